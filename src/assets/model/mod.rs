@@ -1,0 +1,3 @@
+//! Loaded glTF files, and their placements in scenes.
+
+pub(crate) mod api {}

@@ -1,0 +1,3 @@
+//! The `fra` program.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The CPU frustum and occlusion culler.

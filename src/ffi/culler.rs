@@ -1,0 +1,1 @@
+//! The culler in C.

@@ -1,0 +1,63 @@
+//! Turns errors and panics into result codes and the thread's last error.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::{CString, c_char};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+use crate::error::{Error, Result, Status, error};
+use crate::ffi::library::deliver_log;
+
+thread_local! {
+    static LAST_ERROR: RefCell<CString> = RefCell::default();
+    static INSIDE_CALL: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs the body of the export named `call`.
+#[inline]
+pub(in crate::ffi) fn guard(call: &str, body: impl FnOnce() -> Result<()>) -> Status {
+    silence_panics();
+    let outer = INSIDE_CALL.replace(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(body));
+    INSIDE_CALL.set(outer);
+    // Before the last error is set, since the host's callback may call Fra.
+    deliver_log();
+    match outcome {
+        Ok(Ok(())) => Status::Ok,
+        Ok(Err(error)) => fail(call, &error),
+        Err(panic) => {
+            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            fail(call, &error!(Internal, "a bug in Fra: {}", text.unwrap_or("panic")))
+        }
+    }
+}
+
+/// The default hook prints, which a library must not. Panics outside Fra's calls still reach it.
+#[inline]
+fn silence_panics() {
+    static INSTALLED: Once = Once::new();
+    INSTALLED.call_once(|| {
+        let previous = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !INSIDE_CALL.get() {
+                previous(info);
+            }
+        }));
+    });
+}
+
+#[cold]
+fn fail(call: &str, error: &Error) -> Status {
+    // A call from a thread's destructor can find the slot gone; the code is still returned.
+    let _ = LAST_ERROR.try_with(|last| last.replace(c_string(&format!("{call}: {error}"))));
+    error.status()
+}
+
+pub(in crate::ffi) fn last_error() -> *const c_char {
+    LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+}
+
+/// Text for C. A NUL, which a name from a file can hold, would cut it short.
+pub(in crate::ffi) fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
+}

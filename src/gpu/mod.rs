@@ -1,0 +1,1 @@
+//! Vulkan, behind safe types.

@@ -1,0 +1,33 @@
+//! Fra is a real-time 3D engine core: a GPU-driven deferred renderer, a ray tracer over the same
+//! scene, and a CPU occlusion culler.
+//!
+//! Space is right-handed with +Y up, in metres and radians. Matrices are column-major, and colours
+//! are linear. Descriptors gain fields between releases, so end their literals with
+//! `..Default::default()`.
+
+#[allow(unsafe_code)]
+mod ffi;
+
+mod assets;
+mod render;
+mod scene;
+
+#[allow(unsafe_code)]
+mod gpu;
+mod platform;
+
+pub mod culling;
+
+mod check;
+mod error;
+mod id;
+pub mod limits;
+pub mod log;
+
+pub use assets::api::*;
+pub use error::{Error, Result, Status};
+pub use glam;
+pub use id::{InstanceId, LightId, MaterialId, MeshId, TextureId};
+pub use platform::api::*;
+pub use render::api::*;
+pub use scene::api::*;

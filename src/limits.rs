@@ -1,0 +1,22 @@
+//! The largest inputs that Fra takes. Anything larger is refused before it is allocated.
+
+/// Instances in one scene.
+pub const MAX_INSTANCES: usize = 8 << 20;
+/// The highest `max_lights` of a renderer.
+pub const MAX_LIGHTS: u32 = 16_384;
+/// Width or height of a render target, in pixels.
+pub const MAX_TARGET_SIZE: u32 = 16_384;
+/// Width or height of a texture or an environment map, in texels.
+pub const MAX_TEXTURE_SIZE: u32 = 16_384;
+/// Textures alive in one engine.
+pub const MAX_TEXTURES: usize = 32_768;
+/// Vertices in one mesh.
+pub const MAX_MESH_VERTICES: usize = 64 << 20;
+/// Triangles in one mesh.
+pub const MAX_MESH_TRIANGLES: usize = 64 << 20;
+/// Levels of detail of one mesh, the full one included.
+pub const MAX_MESH_LODS: usize = 8;
+/// Joints of one skinned instance.
+pub const MAX_JOINTS: usize = 65_536;
+/// Morph targets of one mesh.
+pub const MAX_MORPH_TARGETS: usize = 1024;

@@ -1,0 +1,3 @@
+//! Windows and their input.
+
+pub(crate) mod api {}

@@ -1,0 +1,14 @@
+//! What is drawn and from where: instances, lights and cameras, as plain data without Vulkan.
+
+pub(crate) mod camera;
+pub(crate) mod instance;
+pub(crate) mod journal;
+pub(crate) mod light;
+pub(crate) mod retained;
+
+pub(crate) mod api {
+    pub use super::camera::{Camera, Projection};
+    pub use super::instance::{Instance, Mobility};
+    pub use super::light::{Light, LightKind};
+    pub use super::retained::Scene;
+}

@@ -1,0 +1,231 @@
+//! The retained list of instances.
+
+use std::any::Any;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::Mat4;
+use parking_lot::{Mutex, MutexGuard};
+
+use super::instance::{Instance, Mobility};
+use super::journal::Journal;
+use crate::check;
+use crate::error::{Result, ensure};
+use crate::id::{Id, InstanceId, MaterialId, MeshId, Table};
+use crate::limits::{MAX_INSTANCES, MAX_JOINTS, MAX_MORPH_TARGETS};
+
+/// Something that an instance's mesh and material belong to, and that must outlive the instance.
+pub(crate) type KeepAlive = Arc<dyn Any + Send + Sync>;
+
+/// A flat list of instances. It needs no engine, and any number of renderers can show it.
+///
+/// Clones refer to the same scene, and any thread may call it.
+#[derive(Clone, Default)]
+pub struct Scene(Arc<Mutex<SceneData>>);
+
+/// The joint matrices and morph weights of an instance. An empty list leaves the mesh at rest.
+#[derive(Default)]
+pub(crate) struct Deformation {
+    pub joints: Vec<[f32; 16]>,
+    pub weights: Vec<f32>,
+}
+
+#[derive(Default)]
+pub(crate) struct SceneData {
+    pub instances: Table<InstanceId, Instance>,
+    /// By slot.
+    pub deformations: HashMap<u32, Deformation>,
+    pub journal: Journal,
+    keep_alive: Vec<Option<KeepAlive>>,
+}
+
+impl SceneData {
+    #[inline]
+    fn touch(&mut self, id: InstanceId) {
+        self.journal.record(id.slot(), self.instances.slot_count());
+    }
+
+    pub(crate) fn add(&mut self, instance: &Instance, keep_alive: Option<KeepAlive>) -> Result<InstanceId> {
+        instance.check()?;
+        self.check_room(1)?;
+        let id = self.instances.insert(*instance)?;
+        self.keep_alive.resize(self.instances.slot_count(), None);
+        self.keep_alive[id.slot() as usize] = keep_alive;
+        self.journal.reserve(self.instances.slot_count());
+        self.touch(id);
+        Ok(id)
+    }
+
+    pub(crate) fn check_room(&self, count: usize) -> Result<()> {
+        let room = MAX_INSTANCES - self.instances.len();
+        ensure!(count <= room, Limit, "a scene holds at most {MAX_INSTANCES} instances");
+        Ok(())
+    }
+
+    pub(crate) fn remove(&mut self, id: InstanceId) -> Result<()> {
+        self.instances.remove(id)?;
+        self.deformations.remove(&id.slot());
+        self.keep_alive[id.slot() as usize] = None;
+        self.touch(id);
+        Ok(())
+    }
+
+    /// Applies `change`, which must leave the instance valid, and records it if it made a difference.
+    #[inline]
+    pub(crate) fn edit(&mut self, id: InstanceId, change: impl FnOnce(&mut Instance)) -> Result<()> {
+        let instance = self.instances.get_mut(id)?;
+        let before = *instance;
+        change(instance);
+        if *instance != before {
+            self.touch(id);
+        }
+        Ok(())
+    }
+
+    fn deform<T: Copy + PartialEq>(
+        &mut self,
+        id: InstanceId,
+        values: &[T],
+        list: impl FnOnce(&mut Deformation) -> &mut Vec<T>,
+    ) -> Result<()> {
+        self.instances.get(id)?;
+        let list = list(self.deformations.entry(id.slot()).or_default());
+        if list != values {
+            list.clear();
+            list.extend_from_slice(values);
+            self.touch(id);
+        }
+        Ok(())
+    }
+}
+
+impl Scene {
+    /// An empty scene.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub(crate) fn lock(&self) -> MutexGuard<'_, SceneData> {
+        self.0.lock()
+    }
+
+    pub(crate) fn is(&self, other: &Scene) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// The number of instances.
+    pub fn len(&self) -> usize {
+        self.lock().instances.len()
+    }
+
+    /// Whether there are no instances.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Adds an instance. Whether its mesh and material are alive is checked when the scene is uploaded.
+    pub fn add(&self, instance: &Instance) -> Result<InstanceId> {
+        self.lock().add(instance, None)
+    }
+
+    /// Adds all of the instances, or none.
+    pub fn add_many(&self, instances: &[Instance]) -> Result<Vec<InstanceId>> {
+        let mut data = self.lock();
+        data.check_room(instances.len())?;
+        for (index, instance) in instances.iter().enumerate() {
+            instance.check().map_err(|error| error.within(format_args!("instances[{index}]")))?;
+        }
+        instances.iter().map(|instance| data.add(instance, None)).collect()
+    }
+
+    /// Removes an instance.
+    pub fn remove(&self, id: InstanceId) -> Result<()> {
+        self.lock().remove(id)
+    }
+
+    /// Removes every instance.
+    pub fn clear(&self) {
+        let mut data = self.lock();
+        let ids: Vec<_> = data.instances.iter().map(|(id, _)| id).collect();
+        for id in ids {
+            data.remove(id).expect("the id was just listed");
+        }
+    }
+
+    /// Whether the id names an instance of this scene.
+    pub fn contains(&self, id: InstanceId) -> bool {
+        self.lock().instances.at(id.slot()).is_some_and(|(current, _)| current == id)
+    }
+
+    /// A copy of an instance.
+    pub fn get(&self, id: InstanceId) -> Result<Instance> {
+        self.lock().instances.get(id).copied()
+    }
+
+    /// Replaces every field of an instance.
+    pub fn update(&self, id: InstanceId, instance: &Instance) -> Result<()> {
+        instance.check()?;
+        self.lock().edit(id, |current| *current = *instance)
+    }
+
+    /// Moves one instance.
+    pub fn set_transform(&self, id: InstanceId, transform: Mat4) -> Result<()> {
+        let transform = transform.to_cols_array();
+        check::finite("transform", &transform)?;
+        self.lock().edit(id, |instance| instance.transform = transform)
+    }
+
+    /// Moves all of the instances, or none. There is one column-major matrix for each id.
+    pub fn set_transforms(&self, ids: &[InstanceId], transforms: &[[f32; 16]]) -> Result<()> {
+        let (id_count, count) = (ids.len(), transforms.len());
+        ensure!(id_count == count, InvalidArgument, "there are {id_count} ids and {count} transforms");
+        check::finite("transforms", transforms.as_flattened())?;
+        let mut data = self.lock();
+        for (index, id) in ids.iter().enumerate() {
+            data.instances.get(*id).map_err(|error| error.within(format_args!("ids[{index}]")))?;
+        }
+        for (id, transform) in ids.iter().zip(transforms) {
+            data.edit(*id, |instance| instance.transform = *transform)?;
+        }
+        Ok(())
+    }
+
+    /// Shows or hides an instance.
+    pub fn set_visible(&self, id: InstanceId, visible: bool) -> Result<()> {
+        self.lock().edit(id, |instance| instance.visible = visible)
+    }
+
+    /// Says whether an instance is expected to move.
+    pub fn set_mobility(&self, id: InstanceId, mobility: Mobility) -> Result<()> {
+        self.lock().edit(id, |instance| instance.mobility = mobility)
+    }
+
+    /// Gives an instance another mesh.
+    pub fn set_mesh(&self, id: InstanceId, mesh: MeshId) -> Result<()> {
+        mesh.check_kind()?;
+        self.lock().edit(id, |instance| instance.mesh = mesh)
+    }
+
+    /// Gives an instance another material, or the default one.
+    pub fn set_material(&self, id: InstanceId, material: MaterialId) -> Result<()> {
+        if !material.is_none() {
+            material.check_kind()?;
+        }
+        self.lock().edit(id, |instance| instance.material = material)
+    }
+
+    /// Skins an instance. Each matrix takes the mesh at rest to the instance's object space, so it
+    /// includes the inverse bind matrix. A joint past the end of the list stays at rest.
+    pub fn set_joint_matrices(&self, id: InstanceId, matrices: &[[f32; 16]]) -> Result<()> {
+        ensure!(matrices.len() <= MAX_JOINTS, Limit, "a skin has at most {MAX_JOINTS} joints");
+        check::finite("matrices", matrices.as_flattened())?;
+        self.lock().deform(id, matrices, |deformation| &mut deformation.joints)
+    }
+
+    /// Morphs an instance. A target past the end of the list has weight 0.
+    pub fn set_morph_weights(&self, id: InstanceId, weights: &[f32]) -> Result<()> {
+        ensure!(weights.len() <= MAX_MORPH_TARGETS, Limit, "a mesh has at most {MAX_MORPH_TARGETS} morph targets");
+        check::finite("weights", weights)?;
+        self.lock().deform(id, weights, |deformation| &mut deformation.weights)
+    }
+}

@@ -1,0 +1,3 @@
+//! Tests that enter as users do. They are one binary, which is linked once.
+
+mod header;
