@@ -7,7 +7,9 @@
 mod support;
 
 mod culler;
+mod host_window;
 mod library;
 mod model;
 mod scene;
 mod window;
+mod window_event;

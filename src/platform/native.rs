@@ -1,0 +1,222 @@
+//! A winit window, and what its events say about it.
+
+use std::time::{Duration, Instant};
+
+use glam::Vec2;
+use parking_lot::Mutex;
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use winit::dpi::PhysicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{CursorGrabMode, Fullscreen, WindowId};
+
+use super::event::Event;
+use super::event_loop::without_source_line;
+use super::input::Input;
+use super::surface::HostWindow;
+use super::system::UnmanagedFocus;
+use super::window::WindowOptions;
+use crate::error::{Result, error};
+
+/// A Wayland message holds 4,096 bytes, and a longer one ends the connection.
+const MAX_TITLE_CHARACTERS: usize = 512;
+const MINIMIZED_CHECK_PERIOD: Duration = Duration::from_millis(250);
+
+/// The native window, which its `Window` and its renderer keep alive between them.
+pub(super) struct OpenWindow {
+    pub native: winit::window::Window,
+    pub handles: HostWindow,
+    unmanaged_focus: Option<UnmanagedFocus>,
+    pub state: Mutex<State>,
+}
+
+pub(super) struct State {
+    /// With the title and the size as they are now.
+    pub options: WindowOptions,
+    pub input: Input,
+    pub scale_factor: f32,
+    pub closed: bool,
+    pub focused: bool,
+    pub minimized: bool,
+    minimized_checked: Instant,
+    pub last_update: Option<Instant>,
+    pub delta_time: f32,
+    /// Updates, and the time that they took, since the title last showed the frame rate.
+    pub counted: (u32, Duration),
+}
+
+pub(super) fn shown_title(title: &str) -> String {
+    title
+        .chars()
+        .take(MAX_TITLE_CHARACTERS)
+        .map(|character| if character.is_control() { ' ' } else { character })
+        .collect()
+}
+
+impl OpenWindow {
+    pub fn new(event_loop: &ActiveEventLoop, options: WindowOptions) -> Result<Self> {
+        let failed =
+            |cause: &dyn std::error::Error| error!(System, "cannot open a window: {}", without_source_line(cause));
+        let attributes = winit::window::Window::default_attributes()
+            .with_title(shown_title(&options.title))
+            .with_inner_size(PhysicalSize::new(options.width, options.height))
+            .with_resizable(options.resizable)
+            .with_fullscreen(options.fullscreen.then_some(Fullscreen::Borderless(None)));
+        let native = event_loop.create_window(attributes).map_err(|cause| failed(&cause))?;
+        let handles = HostWindow {
+            display: native.display_handle().map_err(|cause| failed(&cause))?.as_raw(),
+            window: native.window_handle().map_err(|cause| failed(&cause))?.as_raw(),
+        };
+        let PhysicalSize { width, height } = native.inner_size();
+        let state = State {
+            options: WindowOptions { width, height, ..options },
+            input: Input::new(),
+            scale_factor: native.scale_factor() as f32,
+            closed: false,
+            focused: false,
+            minimized: false,
+            minimized_checked: Instant::now(),
+            last_update: None,
+            delta_time: 0.0,
+            counted: (0, Duration::ZERO),
+        };
+        let window = Self {
+            native,
+            handles,
+            unmanaged_focus: UnmanagedFocus::if_needed(handles.window),
+            state: Mutex::new(state),
+        };
+        window.take_focus();
+        Ok(window)
+    }
+
+    pub fn id(&self) -> WindowId {
+        self.native.id()
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.state.lock().closed
+    }
+
+    pub fn drawable_size(&self) -> (u32, u32) {
+        let state = self.state.lock();
+        if state.minimized { (0, 0) } else { (state.options.width, state.options.height) }
+    }
+
+    pub fn handle(&self, event: &WindowEvent) {
+        let state = &mut *self.state.lock();
+        match *event {
+            _ if state.closed => {}
+            WindowEvent::CloseRequested => {
+                state.input.push(Event::CloseRequested);
+                if state.options.close_on_request {
+                    self.close(state);
+                }
+            }
+            WindowEvent::Destroyed => {
+                state.input.push(Event::CloseRequested);
+                state.forget_window();
+            }
+            WindowEvent::Resized(size) => state.resize(size),
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
+                state.scale_factor = scale_factor as f32;
+                state.input.push(Event::ScaleChanged(state.scale_factor));
+            }
+            WindowEvent::Focused(focused) if focused != state.focused => {
+                state.focused = focused;
+                state.input.push(Event::Focused(focused));
+                if focused {
+                    state.set_minimized(false);
+                } else {
+                    state.input.release_all();
+                }
+                if state.input.cursor_locked {
+                    self.grab_cursor(focused);
+                }
+            }
+            WindowEvent::MouseInput { state: button, .. } if button.is_pressed() => {
+                self.take_focus();
+                // A grab fails while the window manager has one, as it does during Alt+Tab.
+                if state.input.cursor_locked {
+                    self.grab_cursor(true);
+                }
+                state.input.handle(event);
+            }
+            _ => state.input.handle(event),
+        }
+    }
+
+    pub fn raw_motion(&self, delta: Vec2) {
+        let mut state = self.state.lock();
+        if state.input.cursor_locked && state.focused {
+            state.input.raw_motion(delta);
+        }
+    }
+
+    /// X11 has no event for it, and asking is a round trip, so only a window without the focus asks.
+    pub fn watch_minimized(&self) {
+        let mut state = self.state.lock();
+        if !state.closed && !state.focused && state.minimized_checked.elapsed() >= MINIMIZED_CHECK_PERIOD {
+            state.minimized_checked = Instant::now();
+            state.set_minimized(self.native.is_minimized().unwrap_or(false));
+        }
+    }
+
+    /// Notes that the native window is gone with its display.
+    pub fn lose(&self) {
+        self.state.lock().forget_window();
+    }
+
+    fn take_focus(&self) {
+        if let Some(focus) = &self.unmanaged_focus {
+            // It fails for a window that was just hidden, which needs no keyboard.
+            let _ = focus.take();
+        }
+    }
+
+    pub fn grab_cursor(&self, grab: bool) {
+        let set = |mode| self.native.set_cursor_grab(mode);
+        // X11 can only confine the cursor. A refused grab is tried again at the next focus or click.
+        let _ = if grab {
+            set(CursorGrabMode::Locked).or_else(|_| set(CursorGrabMode::Confined))
+        } else {
+            set(CursorGrabMode::None)
+        };
+        self.native.set_cursor_visible(!grab);
+    }
+
+    pub fn close(&self, state: &mut State) {
+        if state.input.cursor_locked {
+            self.grab_cursor(false);
+        }
+        match self.native.is_visible() {
+            Some(_) => self.native.set_visible(false),
+            // Wayland hides a window only by destroying it, and a renderer may still be drawing there.
+            None => self.native.set_minimized(true),
+        }
+        state.forget_window();
+    }
+}
+
+impl State {
+    fn forget_window(&mut self) {
+        (self.closed, self.focused, self.input.cursor_locked) = (true, false, false);
+        self.input.release_all();
+    }
+
+    pub fn resize(&mut self, PhysicalSize { width, height }: PhysicalSize<u32>) {
+        // Windows reports a minimised window as an empty one.
+        self.set_minimized(width == 0 || height == 0);
+        if !self.minimized && (width, height) != (self.options.width, self.options.height) {
+            (self.options.width, self.options.height) = (width, height);
+            self.input.push(Event::Resized { width, height });
+        }
+    }
+
+    fn set_minimized(&mut self, minimized: bool) {
+        if minimized != self.minimized {
+            self.minimized = minimized;
+            self.input.push(Event::Minimized(minimized));
+        }
+    }
+}

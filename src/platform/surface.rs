@@ -1,0 +1,57 @@
+//! What a renderer needs of a window, whoever owns it.
+
+use std::sync::Arc;
+
+use raw_window_handle::{RawDisplayHandle, RawWindowHandle};
+
+use super::native::OpenWindow;
+
+/// A window that the host owns, through SDL or GLFW for instance. Fra only draws into it: the host reads
+/// its input, and tells the renderer when its size changes.
+#[derive(Clone, Copy, Debug)]
+pub struct HostWindow {
+    pub(crate) display: RawDisplayHandle,
+    pub(crate) window: RawWindowHandle,
+}
+
+impl HostWindow {
+    pub(crate) fn surface_source(&self) -> SurfaceSource {
+        SurfaceSource(Source::Host(*self))
+    }
+}
+
+/// A window to make a surface on. One of Fra's own stays alive as long as this does.
+#[derive(Clone)]
+pub(crate) struct SurfaceSource(Source);
+
+#[derive(Clone)]
+enum Source {
+    Own(Arc<OpenWindow>),
+    Host(HostWindow),
+}
+
+impl SurfaceSource {
+    pub(super) fn own(window: Arc<OpenWindow>) -> Self {
+        Self(Source::Own(window))
+    }
+
+    pub(crate) fn handles(&self) -> (RawDisplayHandle, RawWindowHandle) {
+        let HostWindow { display, window } = match &self.0 {
+            Source::Own(window) => window.handles,
+            Source::Host(window) => *window,
+        };
+        (display, window)
+    }
+
+    /// In pixels: none for a host's window, and (0, 0) while minimised.
+    pub(crate) fn size(&self) -> Option<(u32, u32)> {
+        match &self.0 {
+            Source::Own(window) => Some(window.drawable_size()),
+            Source::Host(_) => None,
+        }
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        matches!(&self.0, Source::Own(window) if window.is_closed())
+    }
+}

@@ -1,0 +1,219 @@
+//! A window of Fra's own.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::Vec2;
+use winit::dpi::{PhysicalPosition, PhysicalSize};
+use winit::window::Fullscreen;
+
+use super::event::{Event, Modifiers, MouseButton};
+use super::event_loop;
+use super::key::Key;
+use super::native::{OpenWindow, State, shown_title};
+use super::surface::SurfaceSource;
+use crate::check;
+use crate::error::Result;
+use crate::limits::MAX_TARGET_SIZE;
+
+const FPS_PERIOD: Duration = Duration::from_secs(1);
+
+/// How a window opens.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WindowOptions {
+    /// "Fra" by default.
+    pub title: String,
+    /// In pixels, 800 by default.
+    pub width: u32,
+    /// In pixels, 600 by default.
+    pub height: u32,
+    /// Whether it covers its screen, without a border. Off by default.
+    pub fullscreen: bool,
+    /// Whether the user may resize it. On by default.
+    pub resizable: bool,
+    /// Whether the close button closes it, or only sends [`Event::CloseRequested`]. On by default.
+    pub close_on_request: bool,
+    /// Whether [`Window::update`] adds the frame rate to the title. Off by default.
+    pub fps_in_title: bool,
+}
+
+impl Default for WindowOptions {
+    fn default() -> Self {
+        Self {
+            title: "Fra".into(),
+            width: 800,
+            height: 600,
+            fullscreen: false,
+            resizable: true,
+            close_on_request: true,
+            fps_in_title: false,
+        }
+    }
+}
+
+fn check_size(width: u32, height: u32) -> Result<()> {
+    check::within("width", width, 1..=MAX_TARGET_SIZE)?;
+    check::within("height", height, 1..=MAX_TARGET_SIZE)
+}
+
+/// A window with its own queue of events, which [`pump_events`](crate::pump_events) fills.
+///
+/// Windows are opened and pumped on one thread, and any thread may call the rest. Dropping one closes it.
+/// Once it is closed, calls that would change it do nothing.
+pub struct Window(Arc<OpenWindow>);
+
+impl Window {
+    /// Opens a window. With no display this is [`Status::Unsupported`](crate::Status::Unsupported).
+    pub fn new(options: &WindowOptions) -> Result<Self> {
+        check_size(options.width, options.height)?;
+        event_loop::open(options).map(Self)
+    }
+
+    pub(crate) fn surface_source(&self) -> SurfaceSource {
+        SurfaceSource::own(self.0.clone())
+    }
+
+    fn if_open(&self, change: impl FnOnce(&winit::window::Window, &mut State)) {
+        let mut state = self.0.state.lock();
+        if !state.closed {
+            change(&self.0.native, &mut state);
+        }
+    }
+
+    /// Hides the window for good, at any moment of a frame. Its renderer stays valid, and shows nothing.
+    pub fn close(&self) {
+        self.if_open(|_, state| self.0.close(state));
+    }
+
+    /// Whether it has not been closed.
+    pub fn is_open(&self) -> bool {
+        !self.0.is_closed()
+    }
+
+    /// Takes its oldest event. The queue keeps the last 4,096.
+    pub fn poll_event(&self) -> Option<Event> {
+        self.0.state.lock().input.pop()
+    }
+
+    /// Marks a new frame, and gives the seconds since the last call, or 0 the first time.
+    pub fn update(&self) -> f32 {
+        let (now, mut state) = (Instant::now(), self.0.state.lock());
+        let Some(last) = state.last_update.replace(now) else { return 0.0 };
+        state.delta_time = (now - last).as_secs_f32();
+        let (frames, time) = (state.counted.0 + 1, state.counted.1 + (now - last));
+        state.counted = if time < FPS_PERIOD { (frames, time) } else { (0, Duration::ZERO) };
+        if time >= FPS_PERIOD && state.options.fps_in_title && !state.closed {
+            let rate = frames as f32 / time.as_secs_f32();
+            self.0.native.set_title(&format!("{} - {rate:.0} FPS", shown_title(&state.options.title)));
+        }
+        state.delta_time
+    }
+
+    /// The seconds between the last two calls of [`update`](Self::update).
+    pub fn delta_time(&self) -> f32 {
+        self.0.state.lock().delta_time
+    }
+
+    /// Its width and height in pixels, which it keeps while minimised.
+    pub fn size(&self) -> (u32, u32) {
+        let state = self.0.state.lock();
+        (state.options.width, state.options.height)
+    }
+
+    /// Asks for a size in pixels. [`Event::Resized`] tells what the window manager made of it.
+    pub fn set_size(&self, width: u32, height: u32) -> Result<()> {
+        check_size(width, height)?;
+        self.if_open(|native, state| {
+            if let Some(size) = native.request_inner_size(PhysicalSize::new(width, height)) {
+                state.resize(size);
+            }
+        });
+        Ok(())
+    }
+
+    /// Pixels to a logical pixel: 1 on an ordinary screen, and 2 on many dense ones.
+    pub fn scale_factor(&self) -> f32 {
+        self.0.state.lock().scale_factor
+    }
+
+    /// Changes the title. Its first 512 characters are shown.
+    pub fn set_title(&self, title: &str) {
+        self.if_open(|native, state| {
+            if state.options.title != title {
+                title.clone_into(&mut state.options.title);
+                native.set_title(&shown_title(title));
+            }
+        });
+    }
+
+    /// Whether it covers its screen.
+    pub fn is_fullscreen(&self) -> bool {
+        self.is_open() && self.0.native.fullscreen().is_some()
+    }
+
+    /// Covers its screen without a border, or goes back.
+    pub fn set_fullscreen(&self, fullscreen: bool) {
+        self.if_open(|native, _| native.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None))));
+    }
+
+    /// Whether it is minimised. Wayland does not tell.
+    pub fn is_minimized(&self) -> bool {
+        self.0.state.lock().minimized
+    }
+
+    /// Asks for it to be minimised or restored.
+    pub fn set_minimized(&self, minimized: bool) {
+        self.if_open(|native, _| native.set_minimized(minimized));
+    }
+
+    /// Whether it has the keyboard.
+    pub fn is_focused(&self) -> bool {
+        self.0.state.lock().focused
+    }
+
+    /// Whether the cursor is to be locked.
+    pub fn is_cursor_locked(&self) -> bool {
+        self.0.state.lock().input.cursor_locked
+    }
+
+    /// Hides the cursor and keeps it in the window whenever that has the focus. Mouse motion is raw then,
+    /// with no acceleration and no edge. Unlocking puts the cursor back where it was.
+    pub fn set_cursor_locked(&self, locked: bool) {
+        self.if_open(|native, state| {
+            if std::mem::replace(&mut state.input.cursor_locked, locked) == locked || !state.focused {
+                return;
+            }
+            if !locked {
+                // Not every compositor lets a client move the cursor.
+                let _ = native.set_cursor_position(PhysicalPosition::new(state.input.cursor.x, state.input.cursor.y));
+            }
+            self.0.grab_cursor(locked);
+        });
+    }
+
+    /// Where the cursor was last seen, in pixels from the top left corner.
+    pub fn cursor_position(&self) -> Vec2 {
+        self.0.state.lock().input.cursor
+    }
+
+    /// Whether a key was down when events were last pumped.
+    pub fn is_key_down(&self, key: Key) -> bool {
+        self.0.state.lock().input.is_key_down(key)
+    }
+
+    /// Whether a mouse button was down when events were last pumped.
+    pub fn is_button_down(&self, button: MouseButton) -> bool {
+        self.0.state.lock().input.is_button_down(button)
+    }
+
+    /// The modifiers that were held when events were last pumped.
+    pub fn modifiers(&self) -> Modifiers {
+        self.0.state.lock().input.modifiers
+    }
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
