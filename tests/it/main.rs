@@ -1,3 +1,5 @@
 //! Tests that enter as users do. They are one binary, which is linked once.
 
 mod header;
+mod support;
+mod windows;

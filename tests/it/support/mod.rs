@@ -1,0 +1,4 @@
+//! What several tests need.
+
+pub mod display;
+pub mod native;
