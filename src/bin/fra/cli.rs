@@ -1,0 +1,183 @@
+//! The command line.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, value_parser};
+use fra::RendererKind;
+use fra::limits::MAX_TARGET_SIZE;
+
+use crate::output::PictureFormat;
+
+/// The most frames that a command renders.
+const MAX_FRAMES: i64 = 10_000_000;
+
+/// Views, edits, plays, renders and measures glTF scenes.
+///
+/// A SCENE is a .gltf or .glb file, or builtin:showcase. With no command, it opens in a window.
+#[derive(Parser)]
+#[command(name = "fra", version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub interactive: Interactive,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Render a scene to a PNG or OpenEXR file
+    Render(Render),
+    /// Measure how fast a scene renders, off-screen
+    Bench(Bench),
+    /// Check a scene and say what is in it, without a GPU
+    Info(Info),
+    /// Say which Vulkan device would be used, or why none will do
+    Device(Common),
+}
+
+#[derive(Args)]
+pub struct Interactive {
+    /// The scene to view and edit [default: the built-in showcase]
+    pub scene: Option<PathBuf>,
+    /// Start in play mode
+    #[arg(long)]
+    pub play: bool,
+    /// The game's Lua script [default: scripts/<the scene's name>.lua]
+    #[arg(long, value_name = "FILE")]
+    pub script: Option<PathBuf>,
+    /// Run with no window, in steps of 1/60 s
+    #[arg(long, requires = "frames")]
+    pub headless: bool,
+    /// Stop after this many frames
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=MAX_FRAMES))]
+    pub frames: Option<u32>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Render {
+    /// A .gltf or .glb file, or builtin:showcase
+    pub scene: PathBuf,
+    /// The picture: .png is tone-mapped sRGB, and .exr is linear radiance
+    #[arg(short, long, value_name = "OUT", value_parser = picture())]
+    pub output: PathBuf,
+    /// How many jittered frames to average
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u32).range(1..=MAX_FRAMES))]
+    pub frames: u32,
+    /// Pose the scene at this moment of its animation [default: at rest]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time: Option<f32>,
+    /// Play only this animation [default: the first, and each other that moves other nodes]
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub clip: Option<String>,
+    /// Plain radiance: exposure 1, and no bloom, SSAO, fog, ambient term, denoiser or clamping
+    #[arg(long)]
+    pub physical: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Bench {
+    /// A .gltf or .glb file, or builtin:showcase
+    pub scene: PathBuf,
+    /// Timed frames
+    #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u32).range(1..=MAX_FRAMES))]
+    pub frames: u32,
+    /// Untimed frames after the first one
+    #[arg(long, value_name = "N", default_value_t = 60, value_parser = value_parser!(u32).range(0..=MAX_FRAMES))]
+    pub warmup: u32,
+    /// The share of mesh nodes that spin, from 0 to 1
+    #[arg(long, value_name = "FRACTION", default_value_t = 0.0, value_parser = fraction)]
+    pub moving: f64,
+    /// Swing the camera by 0.1 rad and 1 m every 120 frames
+    #[arg(long)]
+    pub sway: bool,
+    /// No levels of detail, and no cached shadows
+    #[arg(long)]
+    pub exact: bool,
+    /// Save the last frame, as .png or .exr
+    #[arg(long, value_name = "OUT", value_parser = picture())]
+    pub screenshot: Option<PathBuf>,
+    /// Print one line of JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Info {
+    /// A .gltf or .glb file, or builtin:showcase
+    pub scene: PathBuf,
+    /// Print one line of JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+/// What every command takes.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Rendering")]
+pub struct Common {
+    /// The rasterizer or the ray tracer
+    #[arg(long, default_value = "raster", value_parser = renderer())]
+    pub renderer: RendererKind,
+    /// In pixels [default: 1280x720, and 1920x1080 for bench]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<(u32, u32)>,
+    /// One of the scene's cameras [default: its first, else one that frames it]
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub camera: Option<String>,
+    /// What surrounds and lights the scene: an equirectangular .hdr or .exr, the sky, or nothing [default: sky]
+    #[arg(long, value_name = "FILE|sky|none")]
+    pub env: Option<PathBuf>,
+    /// Ray traced: diffuse paths for each pixel and frame [default: 1]
+    #[arg(long, value_parser = PossibleValuesParser::new(["0", "1", "2", "4"]).try_map(|text| text.parse::<u32>()))]
+    pub gi: Option<u32>,
+    /// Ray traced: how many times light may bounce [default: 1]
+    #[arg(long, value_name = "B", value_parser = value_parser!(u32).range(0..=1024))]
+    pub bounces: Option<u32>,
+    /// A fixed exposure factor [default: automatic]
+    #[arg(long, value_name = "FACTOR", value_parser = exposure)]
+    pub exposure: Option<f32>,
+    /// Part of a Vulkan device's name, or its index [default: $FRA_DEVICE, else the best]
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub device: Option<String>,
+    /// Turn on the Vulkan validation layer, and fail if it finds an error
+    #[arg(long)]
+    pub validate: bool,
+}
+
+fn renderer() -> impl TypedValueParser<Value = RendererKind> {
+    PossibleValuesParser::new(["raster", "rt"])
+        .map(|name| if name == "rt" { RendererKind::RayTraced } else { RendererKind::Raster })
+}
+
+fn picture() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| PictureFormat::of(Path::new(&path)).map(|_| path))
+}
+
+fn size(text: &str) -> Result<(u32, u32), String> {
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=MAX_TARGET_SIZE).contains(side));
+    let size = text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
+    size.ok_or_else(|| format!("expected a size such as 1920x1080, with sides from 1 to {MAX_TARGET_SIZE}"))
+}
+
+fn seconds(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|time| (0.0..=f32::MAX).contains(time)).ok_or("expected 0 or more seconds")
+}
+
+fn fraction(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1")
+}
+
+fn exposure(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|factor| (f32::MIN_POSITIVE..=f32::MAX).contains(factor))
+        .ok_or("expected a positive number")
+}
