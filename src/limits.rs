@@ -20,3 +20,15 @@ pub const MAX_MESH_LODS: usize = 8;
 pub const MAX_JOINTS: usize = 65_536;
 /// Morph targets of one mesh.
 pub const MAX_MORPH_TARGETS: usize = 1024;
+/// Bytes of a model's file, of each file that it refers to, and of a picture's file.
+pub const MAX_FILE_BYTES: u64 = 4 << 30;
+/// The default of [`LoadOptions::max_bytes`](crate::LoadOptions::max_bytes).
+pub const DEFAULT_MODEL_BYTES: u64 = 8 << 30;
+/// Elements of one glTF accessor.
+pub const MAX_ACCESSOR_COUNT: usize = 3 * MAX_MESH_TRIANGLES;
+/// Entries of a model's list of nodes, accessors or buffer views.
+pub const MAX_NODES: usize = 8 << 20;
+/// Entries of any other list of a model, such as its meshes or its materials.
+pub const MAX_MODEL_PARTS: usize = 1 << 20;
+/// Nodes from a root of a model to its furthest descendant.
+pub const MAX_NODE_DEPTH: usize = 4096;

@@ -1,9 +1,12 @@
 //! The engine, its pools of meshes, textures and materials, and glTF models.
 
 pub(crate) mod engine;
+/// cbindgen:ignore
+pub(crate) mod gltf;
 pub(crate) mod material;
 pub(crate) mod mesh_data;
 pub(crate) mod model;
+pub(crate) mod picture;
 pub(crate) mod texture_data;
 
 pub(crate) mod api {

@@ -1,5 +1,6 @@
 //! What is drawn and from where: instances, lights and cameras, as plain data without Vulkan.
 
+pub(crate) mod animation;
 pub(crate) mod camera;
 pub(crate) mod instance;
 pub(crate) mod journal;
@@ -7,6 +8,7 @@ pub(crate) mod light;
 pub(crate) mod retained;
 
 pub(crate) mod api {
+    pub use super::animation::Playback;
     pub use super::camera::{Camera, Projection};
     pub use super::instance::{Instance, Mobility};
     pub use super::light::{Light, LightKind};

@@ -1,0 +1,134 @@
+//! Resolves the URIs of a model: to their own data, to the host's callback, or to files in its folder.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
+use percent_encoding::percent_decode_str;
+
+use super::budget::Budget;
+use crate::assets::model::options::LoadOptions;
+use crate::assets::model::storage::Bytes;
+use crate::error::{Result, ensure, error};
+use crate::limits::MAX_FILE_BYTES;
+
+pub(super) struct Files<'a> {
+    options: &'a LoadOptions<'a>,
+    budget: &'a Budget,
+}
+
+impl<'a> Files<'a> {
+    pub(super) fn new(options: &'a LoadOptions<'a>, budget: &'a Budget) -> Self {
+        Self { options, budget }
+    }
+
+    pub(super) fn read(&self, uri: &str) -> Result<Bytes> {
+        let bytes = match uri.split_once(':').filter(|(scheme, _)| is_scheme(scheme)) {
+            Some((scheme, data)) if scheme.eq_ignore_ascii_case("data") => decode_data(data),
+            Some((scheme, path)) if scheme.eq_ignore_ascii_case("file") && path.starts_with("///") => {
+                self.read_path(&path[2..])
+            }
+            Some(_) => Err(error!(File, "Fra reads only local files")),
+            None => self.read_path(uri),
+        };
+        let bytes = bytes.map_err(|error| error.within(format_args!("\"{}\"", short_uri(uri))))?;
+        self.budget.spend("its data", bytes.len())?;
+        Ok(bytes.into())
+    }
+
+    fn read_path(&self, written: &str) -> Result<Vec<u8>> {
+        let written = written.replace('\\', "/");
+        let decoded = percent_decode_str(&written).decode_utf8_lossy().replace('\\', "/");
+        let read = self.read_local(&decoded);
+        // Writers that do not escape can name a file with a real `%20` in it.
+        if decoded == written { read } else { read.or_else(|error| self.read_local(&written).map_err(|_| error)) }
+    }
+
+    fn read_local(&self, path: &str) -> Result<Vec<u8>> {
+        const OUTSIDE: &str = "it lies outside the model's folder, which is not allowed";
+        ensure!(!path.starts_with("//"), File, "Fra reads only local files");
+        let confined = !self.options.allow_outside_files;
+        ensure!(!confined || stays_inside(Path::new(path)), File, "{OUTSIDE}");
+        let limit = MAX_FILE_BYTES.min(self.budget.left());
+        if let Some(read_file) = self.options.read_file {
+            let bytes = read_file(path).map_err(|cause| error!(File, "{cause}"))?;
+            return check_size(bytes.len() as u64, limit).map(|()| bytes);
+        }
+        let Some(folder) = self.options.folder else {
+            return Err(error!(File, "a model in memory needs a folder or a callback for the files that it refers to"));
+        };
+        let canonical = |path: &Path| path.canonicalize().map_err(|cause| error!(File, "{cause}"));
+        let folder = canonical(&Path::new(".").join(folder))?;
+        let file = canonical(&find_in_any_case(&folder, Path::new(path)))?;
+        // A symbolic link can lead out, too.
+        ensure!(!confined || file.starts_with(&folder), File, "{OUTSIDE}");
+        read_regular_file(&file, limit)
+    }
+}
+
+/// A URI as messages show it.
+pub(super) fn short_uri(uri: &str) -> &str {
+    let is_data = uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"));
+    if is_data { "data:" } else { &uri[..uri.floor_char_boundary(300)] }
+}
+
+/// One letter is a Windows drive.
+fn is_scheme(text: &str) -> bool {
+    text.len() > 1 && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-".contains(&byte))
+}
+
+fn decode_data(data: &str) -> Result<Vec<u8>> {
+    let (kind, payload) = data.split_once(',').ok_or_else(|| error!(InvalidData, "it has no comma"))?;
+    let payload: std::borrow::Cow<[u8]> = percent_decode_str(payload).into();
+    if !kind.ends_with(";base64") {
+        return Ok(payload.into_owned());
+    }
+    STANDARD_PAD_INDIFFERENT.decode(payload).map_err(|cause| error!(InvalidData, "its base64 is broken: {cause}"))
+}
+
+fn stays_inside(path: &Path) -> bool {
+    let step = |depth: usize, part| match part {
+        Component::Normal(_) => Some(depth + 1),
+        Component::CurDir => Some(depth),
+        Component::ParentDir => depth.checked_sub(1),
+        Component::RootDir | Component::Prefix(_) => None,
+    };
+    path.components().try_fold(0, step).is_some()
+}
+
+/// Models made on Windows and macOS often spell a file's name in another letter case than it has.
+fn find_in_any_case(folder: &Path, path: &Path) -> PathBuf {
+    path.components().fold(folder.to_owned(), |folder, part| {
+        let exact = folder.join(part);
+        if exact.exists() {
+            return exact;
+        }
+        let wanted = part.as_os_str().to_string_lossy().to_lowercase();
+        let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+        let alike = entries.filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == wanted);
+        alike.map(|entry| entry.path()).min().unwrap_or(exact)
+    })
+}
+
+pub(super) fn check_size(size: u64, limit: u64) -> Result<()> {
+    ensure!(size <= limit, Limit, "it has {size} bytes, over the limit of {limit}");
+    Ok(())
+}
+
+/// Refuses pipes and devices before it opens them, since they could block or never end.
+pub(crate) fn read_regular_file(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let failed = |cause| error!(File, "{cause}");
+    let metadata = fs::metadata(path).map_err(failed)?;
+    ensure!(!metadata.is_dir(), File, "it is a folder");
+    ensure!(metadata.is_file(), File, "it is not a regular file");
+    let size = metadata.len();
+    check_size(size, limit)?;
+    let mut bytes = Vec::new();
+    bytes
+        .try_reserve_exact(size as usize)
+        .map_err(|_| error!(OutOfMemory, "there is no memory for its {size} bytes"))?;
+    File::open(path).and_then(|file| file.take(size).read_to_end(&mut bytes)).map_err(failed)?;
+    Ok(bytes)
+}

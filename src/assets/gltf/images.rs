@@ -1,0 +1,98 @@
+//! Reads the images that materials use, and checks their headers. Pixels wait for the upload.
+
+use super::files::{Files, short_uri};
+use super::json::{Image, Index, Texture};
+use super::{Import, label};
+use crate::assets::model::parts::ImageSource;
+use crate::assets::model::storage::Bytes;
+use crate::assets::picture::Picture;
+use crate::error::{Result, Status, ensure, error};
+use crate::limits::MAX_TEXTURES;
+
+enum State {
+    Unread,
+    Broken,
+    Read(ImageSource),
+}
+
+pub(super) struct Images<'a> {
+    import: &'a Import<'a>,
+    files: &'a Files<'a>,
+    max_bytes: u64,
+    states: Vec<State>,
+    read: usize,
+}
+
+impl<'a> Images<'a> {
+    pub(super) fn new(import: &'a Import<'a>, files: &'a Files<'a>, max_bytes: u64) -> Self {
+        Self {
+            import,
+            files,
+            max_bytes,
+            states: import.document.images.iter().map(|_| State::Unread).collect(),
+            read: 0,
+        }
+    }
+
+    /// The best of a texture's images that can be read.
+    pub(super) fn choose(&mut self, index: Index, texture: &Texture) -> Result<Option<usize>> {
+        let sources = [texture.extensions.basisu.source, texture.extensions.webp.source, texture.source];
+        if sources.iter().all(Option::is_none) {
+            self.import
+                .warnings
+                .add(format_args!("texture {} has no image that Fra reads; a placeholder stands in", index.0));
+        }
+        let mut sources = sources.into_iter().flatten().peekable();
+        while let Some(source) = sources.next() {
+            let image = source.below("image", self.states.len())?;
+            if matches!(self.states[image], State::Unread) {
+                self.states[image] =
+                    self.read(image, if sources.peek().is_some() { "its fallback" } else { "a placeholder" })?;
+            }
+            if matches!(self.states[image], State::Read(_)) {
+                return Ok(Some(image));
+            }
+        }
+        Ok(None)
+    }
+
+    fn read(&mut self, index: usize, stand_in: &str) -> Result<State> {
+        let image = &self.import.document.images[index];
+        let plain = label("image", index, &image.name);
+        let label = image.uri.as_ref().map_or_else(|| plain.clone(), |uri| format!("{plain}: \"{}\"", short_uri(uri)));
+        let stored = image.buffer_view.map(|view| view.of("buffer view", &self.import.views));
+        let stored = stored.transpose().map_err(|error| error.within(&plain))?.map(|view| view.bytes.clone());
+        let bytes = self.bytes(image, stored).map_err(|error| error.within(&plain));
+        match bytes.and_then(|bytes| self.check(&bytes).map(|()| bytes).map_err(|error| error.within(&label))) {
+            Ok(bytes) => {
+                self.read += 1;
+                ensure!(self.read <= MAX_TEXTURES, Limit, "its images are over the limit of {MAX_TEXTURES}");
+                Ok(State::Read(ImageSource { label, bytes }))
+            }
+            Err(error) if matches!(error.status(), Status::Limit | Status::OutOfMemory) => Err(error),
+            Err(error) => {
+                self.import.warnings.add(format_args!("{error}; {stand_in} stands in"));
+                Ok(State::Broken)
+            }
+        }
+    }
+
+    fn bytes(&self, image: &Image, stored: Option<Bytes>) -> Result<Bytes> {
+        match (stored, &image.uri) {
+            (Some(bytes), _) => Ok(bytes),
+            (None, Some(uri)) => self.files.read(uri),
+            (None, None) => Err(error!(InvalidData, "it has neither a URI nor a buffer view")),
+        }
+    }
+
+    fn check(&self, bytes: &[u8]) -> Result<()> {
+        let ((width, height), limit) = (Picture::size(bytes)?, self.max_bytes);
+        let fits = u64::from(width) * u64::from(height) * 4 <= limit;
+        ensure!(fits, Limit, "its {width}x{height} pixels are over the model's limit of {limit} bytes");
+        Ok(())
+    }
+
+    pub(super) fn finish(self) -> Vec<Option<ImageSource>> {
+        self.states.into_iter().map(|state| if let State::Read(image) = state { Some(image) } else { None }).collect()
+    }
+}

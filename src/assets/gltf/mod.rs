@@ -1,0 +1,164 @@
+//! Imports glTF 2.0. Nothing in a file is trusted: every index, size and number is checked here, so
+//! that the model it becomes can be used without checks.
+
+mod accessor;
+mod animations;
+mod budget;
+mod buffers;
+mod cameras;
+mod container;
+mod draco;
+mod files;
+mod geometry;
+mod hierarchy;
+mod images;
+mod json;
+mod lights;
+mod materials;
+mod meshes;
+mod meshopt;
+mod nodes;
+mod tangents;
+mod topology;
+
+use std::path::Path;
+
+use self::budget::Budget;
+use self::buffers::View;
+use self::container::Container;
+use self::files::Files;
+pub(crate) use self::files::read_regular_file;
+use self::images::Images;
+use self::json::Document;
+use super::model::ModelData;
+use super::model::options::LoadOptions;
+use super::model::storage::{Bytes, Text};
+use super::model::warnings::Warnings;
+use super::model::workers;
+use crate::error::{Result, ensure};
+use crate::limits::MAX_FILE_BYTES;
+
+const EXTENSIONS: [&str; 22] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_clearcoat",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_materials_variants",
+    "KHR_materials_volume",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
+    "KHR_texture_basisu",
+    "KHR_texture_transform",
+    // These three only describe the file, and change nothing that is drawn.
+    "KHR_xmp",
+    "KHR_xmp_json_ld",
+    "FB_ngon_encoding",
+];
+
+/// What every step of an import reads.
+struct Import<'a> {
+    document: &'a Document,
+    views: Vec<View>,
+    budget: &'a Budget,
+    warnings: &'a Warnings,
+    threads: usize,
+}
+
+pub(crate) fn import_file(path: &Path, options: &LoadOptions) -> Result<ModelData> {
+    let name = path.display().to_string();
+    let options = LoadOptions { folder: options.folder.or(path.parent()), ..*options };
+    read_regular_file(path, MAX_FILE_BYTES.min(options.max_bytes))
+        .and_then(|file| import(&name, file.into(), &options))
+        .map_err(|error| error.within(&name))
+}
+
+pub(crate) fn import_memory(name: &str, bytes: &[u8], options: &LoadOptions) -> Result<ModelData> {
+    files::check_size(bytes.len() as u64, MAX_FILE_BYTES.min(options.max_bytes))
+        .and_then(|()| import(name, bytes.to_vec().into(), options))
+        .map_err(|error| error.within(name))
+}
+
+fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
+    let progress = options.progress.unwrap_or(&|_| ());
+    let (budget, warnings) = (Budget::new(options.max_bytes), Warnings::new(name));
+    let threads = workers::count(options.threads);
+    progress(0.0);
+    budget.spend("the file", file.len())?;
+    let container = Container::open(&file)?;
+    let mut document = container.parse()?;
+    check_extensions(&document, &warnings)?;
+    let scene = hierarchy::choose_scene(&document, options.scene)?;
+    let layout = hierarchy::Layout::new(&document, scene, &warnings)?;
+    progress(0.1);
+
+    let files = Files::new(options, &budget);
+    let buffers = buffers::load(&document, container.binary.as_ref(), &files)?;
+    let views = buffers::views(&document, &buffers, &budget, threads)?;
+    progress(0.25);
+
+    let node_sources = std::mem::take(&mut document.nodes);
+    let import = Import { document: &document, views, budget: &budget, warnings: &warnings, threads };
+    let mut images = Images::new(&import, &files, options.max_bytes);
+    let materials = materials::convert(&import, &mut images, &|share| progress(0.25 + share * 0.15))?;
+    let meshes = meshes::decode(&import, &materials, options.variant, &|share| progress(0.4 + share * 0.5))?;
+    let skins = animations::skins(&import, node_sources.len())?;
+    let (tree, carried) = nodes::convert(&import, node_sources.0, layout, &meshes, &skins)?;
+    let rest = nodes::checked_rest_matrices(&tree)?;
+    let cameras = cameras::convert(&import, &tree, &rest, &carried.cameras)?;
+    let lights = lights::convert(&import, &tree, &rest, &carried.lights)?;
+    let (clips, rig) = animations::clips(&import, &tree)?;
+    let images = images.finish();
+    progress(1.0);
+
+    Ok(ModelData {
+        name: Text::new(name),
+        json: container.json,
+        buffers,
+        generator: document.asset.generator.as_deref().map(Text::new),
+        extensions_used: document.extensions_used.0,
+        extensions_required: document.extensions_required.0,
+        scene,
+        tree,
+        meshes,
+        materials,
+        images,
+        cameras,
+        lights,
+        skins,
+        clips,
+        rig,
+        threads,
+        warnings,
+        bounds: Default::default(),
+        uploads: Default::default(),
+    })
+}
+
+fn check_extensions(document: &Document, warnings: &Warnings) -> Result<()> {
+    fn unknown(names: &[Text]) -> impl Iterator<Item = &str> {
+        names.iter().map(Text::as_str).filter(|name| !EXTENSIONS.contains(name))
+    }
+    let required = unknown(&document.extensions_required).take(10).collect::<Vec<_>>();
+    ensure!(required.is_empty(), Unsupported, "it requires {}, which Fra does not support", required.join(", "));
+    for name in unknown(&document.extensions_used) {
+        warnings.add(format_args!("the optional extension {name} is not supported, and is ignored"));
+    }
+    Ok(())
+}
+
+/// Names an entry of the file in a message, such as `node 3 "Wheel"`.
+fn label(kind: &str, index: usize, name: &Text) -> String {
+    match name.as_str() {
+        "" => format!("{kind} {index}"),
+        name => format!("{kind} {index} \"{name:.100}\""),
+    }
+}

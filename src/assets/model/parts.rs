@@ -1,0 +1,234 @@
+//! The meshes, materials, cameras, lights, skins and clips of a model.
+
+use std::sync::Arc;
+
+use glam::{Mat4, Vec3};
+
+use super::storage::{Bytes, Text};
+use crate::assets::material::{Material, TextureRef};
+use crate::assets::mesh_data::Topology;
+use crate::scene::animation::{Timeline, Track};
+use crate::scene::camera::Camera;
+use crate::scene::light::{Light, LightKind};
+
+/// A mesh of a model.
+pub struct ModelMesh {
+    pub(crate) name: Text,
+    pub(crate) primitives: Vec<Primitive>,
+}
+
+impl ModelMesh {
+    /// Its name, which is empty if it has none.
+    pub fn name(&self) -> &str {
+        self.name.as_str()
+    }
+
+    /// Its primitives, in the file's order.
+    pub fn primitives(&self) -> &[Primitive] {
+        &self.primitives
+    }
+
+    /// The primitives that have something to draw, with their indices.
+    pub(crate) fn drawn(&self) -> impl Iterator<Item = (usize, &Primitive)> + Clone {
+        self.primitives.iter().enumerate().filter(|(_, primitive)| !primitive.indices().is_empty())
+    }
+}
+
+/// The part of a mesh that has one material, decoded. One with nothing to draw has no indices.
+pub struct Primitive {
+    /// Shared by primitives that read the same accessors.
+    pub(crate) geometry: Arc<Geometry>,
+    pub(crate) material: Option<usize>,
+}
+
+impl Primitive {
+    /// What its indices form. Strips, fans and loops have become lists.
+    pub fn topology(&self) -> Topology {
+        self.geometry.topology
+    }
+
+    /// The vertices that it uses, in the mesh's space and at rest.
+    pub fn positions(&self) -> &[[f32; 3]] {
+        &self.geometry.positions
+    }
+
+    /// Indices into the positions.
+    pub fn indices(&self) -> &[u32] {
+        &self.geometry.indices
+    }
+
+    /// The index of its material, or none for glTF's default.
+    pub fn material(&self) -> Option<usize> {
+        self.material
+    }
+
+    pub(crate) fn is_skinned(&self) -> bool {
+        !self.geometry.joints.is_empty()
+    }
+}
+
+/// An owned `MeshData`.
+pub(crate) struct Geometry {
+    pub topology: Topology,
+    pub indices: Vec<u32>,
+    pub positions: Vec<[f32; 3]>,
+    pub normals: Vec<[f32; 3]>,
+    pub tangents: Vec<[f32; 4]>,
+    pub uvs: [Vec<[f32; 2]>; 2],
+    pub colors: Vec<[f32; 4]>,
+    pub joints: Vec<[u16; 4]>,
+    pub weights: Vec<[f32; 4]>,
+    /// What each target adds to positions, normals and tangents.
+    pub targets: Vec<[Vec<[f32; 3]>; 3]>,
+    /// One more than the highest joint that it uses.
+    pub joint_count: usize,
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+/// A material whose textures are not made yet.
+pub(crate) struct MaterialSource {
+    pub name: Text,
+    pub material: Material,
+    pub maps: Vec<MapSource>,
+    /// The file's `TEXCOORD_n` that become the mesh's two sets.
+    pub uv_sets: [usize; 2],
+    /// Which of the two its normal map uses.
+    pub normal_map_set: Option<usize>,
+}
+
+pub(crate) struct MapSource {
+    pub field: fn(&mut Material) -> &mut TextureRef,
+    pub role: MapRole,
+    /// None when it is missing or broken.
+    pub image: Option<usize>,
+}
+
+/// What a material reads from an image, which decides how it is uploaded and what stands in for it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum MapRole {
+    BaseColor,
+    Emission,
+    Tint,
+    MetalRoughness,
+    Numbers,
+    /// Glossiness in alpha, with its factor, to become roughness in green.
+    Glossiness(f32),
+}
+
+/// An image as its file has it. Pixels exist only while it is uploaded.
+pub(crate) struct ImageSource {
+    pub label: String,
+    pub bytes: Bytes,
+}
+
+/// A camera on a node of a model's scene.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ModelCamera {
+    /// The index of its node.
+    pub node: usize,
+    /// In the model's space. Its aspect is 0, so that the picture is never stretched.
+    pub camera: Camera,
+    /// The width over the height that the file asks for.
+    pub aspect: Option<f32>,
+    pub(crate) name: Text,
+}
+
+impl ModelCamera {
+    /// Its name, or else its node's.
+    pub fn name(&self) -> &str {
+        self.name.as_str()
+    }
+
+    /// The camera when its node is at `world`.
+    pub(crate) fn at(&self, world: Mat4) -> Camera {
+        let (back, up) = (world.z_axis.truncate().normalize_or(Vec3::Z), world.y_axis.truncate().normalize_or(Vec3::Y));
+        let turn = Mat4::from_cols_array(&self.camera.looking_at(Vec3::ZERO, -back, up).view);
+        Camera { view: (turn * Mat4::from_translation(-world.w_axis.truncate())).to_cols_array(), ..self.camera }
+    }
+}
+
+/// A light on a node of a model's scene.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ModelLight {
+    /// The index of its node.
+    pub node: usize,
+    /// In the model's space.
+    pub light: Light,
+    pub(crate) name: Text,
+    /// An area light's half width and height, before the node's scale.
+    pub(crate) half_size: [f32; 2],
+}
+
+impl ModelLight {
+    /// Its name, or else its node's.
+    pub fn name(&self) -> &str {
+        self.name.as_str()
+    }
+
+    /// The light when its node is at `world`. Scale changes an area light's size, and nothing else.
+    pub(crate) fn at(&self, world: Mat4) -> Light {
+        let [x, y, z, position] = [world.x_axis, world.y_axis, world.z_axis, world.w_axis].map(|axis| axis.truncate());
+        let direction = (-z).normalize_or(Vec3::NEG_Z);
+        let tangent = x.normalize_or_zero().reject_from_normalized(direction);
+        let tangent = if tangent.length() > 1e-3 { tangent.normalize() } else { direction.any_orthonormal_vector() };
+        let mut light =
+            Light { position: position.into(), direction: direction.into(), tangent: tangent.into(), ..self.light };
+        if light.kind == LightKind::Area {
+            light.half_width = (self.half_size[0] * x.length()).min(f32::MAX);
+            light.half_height = (self.half_size[1] * y.length()).min(f32::MAX);
+        }
+        light
+    }
+}
+
+/// The joints that deform a mesh.
+pub struct Skin {
+    pub(crate) name: Text,
+    pub(crate) joints: Vec<usize>,
+    pub(crate) inverse_binds: Vec<Mat4>,
+}
+
+impl Skin {
+    /// Its name, which is empty if it has none.
+    pub fn name(&self) -> &str {
+        self.name.as_str()
+    }
+
+    /// The node of each joint.
+    pub fn joints(&self) -> &[usize] {
+        &self.joints
+    }
+
+    /// Mesh to joint, for each joint.
+    pub fn inverse_bind_matrices(&self) -> &[Mat4] {
+        &self.inverse_binds
+    }
+}
+
+/// An animation of a model.
+pub struct Clip {
+    pub(crate) name: Text,
+    pub(crate) duration: f32,
+    pub(crate) tracks: Vec<Track>,
+}
+
+impl Clip {
+    /// Its name, which is empty if it has none.
+    pub fn name(&self) -> &str {
+        self.name.as_str()
+    }
+
+    /// The time of its last key, in seconds.
+    pub fn duration(&self) -> f32 {
+        self.duration
+    }
+}
+
+impl Timeline for Clip {
+    fn tracks(&self) -> &[Track] {
+        &self.tracks
+    }
+}

@@ -1,0 +1,168 @@
+//! A model in a scene, whose nodes can be moved, hidden and animated.
+
+mod playing;
+mod posed;
+
+use std::sync::Arc;
+
+use glam::Mat4;
+
+use self::posed::{PosedTree, affine};
+use super::upload::ModelAssets;
+use super::{Model, entry};
+use crate::assets::engine::Engine;
+use crate::check;
+use crate::error::{Result, ensure};
+use crate::id::InstanceId;
+use crate::scene::animation::Player;
+use crate::scene::camera::Camera;
+use crate::scene::light::Light;
+use crate::scene::retained::Scene;
+
+/// One appearance of a model in a scene. Every change reaches the scene before the call returns.
+///
+/// Dropping it leaves its instances as they are. Instances that the host removes itself are skipped.
+/// They are static until the host moves them, unless the model can animate them.
+pub struct Placement {
+    tree: PosedTree,
+    player: Player,
+    assets: ModelAssets,
+    removed: bool,
+    identity: Arc<()>,
+}
+
+impl Model {
+    /// Adds the instances of the model's scene to `scene`, with `transform` from model to world.
+    /// The model is uploaded first, if it has not been.
+    pub fn place(&self, engine: &Engine, scene: &Scene, transform: Mat4) -> Result<Placement> {
+        check::finite("transform", transform.as_ref())?;
+        let assets = self.upload(engine)?;
+        let tree =
+            PosedTree::new(self, scene, &assets, affine(transform)).map_err(|error| error.within(self.name()))?;
+        Ok(Placement { tree, player: Player::new(&self.0.rig), assets, removed: false, identity: Arc::new(()) })
+    }
+}
+
+impl Placement {
+    /// The model that was placed.
+    pub fn model(&self) -> &Model {
+        &self.tree.model
+    }
+
+    /// The ids of the meshes and materials that it is drawn with.
+    pub fn assets(&self) -> &ModelAssets {
+        &self.assets
+    }
+
+    /// Tells placements apart by its address, and tells a `Weak` when this one is dropped.
+    pub(crate) fn identity(&self) -> &Arc<()> {
+        &self.identity
+    }
+
+    /// Model to world.
+    pub fn transform(&self) -> Mat4 {
+        self.tree.root()
+    }
+
+    /// Moves the whole model.
+    pub fn set_transform(&mut self, transform: Mat4) -> Result<()> {
+        check::finite("transform", transform.as_ref())?;
+        self.tree.set_root(affine(transform));
+        Ok(())
+    }
+
+    /// Node to parent, as it is now.
+    pub fn node_transform(&self, node: usize) -> Result<Mat4> {
+        Ok(self.tree.local(self.tree.rank(node)?))
+    }
+
+    /// Node to world, as it is now.
+    pub fn node_world(&self, node: usize) -> Result<Mat4> {
+        Ok(self.tree.world(self.tree.rank(node)?))
+    }
+
+    /// Moves a node within its parent, and its descendants with it. A joint deforms its skin.
+    /// A clip that moves the node overrides this at the next update.
+    pub fn set_node_transform(&mut self, node: usize, transform: Mat4) -> Result<()> {
+        check::finite("transform", transform.as_ref())?;
+        self.tree.set_local(self.tree.rank(node)?, &transform);
+        self.tree.flush();
+        Ok(())
+    }
+
+    /// Moves all of the nodes, or none. There is one column-major matrix for each.
+    pub fn set_node_transforms(&mut self, nodes: &[usize], transforms: &[[f32; 16]]) -> Result<()> {
+        let (node_count, count) = (nodes.len(), transforms.len());
+        ensure!(node_count == count, InvalidArgument, "there are {node_count} nodes and {count} transforms");
+        check::finite("transforms", transforms.as_flattened())?;
+        if let Some(highest) = nodes.iter().max() {
+            self.tree.rank(*highest)?;
+        }
+        for (node, transform) in nodes.iter().zip(transforms) {
+            self.tree.set_local(self.tree.rank(*node)?, &Mat4::from_cols_array(transform));
+        }
+        self.tree.flush();
+        Ok(())
+    }
+
+    /// Sets the weights of a node's morph targets. A target past the end of the list has weight 0.
+    pub fn set_node_weights(&mut self, node: usize, weights: &[f32]) -> Result<()> {
+        let (count, targets) = (weights.len(), entry("node", self.model().nodes(), node)?.weights().len());
+        ensure!(
+            count <= targets,
+            InvalidArgument,
+            "there are {count} weights, and node {node} has {targets} morph targets"
+        );
+        check::finite("weights", weights)?;
+        self.tree.set_weights(self.tree.rank(node)?, weights);
+        Ok(())
+    }
+
+    /// Whether a node is set to be shown. It is seen only if its ancestors are too.
+    pub fn node_visible(&self, node: usize) -> Result<bool> {
+        Ok(self.tree.is_visible(self.tree.rank(node)?))
+    }
+
+    /// Shows or hides a node, with its descendants and their lights.
+    pub fn set_node_visible(&mut self, node: usize, visible: bool) -> Result<()> {
+        self.tree.set_visible(self.tree.rank(node)?, visible);
+        Ok(())
+    }
+
+    /// All of its instances.
+    pub fn instances(&self) -> &[InstanceId] {
+        self.tree.instances()
+    }
+
+    /// A node's own instances: for each of its copies, one for each primitive that draws something.
+    pub fn node_instances(&self, node: usize) -> Result<&[InstanceId]> {
+        Ok(self.tree.instances_of(self.tree.rank(node)?))
+    }
+
+    /// The node that an instance was made for, if it is one of this placement's.
+    pub fn node_of(&self, instance: InstanceId) -> Option<usize> {
+        self.tree.node_of(instance)
+    }
+
+    /// The model's lights in its order, in the world as they are now. A hidden one has no intensity,
+    /// and a placement that was removed has none.
+    pub fn lights(&self) -> impl ExactSizeIterator<Item = Light> {
+        let lights = if self.removed { &[] } else { self.model().lights() };
+        lights.iter().map(|light| {
+            let rank = self.model().nodes()[light.node].rank;
+            let light = light.at(self.tree.world(rank));
+            Light { intensity: if self.tree.is_seen(rank) { light.intensity } else { 0.0 }, ..light }
+        })
+    }
+
+    /// The model's cameras in its order, in the world as they are now.
+    pub fn cameras(&self) -> impl ExactSizeIterator<Item = Camera> {
+        self.model().cameras().iter().map(|camera| camera.at(self.tree.world(self.model().nodes()[camera.node].rank)))
+    }
+
+    /// Takes its instances out of the scene, for good.
+    pub fn remove(&mut self) {
+        self.tree.remove_instances();
+        self.removed = true;
+    }
+}

@@ -1,0 +1,351 @@
+//! A placement's nodes as they are now, and their instances in the scene.
+//!
+//! Nodes go by rank here, so that a subtree is a range and a parent comes before its children.
+
+use std::ops::Range;
+
+use glam::{Mat4, Vec3, Vec4};
+
+use crate::assets::model::upload::ModelAssets;
+use crate::assets::model::{Model, entry};
+use crate::error::{Result, ensure};
+use crate::id::{Id, InstanceId};
+use crate::scene::instance::{Instance, Mobility};
+use crate::scene::retained::{KeepAlive, Scene, SceneData};
+
+const NO_PARENT: u32 = u32::MAX;
+
+/// An affine matrix without its bottom row.
+#[derive(Clone, Copy, PartialEq)]
+struct Packed([Vec3; 4]);
+
+impl Packed {
+    #[inline]
+    fn new(matrix: &Mat4) -> Self {
+        Self([matrix.x_axis.truncate(), matrix.y_axis.truncate(), matrix.z_axis.truncate(), matrix.w_axis.truncate()])
+    }
+
+    #[inline]
+    fn matrix(&self) -> Mat4 {
+        let [x, y, z, w] = self.0;
+        Mat4::from_cols(x.extend(0.0), y.extend(0.0), z.extend(0.0), w.extend(1.0))
+    }
+}
+
+pub(super) fn affine(matrix: Mat4) -> Mat4 {
+    Packed::new(&matrix).matrix()
+}
+
+/// All that moving a plain node touches, in two cache lines.
+#[repr(align(64))]
+struct State {
+    local: Packed,
+    in_model: Packed,
+    parent: u32,
+    end: u32,
+    instances: Range<u32>,
+    /// Whether its instances simply have its transform: it has neither a skin nor copies.
+    plain: bool,
+    dirty: bool,
+    visible: bool,
+    /// Whether it and all its ancestors are visible.
+    seen: bool,
+    /// The flush in which it last moved.
+    moved_in: u64,
+}
+
+/// The skinned instances that share a skin.
+struct Skinned {
+    skin: usize,
+    /// With the matrix of each one's copy.
+    instances: Vec<(InstanceId, Mat4)>,
+}
+
+pub(super) struct PosedTree {
+    pub model: Model,
+    scene: Scene,
+    root: Mat4,
+    /// By node.
+    ranks: Vec<u32>,
+    states: Vec<State>,
+    instances: Vec<InstanceId>,
+    /// Indices into `instances`, in the order of their slots.
+    by_slot: Vec<u32>,
+    skinned: Vec<Skinned>,
+    dirty: Vec<u32>,
+    flushes: u64,
+    joint_matrices: Vec<[f32; 16]>,
+}
+
+impl PosedTree {
+    pub(super) fn new(model: &Model, scene: &Scene, assets: &ModelAssets, root: Mat4) -> Result<Self> {
+        let count = model.nodes().len();
+        let mut this = Self {
+            model: model.clone(),
+            scene: scene.clone(),
+            root,
+            ranks: model.nodes().iter().map(|node| node.rank).collect(),
+            states: Vec::with_capacity(count),
+            instances: Vec::new(),
+            by_slot: Vec::new(),
+            skinned: (0..model.skins().len()).map(|skin| Skinned { skin, instances: Vec::new() }).collect(),
+            dirty: Vec::with_capacity(count),
+            flushes: 0,
+            joint_matrices: Vec::new(),
+        };
+        if let Err(error) = this.add_nodes(assets) {
+            this.remove_instances();
+            return Err(error);
+        }
+        this.by_slot = (0..this.instances.len() as u32).collect();
+        this.by_slot.sort_unstable_by_key(|index| this.instances[*index as usize].slot());
+        this.skinned.retain(|skinned| !skinned.instances.is_empty());
+        for node in model.nodes().iter().filter(|node| !node.weights().is_empty()) {
+            this.set_weights(node.rank, node.weights());
+        }
+        this.pose_skins();
+        Ok(this)
+    }
+
+    fn add_nodes(&mut self, assets: &ModelAssets) -> Result<()> {
+        let (model, scene) = (self.model.clone(), self.scene.clone());
+        let keep_alive: KeepAlive = assets.0.clone();
+        let mut animated = vec![false; model.nodes().len()];
+        model.0.rig.nodes.iter().for_each(|rigged| animated[rigged.node] = rigged.moves);
+
+        // Locked a stretch at a time, so that a thread that renders this scene is not held up.
+        for stretch in model.0.tree.order.chunks(1024) {
+            let mut data = scene.lock();
+            for index in stretch.iter().map(|index| *index as usize) {
+                let node = &model.nodes()[index];
+                let parent = node.parent().map_or(NO_PARENT, |parent| self.ranks[parent]);
+                let (local, above) = (node.transform(), self.states.get(parent as usize));
+                let in_model = above.map_or(local, |above| above.in_model.matrix() * local);
+                let seen = node.visible && above.is_none_or(|above| above.seen);
+                animated[index] |= node.parent().is_some_and(|parent| animated[parent]);
+
+                let first = self.instances.len() as u32;
+                if let Some(mesh) = node.mesh().filter(|_| node.in_scene()) {
+                    for copy in node.copies() {
+                        let transform = self.root * in_model * *copy;
+                        ensure!(transform.is_finite(), InvalidArgument, "transform takes node {index} out of range");
+                        for (part, primitive) in model.meshes()[mesh].drawn() {
+                            let ids = assets.primitives(mesh)[part];
+                            let skin = node.skin().filter(|_| primitive.is_skinned());
+                            let moves = animated[index] || skin.is_some() || !node.weights().is_empty();
+                            let instance = Instance {
+                                mesh: ids.mesh,
+                                material: ids.material,
+                                transform: transform.to_cols_array(),
+                                mobility: if moves { Mobility::Dynamic } else { Mobility::Static },
+                                visible: seen,
+                                ..Instance::default()
+                            };
+                            let id = data.add(&instance, Some(keep_alive.clone()))?;
+                            self.instances.push(id);
+                            if let Some(skin) = skin {
+                                self.skinned[skin].instances.push((id, *copy));
+                            }
+                        }
+                    }
+                }
+                self.states.push(State {
+                    local: Packed::new(&local),
+                    in_model: Packed::new(&in_model),
+                    parent,
+                    end: node.end,
+                    instances: first..self.instances.len() as u32,
+                    plain: node.skin().is_none()
+                        && node.details.as_ref().is_none_or(|details| details.copies.is_none()),
+                    dirty: false,
+                    visible: node.visible,
+                    seen,
+                    moved_in: 0,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn rank(&self, node: usize) -> Result<u32> {
+        entry("node", &self.ranks, node).copied()
+    }
+
+    pub(super) fn root(&self) -> Mat4 {
+        self.root
+    }
+
+    pub(super) fn local(&self, rank: u32) -> Mat4 {
+        self.states[rank as usize].local.matrix()
+    }
+
+    pub(super) fn world(&self, rank: u32) -> Mat4 {
+        self.root * self.states[rank as usize].in_model.matrix()
+    }
+
+    pub(super) fn is_visible(&self, rank: u32) -> bool {
+        self.states[rank as usize].visible
+    }
+
+    pub(super) fn is_seen(&self, rank: u32) -> bool {
+        self.states[rank as usize].seen
+    }
+
+    pub(super) fn instances(&self) -> &[InstanceId] {
+        &self.instances
+    }
+
+    #[inline]
+    pub(super) fn instances_of(&self, rank: u32) -> &[InstanceId] {
+        let Range { start, end } = self.states[rank as usize].instances;
+        self.instances.get(start as usize..end as usize).unwrap_or_default()
+    }
+
+    pub(super) fn node_of(&self, id: InstanceId) -> Option<usize> {
+        let found = self.by_slot.binary_search_by_key(&id.slot(), |index| self.instances[*index as usize].slot());
+        let index = Some(self.by_slot[found.ok()?]).filter(|index| self.instances[*index as usize] == id)?;
+        Some(self.model.0.tree.order[self.states.partition_point(|state| state.instances.end <= index)] as usize)
+    }
+
+    pub(super) fn set_root(&mut self, root: Mat4) {
+        if root != self.root {
+            self.root = root;
+            self.flushes += 1;
+            let scene = self.scene.clone();
+            self.refresh(&mut scene.lock(), 0..self.states.len() as u32);
+            self.pose_skins();
+        }
+    }
+
+    /// Takes effect at the next [`Self::flush`].
+    #[inline]
+    pub(super) fn set_local(&mut self, rank: u32, local: &Mat4) {
+        let (state, local) = (&mut self.states[rank as usize], Packed::new(local));
+        if state.local != local {
+            state.local = local;
+            if !std::mem::replace(&mut state.dirty, true) {
+                self.dirty.push(rank);
+            }
+        }
+    }
+
+    /// Brings the scene up to date with the nodes that were moved, visiting each descendant once.
+    pub(super) fn flush(&mut self) {
+        if self.dirty.is_empty() {
+            return;
+        }
+        self.flushes += 1;
+        self.dirty.sort_unstable();
+        let scene = self.scene.clone();
+        let mut data = scene.lock();
+        for index in 0..self.dirty.len() {
+            let rank = self.dirty[index];
+            let state = &self.states[rank as usize];
+            if state.dirty {
+                self.refresh(&mut data, rank..state.end);
+            }
+        }
+        drop(data);
+        self.dirty.clear();
+        self.pose_skins();
+    }
+
+    #[inline]
+    fn refresh(&mut self, data: &mut SceneData, ranks: Range<u32>) {
+        for rank in ranks {
+            let state = &self.states[rank as usize];
+            let (local, above) = (state.local.matrix(), self.states.get(state.parent as usize));
+            let in_model = above.map_or(local, |above| above.in_model.matrix() * local);
+            let state = &mut self.states[rank as usize];
+            (state.in_model, state.dirty, state.moved_in) = (Packed::new(&in_model), false, self.flushes);
+            let world = self.root * in_model;
+            if state.plain {
+                self.instances_of(rank).iter().for_each(|id| move_instance(data, *id, &world));
+            } else {
+                self.move_copies(data, rank, &world);
+            }
+        }
+    }
+
+    /// Moves the instances of a node that is not plain, but for the skinned ones: only joints move those.
+    fn move_copies(&self, data: &mut SceneData, rank: u32, world: &Mat4) {
+        let node = &self.model.nodes()[self.model.0.tree.order[rank as usize] as usize];
+        let Some(mesh) = node.mesh() else { return };
+        let drawn = self.model.meshes()[mesh].drawn();
+        let parts = node.copies().iter().flat_map(|copy| drawn.clone().map(move |(_, primitive)| (copy, primitive)));
+        for (id, (copy, primitive)) in self.instances_of(rank).iter().zip(parts) {
+            if node.skin().is_none() || !primitive.is_skinned() {
+                move_instance(data, *id, &(*world * *copy));
+            }
+        }
+    }
+
+    /// Poses the skins whose joints moved in the latest flush.
+    fn pose_skins(&mut self) {
+        for skinned in &self.skinned {
+            let skin = &self.model.skins()[skinned.skin];
+            let joints = skin.joints.iter().map(|node| &self.states[self.ranks[*node] as usize]);
+            if !joints.clone().any(|joint| joint.moved_in == self.flushes) {
+                continue;
+            }
+            let mut matrices =
+                joints.zip(&skin.inverse_binds).map(|(joint, bind)| joint.in_model.matrix() * *bind).peekable();
+            // Winding follows the instance's transform, so a mirrored skeleton's mirror is moved there.
+            let mirrored = matrices.peek().is_some_and(|first| first.determinant() < 0.0);
+            let mirror = Mat4::from_diagonal(Vec4::new(if mirrored { -1.0 } else { 1.0 }, 1.0, 1.0, 1.0));
+            self.joint_matrices.clear();
+            self.joint_matrices.extend(matrices.map(|matrix| (mirror * matrix).to_cols_array()));
+            for (id, copy) in skinned.instances.iter().filter(|(id, _)| self.scene.contains(*id)) {
+                move_instance(&mut self.scene.lock(), *id, &(self.root * *copy * mirror));
+                // A pose that overflows is refused, and the last good one stays.
+                _ = self.scene.set_joint_matrices(*id, &self.joint_matrices);
+            }
+        }
+    }
+
+    pub(super) fn set_weights(&self, rank: u32, weights: &[f32]) {
+        for id in self.instances_of(rank).iter().filter(|id| self.scene.contains(**id)) {
+            // As for a pose that overflows.
+            _ = self.scene.set_morph_weights(*id, weights);
+        }
+    }
+
+    pub(super) fn set_visible(&mut self, rank: u32, visible: bool) {
+        self.states[rank as usize].visible = visible;
+        let mut data = self.scene.lock();
+        for rank in rank..self.states[rank as usize].end {
+            let state = &self.states[rank as usize];
+            let seen = state.visible && self.states.get(state.parent as usize).is_none_or(|above| above.seen);
+            if std::mem::replace(&mut self.states[rank as usize].seen, seen) != seen {
+                self.instances_of(rank).iter().for_each(|id| edit(&mut data, *id, |instance| instance.visible = seen));
+            }
+        }
+    }
+
+    pub(super) fn remove_instances(&mut self) {
+        let mut data = self.scene.lock();
+        // Backwards, so that the scene hands the slots out again in rising order.
+        for id in std::mem::take(&mut self.instances).into_iter().rev() {
+            _ = data.remove(id);
+        }
+        self.by_slot.clear();
+        self.skinned.clear();
+    }
+}
+
+/// Changes an instance unless the host has removed it, without the cost of an error if so.
+#[inline]
+fn edit(data: &mut SceneData, id: InstanceId, change: impl FnOnce(&mut Instance)) {
+    if data.instances.at(id.slot()).is_some_and(|(current, _)| current == id) {
+        _ = data.edit(id, change);
+    }
+}
+
+/// Finite transforms can multiply to one that is not, and then the instance stays where it was.
+#[inline]
+fn move_instance(data: &mut SceneData, id: InstanceId, world: &Mat4) {
+    if world.is_finite() {
+        edit(data, id, |instance| (instance.transform, instance.mobility) = (world.to_cols_array(), Mobility::Dynamic));
+    }
+}

@@ -1,0 +1,302 @@
+//! Makes a model's meshes, textures and materials in an engine.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use parking_lot::Mutex;
+
+use super::parts::{Geometry, ImageSource, MapRole, MaterialSource};
+use super::{Model, workers};
+use crate::assets::engine::Engine;
+use crate::assets::material::Material;
+use crate::assets::mesh_data::{MeshData, MorphTarget};
+use crate::assets::picture::Picture;
+use crate::assets::texture_data::{ColorSpace, TextureData};
+use crate::error::{Result, Status};
+use crate::id::{MaterialId, MeshId, TextureId};
+
+/// The ids that a primitive is drawn with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PrimitiveIds {
+    /// None for a primitive with nothing to draw.
+    pub mesh: MeshId,
+    /// Its material, or one that is glTF's default.
+    pub material: MaterialId,
+}
+
+/// What a model has in one engine. It is freed when the model, every clone of this value and every
+/// instance that was placed from it are gone.
+#[derive(Clone)]
+pub struct ModelAssets(pub(super) Arc<Uploaded>);
+
+impl ModelAssets {
+    /// The ids of a mesh's primitives, and none for a mesh that does not exist.
+    pub fn primitives(&self, mesh: usize) -> &[PrimitiveIds] {
+        self.0.primitives.get(mesh).map_or(&[], Vec::as_slice)
+    }
+
+    /// The id of each material of the file.
+    pub fn materials(&self) -> &[MaterialId] {
+        &self.0.materials
+    }
+}
+
+pub(super) struct Uploaded {
+    made: Made,
+    primitives: Vec<Vec<PrimitiveIds>>,
+    materials: Vec<MaterialId>,
+}
+
+#[derive(Default)]
+pub(crate) struct Uploads {
+    done: Mutex<Vec<ModelAssets>>,
+    /// Held for a whole upload, so that a second thread waits for it and does not repeat it.
+    turn: Mutex<()>,
+    /// The bits of an `f32`.
+    progress: AtomicU32,
+}
+
+/// Owns what is made, so that an upload that fails halfway leaves nothing behind.
+struct Made {
+    engine: Engine,
+    meshes: Mutex<Vec<MeshId>>,
+    textures: Mutex<Vec<TextureId>>,
+    materials: Mutex<Vec<MaterialId>>,
+}
+
+impl Made {
+    fn mesh(&self, geometry: &Geometry) -> Result<MeshId> {
+        let targets = geometry.targets.iter();
+        let targets: Vec<_> =
+            targets.map(|[positions, normals, tangents]| MorphTarget { positions, normals, tangents }).collect();
+        let mesh = MeshData {
+            topology: geometry.topology,
+            positions: &geometry.positions,
+            normals: &geometry.normals,
+            tangents: &geometry.tangents,
+            uvs0: &geometry.uvs[0],
+            uvs1: &geometry.uvs[1],
+            colors: &geometry.colors,
+            joints: &geometry.joints,
+            weights: &geometry.weights,
+            indices: &geometry.indices,
+            morph_targets: &targets,
+            ..MeshData::default()
+        };
+        self.engine.create_mesh(&mesh).inspect(|id| self.meshes.lock().push(*id))
+    }
+
+    fn texture(&self, texture: &TextureData) -> Result<TextureId> {
+        self.engine.create_texture(texture).inspect(|id| self.textures.lock().push(*id))
+    }
+
+    fn material(&self, material: &Material) -> Result<MaterialId> {
+        self.engine.create_material(material).inspect(|id| self.materials.lock().push(*id))
+    }
+
+    /// A magenta and grey check, which nobody takes for the real colour.
+    fn placeholder(&self) -> Result<TextureId> {
+        let texel =
+            |i: usize| if (i / 8 + i / 512).is_multiple_of(2) { [255, 0, 255, 255] } else { [160, 160, 160, 255] };
+        let bytes: Vec<u8> = (0..64 * 64).flat_map(texel).collect();
+        self.texture(&TextureData { width: 64, height: 64, bytes: &bytes, ..TextureData::default() })
+    }
+}
+
+impl Drop for Made {
+    fn drop(&mut self) {
+        // The only errors are for ids that the host has destroyed itself.
+        self.materials.get_mut().iter().for_each(|id| drop(self.engine.destroy_material(*id)));
+        self.textures.get_mut().iter().for_each(|id| drop(self.engine.destroy_texture(*id)));
+        self.meshes.get_mut().iter().for_each(|id| drop(self.engine.destroy_mesh(*id)));
+    }
+}
+
+/// One of the textures that an image becomes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Reading {
+    Plain(ColorSpace),
+    /// With the bits of the glossiness factor.
+    Roughness(u32),
+}
+
+impl From<MapRole> for Reading {
+    fn from(role: MapRole) -> Self {
+        match role {
+            MapRole::BaseColor | MapRole::Emission | MapRole::Tint => Self::Plain(ColorSpace::Srgb),
+            MapRole::MetalRoughness | MapRole::Numbers => Self::Plain(ColorSpace::Linear),
+            MapRole::Glossiness(factor) => Self::Roughness(factor.to_bits()),
+        }
+    }
+}
+
+enum Job<'a> {
+    Image(usize, &'a ImageSource, Vec<Reading>),
+    Geometry(&'a Geometry),
+}
+
+#[derive(Default)]
+struct Ids {
+    /// By the geometry's address.
+    meshes: HashMap<usize, MeshId>,
+    textures: HashMap<(usize, Reading), TextureId>,
+    placeholder: Option<TextureId>,
+}
+
+fn address(geometry: &Geometry) -> usize {
+    std::ptr::from_ref(geometry).addr()
+}
+
+impl Model {
+    /// Makes the model's meshes, textures and materials in an engine, unless they are there already.
+    /// It may run on one thread while another renders. The model keeps them, and with them the engine,
+    /// until it is dropped or [unloaded](Model::unload).
+    pub fn upload(&self, engine: &Engine) -> Result<ModelAssets> {
+        self.upload_with_progress(engine, &|_| ())
+    }
+
+    /// As [`Model::upload`]. `progress` is told the share that is done, from 0 to 1, on the calling
+    /// thread. It must not upload or place this model.
+    pub fn upload_with_progress(&self, engine: &Engine, progress: &dyn Fn(f32)) -> Result<ModelAssets> {
+        let uploads = &self.0.uploads;
+        let find = || uploads.done.lock().iter().find(|assets| assets.0.made.engine.is(engine)).cloned();
+        if let Some(assets) = find() {
+            return Ok(assets);
+        }
+        let _turn = uploads.turn.lock();
+        if let Some(assets) = find() {
+            return Ok(assets);
+        }
+        let report = |share: f32| {
+            uploads.progress.store(share.to_bits(), Ordering::Relaxed);
+            progress(share);
+        };
+        report(0.0);
+        let uploaded = self.make(engine, &|share| report(share * 0.99)).map_err(|error| error.within(self.name()))?;
+        let assets = ModelAssets(Arc::new(uploaded));
+        uploads.done.lock().push(assets.clone());
+        report(1.0);
+        Ok(assets)
+    }
+
+    /// The share of the latest upload that is done, for other threads to poll: 0 before any, and 1
+    /// once placing the model will not have to wait.
+    pub fn upload_progress(&self) -> f32 {
+        f32::from_bits(self.0.uploads.progress.load(Ordering::Relaxed))
+    }
+
+    /// Lets go of what the model has in an engine. Instances that were placed keep what they need.
+    pub fn unload(&self, engine: &Engine) {
+        self.0.uploads.done.lock().retain(|assets| !assets.0.made.engine.is(engine));
+    }
+
+    fn make(&self, engine: &Engine, progress: &dyn Fn(f32)) -> Result<Uploaded> {
+        let made = Made {
+            engine: engine.clone(),
+            meshes: Mutex::default(),
+            textures: Mutex::default(),
+            materials: Mutex::default(),
+        };
+        let ids = Mutex::new(Ids::default());
+        workers::map(self.0.threads, &self.jobs(), progress, |job| match job {
+            Job::Image(index, image, readings) => {
+                let textures =
+                    self.make_textures(&made, image, readings).map_err(|error| error.within(&image.label))?;
+                ids.lock().textures.extend(readings.iter().map(|reading| (*index, *reading)).zip(textures));
+                Ok(())
+            }
+            Job::Geometry(geometry) => {
+                made.mesh(geometry).map(|id| _ = ids.lock().meshes.insert(address(geometry), id))
+            }
+        })?;
+        let mut ids = ids.into_inner();
+
+        let materials = self.0.materials.iter().map(|source| make_material(&made, &mut ids, source));
+        let materials = materials.collect::<Result<Vec<_>>>()?;
+        let needs_default = self.meshes().iter().flat_map(|mesh| &mesh.primitives).any(|part| part.material.is_none());
+        let default = Material { metallic: 1.0, roughness: 1.0, ..Material::default() };
+        let default = if needs_default { made.material(&default)? } else { MaterialId::default() };
+
+        let primitives = self.meshes().iter().map(|mesh| {
+            let parts = mesh.primitives.iter().map(|primitive| PrimitiveIds {
+                mesh: ids.meshes.get(&address(&primitive.geometry)).copied().unwrap_or_default(),
+                material: primitive.material.map_or(default, |material| materials[material]),
+            });
+            parts.collect()
+        });
+        Ok(Uploaded { primitives: primitives.collect(), materials, made })
+    }
+
+    /// Each image and geometry once, the largest first so that the threads finish together.
+    fn jobs(&self) -> Vec<Job<'_>> {
+        let mut readings = vec![Vec::new(); self.0.images.len()];
+        for map in self.0.materials.iter().flat_map(|material| &material.maps) {
+            if let Some(image) = map.image
+                && !readings[image].contains(&map.role.into())
+            {
+                readings[image].push(map.role.into());
+            }
+        }
+        let images = self.0.images.iter().zip(readings).enumerate();
+        let images = images.filter_map(|(index, (image, readings))| Some(Job::Image(index, image.as_ref()?, readings)));
+
+        let mut geometries: Vec<_> =
+            self.meshes().iter().flat_map(|mesh| mesh.drawn()).map(|(_, part)| &*part.geometry).collect();
+        geometries.sort_unstable_by_key(|geometry| address(geometry));
+        geometries.dedup_by_key(|geometry| address(geometry));
+
+        let mut jobs: Vec<_> = images.chain(geometries.into_iter().map(Job::Geometry)).collect();
+        jobs.sort_by_key(|job| {
+            std::cmp::Reverse(match job {
+                Job::Image(_, image, _) => image.bytes.len(),
+                Job::Geometry(geometry) => geometry.indices.len() * 16,
+            })
+        });
+        jobs
+    }
+
+    /// A texture for each reading, or none at all if the image is broken.
+    fn make_textures(&self, made: &Made, image: &ImageSource, readings: &[Reading]) -> Result<Vec<TextureId>> {
+        let plain = readings.iter().all(|reading| matches!(reading, Reading::Plain(_)));
+        let picture = match Picture::decode(&image.bytes, plain && made.engine.info().bc_textures) {
+            Ok(picture) => picture,
+            Err(error) if error.status() == Status::OutOfMemory => return Err(error),
+            Err(error) => {
+                self.0.warnings.add(format_args!("{}: {error}; a placeholder stands in", image.label));
+                return Ok(Vec::new());
+            }
+        };
+        let make = |reading: &Reading| match *reading {
+            Reading::Plain(color_space) => made.texture(&picture.texture(color_space)),
+            Reading::Roughness(factor) => {
+                let (source, factor) = (picture.texture(ColorSpace::Linear), f32::from_bits(factor));
+                let roughness = |texel: &[u8; 4]| [255, 255 - (f32::from(texel[3]) * factor).round() as u8, 0, 255];
+                let texels: Vec<_> = source.bytes.as_chunks().0.iter().map(roughness).collect();
+                made.texture(&TextureData { bytes: texels.as_flattened(), ..source })
+            }
+        };
+        readings.iter().map(make).collect()
+    }
+}
+
+fn make_material(made: &Made, ids: &mut Ids, source: &MaterialSource) -> Result<MaterialId> {
+    let mut material = source.material;
+    for map in &source.maps {
+        let texture = map.image.and_then(|image| ids.textures.get(&(image, map.role.into())).copied());
+        // A factor of 1 that was meant to be scaled by its map would glow, or turn all to metal.
+        match (texture, map.role) {
+            (Some(texture), _) => (map.field)(&mut material).texture = texture,
+            (None, MapRole::BaseColor) => {
+                let placeholder = ids.placeholder.map_or_else(|| made.placeholder(), Ok)?;
+                material.base_color_texture.texture = *ids.placeholder.insert(placeholder);
+            }
+            (None, MapRole::Emission) => material.emissive = [0.0; 3],
+            (None, MapRole::MetalRoughness) => material.metallic = 0.0,
+            (None, MapRole::Glossiness(_)) => material.specular_color = [0.04; 3],
+            (None, MapRole::Tint | MapRole::Numbers) => {}
+        }
+    }
+    made.material(&material)
+}

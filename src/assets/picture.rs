@@ -1,0 +1,118 @@
+//! Decodes PNG, JPEG, WebP and KTX2 files into textures.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use basisu::{DecodeFlags, TargetFormat, Transcoder};
+use image::{ImageError, ImageFormat, ImageReader, Limits};
+
+use super::engine::Engine;
+use super::gltf::read_regular_file;
+use super::model::workers::decoding;
+use super::texture_data::{ColorSpace, TextureData, TextureFormat};
+use crate::error::{Error, Result, ensure, error};
+use crate::id::TextureId;
+use crate::limits::{MAX_FILE_BYTES, MAX_TEXTURE_SIZE};
+
+const KTX2_MAGIC: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
+
+/// The texels of a decoded file.
+pub(crate) struct Picture {
+    width: u32,
+    height: u32,
+    format: TextureFormat,
+    mip_levels: u32,
+    bytes: Vec<u8>,
+}
+
+impl Picture {
+    /// The width and height, from the header alone. Over the limit, they are an error.
+    pub(crate) fn size(file: &[u8]) -> Result<(u32, u32)> {
+        let (width, height) = match file.strip_prefix(KTX2_MAGIC) {
+            Some(header) => match header.as_chunks().0 {
+                [_, _, width, height, ..] => (u32::from_le_bytes(*width), u32::from_le_bytes(*height)),
+                _ => return Err(error!(InvalidData, "the KTX2 header is cut short")),
+            },
+            None => decoding(|| reader(file)?.into_dimensions().map_err(image_error))?,
+        };
+        ensure!(width > 0 && height > 0, InvalidData, "the picture is {width}x{height} pixels");
+        let fits = width.max(height) <= MAX_TEXTURE_SIZE;
+        ensure!(fits, Limit, "the picture is {width}x{height} pixels, over the limit of {MAX_TEXTURE_SIZE} each way");
+        Ok((width, height))
+    }
+
+    /// Gives 8-bit RGBA, or BC7 for a KTX2 file if `bc7` allows it.
+    pub(crate) fn decode(file: &[u8], bc7: bool) -> Result<Self> {
+        let (width, height) = Self::size(file)?;
+        decoding(|| {
+            if file.starts_with(KTX2_MAGIC) {
+                return transcode(file, width, height, bc7);
+            }
+            let pixels = reader(file)?.decode().map_err(image_error)?.into_rgba8();
+            let (width, height) = pixels.dimensions();
+            Ok(Self { width, height, format: TextureFormat::Rgba8, mip_levels: 0, bytes: pixels.into_raw() })
+        })
+    }
+
+    pub(crate) fn texture(&self, color_space: ColorSpace) -> TextureData<'_> {
+        let Self { width, height, format, mip_levels, ref bytes } = *self;
+        TextureData { width, height, format, color_space, mip_levels, bytes }
+    }
+}
+
+/// The format goes by the content, since names and MIME types are often wrong.
+fn reader(file: &[u8]) -> Result<ImageReader<Cursor<&[u8]>>> {
+    let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP)) = image::guess_format(file) else {
+        return Err(error!(InvalidData, "it is not a PNG, JPEG, WebP or KTX2 picture"));
+    };
+    let mut limits = Limits::default();
+    // The largest picture in 16-bit RGBA, and room to work in.
+    limits.max_alloc = Some(u64::from(MAX_TEXTURE_SIZE).pow(2) * 9);
+    let mut reader = ImageReader::with_format(Cursor::new(file), format);
+    reader.limits(limits);
+    Ok(reader)
+}
+
+fn image_error(cause: ImageError) -> Error {
+    match cause {
+        ImageError::Limits(_) => error!(Limit, "the picture is over the limit of {MAX_TEXTURE_SIZE} pixels each way"),
+        _ => error!(InvalidData, "the picture is broken: {cause}"),
+    }
+}
+
+fn transcode(file: &[u8], width: u32, height: u32, bc7: bool) -> Result<Picture> {
+    let broken = |cause| error!(InvalidData, "the KTX2 picture is broken or not Basis Universal: {cause:?}");
+    let transcoder = Transcoder::new(file).map_err(broken)?;
+    let full_chain = width.max(height).ilog2() + 1;
+    let levels = transcoder.level_count().min(full_chain);
+    // Mips cannot be made from blocks, and a texture without them would shimmer.
+    let (format, target, mip_levels) = match bc7 && (levels > 1 || full_chain == 1) {
+        true => (TextureFormat::Bc7, TargetFormat::Bc7Rgba, levels),
+        false => (TextureFormat::Rgba8, TargetFormat::Rgba32, 0),
+    };
+    let mut bytes = Vec::new();
+    for level in 0..mip_levels.max(1) {
+        bytes.extend(transcoder.transcode(level, target, DecodeFlags::NONE).map_err(broken)?);
+    }
+    let picture = Picture { width, height, format, mip_levels, bytes };
+    picture
+        .texture(ColorSpace::Linear)
+        .check()
+        .map_err(|cause| error!(InvalidData, "the KTX2 picture is broken: {cause}"))?;
+    Ok(picture)
+}
+
+impl Engine {
+    /// Adds a texture from a PNG, JPEG, WebP or Basis Universal KTX2 file.
+    pub fn create_texture_from_file(&self, path: impl AsRef<Path>, color_space: ColorSpace) -> Result<TextureId> {
+        let path = path.as_ref();
+        read_regular_file(path, MAX_FILE_BYTES)
+            .and_then(|file| self.create_texture_from_memory(&file, color_space))
+            .map_err(|error| error.within(path.display()))
+    }
+
+    /// Adds a texture from the bytes of such a file.
+    pub fn create_texture_from_memory(&self, bytes: &[u8], color_space: ColorSpace) -> Result<TextureId> {
+        self.create_texture(&Picture::decode(bytes, self.info().bc_textures)?.texture(color_space))
+    }
+}

@@ -1,0 +1,118 @@
+//! Keyframe animation of nodes and morph weights, as plain data.
+
+mod player;
+mod track;
+
+use std::ops::Range;
+
+use glam::{Mat4, Quat, Vec3};
+
+pub use self::player::Playback;
+pub(crate) use self::player::Player;
+pub(crate) use self::track::{Interpolation, Property, Track};
+
+/// A translation, a unit rotation and a scale.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Trs {
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+impl Trs {
+    pub(crate) fn matrix(&self) -> Mat4 {
+        Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+}
+
+/// A clip, as far as playing it goes.
+pub(crate) trait Timeline {
+    fn tracks(&self) -> &[Track];
+}
+
+/// A node that some clip animates.
+pub(crate) struct RigNode {
+    pub node: usize,
+    /// Whether any clip changes its transform, and not only its weights.
+    pub moves: bool,
+    /// Its part of [`Pose::weights`].
+    pub weights: Range<usize>,
+}
+
+/// The nodes that a model's clips animate. Tracks and poses refer to them by their place here.
+#[derive(Default)]
+pub(crate) struct Rig {
+    pub nodes: Vec<RigNode>,
+    pub rest: Pose,
+}
+
+impl Rig {
+    /// Adds a node at rest, and gives its place.
+    pub(crate) fn add(&mut self, node: usize, trs: Trs, weights: &[f32]) -> usize {
+        let first = self.rest.weights.len();
+        self.nodes.push(RigNode { node, moves: false, weights: first..first + weights.len() });
+        self.rest.transforms.push(trs);
+        self.rest.weights.extend_from_slice(weights);
+        self.rest.driven.push(Driven::default());
+        self.nodes.len() - 1
+    }
+}
+
+/// Which parts of a node a pose decides. The rest is left to the host.
+#[derive(Clone, Copy, Default)]
+struct Driven {
+    transform: bool,
+    weights: bool,
+}
+
+impl Driven {
+    fn or(self, other: Self) -> Self {
+        Self { transform: self.transform | other.transform, weights: self.weights | other.weights }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Pose {
+    transforms: Vec<Trs>,
+    weights: Vec<f32>,
+    driven: Vec<Driven>,
+}
+
+impl Pose {
+    fn copy_from(&mut self, other: &Self) {
+        self.transforms.copy_from_slice(&other.transforms);
+        self.weights.copy_from_slice(&other.weights);
+        self.driven.copy_from_slice(&other.driven);
+    }
+
+    /// Becomes the rest pose with the tracks laid over it.
+    fn sample(&mut self, rig: &Rig, tracks: &[Track], time: f32) {
+        self.copy_from(&rig.rest);
+        for track in tracks {
+            let (trs, driven) = (&mut self.transforms[track.target], &mut self.driven[track.target]);
+            match track.property {
+                Property::Translation => track.sample(time, trs.translation.as_mut()),
+                Property::Rotation => trs.rotation = track.sample_rotation(time),
+                Property::Scale => track.sample(time, trs.scale.as_mut()),
+                Property::Weights => track.sample(time, &mut self.weights[rig.nodes[track.target].weights.clone()]),
+            }
+            let morphs = track.property == Property::Weights;
+            *driven = driven.or(Driven { transform: !morphs, weights: morphs });
+        }
+    }
+
+    /// Keeps `share` of this pose, and takes the rest from `other`.
+    fn blend_from(&mut self, other: &Self, share: f32) {
+        for (trs, other) in self.transforms.iter_mut().zip(&other.transforms) {
+            trs.translation = other.translation.lerp(trs.translation, share);
+            trs.rotation = other.rotation.slerp(trs.rotation, share).normalize();
+            trs.scale = other.scale.lerp(trs.scale, share);
+        }
+        for (weight, other) in self.weights.iter_mut().zip(&other.weights) {
+            *weight = other + (*weight - other) * share;
+        }
+        for (driven, other) in self.driven.iter_mut().zip(&other.driven) {
+            *driven = driven.or(*other);
+        }
+    }
+}

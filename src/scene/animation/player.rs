@@ -1,0 +1,125 @@
+//! The clock of a clip, and the fade from the one before.
+
+use super::{Driven, Pose, Rig, Timeline, Trs};
+
+/// The state of the clip that a placement plays.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Playback {
+    /// The index of the clip.
+    pub clip: usize,
+    /// Seconds from its beginning.
+    pub time: f32,
+    /// How fast it runs.
+    pub speed: f32,
+    /// The share of the pose that is this clip's: below 1 during a cross-fade.
+    pub weight: f32,
+    /// Whether it starts again at its end.
+    pub looping: bool,
+    /// Whether it has run out, and holds its last pose.
+    pub finished: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Cursor {
+    clip: usize,
+    duration: f32,
+    looping: bool,
+    /// Double, so that small steps do not drift.
+    time: f64,
+}
+
+impl Cursor {
+    fn go_to(&mut self, time: f64) {
+        let duration = f64::from(self.duration);
+        let wraps = self.looping && duration > 0.0 && !(0.0..=duration).contains(&time);
+        self.time = if wraps { time.rem_euclid(duration) } else { time.clamp(0.0, duration) };
+    }
+}
+
+struct Fade {
+    /// The clip that is fading out and still runs. Without one, the fade is from a still pose.
+    from: Option<Cursor>,
+    elapsed: f32,
+    seconds: f32,
+}
+
+pub(crate) struct Player {
+    pub speed: f32,
+    current: Option<Cursor>,
+    fade: Option<Fade>,
+    pose: Pose,
+    faded_pose: Pose,
+    /// What the latest pose decides or has just given up, which then goes back to rest.
+    changed: Vec<Driven>,
+}
+
+impl Player {
+    pub(crate) fn new(rig: &Rig) -> Self {
+        let (pose, faded_pose, changed) = (rig.rest.clone(), rig.rest.clone(), rig.rest.driven.clone());
+        Self { speed: 1.0, current: None, fade: None, pose, faded_pose, changed }
+    }
+
+    pub(crate) fn start(&mut self, clip: usize, duration: f32, looping: bool, fade_seconds: f32) {
+        // A fade that interrupts another starts from the blend as it stands, so nothing jumps.
+        let from = self.current.filter(|_| self.fade.is_none());
+        self.faded_pose.copy_from(&self.pose);
+        self.fade = (fade_seconds > 0.0).then_some(Fade { from, elapsed: 0.0, seconds: fade_seconds });
+        self.current =
+            Some(Cursor { clip, duration, looping, time: if self.speed < 0.0 { duration.into() } else { 0.0 } });
+    }
+
+    pub(crate) fn stop(&mut self) {
+        (self.current, self.fade) = (None, None);
+    }
+
+    pub(crate) fn seek(&mut self, seconds: f32) {
+        self.current.iter_mut().for_each(|cursor| cursor.go_to(seconds.into()));
+    }
+
+    pub(crate) fn advance(&mut self, seconds: f32) {
+        let step = f64::from(seconds) * f64::from(self.speed);
+        let from = self.fade.as_mut().and_then(|fade| fade.from.as_mut());
+        self.current.iter_mut().chain(from).for_each(|cursor| cursor.go_to(cursor.time + step));
+        self.fade.take_if(|fade| {
+            fade.elapsed += seconds;
+            fade.elapsed >= fade.seconds
+        });
+    }
+
+    pub(crate) fn playback(&self) -> Option<Playback> {
+        let Cursor { clip, duration, looping, time } = self.current?;
+        let finished = !looping && if self.speed < 0.0 { time <= 0.0 } else { time >= duration.into() };
+        let weight = self.fade.as_ref().map_or(1.0, |fade| fade.elapsed / fade.seconds);
+        Some(Playback { clip, time: time as f32, speed: self.speed, weight, looping, finished })
+    }
+
+    pub(crate) fn evaluate(&mut self, rig: &Rig, clips: &[impl Timeline]) {
+        self.changed.copy_from_slice(&self.pose.driven);
+        match self.current {
+            Some(cursor) => self.pose.sample(rig, clips[cursor.clip].tracks(), cursor.time as f32),
+            None => self.pose.copy_from(&rig.rest),
+        }
+        if let Some(fade) = &self.fade {
+            if let Some(cursor) = fade.from {
+                self.faded_pose.sample(rig, clips[cursor.clip].tracks(), cursor.time as f32);
+            }
+            self.pose.blend_from(&self.faded_pose, fade.elapsed / fade.seconds);
+        }
+        for (changed, driven) in self.changed.iter_mut().zip(&self.pose.driven) {
+            *changed = changed.or(*driven);
+        }
+    }
+
+    /// The nodes whose transforms the latest evaluation set.
+    pub(crate) fn moved<'a>(&'a self, rig: &'a Rig) -> impl Iterator<Item = (usize, &'a Trs)> {
+        let nodes = rig.nodes.iter().zip(&self.pose.transforms).zip(&self.changed);
+        nodes.filter(|(_, changed)| changed.transform).map(|((rigged, trs), _)| (rigged.node, trs))
+    }
+
+    /// The nodes whose weights it set.
+    pub(crate) fn morphed<'a>(&'a self, rig: &'a Rig) -> impl Iterator<Item = (usize, &'a [f32])> {
+        let nodes = rig.nodes.iter().zip(&self.changed).filter(|(_, changed)| changed.weights);
+        nodes.map(|(rigged, _)| (rigged.node, &self.pose.weights[rigged.weights.clone()]))
+    }
+}
