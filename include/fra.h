@@ -69,6 +69,25 @@ typedef uint32_t FraStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// How a camera flattens space.
+enum FraProjection
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Distant things are smaller.
+    FRA_PROJECTION_PERSPECTIVE = 0,
+    // Lines of sight are parallel.
+    FRA_PROJECTION_ORTHOGRAPHIC = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraProjection FraProjection;
+#else
+typedef uint32_t FraProjection;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The interface that a host's window was made with.
 enum FraWindowSystem
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -110,6 +129,50 @@ enum FraLogLevel
 typedef enum FraLogLevel FraLogLevel;
 #else
 typedef uint32_t FraLogLevel;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The shape of a light.
+enum FraLightKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Shines in all directions. Irradiance is `intensity` over the distance squared.
+    FRA_LIGHT_KIND_POINT = 0,
+    // Shines from infinitely far away. Irradiance is `intensity`.
+    FRA_LIGHT_KIND_DIRECTIONAL = 1,
+    // A point light within a cone.
+    FRA_LIGHT_KIND_SPOT = 2,
+    // A one-sided rectangle of radiance `intensity`. It is not seen and blocks no light.
+    FRA_LIGHT_KIND_AREA = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraLightKind FraLightKind;
+#else
+typedef uint32_t FraLightKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a mesh's indices form.
+enum FraTopology
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Three indices each, counter-clockwise from the front.
+    FRA_TOPOLOGY_TRIANGLES = 0,
+    // Two indices each, drawn one pixel wide.
+    FRA_TOPOLOGY_LINES = 1,
+    // One index each, drawn as a dot.
+    FRA_TOPOLOGY_POINTS = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraTopology FraTopology;
+#else
+typedef uint32_t FraTopology;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -430,6 +493,21 @@ typedef uint32_t FraMouseButton;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// The device and the pools. Clones refer to the same engine, and any thread may call it.
+typedef struct FraEngine FraEngine;
+
+// A loaded glTF file. It needs no engine until it is uploaded or placed.
+//
+// Nodes, meshes, materials, skins, clips and buffers have the indices that they have in the file.
+// Clones refer to the same model, and any thread may call it.
+typedef struct FraModel FraModel;
+
+// One appearance of a model in a scene. Every change reaches the scene before the call returns.
+//
+// Dropping it leaves its instances as they are. Instances that the host removes itself are skipped.
+// They are static until the host moves them, unless the model can animate them.
+typedef struct FraPlacement FraPlacement;
+
 // A flat list of instances. It needs no engine, and any number of renderers can show it.
 //
 // Clones refer to the same scene, and any thread may call it.
@@ -440,6 +518,26 @@ typedef struct FraScene FraScene;
 // Windows are opened and pumped on one thread, and any thread may call the rest. Dropping one closes it.
 // Once it is closed, calls that would change it do nothing.
 typedef struct FraWindow FraWindow;
+
+// A view matrix with perspective or orthographic parameters.
+typedef struct FraCamera {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Perspective by default.
+    FraProjection projection;
+    // World to view: the camera looks along -Z, with +Y up. A scale in it is ignored.
+    float view[16];
+    // A perspective camera's whole vertical angle, in radians. 60 degrees by default.
+    float fov_y;
+    // Half of the height that an orthographic camera sees, in metres. 1 by default.
+    float half_height;
+    // Width over height, or 0 to follow the target.
+    float aspect;
+    // The distance to the near plane. 0.1 by default.
+    float z_near;
+    // The distance to the far plane, or 0 for the renderer's draw distance.
+    float z_far;
+} FraCamera;
 
 // A window that the host owns. It and its display must outlive the renderer that draws into it.
 typedef struct FraHostWindowDesc {
@@ -458,11 +556,273 @@ typedef struct FraHostWindowDesc {
 // Receives a log message, which is valid until it returns.
 typedef void (*FraLogCallback)(void *user, FraLogLevel level, const char *message);
 
+// A light. Fields that its kind does not use are ignored.
+typedef struct FraLight {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Point by default.
+    FraLightKind kind;
+    // Where it is; an area light's centre.
+    float position[3];
+    // The way that the light travels; an area light's normal. Down by default.
+    float direction[3];
+    // The direction of an area light's width.
+    float tangent[3];
+    // Linear colour, which multiplies the intensity.
+    float color[3];
+    // Candela for point and spot lights, lux for directional ones, and radiance for area ones.
+    float intensity;
+    // The distance at which the light has faded to nothing. With 0 it does not fade, and is cut off
+    // at `sqrt(intensity * 1000)`.
+    float radius;
+    // The cosine of the half-angle within which a spot light is at full strength.
+    float inner_cutoff;
+    // The cosine of the half-angle beyond which a spot light is dark.
+    float outer_cutoff;
+    // Half of an area light's extent along `tangent`.
+    float half_width;
+    // Half of an area light's extent along `cross(direction, tangent)`.
+    float half_height;
+    // Whether it casts shadows, as far as the raster renderer's budgets allow. False by default.
+    // Area lights cast them only when ray traced.
+    bool cast_shadows;
+    // Must be zero.
+    uint8_t reserved[3];
+} FraLight;
+
+// Supplies a file that a model refers to, by setting both outputs. It leaves them alone if there is
+// no such file. The bytes must stay valid until it is called again or the load returns. `path` is
+// relative to the model, with its escapes decoded and `/` between its parts.
+typedef void (*FraReadFileCallback)(void *user, const char *path, const uint8_t **out_bytes, size_t *out_count);
+
+// Is told the share of some work that is done, from 0 to 1.
+typedef void (*FraProgressCallback)(void *user, float share);
+
+// How to load a model. Callbacks run on the calling thread, and only during the load.
+typedef struct FraLoadDesc {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // The scene to show, or -1, the default, for the file's own choice or else its first.
+    int32_t scene;
+    // The most threads that load and upload the model, the calling one included. With 0, the default,
+    // there is one for each core, up to 8. None outlives the call that started it.
+    uint32_t threads;
+    // Whether references may lead to regular files outside the folder's tree. False by default.
+    bool allow_outside_files;
+    // Must be zero.
+    uint8_t reserved[3];
+    // The most bytes that the files and all that is decoded from them, pixels aside, may come to. No
+    // single image may decode to more either. 8 GiB by default.
+    uint64_t max_bytes;
+    // The name of the `KHR_materials_variants` variant to show, or null.
+    const char *variant;
+    // Where referenced files are. Null stands for the model's own folder, and for nowhere with a model in
+    // memory.
+    const char *folder;
+    // Supplies referenced files in place of the file system, or is null.
+    FraReadFileCallback read_file;
+    // Is told how far the load is, or is null.
+    FraProgressCallback progress;
+    // Is passed to the callbacks, and may be null.
+    void *user;
+} FraLoadDesc;
+
 // A mesh in an engine's pool, or 0 for none.
 typedef uint64_t FraMeshId;
 
 // A material in an engine's pool, or 0 for none.
 typedef uint64_t FraMaterialId;
+
+// The lengths of a model's lists, and its names.
+typedef struct FraModelInfo {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // The scene that is shown, or -1 if the file has none.
+    int32_t scene;
+    // All the nodes of the file, also those outside the scene.
+    uint32_t node_count;
+    // All the meshes of the file.
+    uint32_t mesh_count;
+    // All its materials.
+    uint32_t material_count;
+    // The cameras on the scene's nodes.
+    uint32_t camera_count;
+    // The punctual and area lights on the scene's nodes.
+    uint32_t light_count;
+    // All the skins of the file.
+    uint32_t skin_count;
+    // All its animations.
+    uint32_t clip_count;
+    // All its buffers.
+    uint32_t buffer_count;
+    // The entries of its `extensionsUsed`.
+    uint32_t extension_used_count;
+    // The entries of its `extensionsRequired`.
+    uint32_t extension_required_count;
+    // The warnings so far. An upload can add some.
+    uint32_t warning_count;
+    // Zero.
+    uint32_t reserved;
+    // The path or name that it was loaded by.
+    const char *name;
+    // The program that wrote the file, or null.
+    const char *generator;
+} FraModelInfo;
+
+// What a model's scene holds, at rest.
+typedef struct FraModelFactsInfo {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // The instances that placing it adds, points and lines included.
+    uint32_t mesh_instances;
+    // The distinct materials of those instances, without the default one.
+    uint32_t materials;
+    // Point, spot and directional lights.
+    uint32_t lights;
+    // Rectangular lights.
+    uint32_t area_lights;
+    // Nodes with a camera.
+    uint32_t cameras;
+    // All the clips of the file.
+    uint32_t animations;
+    // The distinct skins on the scene's nodes.
+    uint32_t skins;
+    // Triangles drawn over all instances, degenerate ones included.
+    uint64_t triangles;
+} FraModelFactsInfo;
+
+// A mesh of a model.
+typedef struct FraModelMeshInfo {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Its primitives, as in the file.
+    uint32_t primitive_count;
+    // Its name, which is empty if it has none.
+    const char *name;
+} FraModelMeshInfo;
+
+// The part of a mesh that has one material, decoded. One with nothing to draw has no indices.
+typedef struct FraPrimitiveInfo {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // What its indices form. Strips, fans and loops have become lists.
+    FraTopology topology;
+    // Its material, or -1 for glTF's default.
+    int32_t material;
+    // The vertices that it uses.
+    uint32_t vertex_count;
+    // Its indices.
+    uint32_t index_count;
+    // Zero.
+    uint32_t reserved;
+    // 3 floats for each vertex, in the mesh's space and at rest.
+    const float *positions;
+    // Indices into the positions.
+    const uint32_t *indices;
+} FraPrimitiveInfo;
+
+// The joints that deform a mesh.
+typedef struct FraSkinInfo {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Its joints.
+    uint32_t joint_count;
+    // Its name, which is empty if it has none.
+    const char *name;
+} FraSkinInfo;
+
+// A node of a model, at rest.
+typedef struct FraNodeInfo {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Its parent, or -1.
+    int32_t parent;
+    // Its first child, or -1.
+    int32_t first_child;
+    // Its parent's next child, or -1.
+    int32_t next_sibling;
+    // Its mesh, or -1.
+    int32_t mesh;
+    // Its skin, or -1.
+    int32_t skin;
+    // The times that its mesh is drawn: 1, unless it has `EXT_mesh_gpu_instancing`.
+    uint32_t copy_count;
+    // Its mesh's morph targets.
+    uint32_t weight_count;
+    // Node to parent.
+    float transform[16];
+    // Whether it belongs to the scene that is shown. Other nodes draw nothing.
+    bool in_scene;
+    // Zero.
+    uint8_t reserved[7];
+    // Its name, which is empty if it has none.
+    const char *name;
+    // Its `extras` as JSON, or null.
+    const char *extras;
+    // The `ra_group` of its extras, or null.
+    const char *group;
+    // Mesh to node: 16 floats for each copy.
+    const float *copies;
+    // A float for each morph target.
+    const float *weights;
+} FraNodeInfo;
+
+// Where a model's camera comes from.
+typedef struct FraModelCameraInfo {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Its node.
+    uint32_t node;
+    // The width over the height that the file asks for, or 0.
+    float aspect;
+    // Zero.
+    uint32_t reserved;
+    // Its name, or else its node's.
+    const char *name;
+} FraModelCameraInfo;
+
+// Where a model's light comes from.
+typedef struct FraModelLightInfo {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Its node.
+    uint32_t node;
+    // Its name, or else its node's.
+    const char *name;
+} FraModelLightInfo;
+
+// An animation of a model.
+typedef struct FraClipInfo {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // The time of its last key, in seconds.
+    float duration;
+    // Its name, which is empty if it has none.
+    const char *name;
+} FraClipInfo;
+
+// An instance in a scene, or 0 for none.
+typedef uint64_t FraInstanceId;
+
+// The state of the clip that a placement plays.
+typedef struct FraPlaybackInfo {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // The clip, or -1 if none is playing. The other fields are then zero.
+    int32_t clip;
+    // Seconds from its beginning.
+    float time;
+    // How fast it runs.
+    float speed;
+    // The share of the pose that is this clip's: below 1 during a cross-fade.
+    float weight;
+    // Whether it starts again at its end.
+    bool looping;
+    // Whether it has run out, and holds its last pose.
+    bool finished;
+    // Zero.
+    uint8_t reserved[2];
+} FraPlaybackInfo;
 
 // One mesh with a material, somewhere in the world.
 typedef struct FraInstance {
@@ -483,9 +843,6 @@ typedef struct FraInstance {
     // Must be zero.
     uint8_t reserved[6];
 } FraInstance;
-
-// An instance in a scene, or 0 for none.
-typedef uint64_t FraInstanceId;
 
 // How a window opens.
 typedef struct FraWindowDesc {
@@ -549,6 +906,9 @@ typedef struct FraWindowEvent {
 extern "C" {
 #endif // __cplusplus
 
+// Fills a camera with the defaults. `size` is `sizeof *camera`.
+FraStatus fra_camera_init(struct FraCamera *camera, size_t size);
+
 // Readies the description of a host's window. `size` is `sizeof *desc`.
 FraStatus fra_host_window_desc_init(struct FraHostWindowDesc *desc, size_t size);
 
@@ -568,6 +928,262 @@ FraStatus fra_log_poll(FraLogLevel *out_level, const char **out_message);
 // Sends the log to `callback`, or back to polling if that is null. Messages are delivered as a call
 // into Fra returns, on its thread, and never on two threads at once. `user` may be null. Any thread.
 FraStatus fra_log_set_callback(FraLogCallback callback, void *user);
+
+// Fills a light with the defaults. `size` is `sizeof *light`.
+FraStatus fra_light_init(struct FraLight *light, size_t size);
+
+// Fills the struct with the defaults. `size` is `sizeof *desc`.
+FraStatus fra_load_desc_init(struct FraLoadDesc *desc, size_t size);
+
+// Reads a .gltf or .glb file and the files that it refers to, without an engine. `desc` may be null.
+// Nodes, meshes, materials, skins, clips and buffers have the indices that they have in the file. Text and
+// arrays that a model gives out are valid until it is destroyed. Any thread may call a model's functions.
+FraStatus fra_model_load(const char *path, const struct FraLoadDesc *desc, struct FraModel **out_model);
+
+// As `fra_model_load`, from the `count` bytes of such a file. `name` stands for it in messages, and `desc`
+// may be null.
+FraStatus fra_model_load_from_memory(const char *name,
+                                     const uint8_t *bytes,
+                                     size_t count,
+                                     const struct FraLoadDesc *desc,
+                                     struct FraModel **out_model);
+
+// Lets go of a model. Its placements, and the instances that were placed, keep what they need.
+void fra_model_destroy(struct FraModel *model);
+
+// Makes the model's meshes, textures and materials in an engine, unless they are there already. It may run
+// on one thread while another renders. `progress` runs on the calling thread, and must not upload or place
+// this model. It and `user` may be null.
+FraStatus fra_model_upload(const struct FraModel *model,
+                           const struct FraEngine *engine,
+                           FraProgressCallback progress,
+                           void *user);
+
+// The share of the latest upload that is done, for other threads to poll: 0 before any, and 1 once placing
+// the model will not have to wait.
+FraStatus fra_model_get_upload_progress(const struct FraModel *model, float *out_share);
+
+// Lets go of what the model has in an engine, and of the engine. Instances that were placed keep what they
+// need.
+FraStatus fra_model_unload(const struct FraModel *model, const struct FraEngine *engine);
+
+// The ids that a primitive of a mesh is drawn with. The mesh id is 0 for a primitive with nothing to draw.
+// The model is uploaded first, if it has not been, and owns both.
+FraStatus fra_model_get_primitive_ids(const struct FraModel *model,
+                                      const struct FraEngine *engine,
+                                      uint32_t mesh,
+                                      uint32_t primitive,
+                                      FraMeshId *out_mesh,
+                                      FraMaterialId *out_material);
+
+// The id of a material of the file. The model is uploaded first, if it has not been, and owns it.
+FraStatus fra_model_get_material_id(const struct FraModel *model,
+                                    const struct FraEngine *engine,
+                                    uint32_t material,
+                                    FraMaterialId *out_material);
+
+// Prepares the struct to be filled. `size` is `sizeof *info`.
+FraStatus fra_model_info_init(struct FraModelInfo *info, size_t size);
+
+// Describes a model.
+FraStatus fra_model_get_info(const struct FraModel *model, struct FraModelInfo *out_info);
+
+// Prepares the struct to be filled. `size` is `sizeof *info`.
+FraStatus fra_model_facts_info_init(struct FraModelFactsInfo *info, size_t size);
+
+// Counts what a model's scene holds.
+FraStatus fra_model_get_facts_info(const struct FraModel *model, struct FraModelFactsInfo *out_info);
+
+// The least and greatest coordinates of the scene's vertices at rest, skinned but not morphed. `out_min`
+// and `out_max` are 3 floats each, and are zeros if the scene draws nothing.
+FraStatus fra_model_get_bounds(const struct FraModel *model, float *out_min, float *out_max);
+
+// An entry of the file's `extensionsUsed`.
+FraStatus fra_model_get_extension_used(const struct FraModel *model, uint32_t index, const char **out_name);
+
+// An entry of the file's `extensionsRequired`.
+FraStatus fra_model_get_extension_required(const struct FraModel *model, uint32_t index, const char **out_name);
+
+// Something that was left out or replaced while loading or uploading. The log has the same message.
+FraStatus fra_model_get_warning(const struct FraModel *model, uint32_t index, const char **out_message);
+
+// The file's JSON as `*out_count` bytes of UTF-8, with no byte order mark and no NUL at the end.
+FraStatus fra_model_get_json(const struct FraModel *model, const uint8_t **out_bytes, size_t *out_count);
+
+// The bytes of a buffer as the file has them, still compressed. A meshopt fallback buffer without data has
+// none.
+FraStatus fra_model_get_buffer(const struct FraModel *model,
+                               uint32_t buffer,
+                               const uint8_t **out_bytes,
+                               size_t *out_count);
+
+// Prepares the struct to be filled. `size` is `sizeof *info`.
+FraStatus fra_model_mesh_info_init(struct FraModelMeshInfo *info, size_t size);
+
+// Describes a mesh.
+FraStatus fra_model_get_mesh_info(const struct FraModel *model, uint32_t mesh, struct FraModelMeshInfo *out_info);
+
+// Prepares the struct to be filled. `size` is `sizeof *info`.
+FraStatus fra_primitive_info_init(struct FraPrimitiveInfo *info, size_t size);
+
+// Describes a primitive of a mesh, with its triangles.
+FraStatus fra_model_get_primitive_info(const struct FraModel *model,
+                                       uint32_t mesh,
+                                       uint32_t primitive,
+                                       struct FraPrimitiveInfo *out_info);
+
+// The name of a material of the file, which is empty if it has none.
+FraStatus fra_model_get_material_name(const struct FraModel *model, uint32_t material, const char **out_name);
+
+// Prepares the struct to be filled. `size` is `sizeof *info`.
+FraStatus fra_skin_info_init(struct FraSkinInfo *info, size_t size);
+
+// Describes a skin.
+FraStatus fra_model_get_skin_info(const struct FraModel *model, uint32_t skin, struct FraSkinInfo *out_info);
+
+// The node of a skin's joint. `out_inverse_bind` is 16 floats, from mesh to joint.
+FraStatus fra_model_get_joint(const struct FraModel *model,
+                              uint32_t skin,
+                              uint32_t joint,
+                              uint32_t *out_node,
+                              float *out_inverse_bind);
+
+// Prepares the struct to be filled. `size` is `sizeof *info`.
+FraStatus fra_node_info_init(struct FraNodeInfo *info, size_t size);
+
+// Describes a node.
+FraStatus fra_model_get_node_info(const struct FraModel *model, uint32_t node, struct FraNodeInfo *out_info);
+
+// The first node with this name, preferring those of the scene, or -1.
+FraStatus fra_model_find_node(const struct FraModel *model, const char *name, int32_t *out_node);
+
+// Prepares the struct to be filled. `size` is `sizeof *info`.
+FraStatus fra_model_camera_info_init(struct FraModelCameraInfo *info, size_t size);
+
+// Describes one of the scene's cameras, which are in the order of the file's.
+FraStatus fra_model_get_camera_info(const struct FraModel *model, uint32_t camera, struct FraModelCameraInfo *out_info);
+
+// A camera at rest, in the model's space. Its aspect is 0, so that the picture is never stretched.
+FraStatus fra_model_get_camera(const struct FraModel *model, uint32_t camera, struct FraCamera *out_camera);
+
+// The first camera that has this name, or else whose node has it, or -1.
+FraStatus fra_model_find_camera(const struct FraModel *model, const char *name, int32_t *out_camera);
+
+// Prepares the struct to be filled. `size` is `sizeof *info`.
+FraStatus fra_model_light_info_init(struct FraModelLightInfo *info, size_t size);
+
+// Describes one of the scene's lights, which are in the order of their nodes.
+FraStatus fra_model_get_light_info(const struct FraModel *model, uint32_t light, struct FraModelLightInfo *out_info);
+
+// A light at rest, in the model's space.
+FraStatus fra_model_get_light(const struct FraModel *model, uint32_t light, struct FraLight *out_light);
+
+// Prepares the struct to be filled. `size` is `sizeof *info`.
+FraStatus fra_clip_info_init(struct FraClipInfo *info, size_t size);
+
+// Describes a clip.
+FraStatus fra_model_get_clip_info(const struct FraModel *model, uint32_t clip, struct FraClipInfo *out_info);
+
+// The first clip with this name, or -1.
+FraStatus fra_model_find_clip(const struct FraModel *model, const char *name, int32_t *out_clip);
+
+// Adds the instances of a model's scene to `scene`. `transform` is 16 floats, from model to world. The
+// model is uploaded first, if it has not been. Instances are static until they are moved, unless the model
+// can animate them. One thread at a time may call a placement's functions, and each change reaches the
+// scene before its call returns.
+FraStatus fra_model_place(const struct FraModel *model,
+                          const struct FraEngine *engine,
+                          struct FraScene *scene,
+                          const float *transform,
+                          struct FraPlacement **out_placement);
+
+// Lets go of a placement. Its instances stay in the scene as they are.
+void fra_placement_destroy(struct FraPlacement *placement);
+
+// Takes a placement's instances out of the scene, for good. It must still be destroyed.
+FraStatus fra_placement_remove(struct FraPlacement *placement);
+
+// Model to world. `out_transform` is 16 floats.
+FraStatus fra_placement_get_transform(const struct FraPlacement *placement, float *out_transform);
+
+// Moves the whole model. `transform` is 16 floats.
+FraStatus fra_placement_set_transform(struct FraPlacement *placement, const float *transform);
+
+// Node to parent, as it is now. `out_transform` is 16 floats.
+FraStatus fra_placement_get_node_transform(const struct FraPlacement *placement, uint32_t node, float *out_transform);
+
+// Node to world, as it is now. `out_transform` is 16 floats.
+FraStatus fra_placement_get_node_world(const struct FraPlacement *placement, uint32_t node, float *out_transform);
+
+// Moves a node within its parent, and its descendants with it. A joint deforms its skin. A clip that moves
+// the node overrides this at the next update. `transform` is 16 floats.
+FraStatus fra_placement_set_node_transform(struct FraPlacement *placement, uint32_t node, const float *transform);
+
+// Moves `count` nodes, or none. `transforms` is 16 floats for each node.
+FraStatus fra_placement_set_node_transforms(struct FraPlacement *placement,
+                                            const uint32_t *nodes,
+                                            const float *transforms,
+                                            size_t count);
+
+// Sets `count` weights of a node's morph targets. A target past the end has weight 0.
+FraStatus fra_placement_set_node_weights(struct FraPlacement *placement,
+                                         uint32_t node,
+                                         const float *weights,
+                                         size_t count);
+
+// Whether a node is set to be shown. It is seen only if its ancestors are too.
+FraStatus fra_placement_get_node_visible(const struct FraPlacement *placement, uint32_t node, bool *out_visible);
+
+// Shows or hides a node, with its descendants and their lights.
+FraStatus fra_placement_set_node_visible(struct FraPlacement *placement, uint32_t node, bool visible);
+
+// All of a placement's instances. The array is valid until the placement is removed or destroyed.
+FraStatus fra_placement_get_instances(const struct FraPlacement *placement,
+                                      const FraInstanceId **out_ids,
+                                      size_t *out_count);
+
+// A node's own instances: for each of its copies, one for each primitive that draws something. The array
+// is valid until the placement is removed or destroyed.
+FraStatus fra_placement_get_node_instances(const struct FraPlacement *placement,
+                                           uint32_t node,
+                                           const FraInstanceId **out_ids,
+                                           size_t *out_count);
+
+// The node that an instance was made for, or -1 if it is not one of this placement's. Any id may be asked
+// about.
+FraStatus fra_placement_find_node(const struct FraPlacement *placement, FraInstanceId id, int32_t *out_node);
+
+// One of the model's lights, in the world as it is now. One that is hidden or removed has no intensity.
+FraStatus fra_placement_get_light(const struct FraPlacement *placement, uint32_t light, struct FraLight *out_light);
+
+// One of the model's cameras, in the world as it is now.
+FraStatus fra_placement_get_camera(const struct FraPlacement *placement, uint32_t camera, struct FraCamera *out_camera);
+
+// Starts a clip from its beginning, or from its end if the speed is negative. What only the previous clip
+// moved goes back to rest.
+FraStatus fra_placement_play(struct FraPlacement *placement, uint32_t clip, bool looping);
+
+// Starts a clip, and blends over to it in `seconds` from whatever is playing.
+FraStatus fra_placement_cross_fade(struct FraPlacement *placement, uint32_t clip, bool looping, float seconds);
+
+// Jumps to a time in the clip that is playing. Outside the clip, it wraps if the clip loops and stops at
+// the nearer end if not. With no clip, the result is `FRA_STATUS_INVALID_STATE`.
+FraStatus fra_placement_seek(struct FraPlacement *placement, float seconds);
+
+// Sets how fast clips run: 1 at first, 0 to pause, and below 0 for backwards. Fades keep their pace.
+FraStatus fra_placement_set_speed(struct FraPlacement *placement, float speed);
+
+// Ends playing, and puts what was animated back to rest.
+FraStatus fra_placement_stop(struct FraPlacement *placement);
+
+// Advances the animation by `seconds`. It allocates nothing.
+FraStatus fra_placement_update(struct FraPlacement *placement, float seconds);
+
+// Prepares the struct to be filled. `size` is `sizeof *info`.
+FraStatus fra_playback_info_init(struct FraPlaybackInfo *info, size_t size);
+
+// What is playing, or being faded to.
+FraStatus fra_placement_get_playback_info(const struct FraPlacement *placement, struct FraPlaybackInfo *out_info);
 
 // Fills an instance with the defaults. `size` is `sizeof *instance`.
 FraStatus fra_instance_init(struct FraInstance *instance, size_t size);

@@ -6,10 +6,17 @@
 
 mod support;
 
+mod camera;
 mod culler;
 mod host_window;
 mod library;
+mod light;
 mod model;
+mod model_info;
+mod model_meshes;
+mod model_nodes;
+mod placement;
+mod playback;
 mod scene;
 mod window;
 mod window_event;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use glam::Mat4;
 
 use self::posed::{PosedTree, affine};
+use super::parts::{ModelCamera, ModelLight};
 use super::upload::ModelAssets;
 use super::{Model, entry};
 use crate::assets::engine::Engine;
@@ -92,14 +93,22 @@ impl Placement {
 
     /// Moves all of the nodes, or none. There is one column-major matrix for each.
     pub fn set_node_transforms(&mut self, nodes: &[usize], transforms: &[[f32; 16]]) -> Result<()> {
+        self.move_nodes(nodes.iter().copied(), transforms)
+    }
+
+    pub(crate) fn move_nodes(
+        &mut self,
+        nodes: impl ExactSizeIterator<Item = usize> + Clone,
+        transforms: &[[f32; 16]],
+    ) -> Result<()> {
         let (node_count, count) = (nodes.len(), transforms.len());
         ensure!(node_count == count, InvalidArgument, "there are {node_count} nodes and {count} transforms");
         check::finite("transforms", transforms.as_flattened())?;
-        if let Some(highest) = nodes.iter().max() {
-            self.tree.rank(*highest)?;
+        if let Some(highest) = nodes.clone().max() {
+            self.tree.rank(highest)?;
         }
-        for (node, transform) in nodes.iter().zip(transforms) {
-            self.tree.set_local(self.tree.rank(*node)?, &Mat4::from_cols_array(transform));
+        for (node, transform) in nodes.zip(transforms) {
+            self.tree.set_local(self.tree.rank(node)?, &Mat4::from_cols_array(transform));
         }
         self.tree.flush();
         Ok(())
@@ -148,16 +157,22 @@ impl Placement {
     /// and a placement that was removed has none.
     pub fn lights(&self) -> impl ExactSizeIterator<Item = Light> {
         let lights = if self.removed { &[] } else { self.model().lights() };
-        lights.iter().map(|light| {
-            let rank = self.model().nodes()[light.node].rank;
-            let light = light.at(self.tree.world(rank));
-            Light { intensity: if self.tree.is_seen(rank) { light.intensity } else { 0.0 }, ..light }
-        })
+        lights.iter().map(|light| self.light_now(light))
+    }
+
+    pub(crate) fn light_now(&self, light: &ModelLight) -> Light {
+        let rank = self.model().nodes()[light.node].rank;
+        let (light, shines) = (light.at(self.tree.world(rank)), self.tree.is_seen(rank) && !self.removed);
+        Light { intensity: if shines { light.intensity } else { 0.0 }, ..light }
     }
 
     /// The model's cameras in its order, in the world as they are now.
     pub fn cameras(&self) -> impl ExactSizeIterator<Item = Camera> {
-        self.model().cameras().iter().map(|camera| camera.at(self.tree.world(self.model().nodes()[camera.node].rank)))
+        self.model().cameras().iter().map(|camera| self.camera_now(camera))
+    }
+
+    pub(crate) fn camera_now(&self, camera: &ModelCamera) -> Camera {
+        camera.at(self.tree.world(self.model().nodes()[camera.node].rank))
     }
 
     /// Takes its instances out of the scene, for good.
