@@ -88,6 +88,46 @@ typedef uint32_t FraProjection;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// The range of a projection's depth after the division by w.
+enum FraDepthRange
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // As in Vulkan, Direct3D and Metal.
+    FRA_DEPTH_RANGE_ZERO_TO_ONE = 0,
+    // As in OpenGL.
+    FRA_DEPTH_RANGE_MINUS_ONE_TO_ONE = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraDepthRange FraDepthRange;
+#else
+typedef uint32_t FraDepthRange;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// An instruction set that the culler can run on. All of them give conservative results.
+enum FraSimd
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Any processor.
+    FRA_SIMD_PORTABLE = 0,
+    // AVX2 with FMA, on x86-64.
+    FRA_SIMD_AVX2 = 1,
+    // NEON, on 64-bit Arm.
+    FRA_SIMD_NEON = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraSimd FraSimd;
+#else
+typedef uint32_t FraSimd;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The interface that a host's window was made with.
 enum FraWindowSystem
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -493,6 +533,9 @@ typedef uint32_t FraMouseButton;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// A frustum and occlusion culler for one camera.
+typedef struct FraCuller FraCuller;
+
 // The device and the pools. Clones refer to the same engine, and any thread may call it.
 typedef struct FraEngine FraEngine;
 
@@ -538,6 +581,60 @@ typedef struct FraCamera {
     // The distance to the far plane, or 0 for the renderer's draw distance.
     float z_far;
 } FraCamera;
+
+// A retained occluder mesh in a culler, or 0 for none.
+typedef uint64_t FraOccluderId;
+
+// How a culler works.
+typedef struct FraCullerSettings {
+    // Set by `fra_culler_settings_init`.
+    uint32_t size;
+    // The occlusion buffer's width in pixels, from 1 to 4096. 256 by default.
+    uint32_t width;
+    // The occlusion buffer's height in pixels, from 1 to 4096. 144 by default.
+    uint32_t height;
+    // How many of the nearest occluders are drawn. 192 by default.
+    uint32_t max_occluders;
+    // The length of the adaptive pause in frames. 20 by default.
+    uint32_t probe_interval;
+    // The depth range of the matrices that begin frames. 0..1 by default.
+    FraDepthRange depth_range;
+    // The instruction set. By default, the fastest that the processor has.
+    FraSimd simd;
+    // Whether queries test the frustum. On by default.
+    bool frustum_culling;
+    // Whether occluders are drawn and queries test them. On by default.
+    bool occlusion_culling;
+    // Whether a frame that draws occluders and culls nothing with them starts a pause. On by default.
+    bool adaptive;
+    // Says that an orthographic projection has its near plane at depth 1. It is needed only when the
+    // camera's position lies between the two planes: in every other case the matrix tells.
+    bool reversed_depth;
+} FraCullerSettings;
+
+// The counters of a culler's current frame.
+typedef struct FraCullerStats {
+    // Set by `fra_culler_stats_init`.
+    uint32_t size;
+    // Occluders that passed the frustum test and joined the queue.
+    uint32_t occluders_submitted;
+    // Occluders that were outside the frustum.
+    uint32_t occluders_rejected;
+    // The nearest occluders, up to the budget, whether or not they changed the buffer.
+    uint32_t occluders_rasterized;
+    // Boxes given to either kind of query.
+    uint32_t tested;
+    // Those that were outside the frustum.
+    uint32_t frustum_culled;
+    // Those that were behind occluders.
+    uint32_t occlusion_culled;
+    // Milliseconds spent choosing and drawing occluders.
+    float rasterize_ms;
+    // Whether the adaptive pause covers this frame.
+    bool occlusion_skipped;
+    // Zero.
+    uint8_t reserved[3];
+} FraCullerStats;
 
 // A window that the host owns. It and its display must outlive the renderer that draws into it.
 typedef struct FraHostWindowDesc {
@@ -908,6 +1005,130 @@ extern "C" {
 
 // Fills a camera with the defaults. `size` is `sizeof *camera`.
 FraStatus fra_camera_init(struct FraCamera *camera, size_t size);
+
+// Makes a culler, which needs no engine and no GPU. Each frame: begin, submit occluders, finalize,
+// and then query. A box is 6 floats: the lowest x, y and z, and then the highest.
+// Calls that take a const culler may run on many threads at once. Any other call must run alone.
+FraStatus fra_culler_create(struct FraCuller **out_culler);
+
+// Frees a culler and its retained meshes.
+void fra_culler_destroy(struct FraCuller *culler);
+
+// Ends the last frame and begins one. `view_projection` is 16 floats: perspective or orthographic,
+// with plain or reversed depth, finite or infinite. `camera_position` is 3 floats. `planes` is 24
+// floats as from `fra_frustum_extract`, or null for the matrix's own. The last frame ends even if
+// the arguments are refused, so that nothing is culled for an old camera.
+FraStatus fra_culler_begin_frame(struct FraCuller *culler,
+                                 const float *view_projection,
+                                 const float *camera_position,
+                                 const float *planes);
+
+// Forgets the frame, so that everything is visible until the next begins. It is optional.
+FraStatus fra_culler_end_frame(struct FraCuller *culler);
+
+// Submits an occluder that is solid throughout. `bounds` is 6 floats in world space.
+FraStatus fra_culler_submit_box(struct FraCuller *culler, const float *bounds);
+
+// Submits `count` solid boxes, or none if one is inverted or not finite. `boxes` is 6 floats for each.
+FraStatus fra_culler_submit_boxes(struct FraCuller *culler, const float *boxes, size_t count);
+
+// Submits opaque triangles, counter-clockwise from outside, as one occluder. `vertices` is 3 floats
+// for each vertex, in world space, and `indices` has three for each triangle.
+FraStatus fra_culler_submit_triangles(struct FraCuller *culler,
+                                      const float *vertices,
+                                      size_t vertex_count,
+                                      const uint32_t *indices,
+                                      size_t index_count);
+
+// Prepares triangles once, to be submitted in any frame with a transform. `vertices` is 3 floats for
+// each vertex, and `indices` has three for each triangle, counter-clockwise from outside.
+FraStatus fra_culler_add_mesh(struct FraCuller *culler,
+                              const float *vertices,
+                              size_t vertex_count,
+                              const uint32_t *indices,
+                              size_t index_count,
+                              FraOccluderId *out_id);
+
+// Frees a retained mesh. A frame to which it was submitted still draws it.
+FraStatus fra_culler_remove_mesh(struct FraCuller *culler, FraOccluderId id);
+
+// Submits a retained mesh. `transform` is 16 floats, affine and perhaps mirroring, or null for none.
+FraStatus fra_culler_submit_mesh(struct FraCuller *culler, FraOccluderId id, const float *transform);
+
+// Submits `count` retained meshes, or none. `transforms` is 16 floats for each id, or null for none.
+FraStatus fra_culler_submit_meshes(struct FraCuller *culler,
+                                   const FraOccluderId *ids,
+                                   const float *transforms,
+                                   size_t count);
+
+// Draws the nearest occluders, up to the budget. The frame takes no more after this.
+FraStatus fra_culler_finalize(struct FraCuller *culler);
+
+// Whether any of a box may be seen. `bounds` is 6 floats. A box that is inverted or not finite is visible,
+// as is any box when no frame has begun. Before the frame is finalized, only the frustum is tested.
+FraStatus fra_culler_is_visible(const struct FraCuller *culler, const float *bounds, bool *out_visible);
+
+// As `fra_culler_is_visible`, without the occluders. `bounds` is 6 floats.
+FraStatus fra_culler_is_visible_frustum_only(const struct FraCuller *culler, const float *bounds, bool *out_visible);
+
+// `fra_culler_is_visible` for `count` boxes, many times faster. `boxes` is 6 floats for each, and
+// `count` results are written.
+FraStatus fra_culler_test_boxes(const struct FraCuller *culler, const float *boxes, size_t count, bool *out_visible);
+
+// As `fra_culler_test_boxes`, without the occluders. `boxes` is 6 floats for each, and `count` results are written.
+FraStatus fra_culler_test_boxes_frustum_only(const struct FraCuller *culler,
+                                             const float *boxes,
+                                             size_t count,
+                                             bool *out_visible);
+
+// The planes of a `view_projection` of 16 floats, as 24 floats: a, b, c and d for left, right, bottom,
+// top, lowest depth and highest depth. Inside is where ax + by + cz + d >= 0. Normals have unit length,
+// and a plane at infinity is all zeros. Any thread.
+FraStatus fra_frustum_extract(const float *view_projection, FraDepthRange depth_range, float *out_planes);
+
+// Whether a box reaches inside each of six planes, or is inverted or not finite. `planes` is 24 floats,
+// and `bounds` is 6. Any thread.
+FraStatus fra_frustum_test_box(const float *planes, const float *bounds, bool *out_visible);
+
+// Fills a culler's settings with the defaults. `size` is `sizeof *settings`.
+FraStatus fra_culler_settings_init(struct FraCullerSettings *settings, size_t size);
+
+// Copies the settings out.
+FraStatus fra_culler_get_settings(const struct FraCuller *culler, struct FraCullerSettings *out_settings);
+
+// Replaces every setting. The depth conventions apply from the next frame, and the rest at once.
+FraStatus fra_culler_set_settings(struct FraCuller *culler, const struct FraCullerSettings *settings);
+
+// Switches the frustum test of queries on or off.
+FraStatus fra_culler_set_frustum_culling(struct FraCuller *culler, bool enabled);
+
+// Switches drawing and testing occluders on or off.
+FraStatus fra_culler_set_occlusion_culling(struct FraCuller *culler, bool enabled);
+
+// Sizes the occlusion buffer, from 1 to 4096 pixels each way. A new size empties it, so queries test
+// the frustum alone until it is drawn again.
+FraStatus fra_culler_set_buffer_size(struct FraCuller *culler, uint32_t width, uint32_t height);
+
+// Sets how many of the nearest occluders are drawn.
+FraStatus fra_culler_set_max_occluders(struct FraCuller *culler, uint32_t max_occluders);
+
+// When enabled, a frame that draws occluders and culls nothing with them is followed by
+// `probe_interval` frames that test the frustum alone.
+FraStatus fra_culler_set_adaptive(struct FraCuller *culler, bool enabled, uint32_t probe_interval);
+
+// Prepares a struct for `fra_culler_get_stats`. `size` is `sizeof *stats`.
+FraStatus fra_culler_stats_init(struct FraCullerStats *stats, size_t size);
+
+// The counters of this frame so far.
+FraStatus fra_culler_get_stats(const struct FraCuller *culler, struct FraCullerStats *out_stats);
+
+// The occlusion buffer as clip depths, for debugging: width * height floats, the top row first. A pixel
+// that no occluder covers has the far plane's depth. The culler owns them, until this call is made
+// again or the culler is destroyed.
+FraStatus fra_culler_get_depth_buffer(struct FraCuller *culler,
+                                      const float **out_depths,
+                                      uint32_t *out_width,
+                                      uint32_t *out_height);
 
 // Readies the description of a host's window. `size` is `sizeof *desc`.
 FraStatus fra_host_window_desc_init(struct FraHostWindowDesc *desc, size_t size);

@@ -16,7 +16,7 @@ const OWNER_BITS: u32 = 8;
 const GENERATION_MASK: u32 = (1 << GENERATION_BITS) - 1;
 const OWNER_MASK: u32 = (1 << OWNER_BITS) - 1;
 const KIND_SHIFT: u32 = SLOT_BITS + GENERATION_BITS + OWNER_BITS;
-const KIND_NAMES: [&str; 6] = ["", "mesh", "texture", "material", "instance", "light"];
+const KIND_NAMES: [&str; 7] = ["", "mesh", "texture", "material", "instance", "light", "occluder"];
 
 static OWNERS: AtomicU32 = AtomicU32::new(0);
 
@@ -71,7 +71,9 @@ pub(crate) trait Id: Copy {
         ensure!(bits != 0, InvalidId, "the {name} id is 0");
         match bits >> KIND_SHIFT {
             kind if kind == Self::KIND => Ok(()),
-            kind @ 1..=5 => Err(error!(InvalidId, "{name} id {bits} is of another kind: {}", KIND_NAMES[kind as usize])),
+            kind @ 1..=6 => {
+                Err(error!(InvalidId, "{name} id {bits} is of another kind: {}", KIND_NAMES[kind as usize]))
+            }
             _ => Err(error!(InvalidId, "{name} id {bits} is not an id that Fra made")),
         }
     }
@@ -132,7 +134,14 @@ impl<I: Id, T> Default for Table<I, T> {
         let serial = OWNERS.fetch_add(1, Ordering::Relaxed);
         // Tables that share their owner bits start far apart in their generations.
         let first_generation = (serial >> OWNER_BITS).wrapping_mul(0x2_78dd) & GENERATION_MASK;
-        Self { owner: serial & OWNER_MASK, first_generation, slots: Vec::new(), free: Vec::new(), len: 0, kind: PhantomData }
+        Self {
+            owner: serial & OWNER_MASK,
+            first_generation,
+            slots: Vec::new(),
+            free: Vec::new(),
+            len: 0,
+            kind: PhantomData,
+        }
     }
 }
 

@@ -8,6 +8,7 @@ mod support;
 
 mod camera;
 mod culler;
+mod culler_settings;
 mod host_window;
 mod library;
 mod light;

@@ -1,0 +1,98 @@
+//! Axis-aligned boxes, one at a time and eight at a time.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DMat4, Vec3};
+
+use super::simd::F32x8;
+
+/// An axis-aligned box. It is valid when it is finite and `min <= max`; it may be flat.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+pub struct Aabb {
+    /// The lowest corner.
+    pub min: [f32; 3],
+    /// The highest corner.
+    pub max: [f32; 3],
+}
+
+impl Aabb {
+    /// The box between two corners, which are not checked or reordered.
+    pub fn new(min: impl Into<[f32; 3]>, max: impl Into<[f32; 3]>) -> Self {
+        Self { min: min.into(), max: max.into() }
+    }
+
+    /// The bounds of some points. Those of none are not valid.
+    pub(super) fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
+        let nothing = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+        let (min, max) = points.into_iter().fold(nothing, |(min, max), point| (min.min(point), max.max(point)));
+        Self::new(min, max)
+    }
+
+    #[inline]
+    pub(super) fn is_valid(&self) -> bool {
+        let size = Vec3::from(self.max) - Vec3::from(self.min);
+        size.min_element() >= 0.0 && size.element_sum() < f32::INFINITY
+    }
+
+    pub(super) fn touches(&self, other: &Self) -> bool {
+        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+
+    pub(super) fn distance_squared(&self, point: Vec3) -> f32 {
+        (Vec3::from(self.min) - point).max(point - Vec3::from(self.max)).max(Vec3::ZERO).length_squared()
+    }
+
+    /// The bounds of this box after an affine transform, rounded outwards.
+    pub(super) fn transformed(&self, transform: &DMat4) -> Self {
+        let (mut min, mut max) = (transform.w_axis.truncate(), transform.w_axis.truncate());
+        for axis in 0..3 {
+            let [low, high] = [self.min, self.max].map(|end| transform.col(axis).truncate() * f64::from(end[axis]));
+            min += low.min(high);
+            max += low.max(high);
+        }
+        Self::new(min.as_vec3().to_array().map(f32::next_down), max.as_vec3().to_array().map(f32::next_up))
+    }
+}
+
+/// Eight boxes, one in each lane.
+#[derive(Clone, Copy)]
+pub(super) struct Boxes<V> {
+    pub min: [V; 3],
+    pub max: [V; 3],
+}
+
+impl<V: F32x8> Boxes<V> {
+    /// Up to eight boxes. The last one fills the spare lanes.
+    #[inline(always)]
+    pub fn load(boxes: &[Aabb]) -> Self {
+        if let Some(eight) = boxes.first_chunk() {
+            return V::load_boxes(eight);
+        }
+        V::gather_boxes(std::array::from_fn(|lane| &boxes[lane.min(boxes.len() - 1)]))
+    }
+
+    #[inline(always)]
+    pub fn pick(boxes: &[Aabb], indices: &[u16; 8]) -> Self {
+        let mut picked = [&boxes[0]; 8];
+        for (lane, index) in picked.iter_mut().zip(indices) {
+            *lane = &boxes[usize::from(*index)];
+        }
+        V::gather_boxes(picked)
+    }
+
+    /// The mask of the lanes for which [`Aabb::is_valid`] holds.
+    #[inline(always)]
+    pub fn valid(&self) -> V {
+        let [x, y, z] = [self.max[0] - self.min[0], self.max[1] - self.min[1], self.max[2] - self.min[2]];
+        V::splat(0.0).le(x.min(y).min(z)) & (x + y + z).lt(V::splat(f32::INFINITY))
+    }
+
+    #[inline(always)]
+    pub fn relative_to(mut self, point: [f32; 3]) -> Self {
+        for (axis, offset) in point.into_iter().enumerate() {
+            self.min[axis] = self.min[axis] - V::splat(offset);
+            self.max[axis] = self.max[axis] - V::splat(offset);
+        }
+        self
+    }
+}

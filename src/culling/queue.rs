@@ -1,0 +1,172 @@
+//! A frame's occluders: what passed the frustum test, and the choice of the nearest.
+
+use glam::{DMat4, Vec3};
+
+use super::aabb::{Aabb, Boxes};
+use super::error::check_limit;
+use super::frustum::Planes;
+use super::query::CHUNK;
+use super::simd::{F32x8, Kernel, Survivors, lanes};
+use super::{Error, OccluderMesh, Result};
+
+/// The most occluders, inside the frustum, that a frame takes.
+pub const MAX_QUEUED_OCCLUDERS: usize = 1 << 24;
+
+/// Sixteen buckets for each doubling of the squared distance, over 32 doublings.
+const BUCKETS: usize = 512;
+const BUCKET_SHIFT: u32 = 19;
+/// Set in the index of an entry that is a mesh.
+const MESH: u32 = 1 << 31;
+
+pub(super) enum MeshSource {
+    Retained(OccluderMesh),
+    /// A slot of the cache of submitted triangles.
+    Cached(usize),
+}
+
+pub(super) struct QueuedMesh {
+    pub source: MeshSource,
+    pub to_world: Option<DMat4>,
+    pub bounds: Aabb,
+}
+
+pub(super) enum Occluder<'a> {
+    Box(&'a Aabb),
+    Mesh(&'a QueuedMesh),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    /// The bits of the squared distance, which sort as it does.
+    distance: u32,
+    index: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Queue {
+    boxes: Vec<Aabb>,
+    meshes: Vec<QueuedMesh>,
+    entries: Vec<Entry>,
+    chosen: Vec<Entry>,
+}
+
+/// A length of the queue to go back to.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mark {
+    boxes: usize,
+    meshes: usize,
+}
+
+impl Queue {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { boxes: self.boxes.len(), meshes: self.meshes.len() }
+    }
+
+    pub fn rewind(&mut self, mark: Mark) {
+        self.boxes.truncate(mark.boxes);
+        self.meshes.truncate(mark.meshes);
+        self.entries.truncate(mark.boxes + mark.meshes);
+    }
+
+    fn check_room(&self, more: usize) -> Result<()> {
+        check_limit("occluders in the frustum", self.len() + more, MAX_QUEUED_OCCLUDERS)
+    }
+
+    pub fn push_box(&mut self, aabb: &Aabb, eye: Vec3) -> Result<()> {
+        self.check_room(1)?;
+        self.entries.push(Entry { distance: aabb.distance_squared(eye).to_bits(), index: self.boxes.len() as u32 });
+        self.boxes.push(*aabb);
+        Ok(())
+    }
+
+    pub fn push_mesh(&mut self, mesh: QueuedMesh, eye: Vec3) -> Result<()> {
+        self.check_room(1)?;
+        let index = self.meshes.len() as u32 | MESH;
+        self.entries.push(Entry { distance: mesh.bounds.distance_squared(eye).to_bits(), index });
+        self.meshes.push(mesh);
+        Ok(())
+    }
+
+    /// Chooses exactly the nearest `budget`, and orders them to within a few percent of their distance.
+    pub fn choose_nearest(&mut self, budget: usize) -> usize {
+        let farthest = self.entries.iter().fold(0, |most, entry| most.max(entry.distance)) >> BUCKET_SHIFT;
+        let lowest = farthest.saturating_sub(BUCKETS as u32 - 1);
+        let bucket_of = |entry: &Entry| (entry.distance >> BUCKET_SHIFT).saturating_sub(lowest) as usize % BUCKETS;
+        let mut next = [0u32; BUCKETS];
+        for entry in &self.entries {
+            next[bucket_of(entry)] += 1;
+        }
+
+        // Counts become positions, up to the bucket in which the budget runs out.
+        let (budget, mut total, mut last_start, mut used) = (budget.min(self.len()), 0, 0, 0);
+        while total < budget {
+            last_start = total;
+            total += std::mem::replace(&mut next[used], total as u32) as usize;
+            used += 1;
+        }
+        self.chosen.clear();
+        self.chosen.resize(total, Entry::default());
+        for entry in &self.entries {
+            if let Some(position) = next[..used].get_mut(bucket_of(entry)) {
+                self.chosen[*position as usize] = *entry;
+                *position += 1;
+            }
+        }
+        if total > budget {
+            self.chosen[last_start..].select_nth_unstable(budget - last_start);
+            self.chosen.truncate(budget);
+        }
+        budget
+    }
+
+    pub fn chosen(&self) -> impl Iterator<Item = Occluder<'_>> {
+        self.chosen.iter().map(|entry| match entry.index & MESH {
+            0 => Occluder::Box(&self.boxes[entry.index as usize]),
+            _ => Occluder::Mesh(&self.meshes[(entry.index & !MESH) as usize]),
+        })
+    }
+}
+
+/// Queues the boxes that are in the frustum. On an error, some may have been queued.
+pub(super) struct SubmitBoxes<'a> {
+    pub queue: &'a mut Queue,
+    pub planes: &'a Planes,
+    pub eye: Vec3,
+    pub boxes: &'a [Aabb],
+}
+
+impl Kernel for SubmitBoxes<'_> {
+    type Output = Result<()>;
+
+    #[inline(always)]
+    fn run<V: F32x8>(self) -> Result<()> {
+        let Self { queue, planes, eye, .. } = self;
+        let mut between = Survivors::<{ CHUNK + 8 }>::new();
+        for (chunk, boxes) in self.boxes.chunks(CHUNK).enumerate() {
+            planes.sift_sideways::<V, _>(boxes, &mut between);
+            for (indices, used) in between.groups() {
+                let group = Boxes::<V>::pick(boxes, indices);
+                if let Some(lane) = lanes(used & !group.valid().bits()).next() {
+                    let index = usize::from(indices[lane]);
+                    return Err(Error::BadBox { index: chunk * CHUNK + index, found: boxes[index] });
+                }
+                let (Boxes { min, max }, mut distance) = (group.relative_to(eye.into()), V::splat(0.0));
+                for axis in 0..3 {
+                    let gap = min[axis].max(max[axis].neg()).max(V::splat(0.0));
+                    distance = distance + gap * gap;
+                }
+                let (kept, distance) = (used & !planes.outside(&group, 2..6).bits(), distance.to_array());
+                queue.check_room(kept.count_ones() as usize)?;
+                for lane in lanes(kept) {
+                    queue.entries.push(Entry { distance: distance[lane].to_bits(), index: queue.boxes.len() as u32 });
+                    queue.boxes.push(boxes[usize::from(indices[lane])]);
+                }
+            }
+        }
+        Ok(())
+    }
+}
