@@ -80,7 +80,22 @@ fn image_error(cause: ImageError) -> Error {
     }
 }
 
+/// The transcoder allocates whatever the header's counts and its level index say.
+fn check_ktx2_sizes(file: &[u8], width: u32, height: u32) -> Result<()> {
+    let word =
+        |offset: usize| file.get(offset..).and_then(<[u8]>::first_chunk).map_or(0, |word| u32::from_le_bytes(*word));
+    let (layers, faces, levels) = (word(32), word(36), word(40));
+    ensure!(layers <= 1 && faces <= 1, InvalidData, "the KTX2 file is an array or a cube, and not one picture");
+    let most = TextureFormat::Bc7.level_bytes(width, height);
+    for entry in (80..).step_by(24).take(levels.min(16) as usize) {
+        let fits = word(entry + 20) == 0 && word(entry + 16) as usize <= most;
+        ensure!(fits, InvalidData, "the KTX2 picture is not Basis Universal, or a level is larger than it can be");
+    }
+    Ok(())
+}
+
 fn transcode(file: &[u8], width: u32, height: u32, bc7: bool) -> Result<Picture> {
+    check_ktx2_sizes(file, width, height)?;
     let broken = |cause| error!(InvalidData, "the KTX2 picture is broken or not Basis Universal: {cause:?}");
     let transcoder = Transcoder::new(file).map_err(broken)?;
     let full_chain = width.max(height).ilog2() + 1;

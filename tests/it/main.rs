@@ -1,5 +1,6 @@
 //! Tests that enter as users do. They are one binary, which is linked once.
 
+mod gltf;
 mod header;
 mod support;
 mod windows;

@@ -9,6 +9,8 @@ use crate::error::{Result, ensure, error};
 pub(super) fn decode(view: &MeshoptView, data: &[u8]) -> Result<Vec<u8>> {
     let (count, stride, mode) = (view.count.0, view.byte_stride.0, view.mode);
     let broken = |_| error!(InvalidData, "its meshopt data is corrupt or truncated");
+    // The codecs spend at least two bits on 256 bytes, and the decoder allocates before it looks.
+    ensure!(count * stride / 1024 <= data.len(), InvalidData, "its meshopt data is corrupt or truncated");
     match (mode, stride) {
         (MeshoptMode::Triangles, 2 | 4) => {
             ensure!(count.is_multiple_of(3), InvalidData, "its {count} meshopt indices are not whole triangles");

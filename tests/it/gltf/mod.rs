@@ -1,0 +1,12 @@
+//! glTF import, placements and animation, on small files that the tests write.
+
+mod animation;
+mod compression;
+mod file;
+mod from_c;
+mod geometry;
+mod materials;
+mod nodes;
+mod placement;
+mod references;
+mod refusals;
