@@ -23,7 +23,7 @@ pub const MAX_MORPH_TARGETS: usize = 1024;
 /// Bytes of a model's file, of each file that it refers to, and of a picture's file.
 pub const MAX_FILE_BYTES: u64 = 4 << 30;
 /// The default of [`LoadOptions::max_bytes`](crate::LoadOptions::max_bytes).
-pub const DEFAULT_MODEL_BYTES: u64 = 8 << 30;
+pub const DEFAULT_MODEL_BYTES: u64 = 16 << 30;
 /// Elements of one glTF accessor.
 pub const MAX_ACCESSOR_COUNT: usize = 3 * MAX_MESH_TRIANGLES;
 /// Entries of a model's list of nodes, accessors or buffer views.

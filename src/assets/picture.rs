@@ -26,8 +26,14 @@ pub(crate) struct Picture {
 }
 
 impl Picture {
+    /// About what its largest level will take on the device, from the header alone.
+    pub(crate) fn texel_bytes(file: &[u8]) -> Result<u64> {
+        let format = if file.starts_with(KTX2_MAGIC) { TextureFormat::Bc7 } else { TextureFormat::Rgba8 };
+        Self::size(file).map(|(width, height)| format.level_bytes(width, height) as u64)
+    }
+
     /// The width and height, from the header alone. Over the limit, they are an error.
-    pub(crate) fn size(file: &[u8]) -> Result<(u32, u32)> {
+    fn size(file: &[u8]) -> Result<(u32, u32)> {
         let (width, height) = match file.strip_prefix(KTX2_MAGIC) {
             Some(header) => match header.as_chunks().0 {
                 [_, _, width, height, ..] => (u32::from_le_bytes(*width), u32::from_le_bytes(*height)),

@@ -36,8 +36,7 @@ pub struct LoadDesc {
     pub allow_outside_files: bool,
     /// Must be zero.
     pub reserved: [u8; 3],
-    /// The most bytes that the files and all that is decoded from them, pixels aside, may come to. No
-    /// single image may decode to more either. 8 GiB by default.
+    /// The most bytes that the files and all that is decoded from them may come to. 16 GiB by default.
     pub max_bytes: u64,
     /// The name of the `KHR_materials_variants` variant to show, or null.
     pub variant: *const c_char,

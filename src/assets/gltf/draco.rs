@@ -16,7 +16,7 @@ pub(super) struct DracoMesh(Mesh);
 
 impl DracoMesh {
     pub(super) fn decode(import: &Import, draco: &Draco) -> Result<Self> {
-        let (data, left) = (&draco.buffer_view.of("buffer view", &import.views)?.bytes, import.budget.left());
+        let (data, left) = (&draco.buffer_view.of("buffer view", &import.views)?.bytes, import.budget.left_to_decode());
         let limits = DecodeLimits::default()
             .with_max_points((left / WORKING_BYTES).min(MAX_MESH_VERTICES as u64))
             .with_max_faces((left / WORKING_BYTES).min(MAX_MESH_TRIANGLES as u64))

@@ -34,7 +34,7 @@ impl<'a> Files<'a> {
             None => self.read_path(uri),
         };
         let bytes = bytes.map_err(|error| error.within(format_args!("\"{}\"", short_uri(uri))))?;
-        self.budget.spend("its data", bytes.len())?;
+        self.budget.read(bytes.len())?;
         Ok(bytes.into())
     }
 
@@ -51,7 +51,7 @@ impl<'a> Files<'a> {
         ensure!(!path.starts_with("//"), File, "Fra reads only local files");
         let confined = !self.options.allow_outside_files;
         ensure!(!confined || stays_inside(Path::new(path)), File, "{OUTSIDE}");
-        let limit = MAX_FILE_BYTES.min(self.budget.left());
+        let limit = MAX_FILE_BYTES.min(self.budget.left_to_read());
         if let Some(read_file) = self.options.read_file {
             let bytes = read_file(path).map_err(|cause| error!(File, "{cause}"))?;
             return check_size(bytes.len() as u64, limit).map(|()| bytes);

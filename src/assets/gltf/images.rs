@@ -18,20 +18,13 @@ enum State {
 pub(super) struct Images<'a> {
     import: &'a Import<'a>,
     files: &'a Files<'a>,
-    max_bytes: u64,
     states: Vec<State>,
     read: usize,
 }
 
 impl<'a> Images<'a> {
-    pub(super) fn new(import: &'a Import<'a>, files: &'a Files<'a>, max_bytes: u64) -> Self {
-        Self {
-            import,
-            files,
-            max_bytes,
-            states: import.document.images.iter().map(|_| State::Unread).collect(),
-            read: 0,
-        }
+    pub(super) fn new(import: &'a Import<'a>, files: &'a Files<'a>) -> Self {
+        Self { import, files, states: import.document.images.iter().map(|_| State::Unread).collect(), read: 0 }
     }
 
     /// The best of a texture's images that can be read.
@@ -86,10 +79,7 @@ impl<'a> Images<'a> {
     }
 
     fn check(&self, bytes: &[u8]) -> Result<()> {
-        let ((width, height), limit) = (Picture::size(bytes)?, self.max_bytes);
-        let fits = u64::from(width) * u64::from(height) * 4 <= limit;
-        ensure!(fits, Limit, "its {width}x{height} pixels are over the model's limit of {limit} bytes");
-        Ok(())
+        self.import.budget.texels(Picture::texel_bytes(bytes)?)
     }
 
     pub(super) fn finish(self) -> Vec<Option<ImageSource>> {

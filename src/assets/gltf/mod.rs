@@ -92,7 +92,7 @@ fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
     let (budget, warnings) = (Budget::new(options.max_bytes), Warnings::new(name));
     let threads = workers::count(options.threads);
     progress(0.0);
-    budget.spend("the file", file.len())?;
+    budget.read(file.len())?;
     let container = Container::open(&file)?;
     let mut document = container.parse()?;
     check_extensions(&document, &warnings)?;
@@ -107,7 +107,7 @@ fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
 
     let node_sources = std::mem::take(&mut document.nodes);
     let import = Import { document: &document, views, budget: &budget, warnings: &warnings, threads };
-    let mut images = Images::new(&import, &files, options.max_bytes);
+    let mut images = Images::new(&import, &files);
     let materials = materials::convert(&import, &mut images, &|share| progress(0.25 + share * 0.15))?;
     let meshes = meshes::decode(&import, &materials, options.variant, &|share| progress(0.4 + share * 0.5))?;
     let skins = animations::skins(&import, node_sources.len())?;

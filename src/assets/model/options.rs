@@ -27,8 +27,7 @@ pub struct LoadOptions<'a> {
     /// The most threads that load and upload the model, the calling one included. With 0, the
     /// default, there is one for each core, up to 8. None outlives the call that started it.
     pub threads: usize,
-    /// The most bytes that the files and all that is decoded from them, pixels aside, may come to.
-    /// No single image may decode to more either. 8 GiB by default.
+    /// The most bytes that the files and all that is decoded from them may come to. 16 GiB by default.
     pub max_bytes: u64,
 }
 

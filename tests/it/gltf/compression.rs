@@ -85,7 +85,7 @@ fn meshopt_that_its_decoder_would_abort_on_is_refused() {
         ),
         (json!({"mode": "TRIANGLES", "byteStride": 2, "count": 4}), Status::InvalidData, "not whole triangles"),
         (json!({"mode": "INDICES", "byteStride": 2, "count": 3}), Status::InvalidData, "corrupt"),
-        (json!({"mode": "ATTRIBUTES", "byteStride": 4, "count": 1u64 << 30}), Status::InvalidData, "corrupt"),
+        (json!({"mode": "ATTRIBUTES", "byteStride": 4, "count": 1u64 << 24}), Status::InvalidData, "corrupt"),
         (json!({"mode": "ATTRIBUTES", "byteStride": 4, "count": 1u64 << 40}), Status::Limit, "over its limit"),
     ] {
         let mut file = File::triangle();

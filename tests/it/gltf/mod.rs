@@ -2,7 +2,7 @@
 
 mod animation;
 mod compression;
-mod file;
+pub mod file;
 mod from_c;
 mod geometry;
 mod materials;

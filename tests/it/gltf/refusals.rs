@@ -155,14 +155,14 @@ fn what_a_small_file_claims_is_checked_before_it_is_allocated() {
     let zeros = |count: u64| json!({"componentType": F32, "type": "VEC3", "count": count});
     File::triangle().set("accessors/0", zeros(1 << 40)).assert_refused(Limit, "elements, over the limit");
     File::triangle().set("accessors/0", zeros(100 << 20)).assert_refused(Limit, "vertices are over the limit");
-    File::triangle().set("accessors/0/count", json!(60 << 20)).assert_refused(InvalidData, "out of range");
+    File::triangle().set("accessors/0/count", json!(1 << 20)).assert_refused(InvalidData, "out of range");
 
     let mut file = File::triangle();
     for _ in 0..100 {
-        let positions = file.push("accessors", zeros(60 << 20));
+        let positions = file.push("accessors", zeros(1 << 20));
         file.push("meshes", json!({"primitives": [{"attributes": {"POSITION": positions}}]}));
     }
-    file.assert_refused(Limit, "the model over its limit");
+    file.assert_refused(Limit, "over its limit for a file this small");
 
     let mut file = File::triangle();
     let scales = file.push("accessors", zeros(9 << 20));
@@ -186,4 +186,9 @@ fn a_file_over_the_limit_is_not_read() {
     assert_eq!(Model::load(file.path(), &LoadOptions::default()).unwrap_err().status(), Limit);
     let small = LoadOptions { max_bytes: 100, ..Default::default() };
     assert_eq!(Model::from_memory("test", &File::triangle().glb(), &small).unwrap_err().status(), Limit);
+
+    let mut file = File::square(json!({"normalTexture": {"index": 0}}));
+    file.texture(&encode(GrayImage::new(512, 512), ImageFormat::Png));
+    let error = Model::from_memory("test", &file.glb(), &LoadOptions { max_bytes: 1 << 20, ..small }).unwrap_err();
+    assert!(error.status() == Limit && error.to_string().contains("image 0: its pixels"), "{error}");
 }
