@@ -708,8 +708,7 @@ typedef struct FraLoadDesc {
     bool allow_outside_files;
     // Must be zero.
     uint8_t reserved[3];
-    // The most bytes that the files and all that is decoded from them, pixels aside, may come to. No
-    // single image may decode to more either. 8 GiB by default.
+    // The most bytes that the files and all that is decoded from them may come to. 16 GiB by default.
     uint64_t max_bytes;
     // The name of the `KHR_materials_variants` variant to show, or null.
     const char *variant;

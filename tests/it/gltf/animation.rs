@@ -6,6 +6,7 @@ use fra::glam::{Mat4, Quat, Vec3};
 use fra::{Placement, Status};
 
 use super::file::*;
+use crate::support::allocations::allocations_in;
 
 fn x(placement: &Placement) -> f32 {
     origin(placement.node_world(0).unwrap()).x
@@ -116,4 +117,25 @@ fn a_clip_leaves_other_nodes_to_the_host_and_gives_its_own_back() {
     placement.update(0.1).unwrap();
     placement.stop();
     assert_eq!((x(&placement), placement.node_world(1).unwrap(), placement.playback()), (1.0, Mat4::IDENTITY, None));
+}
+
+#[test]
+fn playing_fading_and_moving_allocate_nothing() {
+    let mut file = File::triangle();
+    file.skin(&[[0.0; 3]; 2], [0.5, 0.5, 0.0, 0.0]);
+    file.primitive()["targets"] = serde_json::json!([{"POSITION": 0}]);
+    file.clip(1, "translation", "LINEAR", &[0.0, 1.0], &along_x([0.0, 1.0]));
+    file.clip(0, "weights", "LINEAR", &[0.0, 1.0], &[[0.0], [1.0]]);
+    assert!(allocations_in(|| drop(file.load())) > 0);
+    let (_, mut placement) = file.place();
+    let allocations = allocations_in(|| {
+        for frame in 0..3000 {
+            if frame % 40 == 0 {
+                placement.cross_fade(frame / 40 % 2, true, 0.3).unwrap();
+            }
+            placement.update(1.0 / 60.0).unwrap();
+            placement.set_node_transforms(&[2], &[Mat4::from_rotation_y(frame as f32).to_cols_array()]).unwrap();
+        }
+    });
+    assert_eq!(allocations, 0);
 }

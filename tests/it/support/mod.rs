@@ -1,4 +1,5 @@
 //! What several tests need.
 
+pub mod allocations;
 pub mod display;
 pub mod native;
