@@ -1,3 +1,106 @@
-//! Compiles the shaders.
+//! Compiles `shaders/` to SPIR-V, and writes the Rust side of what shaders share with the library.
 
-fn main() {}
+#[path = "build_support/shared_items.rs"]
+mod shared_items;
+
+use std::collections::HashSet;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use glslang::{Compiler, CompilerOptions, ShaderInput, ShaderSource, ShaderStage, SpirvVersion, Target, VulkanVersion};
+
+const ROOT: &str = "shaders";
+
+fn main() {
+    println!("cargo::rerun-if-changed={ROOT}");
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    let files = files_in(Path::new(ROOT));
+    let sources: Vec<_> = files.iter().map(|file| (file.as_str(), read(file))).collect();
+    let mut rust = shared_items::to_rust(&sources);
+
+    for file in &files {
+        let Some(stage) = stage_of(file) else { continue };
+        let name = file.replace(['/', '.'], "_").to_uppercase();
+        let mut source = String::from("#version 460\n#extension GL_GOOGLE_cpp_style_line_directive : require\n");
+        let mut included = HashSet::new();
+        expand("common/prelude.glsl", &mut included, &mut source);
+        expand(file, &mut included, &mut source);
+
+        let (binary, compiled_from) = (out.join(format!("{name}.spv")), out.join(format!("{name}.glsl")));
+        if fs::read_to_string(&compiled_from).ok().as_ref() != Some(&source) {
+            let words = match compile(&source, stage) {
+                Ok(words) => words,
+                Err(log) => {
+                    let first = log.to_string().lines().find(|line| line.starts_with("ERROR")).map(str::to_owned);
+                    println!("cargo::error={file}: {}", first.unwrap_or_else(|| format!("{log:?}")));
+                    continue;
+                }
+            };
+            fs::write(binary, words.iter().flat_map(|word| word.to_ne_bytes()).collect::<Vec<_>>()).unwrap();
+            fs::write(compiled_from, source).unwrap();
+        }
+        writeln!(rust, "shader!({name}, {file:?});").unwrap();
+    }
+    fs::write(out.join("shaders.rs"), rust).unwrap();
+}
+
+/// Paths below `ROOT`, with forward slashes, in a fixed order.
+fn files_in(folder: &Path) -> Vec<String> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            files.extend(files_in(&path));
+            continue;
+        }
+        let file = path.strip_prefix(ROOT).unwrap().to_string_lossy().replace('\\', "/");
+        if file.ends_with(".glsl") || stage_of(&file).is_some() {
+            files.push(file);
+        }
+    }
+    files.sort();
+    files
+}
+
+fn read(file: &str) -> String {
+    fs::read_to_string(Path::new(ROOT).join(file)).unwrap_or_else(|error| panic!("{ROOT}/{file}: {error}"))
+}
+
+fn stage_of(file: &str) -> Option<ShaderStage> {
+    Some(match file.rsplit_once('.')?.1 {
+        "comp" => ShaderStage::Compute,
+        "vert" => ShaderStage::Vertex,
+        "frag" => ShaderStage::Fragment,
+        "rgen" => ShaderStage::RayGeneration,
+        "rchit" => ShaderStage::ClosestHit,
+        "rahit" => ShaderStage::AnyHit,
+        "rmiss" => ShaderStage::Miss,
+        _ => return None,
+    })
+}
+
+/// Appends a file with its `#include`s, each of which is taken once. Having the whole text lets an
+/// unchanged shader be skipped.
+fn expand(file: &str, included: &mut HashSet<String>, source: &mut String) {
+    if !included.insert(file.to_owned()) {
+        return;
+    }
+    writeln!(source, "#line 1 \"{ROOT}/{file}\"").unwrap();
+    for (index, line) in read(file).lines().enumerate() {
+        match line.strip_prefix("#include ") {
+            Some(name) => {
+                expand(name.trim().trim_matches('"'), included, source);
+                writeln!(source, "#line {} \"{ROOT}/{file}\"", index + 2).unwrap();
+            }
+            None => writeln!(source, "{line}").unwrap(),
+        }
+    }
+}
+
+fn compile(source: &str, stage: ShaderStage) -> Result<Vec<u32>, glslang::error::GlslangError> {
+    let target = Target::Vulkan { version: VulkanVersion::Vulkan1_3, spirv_version: SpirvVersion::SPIRV1_6 };
+    let (source, options) = (ShaderSource::from(source), CompilerOptions { target, ..Default::default() });
+    let input = ShaderInput::new(&source, stage, &options, None::<&[(&str, Option<&str>)]>, None)?;
+    Compiler::acquire().expect("glslang starts").create_shader(input)?.compile()
+}

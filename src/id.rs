@@ -182,12 +182,22 @@ impl<I: Id, T> Table<I, T> {
         Ok(slot.value.take().expect("checked above"))
     }
 
+    pub(crate) fn clear(&mut self) {
+        for slot in (0..self.slots.len() as u32).rev() {
+            if let Some((id, _)) = self.at(slot) {
+                self.remove(id).expect("the id is alive");
+            }
+        }
+    }
+
     #[inline]
     pub(crate) fn get(&self, id: I) -> Result<&T> {
-        match self.at(id.slot()) {
-            Some((current, value)) if current.bits() == id.bits() => Ok(value),
-            _ => Err(self.refusal(id)),
-        }
+        self.find(id).ok_or_else(|| self.refusal(id))
+    }
+
+    #[inline]
+    pub(crate) fn find(&self, id: I) -> Option<&T> {
+        self.at(id.slot()).filter(|(current, _)| current.bits() == id.bits()).map(|(_, value)| value)
     }
 
     #[inline]

@@ -32,3 +32,5 @@ pub const MAX_NODES: usize = 8 << 20;
 pub const MAX_MODEL_PARTS: usize = 1 << 20;
 /// Nodes from a root of a model to its furthest descendant.
 pub const MAX_NODE_DEPTH: usize = 4096;
+/// Bytes of joints, weights and morph targets in one mesh, at 24 for four joints and 36 for a target's vertex.
+pub const MAX_MESH_BYTES: usize = 1 << 30;

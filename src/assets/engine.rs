@@ -3,13 +3,20 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
 use super::material::Material;
+use super::mesh::Mesh;
 use super::mesh_data::MeshData;
+use super::pools::{PooledMaterial, Pools};
+use super::texture::upload_texture;
 use super::texture_data::TextureData;
-use crate::error::Result;
-use crate::id::{MaterialId, MeshId, Table, TextureId};
+use crate::check;
+use crate::error::{Result, ensure};
+use crate::gpu::{Gpu, GpuOptions};
+use crate::id::{MaterialId, MeshId, TextureId};
+use crate::limits::MAX_TEXTURES;
+use crate::log::log;
 
 /// How to make an engine.
 #[derive(Clone, Debug)]
@@ -35,7 +42,7 @@ impl Default for EngineOptions {
 }
 
 /// What an engine's device is and can do.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DeviceInfo {
     /// As the driver gives it.
@@ -48,74 +55,137 @@ pub struct DeviceInfo {
     pub bc_textures: bool,
 }
 
-#[derive(Default)]
-struct Pools {
-    meshes: Table<MeshId, ()>,
-    textures: Table<TextureId, ()>,
-    materials: Table<MaterialId, Material>,
+struct Shared {
+    info: DeviceInfo,
+    pools: Mutex<Pools>,
+    gpu: Gpu,
 }
 
-/// The device and the pools. Clones refer to the same engine, and any thread may call it.
+/// The device and the pools. Clones refer to the same engine, and any thread may call it, also while
+/// frames are being rendered.
+///
+/// What is destroyed is freed once the frames in flight are done with it.
 #[derive(Clone)]
-pub struct Engine(Arc<(DeviceInfo, Mutex<Pools>)>);
+pub struct Engine(Arc<Shared>);
 
 impl Engine {
     /// Opens a device.
-    pub fn new(_options: &EngineOptions) -> Result<Self> {
-        Ok(Self(Arc::default()))
+    pub fn new(options: &EngineOptions) -> Result<Self> {
+        check::within("anisotropy", options.anisotropy, 1..=16)?;
+        let from_environment = std::env::var("FRA_DEVICE").ok();
+        let gpu = Gpu::new(&GpuOptions {
+            device: options.device.as_deref().or(from_environment.as_deref()).filter(|name| !name.is_empty()),
+            validation: options.validation,
+            ray_tracing: options.ray_tracing,
+            anisotropy: options.anisotropy,
+            cache_folder: options.cache_folder.as_deref(),
+        })?;
+        let device = gpu.capabilities();
+        let info = DeviceInfo {
+            name: device.name.clone(),
+            software: device.software,
+            ray_tracing: device.ray_tracing,
+            bc_textures: device.bc_textures,
+        };
+        log!(Info, "rendering on {}", info.name);
+        Ok(Self(Arc::new(Shared { info, pools: Mutex::new(Pools::new(&gpu)?), gpu })))
     }
 
     /// What the device is and can do.
     pub fn info(&self) -> &DeviceInfo {
-        &self.0.0
+        &self.0.info
+    }
+
+    /// How many errors and warnings the validation layer has reported. Their texts are in the log.
+    pub fn validation_errors(&self) -> u64 {
+        self.gpu().validation_errors()
+    }
+
+    /// The bytes of Vulkan memory that the engine and its renderers hold.
+    pub fn memory_bytes(&self) -> u64 {
+        self.gpu().memory_bytes()
+    }
+
+    /// Waits until the GPU has done all that it was given, and frees what has been destroyed.
+    pub fn wait_idle(&self) -> Result<()> {
+        self.gpu().wait_idle()
     }
 
     pub(crate) fn is(&self, other: &Engine) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// Adds a mesh to the pool.
-    pub fn create_mesh(&self, mesh: &MeshData) -> Result<MeshId> {
-        mesh.check()?;
-        self.0.1.lock().meshes.insert(())
+    pub(crate) fn gpu(&self) -> &Gpu {
+        &self.0.gpu
     }
 
-    /// Frees a mesh.
+    pub(crate) fn pools(&self) -> MutexGuard<'_, Pools> {
+        self.0.pools.lock()
+    }
+
+    /// Adds a mesh to the pool. Its clusters and levels of detail are built on the calling thread.
+    pub fn create_mesh(&self, mesh: &MeshData) -> Result<MeshId> {
+        let mesh = Mesh::new(self.gpu(), mesh)?;
+        self.gpu().note_traffic(mesh.buffer.size())?;
+        self.pools().meshes.insert(Arc::new(mesh))
+    }
+
+    /// Frees a mesh. Its instances draw nothing from then on.
     pub fn destroy_mesh(&self, id: MeshId) -> Result<()> {
-        self.0.1.lock().meshes.remove(id)
+        let mut pools = self.pools();
+        pools.meshes.remove(id)?;
+        pools.structure_revision += 1;
+        Ok(())
     }
 
     /// Adds a texture to the pool.
     pub fn create_texture(&self, texture: &TextureData) -> Result<TextureId> {
-        texture.check()?;
-        self.0.1.lock().textures.insert(())
+        ensure!(self.pools().textures.len() < MAX_TEXTURES, Limit, "an engine holds at most {MAX_TEXTURES} textures");
+        let image = upload_texture(self.gpu(), texture)?;
+        self.gpu().note_traffic(texture.bytes.len())?;
+        self.pools().textures.insert(image)
     }
 
-    /// Frees a texture.
+    /// Frees a texture, and takes it out of the materials that use it.
     pub fn destroy_texture(&self, id: TextureId) -> Result<()> {
-        self.0.1.lock().textures.remove(id)
+        let mut pools = self.pools();
+        pools.textures.get(id)?;
+        pools.forget_texture(self.gpu(), id)?;
+        pools.textures.remove(id).map(drop)
     }
 
     /// Adds a material to the pool.
     pub fn create_material(&self, material: &Material) -> Result<MaterialId> {
-        material.check()?;
-        self.0.1.lock().materials.insert(*material)
+        self.gpu().note_traffic(size_of::<Material>())?;
+        let mut pools = self.pools();
+        pools.check_material(material)?;
+        let id = pools.materials.insert(PooledMaterial::new(self.gpu(), material)?)?;
+        if let Err(error) = pools.upload_material(self.gpu(), id, material) {
+            pools.materials.remove(id)?;
+            return Err(error);
+        }
+        Ok(id)
     }
 
     /// A copy of a material.
     pub fn material(&self, id: MaterialId) -> Result<Material> {
-        self.0.1.lock().materials.get(id).copied()
+        Ok(self.pools().materials.get(id)?.material)
     }
 
     /// Replaces every field of a material.
     pub fn update_material(&self, id: MaterialId, material: &Material) -> Result<()> {
-        material.check()?;
-        *self.0.1.lock().materials.get_mut(id)? = *material;
-        Ok(())
+        self.gpu().note_traffic(size_of::<Material>())?;
+        let mut pools = self.pools();
+        pools.materials.get(id)?;
+        pools.check_material(material)?;
+        pools.set_material(self.gpu(), id, material)
     }
 
-    /// Frees a material.
+    /// Frees a material. Its instances get the default one.
     pub fn destroy_material(&self, id: MaterialId) -> Result<()> {
-        self.0.1.lock().materials.remove(id).map(drop)
+        let mut pools = self.pools();
+        pools.materials.remove(id)?;
+        pools.structure_revision += 1;
+        Ok(())
     }
 }

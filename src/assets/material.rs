@@ -61,7 +61,7 @@ pub enum MipFilter {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TextureRef {
-    /// 0 for none. A texture that is destroyed later counts as none.
+    /// 0 for none. Destroying the texture sets this to 0.
     pub texture: TextureId,
     /// Added to the coordinates last.
     pub offset: [f32; 2],
@@ -242,6 +242,23 @@ impl Material {
             ("clearcoat_texture", &self.clearcoat_texture),
             ("clearcoat_roughness_texture", &self.clearcoat_roughness_texture),
             ("clearcoat_normal_texture", &self.clearcoat_normal_texture),
+        ]
+    }
+
+    pub(crate) fn textures_mut(&mut self) -> [&mut TextureRef; 12] {
+        [
+            &mut self.base_color_texture,
+            &mut self.metallic_roughness_texture,
+            &mut self.normal_texture,
+            &mut self.occlusion_texture,
+            &mut self.emissive_texture,
+            &mut self.specular_texture,
+            &mut self.specular_color_texture,
+            &mut self.transmission_texture,
+            &mut self.thickness_texture,
+            &mut self.clearcoat_texture,
+            &mut self.clearcoat_roughness_texture,
+            &mut self.clearcoat_normal_texture,
         ]
     }
 

@@ -110,11 +110,19 @@ impl MeshData<'_> {
         self.check_attribute("colors", self.colors)?;
 
         let paired = self.joints.len() == self.weights.len() && self.joints.len().is_multiple_of(count);
-        ensure!(paired, InvalidArgument, "joints and weights must both have the same number of entries for each vertex");
+        ensure!(
+            paired,
+            InvalidArgument,
+            "joints and weights must both have the same number of entries for each vertex"
+        );
         check::not_negative("weights", self.weights.as_flattened())?;
 
         let targets = self.morph_targets.len();
-        ensure!(targets <= MAX_MORPH_TARGETS, Limit, "{targets} morph targets are over the limit of {MAX_MORPH_TARGETS}");
+        ensure!(
+            targets <= MAX_MORPH_TARGETS,
+            Limit,
+            "{targets} morph targets are over the limit of {MAX_MORPH_TARGETS}"
+        );
         for target in self.morph_targets {
             self.check_attribute("a morph target's positions", target.positions)?;
             self.check_attribute("a morph target's normals", target.normals)?;

@@ -1,12 +1,16 @@
 //! The engine, its pools of meshes, textures and materials, and glTF models.
 
+mod clusters;
 pub(crate) mod engine;
 /// cbindgen:ignore
 pub(crate) mod gltf;
 pub(crate) mod material;
+pub(crate) mod mesh;
 pub(crate) mod mesh_data;
 pub(crate) mod model;
 pub(crate) mod picture;
+pub(crate) mod pools;
+mod texture;
 pub(crate) mod texture_data;
 
 pub(crate) mod api {

@@ -62,7 +62,14 @@ pub struct TextureData<'a> {
 
 impl Default for TextureData<'_> {
     fn default() -> Self {
-        Self { width: 0, height: 0, format: TextureFormat::Rgba8, color_space: ColorSpace::Srgb, mip_levels: 0, bytes: &[] }
+        Self {
+            width: 0,
+            height: 0,
+            format: TextureFormat::Rgba8,
+            color_space: ColorSpace::Srgb,
+            mip_levels: 0,
+            bytes: &[],
+        }
     }
 }
 
@@ -82,7 +89,8 @@ impl TextureData<'_> {
         ensure!(fits, Limit, "width and height are {width}x{height}, over the limit of {MAX_TEXTURE_SIZE}");
         let most = self.full_mip_levels();
         ensure!(levels <= most, InvalidArgument, "mip_levels is {levels}, and {width}x{height} has only {most}");
-        let (expected, len): (usize, _) = ((0..levels.max(1)).map(|level| self.level_bytes(level)).sum(), self.bytes.len());
+        let (expected, len): (usize, _) =
+            ((0..levels.max(1)).map(|level| self.level_bytes(level)).sum(), self.bytes.len());
         ensure!(len == expected, InvalidArgument, "there are {len} bytes of texels, and there must be {expected}");
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! Lights.
 
 use super::support::*;
-use crate::Light;
 use crate::error::Status;
+use crate::{Light, LightId, Placement, Renderer};
 
 descriptor!(Light: kind, cast_shadows);
 
@@ -11,4 +11,95 @@ descriptor!(Light: kind, cast_shadows);
 pub unsafe extern "C" fn fra_light_init(light: *mut Light, size: usize) -> Status {
     // SAFETY: the header's rule for pointers.
     unsafe { init("fra_light_init", light, size) }
+}
+
+/// Adds a light, or fails with `FRA_STATUS_LIMIT` when there are `max_lights`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_add_light(
+    renderer: *mut Renderer,
+    light: *const Light,
+    out_id: *mut LightId,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_add_light", || unsafe {
+        out("out_id", out_id)?.write(owner_mut("renderer", renderer)?.add_light(&read("light", light)?)?);
+        Ok(())
+    })
+}
+
+/// Copies a light out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_get_light(
+    renderer: *const Renderer,
+    id: LightId,
+    out_light: *mut Light,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_get_light", || unsafe {
+        out_struct("out_light", out_light)?.write(owner("renderer", renderer)?.light(id)?);
+        Ok(())
+    })
+}
+
+/// Replaces every field of a light.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_update_light(
+    renderer: *mut Renderer,
+    id: LightId,
+    light: *const Light,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_update_light", || unsafe {
+        owner_mut("renderer", renderer)?.update_light(id, &read("light", light)?)
+    })
+}
+
+/// Moves a light. `position` is 3 floats.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_set_light_position(
+    renderer: *mut Renderer,
+    id: LightId,
+    position: *const f32,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_set_light_position", || unsafe {
+        owner_mut("renderer", renderer)?.set_light_position(id, vec3("position", position)?)
+    })
+}
+
+/// Removes a light.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_remove_light(renderer: *mut Renderer, id: LightId) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_remove_light", || unsafe { owner_mut("renderer", renderer)?.remove_light(id) })
+}
+
+/// Removes every light.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_clear_lights(renderer: *mut Renderer) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_clear_lights", || unsafe {
+        owner_mut("renderer", renderer)?.clear_lights();
+        Ok(())
+    })
+}
+
+/// The number of lights.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_get_light_count(renderer: *const Renderer, out_count: *mut usize) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_get_light_count", || unsafe {
+        out("out_count", out_count)?.write(owner("renderer", renderer)?.light_count());
+        Ok(())
+    })
+}
+
+/// Gives the renderer the lights of a placed model, and after that keeps them where the placement has them. One
+/// that does not fit in `max_lights` is a warning, and one that the host removes stays removed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_sync_lights(renderer: *mut Renderer, placement: *const Placement) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_sync_lights", || unsafe {
+        owner_mut("renderer", renderer)?.sync_lights(&*owner("placement", placement)?)
+    })
 }

@@ -34,7 +34,11 @@ pub unsafe extern "C" fn fra_scene_destroy(scene: *mut Scene) {
 
 /// Adds an instance. Whether its mesh and material are alive is checked when the scene is uploaded.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn fra_scene_add(scene: *mut Scene, instance: *const Instance, out_id: *mut InstanceId) -> Status {
+pub unsafe extern "C" fn fra_scene_add(
+    scene: *mut Scene,
+    instance: *const Instance,
+    out_id: *mut InstanceId,
+) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_scene_add", || unsafe {
         out("out_id", out_id)?.write(owner("scene", scene)?.add(&read("instance", instance)?)?);
@@ -44,7 +48,12 @@ pub unsafe extern "C" fn fra_scene_add(scene: *mut Scene, instance: *const Insta
 
 /// Adds `count` instances, or none, and writes `count` ids.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn fra_scene_add_many(scene: *mut Scene, instances: *const Instance, count: usize, out_ids: *mut InstanceId) -> Status {
+pub unsafe extern "C" fn fra_scene_add_many(
+    scene: *mut Scene,
+    instances: *const Instance,
+    count: usize,
+    out_ids: *mut InstanceId,
+) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_scene_add_many", || unsafe {
         let (scene, out_ids) = (owner("scene", scene)?, out_slice("out_ids", out_ids, count)?);
@@ -113,12 +122,19 @@ pub unsafe extern "C" fn fra_scene_update(scene: *mut Scene, id: InstanceId, ins
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_scene_set_transform(scene: *mut Scene, id: InstanceId, transform: *const f32) -> Status {
     // SAFETY: the header's rule for pointers.
-    guard("fra_scene_set_transform", || unsafe { owner("scene", scene)?.set_transform(id, mat4("transform", transform)?) })
+    guard("fra_scene_set_transform", || unsafe {
+        owner("scene", scene)?.set_transform(id, mat4("transform", transform)?)
+    })
 }
 
 /// Moves `count` instances, or none. `transforms` is 16 floats for each id.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn fra_scene_set_transforms(scene: *mut Scene, ids: *const InstanceId, transforms: *const f32, count: usize) -> Status {
+pub unsafe extern "C" fn fra_scene_set_transforms(
+    scene: *mut Scene,
+    ids: *const InstanceId,
+    transforms: *const f32,
+    count: usize,
+) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_scene_set_transforms", || unsafe {
         owner("scene", scene)?.set_transforms(slice("ids", ids, count)?, slice("transforms", transforms.cast(), count)?)
@@ -127,16 +143,26 @@ pub unsafe extern "C" fn fra_scene_set_transforms(scene: *mut Scene, ids: *const
 
 /// Shows or hides an instance.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn fra_scene_set_visible(scene: *mut Scene, id: InstanceId, visible: MaybeUninit<bool>) -> Status {
+pub unsafe extern "C" fn fra_scene_set_visible(
+    scene: *mut Scene,
+    id: InstanceId,
+    visible: MaybeUninit<bool>,
+) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_scene_set_visible", || unsafe { owner("scene", scene)?.set_visible(id, checked("visible", visible)?) })
 }
 
 /// Says whether an instance is expected to move.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn fra_scene_set_mobility(scene: *mut Scene, id: InstanceId, mobility: MaybeUninit<Mobility>) -> Status {
+pub unsafe extern "C" fn fra_scene_set_mobility(
+    scene: *mut Scene,
+    id: InstanceId,
+    mobility: MaybeUninit<Mobility>,
+) -> Status {
     // SAFETY: the header's rule for pointers.
-    guard("fra_scene_set_mobility", || unsafe { owner("scene", scene)?.set_mobility(id, checked("mobility", mobility)?) })
+    guard("fra_scene_set_mobility", || unsafe {
+        owner("scene", scene)?.set_mobility(id, checked("mobility", mobility)?)
+    })
 }
 
 /// Gives an instance another mesh.
@@ -156,7 +182,12 @@ pub unsafe extern "C" fn fra_scene_set_material(scene: *mut Scene, id: InstanceI
 /// Skins an instance with `count` matrices of 16 floats. Each takes the mesh at rest to the instance's
 /// object space, so it includes the inverse bind matrix. A joint past the end stays at rest.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn fra_scene_set_joint_matrices(scene: *mut Scene, id: InstanceId, matrices: *const f32, count: usize) -> Status {
+pub unsafe extern "C" fn fra_scene_set_joint_matrices(
+    scene: *mut Scene,
+    id: InstanceId,
+    matrices: *const f32,
+    count: usize,
+) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_scene_set_joint_matrices", || unsafe {
         owner("scene", scene)?.set_joint_matrices(id, slice("matrices", matrices.cast(), count)?)
@@ -165,7 +196,12 @@ pub unsafe extern "C" fn fra_scene_set_joint_matrices(scene: *mut Scene, id: Ins
 
 /// Morphs an instance with `count` weights. A target past the end has weight 0.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn fra_scene_set_morph_weights(scene: *mut Scene, id: InstanceId, weights: *const f32, count: usize) -> Status {
+pub unsafe extern "C" fn fra_scene_set_morph_weights(
+    scene: *mut Scene,
+    id: InstanceId,
+    weights: *const f32,
+    count: usize,
+) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_scene_set_morph_weights", || unsafe {
         owner("scene", scene)?.set_morph_weights(id, slice("weights", weights, count)?)

@@ -118,8 +118,8 @@ pub struct RenderSettings {
     pub shadow_cascade_count: u32,
     /// The width of a cascade in texels, from 16 to 8192. 2048 by default.
     pub shadow_map_resolution: u32,
-    /// How far a surface must lie behind a caster to be shadowed, as a share of half the width that
-    /// the map covers there, at 2048 texels. 0.002 by default, which is two texels.
+    /// How far a surface must lie behind a caster to be shadowed, in units of 500 texels of the
+    /// map. 0.002 by default, which is one texel.
     pub shadow_bias: f32,
     /// The distance from the camera at which cascades end. 200 m by default.
     pub shadow_distance: f32,

@@ -61,7 +61,8 @@ impl Camera {
     pub fn looking_at(self, eye: Vec3, target: Vec3, up: Vec3) -> Self {
         let back = (eye - target).normalize_or(Vec3::Z);
         let right = up.cross(back).try_normalize().unwrap_or_else(|| back.any_orthonormal_vector());
-        let world = Mat4::from_cols(right.extend(0.0), back.cross(right).extend(0.0), back.extend(0.0), eye.extend(1.0));
+        let world =
+            Mat4::from_cols(right.extend(0.0), back.cross(right).extend(0.0), back.extend(0.0), eye.extend(1.0));
         Self { view: world.inverse().to_cols_array(), ..self }
     }
 
@@ -76,8 +77,10 @@ impl Camera {
         let right = Vec3::Y.cross(back).normalize();
         let (up, slope) = (back.cross(right), (self.fov_y / 2.0).tan());
         let fit = |corner: Vec3| (corner.dot(right).abs() / aspect).max(corner.dot(up).abs()) * 1.08;
-        let corners = (0..8).map(|i| half * Vec3::from_array([1, 2, 4].map(|bit| if i & bit == 0 { -1.0 } else { 1.0 })));
-        let distance = corners.clone().map(|corner| corner.dot(back) + fit(corner) / slope).fold(radius * 1.05, f32::max);
+        let corners =
+            (0..8).map(|i| half * Vec3::from_array([1, 2, 4].map(|bit| if i & bit == 0 { -1.0 } else { 1.0 })));
+        let distance =
+            corners.clone().map(|corner| corner.dot(back) + fit(corner) / slope).fold(radius * 1.05, f32::max);
         let half_height = corners.map(fit).fold(0.0, f32::max);
         let lens = Self { half_height, z_near: radius * 0.01, z_far: distance + radius * 20.0, ..self };
         lens.looking_at(center + back * distance, center, Vec3::Y)

@@ -88,11 +88,23 @@ impl Light {
 
     /// A directional light that travels along `direction`.
     pub fn directional(direction: Vec3, color: Vec3, intensity: f32) -> Self {
-        Self { kind: LightKind::Directional, direction: direction.into(), ..Self::point(Vec3::ZERO, color, 0.0, intensity) }
+        Self {
+            kind: LightKind::Directional,
+            direction: direction.into(),
+            ..Self::point(Vec3::ZERO, color, 0.0, intensity)
+        }
     }
 
     /// A spot light. `inner` and `outer` are the cone's half-angles in radians.
-    pub fn spot(position: Vec3, direction: Vec3, color: Vec3, radius: f32, inner: f32, outer: f32, intensity: f32) -> Self {
+    pub fn spot(
+        position: Vec3,
+        direction: Vec3,
+        color: Vec3,
+        radius: f32,
+        inner: f32,
+        outer: f32,
+        intensity: f32,
+    ) -> Self {
         Self {
             kind: LightKind::Spot,
             direction: direction.into(),
@@ -103,7 +115,15 @@ impl Light {
     }
 
     /// A rectangular light that shines along `normal`.
-    pub fn area(center: Vec3, normal: Vec3, tangent: Vec3, half_width: f32, half_height: f32, color: Vec3, intensity: f32) -> Self {
+    pub fn area(
+        center: Vec3,
+        normal: Vec3,
+        tangent: Vec3,
+        half_width: f32,
+        half_height: f32,
+        color: Vec3,
+        intensity: f32,
+    ) -> Self {
         Self {
             kind: LightKind::Area,
             direction: normal.into(),

@@ -1,6 +1,7 @@
 //! What is drawn and from where: instances, lights and cameras, as plain data without Vulkan.
 
 pub(crate) mod animation;
+pub(crate) mod bounds;
 pub(crate) mod camera;
 pub(crate) mod instance;
 pub(crate) mod journal;

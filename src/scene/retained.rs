@@ -154,7 +154,7 @@ impl Scene {
 
     /// Whether the id names an instance of this scene.
     pub fn contains(&self, id: InstanceId) -> bool {
-        self.lock().instances.at(id.slot()).is_some_and(|(current, _)| current == id)
+        self.lock().instances.find(id).is_some()
     }
 
     /// A copy of an instance.

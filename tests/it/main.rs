@@ -1,6 +1,7 @@
 //! Tests that enter as users do. They are one binary, which is linked once.
 
 mod gltf;
+mod gpu_culling;
 mod header;
 mod support;
 mod windows;

@@ -40,7 +40,11 @@ pub(in crate::ffi) unsafe fn slice<'a, T>(name: &str, pointer: *const T, count: 
 
 /// An array to be written. It may be null when `count` is 0.
 #[inline]
-pub(in crate::ffi) unsafe fn out_slice<'a, T>(name: &str, pointer: *mut T, count: usize) -> Result<&'a mut [MaybeUninit<T>]> {
+pub(in crate::ffi) unsafe fn out_slice<'a, T>(
+    name: &str,
+    pointer: *mut T,
+    count: usize,
+) -> Result<&'a mut [MaybeUninit<T>]> {
     if count == 0 {
         return Ok(&mut []);
     }
@@ -58,7 +62,10 @@ pub(in crate::ffi) unsafe fn out<'a, T>(name: &str, pointer: *mut T) -> Result<&
 }
 
 /// A place for `N` floats.
-pub(in crate::ffi) unsafe fn out_floats<'a, const N: usize>(name: &str, pointer: *mut f32) -> Result<&'a mut MaybeUninit<[f32; N]>> {
+pub(in crate::ffi) unsafe fn out_floats<'a, const N: usize>(
+    name: &str,
+    pointer: *mut f32,
+) -> Result<&'a mut MaybeUninit<[f32; N]>> {
     // SAFETY: the caller's promise.
     unsafe { out(name, pointer.cast()) }
 }

@@ -89,7 +89,11 @@ pub(in crate::ffi) unsafe fn read_each<T: Descriptor>(
         unsafe {
             let entry = pointer.byte_add(index * stride);
             let size = entry.cast::<u32>().read() as usize;
-            ensure!(size == stride, InvalidArgument, "the size of {name}[{index}] is {size}, and the first's is {stride}");
+            ensure!(
+                size == stride,
+                InvalidArgument,
+                "the size of {name}[{index}] is {size}, and the first's is {stride}"
+            );
             read(name, entry).map_err(|error| error.within(format_args!("entry {index}")))
         }
     }))

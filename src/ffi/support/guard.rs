@@ -39,7 +39,8 @@ fn silence_panics() {
     INSTALLED.call_once(|| {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
-            if !INSIDE_CALL.get() {
+            // A worker's panic is thrown again on the thread that made the call.
+            if !INSIDE_CALL.get() && std::thread::current().name() != Some("fra-worker") {
                 previous(info);
             }
         }));

@@ -85,7 +85,9 @@ pub(in crate::ffi) unsafe fn owner<'a, T: 'static>(name: &str, pointer: *const T
 #[inline]
 pub(in crate::ffi) unsafe fn owner_mut<'a, T: 'static>(name: &str, pointer: *mut T) -> Result<Borrowed<'a, &'a mut T>> {
     // SAFETY: the header says that this is an `Owner<T>`, and the caller keeps other threads away.
-    unsafe { Ok(Borrowed { header: working_header_of(name, pointer)?, value: &mut (*pointer.cast::<Owner<T>>()).value }) }
+    unsafe {
+        Ok(Borrowed { header: working_header_of(name, pointer)?, value: &mut (*pointer.cast::<Owner<T>>()).value })
+    }
 }
 
 /// The body of every `fra_*_destroy(object)`. Null is allowed, as it is by `free`.

@@ -3,3 +3,4 @@
 pub mod allocations;
 pub mod display;
 pub mod native;
+pub mod rig;

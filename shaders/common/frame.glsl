@@ -1,0 +1,117 @@
+// The constants of a frame, and the camera's spaces.
+//
+// Pixels count from the top left, and clip space has Y down to match. Depth is reversed: 1 at the near
+// plane, and 0 at the far plane and where there is no surface. "View depth" is the distance along the
+// camera's axis. Matrices take positions relative to an eye, which keeps precision far from the origin.
+#include "common/math.glsl"
+#include "scene/types.glsl"
+#include "light/constants.glsl"
+#include "raster/view.glsl"
+
+SHARED struct CameraConstants {
+    mat4 to_clip; // from a position relative to `eye`, without jitter
+    vec3 eye;
+    float z_near;
+    vec3 right;
+    float z_far;
+    vec3 up;
+    uint orthographic;
+    vec3 forward;
+    float pixel_size; // a pixel's height at view depth 1, or at any depth when orthographic
+    vec2 half_extent; // half of the picture's size there
+    vec2 jitter; // where in its pixel a sample lies, from the centre
+};
+
+SHARED struct FrameConstants {
+    InstancesPtr instances;
+    TransformsPtr previous_transforms;
+    PartsPtr parts;
+    LightsPtr lights;
+    CameraConstants camera;
+    CameraConstants previous_camera;
+    uvec2 size;
+    uint number; // counts a renderer's frames, from 1
+    uint light_count;
+    vec3 ambient;
+    uint instance_slots;
+    vec4 background_color; // premultiplied
+    vec3 fog_color;
+    float fog_density;
+    float fog_start;
+    uint plain_background;
+    float texture_gradient_scale; // below 1 while frames are blended, which filters textures too
+    uint physical;
+    ShadowConstants shadows;
+    EnvironmentConstants environment;
+};
+
+layout(set = 1, binding = 0, scalar) uniform Frame { FrameConstants frame; };
+
+bool is_inside_picture(ivec2 pixel) {
+    return all(lessThan(uvec2(pixel), frame.size));
+}
+
+// Where this frame samples a pixel.
+vec2 sample_point(ivec2 pixel) {
+    return vec2(pixel) + 0.5 + frame.camera.jitter;
+}
+
+// The line of sight through a point of the picture. `origin` is relative to the eye, and
+// `origin + direction * d` lies at view depth d.
+void line_of_sight(vec2 point, out vec3 origin, out vec3 direction) {
+    vec2 offset = (point / vec2(frame.size) * 2.0 - 1.0) * frame.camera.half_extent;
+    vec3 across = frame.camera.right * offset.x - frame.camera.up * offset.y;
+    origin = frame.camera.orthographic != 0 ? across : vec3(0);
+    direction = frame.camera.forward + across - origin;
+}
+
+float view_depth_of(float depth) {
+    float z_near = frame.camera.z_near, z_far = frame.camera.z_far;
+    return frame.camera.orthographic != 0 ? mix(z_far, z_near, depth) : z_near / mix(z_near / z_far, 1.0, depth);
+}
+
+float depth_of(float view_depth) {
+    float z_near = frame.camera.z_near, z_far = frame.camera.z_far;
+    float linear = (z_far - view_depth) / (z_far - z_near);
+    return frame.camera.orthographic != 0 ? linear : linear * z_near / view_depth;
+}
+
+// The height of a pixel in metres.
+float pixel_size_at(float view_depth) {
+    return frame.camera.pixel_size * (frame.camera.orthographic != 0 ? 1.0 : view_depth);
+}
+
+vec3 world_position_at(ivec2 pixel, float depth) {
+    vec3 origin, direction;
+    line_of_sight(sample_point(pixel), origin, direction);
+    return frame.camera.eye + (origin + direction * view_depth_of(depth));
+}
+
+// What the motion target holds for a point that was at `previous_position` and is seen at `pixel`: in XY,
+// the pixels from where it is to where it was, jitter left out, and in Z, the same in view depth.
+vec4 motion_of(ivec2 pixel, float view_depth, vec3 previous_position) {
+    vec3 offset = previous_position - frame.previous_camera.eye;
+    vec4 clip = frame.previous_camera.to_clip * vec4(offset, 1);
+    vec2 point = (clip.xy / max(clip.w, 1e-9) * 0.5 + 0.5) * vec2(frame.size);
+    vec3 motion = vec3(point - sample_point(pixel), dot(offset, frame.previous_camera.forward) - view_depth);
+    return vec4(clamp(motion, -MAX_RADIANCE, MAX_RADIANCE), 0);
+}
+
+// The same where no surface is seen, which only turning the camera moves.
+vec4 background_motion(ivec2 pixel) {
+    if (frame.camera.orthographic != 0) return vec4(0);
+    vec3 origin, direction;
+    line_of_sight(sample_point(pixel), origin, direction);
+    vec4 clip = frame.previous_camera.to_clip * vec4(direction, 0);
+    vec2 point = (clip.xy / max(clip.w, 1e-9) * 0.5 + 0.5) * vec2(frame.size);
+    return vec4(clamp(point - sample_point(pixel), -MAX_RADIANCE, MAX_RADIANCE), 0, 0);
+}
+
+// The share of a surface's light that the fog lets through.
+float fog_transmittance(float distance) {
+    return exp(-frame.fog_density * max(distance - frame.fog_start, 0.0));
+}
+
+GpuPart part_of(uint instance) {
+    return frame.parts.items[frame.instances.items[instance].part_and_flags & INSTANCE_PART_MASK];
+}

@@ -1,0 +1,6 @@
+// What shaders know of the environment.
+
+SHARED struct EnvironmentConstants {
+    float intensity;
+    uint padding;
+};

@@ -1,0 +1,32 @@
+// Lights the G-buffer, and fills in the background.
+#include "light/shading.glsl"
+#include "raster/gbuffer.glsl"
+
+PIXEL_GROUP;
+
+PUSH(LightingPush) {
+    WordsPtr light_cells;
+    SampledId depth;
+    SampledId normal;
+    SampledId material;
+    StorageId color;
+} push;
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!is_inside_picture(pixel)) return;
+    vec3 origin, direction;
+    line_of_sight(sample_point(pixel), origin, direction);
+    float depth = texelFetch(textures[push.depth], pixel, 0).x;
+    if (depth == 0.0) {
+        imageStore(rgba16f_images[push.color], pixel, background_along(normalize(direction)));
+        return;
+    }
+    float view_depth = view_depth_of(depth);
+    uvec4 material = texelFetch(uint_textures[push.material], pixel, 0);
+    Surface surface = unpack_surface(material, texelFetch(uint_textures[push.normal], pixel, 0).x, world_position_at(pixel, depth));
+    vec3 radiance = imageLoad(rgba16f_images[push.color], pixel).rgb;
+    radiance += reflected_light(surface, -normalize(direction), pixel, view_depth, 1.0, push.light_cells);
+    radiance = mix(frame.fog_color, radiance, fog_transmittance(view_depth * length(direction)));
+    imageStore(rgba16f_images[push.color], pixel, vec4(storable(radiance), 1));
+}

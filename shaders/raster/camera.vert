@@ -1,0 +1,1 @@
+#include "raster/cluster.glsl"

@@ -1,0 +1,2 @@
+#define CUT_OUT
+#include "raster/cluster.glsl"

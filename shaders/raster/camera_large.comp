@@ -1,0 +1,2 @@
+#include "raster/camera_store.glsl"
+#include "raster/large_triangles.glsl"

@@ -1,0 +1,2 @@
+#include "raster/camera_store.glsl"
+#include "raster/small_triangles.glsl"

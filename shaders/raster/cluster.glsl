@@ -1,0 +1,43 @@
+// The vertex shader of the graphics pipeline. An instance of a draw is a cluster, and its vertices are
+// not shared, so each triangle knows its id without `gl_PrimitiveID`, which halves some GPUs' speed.
+#include "raster/work.glsl"
+
+layout(location = 0) flat out uint out_id;
+#ifdef CUT_OUT
+layout(location = 1) out vec3 out_weights;
+#endif
+
+void main() {
+    uint draw = gl_VertexIndex / DRAW_VERTEX_STRIDE, vertex = gl_VertexIndex % DRAW_VERTEX_STRIDE, bin = draw / 2;
+    bool at_back = draw % 2 != 0;
+    uint index = push.bins.items[bin * push.capacity + (at_back ? push.capacity - 1 - gl_InstanceIndex : gl_InstanceIndex)];
+    Candidate it = load_candidate(index);
+    View view = push.views.items[it.view];
+    mat4x3 transform = frame.instances.items[it.instance].transform;
+
+    uint corners = bin != BIN_LINES_AND_POINTS ? 3 : at_back ? 1 : 2, place = vertex / corners, corner = vertex % corners;
+    if (corners == 3 && determinant(mat3(transform)) < 0.0) corner = 2 - corner;
+    // A cluster that is not full leaves its last triangles beyond the far plane.
+    vec4 clip = vec4(0, 0, -1, 1);
+    if (place < it.cluster.triangle_count) {
+        uint at = it.part.mesh.value.triangles.items[it.cluster.first_triangle + place][corner];
+        clip = project(view, transform, it.part.mesh.value.positions.items[at]);
+        vec2 point;
+        if (snap(view, clip, point)) clip.xy = (point / view.size * 2.0 - 1.0) * clip.w;
+    }
+
+    out_id = triangle_id(index, place);
+#ifdef CUT_OUT
+    out_weights = vec3(equal(uvec3(corner), uvec3(0, 1, 2)));
+#endif
+    gl_PointSize = 1.0;
+#ifdef ATLAS
+    // All views are drawn at once, each clipped to its own part of the target.
+    gl_ClipDistance[0] = clip.w + clip.x;
+    gl_ClipDistance[1] = clip.w - clip.x;
+    gl_ClipDistance[2] = clip.w + clip.y;
+    gl_ClipDistance[3] = clip.w - clip.y;
+    clip.xy = (clip.xy * view.size + (2.0 * view.corner + view.size - push.target_size) * clip.w) / push.target_size;
+#endif
+    gl_Position = clip;
+}

@@ -1,0 +1,68 @@
+// Tests of a box against a view and its depth pyramid.
+#include "raster/work.glsl"
+
+struct Footprint {
+    bool is_outside; // of the frustum
+    bool is_bounded; // false when the box crosses the near plane, and may cover any pixel
+    vec4 pixels; // the first and last pixel whose centre it may cover
+    float nearest;
+};
+
+// `margin` is how far, in pixels, the box's contents may be drawn outside it.
+Footprint footprint_of(View view, mat4x3 transform, vec3 center, vec3 extent, float margin) {
+    vec4 middle = project(view, transform, center);
+    mat3x4 axes = mat3x4(view.to_clip) * mat3(transform[0] * extent.x, transform[1] * extent.y, transform[2] * extent.z);
+    vec3 low = vec3(1e30), high = vec3(-1e30);
+    vec4 inside_sides = vec4(-1e30);
+    vec2 inside_ends = vec2(-1e30), widening = 1.0 + 2.0 * margin / view.size;
+    bool is_bounded = true;
+    [[unroll]] for (uint i = 0; i < 8; i++) {
+        vec4 corner = middle + axes * (vec3(uvec3(i) >> uvec3(0, 1, 2) & 1u) * 2.0 - 1.0);
+        inside_sides = max(inside_sides, corner.w * widening.xyxy + vec4(corner.xy, -corner.xy));
+        inside_ends = max(inside_ends, vec2(corner.z, corner.w - corner.z));
+        is_bounded = is_bounded && corner.z <= corner.w && corner.w > 0.0;
+        vec3 ndc = corner.xyz / corner.w;
+        low = min(low, ndc);
+        high = max(high, ndc);
+    }
+    Footprint footprint;
+    footprint.is_outside = any(lessThan(inside_sides, vec4(0))) || any(lessThan(inside_ends, vec2(0)));
+    footprint.is_bounded = is_bounded;
+    vec4 points = (vec4(low.xy, high.xy) * 0.5 + 0.5) * view.size.xyxy - 0.5;
+    footprint.pixels = is_bounded ? vec4(ceil(points.xy - margin), floor(points.zw + margin)) : vec4(-1e9, -1e9, 1e9, 1e9);
+    footprint.nearest = high.z;
+    return footprint;
+}
+
+float margin_of(GpuPart part) {
+    return (part.flags & PART_LINES_OR_POINTS) != 0 ? 1.5 : 1.0 / 32.0;
+}
+
+// Whether it can change no pixel that matters. A box that falls between pixel centres cannot.
+bool misses_view(View view, Footprint footprint) {
+    vec4 pixels = vec4(max(footprint.pixels.xy, view.wanted.xy), min(footprint.pixels.zw, view.wanted.zw));
+    bool is_finished = all(greaterThanEqual(pixels.xy, view.finished.xy)) && all(lessThanEqual(pixels.zw, view.finished.zw));
+    return push.frustum_culling != 0 && (footprint.is_outside || any(greaterThan(pixels.xy, pixels.zw)) || is_finished);
+}
+
+// The early phase asks the last frame's pyramid, which is only a guess. The late phase has the last word.
+bool is_hidden(mat4x3 transform, vec3 center, vec3 extent, float margin) {
+    if (TARGET != TARGET_CAMERA || push.pyramid == 0) return false;
+    View view = push.pyramid_view.items[0];
+    // The last frame's jitter differs by up to a pixel.
+    Footprint footprint = footprint_of(view, transform, center, extent, IS_NULL(push.late_counters) ? margin : 1.5);
+    ivec4 pixels = ivec4(clamp(footprint.pixels, vec4(0), view.size.xyxy - 1.0));
+    if (!footprint.is_bounded || footprint.is_outside || any(greaterThan(pixels.xy, pixels.zw))) return false;
+
+    // A texel of level 0 covers two pixels each way. This level takes at most four texels each way.
+    int span = max(pixels.z - pixels.x, pixels.w - pixels.y);
+    int level = min(max(findMSB((span + 2) / 3 - 1), 0), textureQueryLevels(textures[push.pyramid]) - 1);
+    ivec4 texels = min(pixels >> (level + 1), textureSize(textures[push.pyramid], level).xyxy - 1);
+    float nearest = footprint.nearest * 1.0001 + 1e-6 * float(view.orthographic);
+    for (int y = texels.y; y <= texels.w; y++) {
+        for (int x = texels.x; x <= texels.z; x++) {
+            if (texelFetch(textures[push.pyramid], ivec2(x, y), level).x <= nearest) return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,44 @@
+// The compressed G-buffer: a surface's material in 16 bytes. Its normal and depth have images of their
+// own, and what it emits goes straight to the colour target.
+//
+//   x  base colour 8:8:8 (square roots), occlusion 8
+//   y  roughness 8, metallic 8, geometric normal 8:8
+//   z  dielectric F0 8:8:8 (square roots), specular 8
+//   w  clearcoat 5, its roughness 5, its normal 11:11
+#include "scene/surface.glsl"
+
+uvec4 pack_material(Surface surface) {
+    uvec2 coat_normal = uvec2(round(to_octahedron(surface.clearcoat_normal) * 1023.0) + 1023.0);
+    uvec2 coat = uvec2(round(saturate(vec2(surface.clearcoat, sqrt(surface.clearcoat_roughness))) * 31.0));
+    return uvec4(packUnorm4x8(vec4(sqrt(surface.base_color), surface.occlusion)),
+                 packUnorm4x8(vec4(surface.roughness, surface.metallic, 0, 0))
+                     | packSnorm4x8(vec4(0, 0, to_octahedron(surface.geometric_normal))),
+                 packUnorm4x8(vec4(sqrt(surface.dielectric_f0), surface.specular)),
+                 coat.x | coat.y << 5 | coat_normal.x << 10 | coat_normal.y << 21);
+}
+
+// An opaque surface that emits nothing.
+Surface unpack_surface(uvec4 material, uint normal, vec3 position) {
+    vec4 x = unpackUnorm4x8(material.x), y = unpackUnorm4x8(material.y), z = unpackUnorm4x8(material.z);
+    vec2 coat = vec2(material.ww >> uvec2(0, 5) & 31u) / 31.0;
+    Surface surface;
+    surface.position = position;
+    surface.geometric_normal = from_octahedron(unpackSnorm4x8(material.y).zw);
+    surface.normal = unpack_direction(normal);
+    surface.base_color = x.rgb * x.rgb;
+    surface.occlusion = x.a;
+    surface.roughness = y.x;
+    surface.metallic = y.y;
+    surface.dielectric_f0 = z.rgb * z.rgb;
+    surface.specular = z.a;
+    surface.clearcoat = coat.x;
+    surface.clearcoat_roughness = coat.y * coat.y;
+    surface.clearcoat_normal = from_octahedron(vec2(material.ww >> uvec2(10, 21) & 2047u) / 1023.0 - 1.0);
+    surface.alpha = 1.0;
+    surface.emissive = surface.absorption = vec3(0);
+    surface.transmission = surface.thickness = 0.0;
+    surface.ior = 1.5;
+    surface.front_facing = true;
+    surface.unlit = false;
+    return surface;
+}

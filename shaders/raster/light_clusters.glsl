@@ -1,0 +1,29 @@
+// The camera's view, cut into tiles and slices of depth. Each cell has a bit for every light that may
+// reach it, so no list can overflow.
+#include "common/frame.glsl"
+
+SHARED const uint LIGHT_TILE_PIXELS = 64;
+SHARED const uint LIGHT_SLICES = 48;
+// Slices thicken with depth: the last is this many doublings thicker than the first.
+const float SLICE_DOUBLINGS = 11.0;
+
+uvec2 light_tile_count() {
+    return (frame.size + LIGHT_TILE_PIXELS - 1) / LIGHT_TILE_PIXELS;
+}
+
+uint light_words() {
+    return (frame.light_count + 31) / 32;
+}
+
+float slice_start(uint slice) {
+    float share = (exp2(slice * (SLICE_DOUBLINGS / LIGHT_SLICES)) - 1.0) / (exp2(SLICE_DOUBLINGS) - 1.0);
+    return mix(frame.camera.z_near, frame.camera.z_far, share);
+}
+
+// The index of the first word of a pixel's cell.
+uint light_cell_at(ivec2 pixel, float view_depth) {
+    float share = saturate((view_depth - frame.camera.z_near) / (frame.camera.z_far - frame.camera.z_near));
+    uint slice = min(uint(log2(1.0 + share * (exp2(SLICE_DOUBLINGS) - 1.0)) * (LIGHT_SLICES / SLICE_DOUBLINGS)), LIGHT_SLICES - 1);
+    uvec2 tile = uvec2(pixel) / LIGHT_TILE_PIXELS, tiles = light_tile_count();
+    return ((slice * tiles.y + tile.y) * tiles.x + tile.x) * light_words();
+}

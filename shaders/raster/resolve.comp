@@ -1,0 +1,47 @@
+// Turns the id of each pixel's triangle into the G-buffer.
+#include "raster/gbuffer.glsl"
+#include "raster/triangle_id.glsl"
+#include "raster/visibility.glsl"
+
+PIXEL_GROUP;
+
+PUSH(ResolvePush) {
+    Visibility visibility;
+    PairsPtr candidates;
+    StorageId color;
+    StorageId depth;
+    StorageId normal;
+    StorageId material;
+    StorageId motion;
+    StorageId instance;
+} push;
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!is_inside_picture(pixel)) return;
+    uvec2 visible = visible_at(push.visibility, pixel);
+    float depth = uintBitsToFloat(visible.y);
+    vec3 origin, direction, emissive = vec3(0);
+    line_of_sight(sample_point(pixel), origin, direction);
+    vec3 to_viewer = -normalize(direction), normal = to_viewer;
+    vec4 motion = background_motion(pixel);
+    uint instance = 0;
+
+    if (visible.x != 0) {
+        TrianglePoint point = point_of_id(push.candidates, visible.x, pixel);
+        Surface surface = surface_at(point, to_viewer);
+        // Taken as a displacement, so that a surface at rest has no motion however its triangle was rounded.
+        bool has_moved = frame.instances.items[point.instance].moved_in_frame == frame.number;
+        vec3 displacement = has_moved ? previous_position_of(point) - surface.position : vec3(0);
+        motion = motion_of(pixel, view_depth_of(depth), world_position_at(pixel, depth) + displacement);
+        emissive = surface.emissive;
+        normal = surface.normal;
+        instance = point.instance + 1;
+        imageStore(rgba32ui_images[push.material], pixel, pack_material(surface));
+    }
+    imageStore(rgba16f_images[push.color], pixel, vec4(storable(emissive), instance != 0));
+    imageStore(r32f_images[push.depth], pixel, vec4(depth));
+    imageStore(r32ui_images[push.normal], pixel, uvec4(pack_direction(normal)));
+    imageStore(rgba16f_images[push.motion], pixel, motion);
+    imageStore(rg32ui_images[push.instance], pixel, uvec4(instance, visible.y, 0, 0));
+}

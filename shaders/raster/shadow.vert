@@ -1,0 +1,2 @@
+#define ATLAS
+#include "raster/cluster.glsl"

@@ -1,0 +1,3 @@
+#define ATLAS
+#define CUT_OUT
+#include "raster/cluster.glsl"

@@ -1,0 +1,60 @@
+// How much of a light reaches a surface, by the shadow maps.
+#include "scene/lights.glsl"
+
+// Percentage-closer filtering of one view. `slack` is how far, in metres, the surface may lie from the
+// triangles that cast its shadow.
+float filter_shadow(uint view_index, vec3 position, vec3 normal, vec3 to_light, float slack) {
+    View view = frame.shadows.views.items[view_index];
+    vec3 offset = position - view.origin;
+    float texel_size = view.pixel_size * (view.orthographic != 0 ? 1.0 : max(dot(offset, view.forward), 0.0));
+    // Lifted just enough that the filter's farthest texel clears the surface's own plane.
+    float cosine = saturate(dot(normal, to_light)), sine = sqrt(1.0 - cosine * cosine);
+    float lift = texel_size * ((frame.shadows.filter_radius + 1.0) * sine + 0.5 * view.lod_error) + slack;
+    offset += normal * lift + to_light * (texel_size * frame.shadows.depth_bias);
+
+    vec4 clip = view.to_clip * vec4(offset, 1);
+    if (clip.w <= 0.0) return 1.0;
+    vec2 center = (clip.xy / clip.w * 0.5 + 0.5) * view.size;
+    float depth = max(clip.z / clip.w, 0.0), lit = 0.0;
+    // Taps lie on a sunflower's spiral. It is not turned per pixel, so shadows are stable without TAA.
+    const mat2 GOLDEN_TURN = mat2(-0.7373688, 0.6754903, -0.6754903, -0.7373688);
+    vec2 spoke = vec2(frame.shadows.filter_radius * inversesqrt(float(frame.shadows.tap_count)), 0);
+    for (uint tap = 0; tap < frame.shadows.tap_count; tap++, spoke = GOLDEN_TURN * spoke) {
+        vec2 texel = view.corner + clamp(center + spoke * sqrt(tap + 0.5), vec2(0.5), view.size - 0.5);
+        lit += textureLod(sampler2DShadow(textures[frame.shadows.atlas], compare_samplers[SAMPLER_SHADOW]),
+                          vec3(texel * frame.shadows.texel, depth), 0.0);
+    }
+    return lit / float(frame.shadows.tap_count);
+}
+
+// From 0, shadowed, to 1. `geometric_normal` must point to the side that the light is on.
+float shadow_of(uint light_index, GpuLight light, vec3 position, vec3 geometric_normal, vec3 to_light) {
+    if (light.casts_shadows == 0 || frame.shadows.atlas == 0) return 1.0;
+    uint view = frame.shadows.first_view_of_light.items[light_index];
+    if (view-- == 0) return 1.0;
+    float view_depth = dot(position - frame.camera.eye, frame.camera.forward);
+    float slack = 0.5 * frame.shadows.lod_error * pixel_size_at(view_depth);
+
+    uint last_view = view;
+    float blend = 0.0;
+    if (light.kind == LIGHT_POINT) {
+        // Faces come in the order +X, -X, +Y, -Y, +Z, -Z.
+        vec3 extent = abs(to_light);
+        uint axis = extent.x >= max(extent.y, extent.z) ? 0 : extent.y >= extent.z ? 1 : 2;
+        view = last_view = view + 2 * axis + uint(to_light[axis] > 0.0);
+    } else if (light.kind == LIGHT_DIRECTIONAL) {
+        last_view += frame.shadows.cascade_count - 1;
+        while (view < last_view && view_depth > frame.shadows.views.items[view].end) view++;
+        float end = frame.shadows.views.items[view].end;
+        if (view_depth > end) return 1.0;
+        blend = saturate(1.0 - (end - view_depth) / ((end - frame.camera.z_near) * CASCADE_BLEND));
+    }
+
+    // Near its end a cascade fades into the next, and the last one into no shadow.
+    float lit = view == last_view ? blend : 0.0;
+    uint count = blend > 0.0 && view < last_view ? 2 : 1;
+    for (uint i = 0; i < count; i++) {
+        lit += (i == 0 ? 1.0 - blend : blend) * filter_shadow(view + i, position, geometric_normal, to_light, slack);
+    }
+    return lit;
+}

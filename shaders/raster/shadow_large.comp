@@ -1,0 +1,2 @@
+#include "raster/shadow_store.glsl"
+#include "raster/large_triangles.glsl"

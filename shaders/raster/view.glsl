@@ -1,0 +1,34 @@
+// A viewpoint that triangles are drawn from: the camera's, or one of a shadow map.
+
+SHARED struct View {
+    mat4 to_clip; // from a position relative to `origin`
+    vec3 origin;
+    uint orthographic;
+    vec3 forward;
+    float pixel_size; // at view depth 1, or at any depth when orthographic
+    vec2 corner; // of the view within its target, in pixels
+    vec2 size;
+    vec4 wanted; // the first and last pixel that matter, relative to `corner`
+    vec4 finished; // the same for pixels that already hold all that would be drawn
+    uint instance_mask; // an instance is drawn if these of its flags...
+    uint instance_flags; // ...are set like so
+    float lod_error; // in pixels
+    float end; // a cascade serves view depths up to this
+};
+
+CONST_ARRAY_PTR(ViewsPtr, View, 16);
+
+SHARED struct ShadowConstants {
+    ViewsPtr views;
+    WordsPtr first_view_of_light; // plus 1, or 0 for a light without shadows
+    SampledId atlas; // 0 when no light has shadows
+    uint cascade_count;
+    vec2 texel; // 1 over the atlas's size
+    uint tap_count;
+    float filter_radius; // in texels
+    float depth_bias; // in texels
+    float lod_error; // the camera's, in pixels
+};
+
+// The share of a cascade's depth over which it fades into the next.
+SHARED const float CASCADE_BLEND = 0.1;

@@ -1,0 +1,136 @@
+// The lists through which culling hands work to the rasterizers, and the push constants of them all.
+//
+// Instances that survive culling put their clusters on the list of candidates. Candidates that survive
+// go into a bin: one for each state of the graphics pipeline, and one for the compute rasterizer. A
+// triangle's id is its candidate's index with its place in the cluster, plus 1.
+#include "scene/surface.glsl"
+
+// A list's length, after the arguments of the dispatch that works through it.
+SHARED struct Queue {
+    uvec3 groups;
+    uint count;
+};
+
+SHARED struct DrawArguments {
+    uint vertex_count;
+    uint instance_count;
+    uint first_vertex;
+    uint first_instance;
+};
+
+// Each hardware bin fills from both ends, and is two instanced draws. At the back are clusters that
+// are at most half full, or in the last bin, points.
+SHARED const uint BIN_ONE_SIDED = 0;
+SHARED const uint BIN_TWO_SIDED = 1;
+SHARED const uint BIN_CUT_OUT = 2;
+SHARED const uint BIN_LINES_AND_POINTS = 3;
+SHARED const uint BIN_COMPUTE = 4;
+SHARED const uint DRAW_COUNT = 8;
+// A draw's first vertex is its own index times this, which tells the vertex shader its bin.
+SHARED const uint DRAW_VERTEX_STRIDE = 256;
+
+SHARED struct Counters {
+    Queue instances;
+    Queue candidates;
+    Queue compute_clusters;
+    Queue large_triangles;
+    DrawArguments draws[DRAW_COUNT];
+};
+
+layout(buffer_reference, scalar, buffer_reference_align = 16) buffer CountersPtr { Counters value; };
+
+SHARED const uint LARGE_TRIANGLE_CAPACITY = 2097152;
+
+// What is being drawn, as specialization constant 0.
+SHARED const uint TARGET_CAMERA = 0;
+SHARED const uint TARGET_SHADOW = 1;
+SHARED const uint TARGET_LAYERS = 2;
+layout(constant_id = 0) const uint TARGET = 0;
+
+PUSH(RasterPush) {
+    ViewsPtr views;
+    CountersPtr counters;
+    CountersPtr late_counters; // in the early phase, which leaves what it thinks hidden to the late one
+    PairsPtr candidates; // the instance's slot with the view above it, and the cluster
+    WordsPtr bins;
+    WordsPtr late_instances;
+    PairsPtr large_triangles;
+    PairsPtr target_buffer;
+    ViewsPtr pyramid_view;
+    SampledId pyramid; // 0 for no occlusion culling
+    StorageId target_image;
+    vec2 target_size;
+    uint view_count;
+    uint capacity; // of each bin, and of each phase's candidates
+    uint first_candidate; // 0, or in the late phase, `capacity`
+    uint frustum_culling;
+    float compute_pixels; // clusters up to this wide go to the compute rasterizer
+    SampledId opaque_depth;
+    uint layer_capacity;
+} push;
+
+// The most workgroups that a dispatch is sure to take. Shaders loop over the rest.
+const uint MAX_GROUPS = 65535;
+
+// Takes `amount` places in a queue, and sizes its dispatch for `per_group` of them in each workgroup.
+#define RESERVE(first, queue, amount, per_group) { \
+    first = atomicAdd(queue.count, amount); \
+    uint before = (first + per_group - 1) / per_group, after = (first + amount + per_group - 1) / per_group; \
+    if (after > before && before < MAX_GROUPS) atomicMax(queue.groups.x, min(after, MAX_GROUPS)); \
+}
+
+// Has each workgroup call `function` for its items of a queue, of which it has at least one. The test
+// comes last because lavapipe runs a loop's body once more with no thread active, and still follows
+// the pointers that all threads share.
+#define FOR_EACH_GROUP_ITEM(function, count) { \
+    uint item = gl_WorkGroupID.x; \
+    do function(item); while ((item += gl_NumWorkGroups.x) < count); \
+}
+
+struct Candidate {
+    uint instance;
+    uint view;
+    GpuPart part;
+    Cluster cluster;
+};
+
+Candidate load_candidate(uint index) {
+    uvec2 entry = push.candidates.items[index];
+    GpuPart part = part_of(entry.x & 0xffffffu);
+    return Candidate(entry.x & 0xffffffu, entry.x >> 24, part, part.mesh.value.clusters.items[entry.y]);
+}
+
+uint triangle_id(uint candidate, uint place) {
+    return candidate * CLUSTER_TRIANGLES + place + 1;
+}
+
+// In a shadow map, a surface blocks light from behind too. Only a closed mesh, lit from infinitely far
+// away, is sure to have a front face before each back one.
+bool has_back_faces(GpuPart part, View view) {
+    if (TARGET != TARGET_SHADOW) return (part.flags & PART_DOUBLE_SIDED) != 0;
+    return view.orthographic == 0 || (part.flags & (PART_CLOSED | PART_MASKED | PART_BLENDED)) != PART_CLOSED;
+}
+
+// Blended surfaces cast shadows where they are more than half opaque.
+bool needs_alpha_test(GpuPart part) {
+    return (part.flags & (TARGET == TARGET_SHADOW ? PART_MASKED | PART_BLENDED : TARGET == TARGET_CAMERA ? PART_MASKED : 0)) != 0;
+}
+
+bool fails_alpha_test(GpuPart part, TrianglePoint point) {
+    return alpha_at(part, point) < ((part.flags & PART_MASKED) != 0 ? part.material.value.alpha_cutoff : 0.5);
+}
+
+// A vertex in clip space, to the same bit in every shader, so that no crack opens between triangles.
+vec4 project(View view, mat4x3 transform, vec3 position) {
+    precise vec3 offset = fma(transform[0], position.xxx, fma(transform[1], position.yyy, fma(transform[2], position.zzz, transform[3] - view.origin)));
+    precise vec4 clip = fma(view.to_clip[0], offset.xxxx, fma(view.to_clip[1], offset.yyyy, fma(view.to_clip[2], offset.zzzz, view.to_clip[3])));
+    return clip;
+}
+
+// A vertex's place in its view, rounded to 1/256 pixel as graphics hardware does. False when it lies
+// behind the near plane or too far aside for that.
+bool snap(View view, vec4 clip, out vec2 point) {
+    precise vec2 exact = fma(clip.xy / clip.w, view.size * 128.0, view.size * 128.0);
+    point = roundEven(exact) / 256.0;
+    return clip.w > 0.0 && clip.z <= clip.w && max(abs(point.x), abs(point.y)) < 32768.0;
+}

@@ -1,0 +1,29 @@
+// Puts changed instances into their slots, and remembers where they were.
+#include "common/frame.glsl"
+
+ITEM_GROUP;
+
+SHARED struct InstanceChange {
+    GpuInstance instance;
+    uint slot;
+};
+
+ARRAY_PTR(ChangesPtr, InstanceChange);
+ARRAY_PTR(InstanceSlotsPtr, GpuInstance);
+
+PUSH(ScatterPush) {
+    ChangesPtr changes;
+    InstanceSlotsPtr instances;
+    TransformsPtr previous_transforms;
+    uint count;
+} push;
+
+void main() {
+    if (item_index() >= push.count) return;
+    InstanceChange change = push.changes.items[item_index()];
+    GpuInstance old = push.instances.items[change.slot];
+    bool is_same = old.id == change.instance.id && (old.part_and_flags & INSTANCE_VISIBLE) != 0;
+    push.previous_transforms.items[change.slot] = is_same ? old.transform : change.instance.transform;
+    change.instance.moved_in_frame = frame.number;
+    push.instances.items[change.slot] = change.instance;
+}

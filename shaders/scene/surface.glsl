@@ -1,0 +1,253 @@
+// From a point on a triangle to the properties of its surface. Every renderer shades through this.
+#include "common/frame.glsl"
+
+// A point of an instance's triangle. The gradients say how its barycentric weights change across a
+// pixel, or across the footprint of a ray, and choose the textures' mip levels.
+struct TrianglePoint {
+    uint instance;
+    uint triangle;
+    vec3 weights;
+    vec3 weights_dx;
+    vec3 weights_dy;
+};
+
+// In world space. Normals point to the side that the surface is seen from.
+struct Surface {
+    vec3 position;
+    vec3 geometric_normal;
+    vec3 normal;
+    vec3 base_color;
+    float alpha; // 1 unless the material blends
+    float metallic;
+    float roughness; // perceptual, as in glTF
+    vec3 dielectric_f0; // before `specular` scales it
+    float specular;
+    vec3 emissive; // an unlit surface has its colour here, and reflects nothing
+    float occlusion;
+    float transmission;
+    float ior;
+    float thickness; // in metres, 0 for a thin wall
+    vec3 absorption;
+    float clearcoat;
+    float clearcoat_roughness;
+    vec3 clearcoat_normal;
+    bool front_facing;
+    bool unlit;
+};
+
+// One set of texture coordinates at a point, with their gradients and the triangle's edges in them.
+struct Coordinates {
+    vec2 uv;
+    mat2 gradients;
+    mat2 edges;
+};
+
+uvec3 corners_of(MeshPtr mesh, uint triangle) {
+    return mesh.value.triangles.items[triangle];
+}
+
+mat3 corner_positions(MeshPtr mesh, uvec3 corners) {
+    Vec3sPtr positions = mesh.value.positions;
+    return mat3(positions.items[corners.x], positions.items[corners.y], positions.items[corners.z]);
+}
+
+Coordinates coordinates_at(MeshPtr mesh, uint uv_set, uvec3 corners, TrianglePoint point) {
+    Vec2sPtr uvs = mesh.value.uvs[uv_set];
+    if (IS_NULL(uvs)) return Coordinates(vec2(0), mat2(0), mat2(0));
+    vec2 first = uvs.items[corners.x];
+    mat2 edges = mat2(uvs.items[corners.y] - first, uvs.items[corners.z] - first);
+    return Coordinates(first + edges * point.weights.yz, edges * mat2(point.weights_dx.yz, point.weights_dy.yz), edges);
+}
+
+bool has_map(MaterialPtr material, uint map) {
+    return (material.value.present_maps & 1u << map) != 0;
+}
+
+uint uv_set_of(MaterialPtr material, uint map) {
+    return material.value.maps[map].sampler_and_set & 1u;
+}
+
+vec4 sample_map(MaterialPtr material, uint map, Coordinates at) {
+    GpuMap it = material.value.maps[map];
+    mat2 linear = mat2(it.linear), gradients = linear * at.gradients;
+    vec2 uv = linear * at.uv + it.offset;
+    return textureGrad(nonuniformEXT(sampler2D(textures[it.image], samplers[it.sampler_and_set >> 1])), uv, gradients[0], gradients[1]);
+}
+
+vec4 vertex_color(PairsPtr colors, uint vertex) {
+    uvec2 halves = colors.items[vertex];
+    return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
+}
+
+vec4 base_color_factor(GpuPart part, uvec3 corners, vec3 weights) {
+    PairsPtr colors = part.mesh.value.colors;
+    vec4 factor = part.material.value.base_color;
+    if (IS_NULL(colors)) return factor;
+    return factor * (mat3x4(vertex_color(colors, corners.x), vertex_color(colors, corners.y), vertex_color(colors, corners.z)) * weights);
+}
+
+// The material's alpha alone, for cutting out.
+float alpha_at(GpuPart part, TrianglePoint point) {
+    uvec3 corners = corners_of(part.mesh, point.triangle);
+    float alpha = base_color_factor(part, corners, point.weights).a;
+    if (!has_map(part.material, MAP_BASE_COLOR)) return alpha;
+    Coordinates at = coordinates_at(part.mesh, uv_set_of(part.material, MAP_BASE_COLOR), corners, point);
+    return alpha * sample_map(part.material, MAP_BASE_COLOR, at).a;
+}
+
+bool is_cut_out(GpuPart part, TrianglePoint point) {
+    return (part.flags & PART_MASKED) != 0 && alpha_at(part, point) < part.material.value.alpha_cutoff;
+}
+
+// Where a point was in the last frame.
+vec3 previous_position_of(TrianglePoint point) {
+    GpuInstance instance = frame.instances.items[point.instance];
+    MeshPtr mesh = part_of(point.instance).mesh;
+    Vec3sPtr positions = IS_NULL(mesh.value.previous_positions) ? mesh.value.positions : mesh.value.previous_positions;
+    uvec3 corners = corners_of(mesh, point.triangle);
+    vec4 position = vec4(mat3(positions.items[corners.x], positions.items[corners.y], positions.items[corners.z]) * point.weights, 1);
+    if (instance.moved_in_frame != frame.number) return instance.transform * position;
+    return frame.previous_transforms.items[point.instance] * position;
+}
+
+// Bends `normal` by a normal map's texel. `tangent` has the bitangent's sign in W.
+vec3 bend_normal(vec3 normal, vec4 tangent, vec3 texel, float scale) {
+    vec3 along = normalize_or(tangent.xyz - normal * dot(normal, tangent.xyz), vec3(0));
+    vec3 bent = (texel * 2.0 - 1.0) * vec3(scale, scale, 1);
+    return normalize_or(mat3(along, cross(normal, along) * tangent.w, normal) * bent, normal);
+}
+
+// The tangent of a mesh that has none: the way that U grows on this triangle.
+vec4 triangle_tangent(mat2x3 edges, mat2 uv_edges, vec3 normal) {
+    float flip = determinant(uv_edges) < 0.0 ? -1.0 : 1.0;
+    vec3 along_u = normalize_or(edges * vec2(uv_edges[1].y, -uv_edges[0].y) * flip, vec3(0));
+    vec3 along_v = normalize_or(edges * vec2(-uv_edges[1].x, uv_edges[0].x) * flip, vec3(0));
+    // Green points up the picture, against V.
+    return vec4(along_u, dot(cross(normal, along_u), along_v) < 0.0 ? 1.0 : -1.0);
+}
+
+// `to_viewer` is a unit vector.
+Surface surface_at(TrianglePoint point, vec3 to_viewer) {
+    mat4x3 transform = frame.instances.items[point.instance].transform;
+    GpuPart part = part_of(point.instance);
+    MeshPtr mesh = part.mesh;
+    MaterialPtr material = part.material;
+    uvec3 corners = corners_of(mesh, point.triangle);
+    mat3 positions = corner_positions(mesh, corners);
+    mat2x3 edges = mat2x3(positions[1] - positions[0], positions[2] - positions[0]);
+    mat3 linear = mat3(transform), to_world_normal = normal_matrix(linear);
+
+    Surface surface;
+    surface.position = transform * vec4(positions[0] + edges * point.weights.yz, 1);
+    vec3 face_normal = normalize_or(to_world_normal * normalize_or(cross(edges[0], edges[1]), vec3(0)), to_viewer);
+    vec3 normal = face_normal;
+    WordsPtr normals = mesh.value.normals;
+    if (!IS_NULL(normals)) {
+        mat3 each = mat3(unpack_direction(normals.items[corners.x]), unpack_direction(normals.items[corners.y]),
+                         unpack_direction(normals.items[corners.z]));
+        normal = normalize_or(to_world_normal * (each * point.weights), face_normal);
+    }
+
+    vec4 base_color = base_color_factor(part, corners, point.weights);
+    surface.normal = surface.clearcoat_normal = normal;
+    surface.metallic = material.value.metallic;
+    surface.roughness = material.value.roughness;
+    surface.specular = material.value.specular;
+    surface.emissive = material.value.emissive;
+    surface.occlusion = 1.0;
+    surface.transmission = material.value.transmission;
+    surface.ior = material.value.ior;
+    surface.thickness = material.value.thickness * pow(abs(determinant(linear)), 1.0 / 3.0);
+    surface.absorption = material.value.absorption;
+    surface.clearcoat = material.value.clearcoat;
+    surface.clearcoat_roughness = material.value.clearcoat_roughness;
+    vec3 specular_color = material.value.specular_color;
+
+    // One loop, so that the sampling code is compiled once and only the maps that are present cost time.
+    Coordinates at;
+    uint loaded_set = 2;
+    for (uint maps = material.value.present_maps; maps != 0; maps &= maps - 1) {
+        uint map = findLSB(maps), uv_set = uv_set_of(material, map);
+        if (uv_set != loaded_set) at = coordinates_at(mesh, uv_set, corners, point);
+        loaded_set = uv_set;
+        vec4 texel = sample_map(material, map, at);
+        if (map == MAP_NORMAL || map == MAP_CLEARCOAT_NORMAL) {
+            WordsPtr tangents = mesh.value.tangents;
+            vec4 tangent;
+            if (IS_NULL(tangents)) {
+                tangent = triangle_tangent(linear * edges, mat2(material.value.maps[map].linear) * at.edges, normal);
+            } else {
+                tangent = mat3x4(unpack_tangent(tangents.items[corners.x]), unpack_tangent(tangents.items[corners.y]),
+                                 unpack_tangent(tangents.items[corners.z])) * point.weights;
+                tangent = vec4(linear * tangent.xyz, (tangent.w < 0.0) != (determinant(linear) < 0.0) ? -1.0 : 1.0);
+            }
+            float scale = map == MAP_NORMAL ? material.value.normal_scale : material.value.clearcoat_normal_scale;
+            vec3 bent = bend_normal(normal, tangent, texel.xyz, scale);
+            if (map == MAP_NORMAL) surface.normal = bent; else surface.clearcoat_normal = bent;
+        }
+        if (map == MAP_BASE_COLOR) base_color *= texel;
+        if (map == MAP_METALLIC_ROUGHNESS) surface.roughness *= texel.g, surface.metallic *= texel.b;
+        if (map == MAP_OCCLUSION) surface.occlusion = mix(1.0, texel.r, material.value.occlusion_strength);
+        if (map == MAP_EMISSIVE) surface.emissive *= texel.rgb;
+        if (map == MAP_SPECULAR) surface.specular *= texel.a;
+        if (map == MAP_SPECULAR_COLOR) specular_color *= texel.rgb;
+        if (map == MAP_TRANSMISSION) surface.transmission *= texel.r;
+        if (map == MAP_THICKNESS) surface.thickness *= texel.g;
+        if (map == MAP_CLEARCOAT) surface.clearcoat *= texel.r;
+        if (map == MAP_CLEARCOAT_ROUGHNESS) surface.clearcoat_roughness *= texel.g;
+    }
+
+    float reflectance = (surface.ior - 1.0) / (surface.ior + 1.0);
+    surface.dielectric_f0 = min(reflectance * reflectance * specular_color, 1.0);
+    surface.base_color = saturate(base_color.rgb);
+    surface.alpha = (part.flags & PART_BLENDED) != 0 ? saturate(base_color.a) : 1.0;
+    surface.unlit = (part.flags & PART_UNLIT) != 0;
+    if (surface.unlit) {
+        surface.emissive = max(base_color.rgb, 0.0) + surface.emissive;
+        surface.base_color = vec3(0);
+        surface.metallic = surface.specular = surface.transmission = surface.clearcoat = 0.0;
+    }
+    surface.front_facing = dot(face_normal, to_viewer) >= 0.0;
+    float side = surface.front_facing ? 1.0 : -1.0;
+    surface.geometric_normal = face_normal * side;
+    surface.normal *= side;
+    surface.clearcoat_normal *= side;
+    return surface;
+}
+
+// Where the line through `origin` meets a triangle's plane, as barycentric weights. `corners` and
+// `origin` must be relative to the same point.
+vec3 weights_along(mat3 corners, vec3 origin, vec3 direction) {
+    vec3 first = corners[1] - corners[0], second = corners[2] - corners[0], offset = origin - corners[0];
+    vec3 across = cross(direction, second);
+    float area = dot(first, across);
+    vec2 weights = vec2(dot(offset, across), dot(direction, cross(offset, first))) / area;
+    return abs(area) > 1e-30 ? vec3(1.0 - weights.x - weights.y, weights) : vec3(1, 0, 0);
+}
+
+// The point of a triangle, line or dot that the camera sees at a pixel.
+TrianglePoint point_seen_at(ivec2 pixel, uint instance, uint triangle) {
+    mat4x3 transform = frame.instances.items[instance].transform;
+    MeshPtr mesh = part_of(instance).mesh;
+    vec3 shift = transform[3] - frame.camera.eye;
+    mat3 corners = mat3(transform) * corner_positions(mesh, corners_of(mesh, triangle)) + mat3(shift, shift, shift);
+    vec3 origin, direction;
+    line_of_sight(sample_point(pixel), origin, direction);
+
+    TrianglePoint point = TrianglePoint(instance, triangle, vec3(1, 0, 0), vec3(0), vec3(0));
+    if (mesh.value.corners == 3) {
+        vec3 weights = weights_along(corners, origin, direction);
+        line_of_sight(sample_point(pixel + ivec2(1, 0)), origin, direction);
+        point.weights_dx = (weights_along(corners, origin, direction) - weights) * frame.texture_gradient_scale;
+        line_of_sight(sample_point(pixel + ivec2(0, 1)), origin, direction);
+        point.weights_dy = (weights_along(corners, origin, direction) - weights) * frame.texture_gradient_scale;
+        // Rasterizers round their corners, so a sliver can own a pixel that lies far outside it.
+        weights = max(weights, 0.0);
+        point.weights = weights / (weights.x + weights.y + weights.z);
+    } else if (mesh.value.corners == 2) {
+        vec3 across = cross(corners[1] - corners[0], direction);
+        float along = saturate(dot(cross(origin - corners[0], direction), across) / max(dot(across, across), 1e-30));
+        point.weights = vec3(1.0 - along, along, 0);
+    }
+    return point;
+}

@@ -1,0 +1,128 @@
+// Meshes, materials, instances and lights as they lie in GPU memory.
+
+SHARED const uint CLUSTER_TRIANGLES = 64;
+SHARED const uint MAX_LODS = 8;
+
+// Neighbouring triangles that are culled together. Bounds are in object space.
+SHARED struct Cluster {
+    vec3 center;
+    uint first_triangle;
+    vec3 extent;
+    uint triangle_count;
+    vec3 cone_axis;
+    float cone_cutoff; // 1 when the triangles face too many ways to be culled as one
+};
+
+SHARED struct Lod {
+    uint first_cluster;
+    uint cluster_count;
+    float error; // in object space
+};
+
+CONST_ARRAY_PTR(ClustersPtr, Cluster, 16);
+CONST_ARRAY_PTR(TrianglesPtr, uvec3, 4);
+
+// Heads a mesh's buffer. A stream that the mesh lacks is null.
+SHARED struct GpuMesh {
+    vec3 center;
+    uint lod_count;
+    vec3 extent;
+    uint corners; // 3, or 2 for lines and 1 for points, which repeat their last index
+    Vec3sPtr positions;
+    TrianglesPtr triangles; // every level of detail, the full one first
+    ClustersPtr clusters;
+    Vec3sPtr previous_positions; // a deformed mesh's in the last frame
+    WordsPtr normals; // pack_direction
+    WordsPtr tangents; // pack_tangent
+    Vec2sPtr uvs[2];
+    PairsPtr colors; // four 16-bit floats
+    Lod lods[MAX_LODS];
+};
+
+SHARED const uint MAP_COUNT = 12;
+const uint MAP_BASE_COLOR = 0, MAP_METALLIC_ROUGHNESS = 1, MAP_NORMAL = 2, MAP_OCCLUSION = 3, MAP_EMISSIVE = 4;
+const uint MAP_SPECULAR = 5, MAP_SPECULAR_COLOR = 6, MAP_TRANSMISSION = 7, MAP_THICKNESS = 8;
+const uint MAP_CLEARCOAT = 9, MAP_CLEARCOAT_ROUGHNESS = 10, MAP_CLEARCOAT_NORMAL = 11;
+
+SHARED struct GpuMap {
+    vec4 linear; // the 2x2 part of the coordinates' transform, by columns
+    vec2 offset;
+    SampledId image;
+    uint sampler_and_set; // the sampler's slot times 2, plus the set of coordinates
+};
+
+SHARED struct GpuMaterial {
+    vec4 base_color;
+    vec3 emissive;
+    uint present_maps; // a bit for each MAP_ constant
+    float metallic;
+    float roughness;
+    float alpha_cutoff;
+    float normal_scale;
+    vec3 specular_color;
+    float specular;
+    float ior;
+    float occlusion_strength;
+    float transmission;
+    float thickness;
+    vec3 absorption; // per metre
+    float clearcoat;
+    float clearcoat_roughness;
+    float clearcoat_normal_scale;
+    uvec2 id; // the material's id, low word first
+    GpuMap maps[MAP_COUNT];
+};
+
+CONST_PTR(MeshPtr, GpuMesh);
+CONST_PTR(MaterialPtr, GpuMaterial);
+
+SHARED const uint PART_DOUBLE_SIDED = 1;
+SHARED const uint PART_MASKED = 2;
+SHARED const uint PART_BLENDED = 4;
+SHARED const uint PART_TRANSMISSIVE = 8;
+SHARED const uint PART_UNLIT = 16;
+SHARED const uint PART_DEFORMED = 32;
+SHARED const uint PART_LINES_OR_POINTS = 64;
+SHARED const uint PART_CLOSED = 128;
+const uint PART_TRANSLUCENT = PART_BLENDED | PART_TRANSMISSIVE;
+
+// A mesh with a material: what instances share. The mesh is null once it has been destroyed.
+SHARED struct GpuPart {
+    MeshPtr mesh;
+    MaterialPtr material;
+    uint flags;
+    uint padding;
+};
+
+SHARED const uint INSTANCE_PART_MASK = 0xffffff;
+SHARED const uint INSTANCE_VISIBLE = 0x1000000; // unset in an empty slot too
+SHARED const uint INSTANCE_CASTS_SHADOWS = 0x2000000;
+SHARED const uint INSTANCE_STATIC = 0x4000000;
+
+SHARED struct GpuInstance {
+    mat4x3 transform;
+    uint part_and_flags;
+    uint moved_in_frame; // the last frame whose transform differed from the one before
+    uvec2 id; // the instance's id, low word first
+};
+
+CONST_ARRAY_PTR(PartsPtr, GpuPart, 8);
+CONST_ARRAY_PTR(InstancesPtr, GpuInstance, 16);
+ARRAY_PTR(TransformsPtr, mat4x3);
+
+const uint LIGHT_POINT = 0, LIGHT_DIRECTIONAL = 1, LIGHT_SPOT = 2, LIGHT_AREA = 3;
+
+SHARED struct GpuLight {
+    vec3 position;
+    float range; // nothing farther is lit; huge when there is no limit
+    vec3 intensity; // colour times intensity
+    uint kind;
+    vec3 direction; // unit, the way that the light travels
+    float fade; // 1 / radius^2 when the light fades out towards its range, and otherwise 0
+    vec3 tangent; // unit and across `direction`
+    uint casts_shadows;
+    vec2 cone; // a spot light's strength is saturate(cosine * x + y)^2; (0, 1) for the others
+    vec2 half_size;
+};
+
+CONST_ARRAY_PTR(LightsPtr, GpuLight, 16);

@@ -1,0 +1,245 @@
+//! A mesh on the GPU: one buffer with its record, clusters, triangles and vertex streams.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use bytemuck::Pod;
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
+use half::f16;
+
+use super::clusters::Clustered;
+use super::mesh_data::{MeshData, Topology};
+use crate::error::{Result, ensure};
+use crate::gpu::shaders::{GpuMesh, Influences, MorphDelta};
+use crate::gpu::{Address, Buffer, Gpu, Memory};
+use crate::limits::MAX_MESH_BYTES;
+use crate::scene::bounds::Bounds;
+use crate::scene::retained::Deformation;
+
+/// Of the record and each stream, which lets shaders use wide loads.
+const ALIGNMENT: usize = 16;
+
+pub(crate) struct Mesh {
+    /// Starts with `record`.
+    pub buffer: Buffer,
+    pub record: GpuMesh,
+    pub topology: Topology,
+    pub vertex_count: u32,
+    /// Of the full level of detail.
+    pub triangle_count: u32,
+    /// Whether it is the surface of a solid: without a boundary, and facing outwards.
+    pub is_closed: bool,
+    pub rig: Option<Rig>,
+}
+
+/// What a skinned or morphed mesh has besides.
+pub(crate) struct Rig {
+    pub influences: Address,
+    pub influence_sets: u32,
+    pub deltas: Address,
+    /// Around the vertices that each joint moves.
+    joint_bounds: Vec<Bounds>,
+    /// Around the vertices that no joint moves.
+    loose_bounds: Bounds,
+    /// Around each morph target's offsets.
+    pub delta_bounds: Vec<Bounds>,
+}
+
+/// The streams of a mesh, one after the other.
+#[derive(Default)]
+struct Layout<'a> {
+    parts: Vec<&'a [u8]>,
+    size: usize,
+}
+
+impl<'a> Layout<'a> {
+    /// The offset of a stream, if it is not empty.
+    fn add<T: Pod>(&mut self, values: &'a [T]) -> Option<usize> {
+        let (bytes, offset): (&[u8], _) = (bytemuck::cast_slice(values), self.size);
+        self.size = (offset + bytes.len()).next_multiple_of(ALIGNMENT);
+        self.parts.extend([bytes, &[0; ALIGNMENT][..self.size - offset - bytes.len()]]);
+        (!bytes.is_empty()).then_some(offset)
+    }
+}
+
+impl Mesh {
+    pub fn new(gpu: &Gpu, mesh: &MeshData) -> Result<Self> {
+        mesh.check()?;
+        let vertex_count = mesh.positions.len();
+        let rig_bytes = vertex_count * mesh.morph_targets.len() * size_of::<MorphDelta>()
+            + mesh.joints.len() * size_of::<Influences>();
+        ensure!(
+            rig_bytes <= MAX_MESH_BYTES,
+            Limit,
+            "a mesh's joints and morph targets take at most {MAX_MESH_BYTES} bytes"
+        );
+
+        let Clustered { triangles, clusters, lods } = Clustered::new(mesh);
+        let normals: Vec<_> = mesh.normals.iter().map(|normal| pack_direction(Vec3::from(*normal))).collect();
+        let tangents: Vec<_> = mesh
+            .tangents
+            .iter()
+            .map(|[x, y, z, w]| pack_direction(Vec3::new(*x, *y, *z)) & !1 | u32::from(*w < 0.0))
+            .collect();
+        let colors: Vec<_> =
+            mesh.colors.iter().map(|color| color.map(|it| f16::from_f32(it.clamp(0.0, f16::MAX.into())))).collect();
+        let (influences, deltas) = (influences(mesh), deltas(mesh));
+
+        let (mut layout, placeholder) = (Layout::default(), [GpuMesh::default()]);
+        layout.add(&placeholder);
+        let offsets = [
+            layout.add(&clusters),
+            layout.add(&triangles),
+            layout.add(mesh.positions),
+            layout.add(&normals),
+            layout.add(&tangents),
+            layout.add(mesh.uvs0),
+            layout.add(mesh.uvs1),
+            layout.add(&colors),
+            layout.add(&influences),
+            layout.add(&deltas),
+        ];
+        let buffer = Buffer::new(gpu, "mesh", layout.size, Memory::Device)?;
+        let [at_clusters, at_triangles, positions, normals, tangents, uvs0, uvs1, colors, at_influences, deltas] =
+            offsets.map(|offset| offset.map(|offset| buffer.address().offset(offset)).unwrap_or_default());
+        let bounds: Bounds = mesh.positions.iter().copied().map(Vec3::from).collect();
+        let mut record = GpuMesh {
+            center: bounds.center(),
+            extent: bounds.extent(),
+            lod_count: lods.len() as u32,
+            corners: mesh.topology.corners() as u32,
+            clusters: at_clusters,
+            triangles: at_triangles,
+            positions,
+            normals,
+            tangents,
+            uvs: [uvs0, uvs1],
+            colors,
+            ..Default::default()
+        };
+        record.lods[..lods.len()].copy_from_slice(&lods);
+        layout.parts[0] = bytemuck::bytes_of(&record);
+
+        let staged = Buffer::staged(gpu, &layout.parts)?;
+        gpu.upload(|commands| {
+            commands.copy(&staged, 0, &buffer, 0, layout.size);
+            Ok(())
+        })?;
+        let triangle_count =
+            clusters[..lods[0].cluster_count as usize].iter().map(|cluster| cluster.triangle_count).sum();
+        Ok(Self {
+            buffer,
+            record,
+            topology: mesh.topology,
+            vertex_count: vertex_count as u32,
+            triangle_count,
+            is_closed: mesh.lods.is_empty() && is_closed(mesh.positions, &triangles[..triangle_count as usize]),
+            rig: (rig_bytes > 0).then(|| Rig::new(mesh, &influences, at_influences, deltas)),
+        })
+    }
+
+    /// The most clusters that one instance draws.
+    pub fn cluster_count(&self) -> u32 {
+        self.record.lods.iter().map(|lod| lod.cluster_count).max().unwrap_or(0)
+    }
+}
+
+impl Rig {
+    fn new(mesh: &MeshData, influences: &[Influences], at_influences: Address, deltas: Address) -> Self {
+        let sets = influences.len() / mesh.positions.len();
+        let (mut joint_bounds, mut loose_bounds) = (Vec::new(), Bounds::EMPTY);
+        for (vertex, position) in mesh.positions.iter().enumerate() {
+            let point = Bounds::point(Vec3::from(*position));
+            let joints = mesh.joints[vertex * sets..][..sets].as_flattened().iter().map(|joint| usize::from(*joint));
+            let weights = influences[vertex * sets..][..sets].iter().flat_map(|set| set.weights);
+            let mut is_loose = true;
+            for (joint, _) in joints.zip(weights).filter(|(_, weight)| *weight > 0.0) {
+                joint_bounds.resize(joint_bounds.len().max(joint + 1), Bounds::EMPTY);
+                (joint_bounds[joint], is_loose) = (joint_bounds[joint].union(point), false);
+            }
+            if is_loose {
+                loose_bounds = loose_bounds.union(point);
+            }
+        }
+        let around = |offsets: &[[f32; 3]]| offsets.iter().copied().map(Vec3::from).chain([Vec3::ZERO]).collect();
+        let delta_bounds = mesh.morph_targets.iter().map(|target| around(target.positions)).collect();
+        Self {
+            influences: at_influences,
+            influence_sets: sets as u32,
+            deltas,
+            joint_bounds,
+            loose_bounds,
+            delta_bounds,
+        }
+    }
+
+    /// A box around the deformed mesh. A skinned vertex is an average of where its joints would put it,
+    /// so it lies within the union of their boxes.
+    pub fn bounds(&self, deformation: &Deformation) -> Bounds {
+        let (mut least, mut most) = (Vec3::ZERO, Vec3::ZERO);
+        for (offsets, weight) in self.delta_bounds.iter().zip(&deformation.weights) {
+            let (a, b) = (offsets.min * *weight, offsets.max * *weight);
+            (least, most) = (least + a.min(b), most + a.max(b));
+        }
+        let matrices = deformation.joints.iter().map(Mat4::from_cols_array).chain(std::iter::repeat(Mat4::IDENTITY));
+        let boxes = self.joint_bounds.iter().zip(matrices).chain([(&self.loose_bounds, Mat4::IDENTITY)]);
+        let moved = |(bounds, matrix): (&Bounds, Mat4)| {
+            Bounds { min: bounds.min + least, max: bounds.max + most }.transformed(&matrix)
+        };
+        boxes.filter(|(bounds, _)| !bounds.is_empty()).map(moved).fold(Bounds::EMPTY, Bounds::union)
+    }
+}
+
+/// Each edge adds a hash of its ends' positions, which the same edge run backwards takes away again.
+fn is_closed(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> bool {
+    let hasher = BuildHasherDefault::<DefaultHasher>::default();
+    // Adding zero turns -0 into 0.
+    let hashes: Vec<u64> =
+        positions.iter().map(|position| hasher.hash_one(position.map(|it| (it + 0.0).to_bits()))).collect();
+    let edge =
+        |from: u64, to: u64| from.wrapping_mul(to.rotate_left(32)).wrapping_sub(to.wrapping_mul(from.rotate_left(32)));
+    let (mut boundary, mut volume) = (0u64, 0.0);
+    for corners in triangles {
+        let ([a, b, c], [p, q, r]) =
+            (corners.map(|at| hashes[at as usize]), corners.map(|at| Vec3::from(positions[at as usize]).as_dvec3()));
+        boundary = boundary.wrapping_add(edge(a, b)).wrapping_add(edge(b, c)).wrapping_add(edge(c, a));
+        volume += p.dot(q.cross(r));
+    }
+    boundary == 0 && volume > 0.0
+}
+
+/// With each vertex's weights scaled to sum to 1.
+fn influences(mesh: &MeshData) -> Vec<Influences> {
+    let sets = (mesh.joints.len() / mesh.positions.len()).max(1);
+    let of_vertices = mesh.joints.chunks(sets).zip(mesh.weights.chunks(sets));
+    of_vertices
+        .flat_map(|(joints, weights)| {
+            let sum = weights.as_flattened().iter().sum::<f32>().max(f32::MIN_POSITIVE);
+            joints.iter().zip(weights).map(move |(joints, weights)| Influences {
+                joints: UVec2::from_array(bytemuck::cast(*joints)),
+                weights: weights.map(|weight| weight / sum),
+            })
+        })
+        .collect()
+}
+
+fn deltas(mesh: &MeshData) -> Vec<MorphDelta> {
+    let at = |values: &[[f32; 3]], vertex: usize| values.get(vertex).copied().map_or(Vec3::ZERO, Vec3::from);
+    let targets =
+        mesh.morph_targets.iter().flat_map(|target| (0..mesh.positions.len()).map(move |vertex| (target, vertex)));
+    targets
+        .map(|(target, vertex)| MorphDelta {
+            position: at(target.positions, vertex),
+            normal: at(target.normals, vertex),
+            tangent: at(target.tangents, vertex),
+        })
+        .collect()
+}
+
+/// As the shaders' function of the same name.
+fn pack_direction(direction: Vec3) -> u32 {
+    let direction = direction.normalize_or(Vec3::Z);
+    let on_octahedron = direction / direction.abs().element_sum();
+    let signs = Vec2::select(on_octahedron.xy().cmpge(Vec2::ZERO), Vec2::ONE, Vec2::NEG_ONE);
+    let point = if direction.z >= 0.0 { on_octahedron.xy() } else { (1.0 - on_octahedron.yx().abs()) * signs };
+    bytemuck::cast(point.to_array().map(|value| (value * 32767.0).round() as i16))
+}

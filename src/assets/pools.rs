@@ -1,0 +1,159 @@
+//! The meshes, textures and materials of an engine, as renderers read them.
+
+use std::sync::Arc;
+
+use glam::{Mat2, UVec2, Vec2, Vec3};
+
+use super::material::{AlphaMode, Material, TextureRef};
+use super::mesh::Mesh;
+use crate::error::Result;
+use crate::gpu::shaders::{
+    GpuMap, GpuMaterial, PART_BLENDED, PART_DOUBLE_SIDED, PART_MASKED, PART_TRANSMISSIVE, PART_UNLIT,
+};
+use crate::gpu::{Buffer, Gpu, Image, Memory, sampler_index};
+use crate::id::{MaterialId, MeshId, Table, TextureId};
+
+pub(crate) struct PooledMaterial {
+    pub material: Material,
+    /// Holds its [`GpuMaterial`].
+    pub buffer: Buffer,
+    /// The pools' `structure_revision` when what it cuts out or lets through last changed.
+    pub shape_revision: u64,
+}
+
+impl PooledMaterial {
+    pub fn new(gpu: &Gpu, material: &Material) -> Result<Self> {
+        let buffer = Buffer::new(gpu, "material", size_of::<GpuMaterial>(), Memory::Device)?;
+        Ok(Self { material: *material, buffer, shape_revision: 0 })
+    }
+}
+
+pub(crate) struct Pools {
+    pub meshes: Table<MeshId, Arc<Mesh>>,
+    pub textures: Table<TextureId, Image>,
+    pub materials: Table<MaterialId, PooledMaterial>,
+    pub default_material: PooledMaterial,
+    /// Counts the changes after which instances must look up their meshes and materials again.
+    pub structure_revision: u64,
+    /// Counts the changes to materials that can show in a picture.
+    pub appearance_revision: u64,
+}
+
+impl Pools {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let pools = Self {
+            meshes: Table::default(),
+            textures: Table::default(),
+            materials: Table::default(),
+            default_material: PooledMaterial::new(
+                gpu,
+                &Material { base_color: [0.8, 0.8, 0.8, 1.0], ..Material::default() },
+            )?,
+            structure_revision: 0,
+            appearance_revision: 0,
+        };
+        pools.upload_material(gpu, MaterialId::default(), &pools.default_material.material)?;
+        Ok(pools)
+    }
+
+    /// The default material stands in for none, and for one that has been destroyed.
+    pub fn material_or_default(&self, id: MaterialId) -> &PooledMaterial {
+        self.materials.find(id).unwrap_or(&self.default_material)
+    }
+
+    pub fn check_material(&self, material: &Material) -> Result<()> {
+        material.check()?;
+        for (name, map) in material.textures().into_iter().filter(|(_, map)| !map.texture.is_none()) {
+            self.textures.get(map.texture).map_err(|error| error.within(name))?;
+        }
+        Ok(())
+    }
+
+    /// Replaces a material that exists, here and on the GPU.
+    pub fn set_material(&mut self, gpu: &Gpu, id: MaterialId, material: &Material) -> Result<()> {
+        self.upload_material(gpu, id, material)?;
+        let pooled = self.materials.get_mut(id)?;
+        let old = std::mem::replace(&mut pooled.material, *material);
+        let cut_out = |it: &Material| (it.base_color[3], it.alpha_cutoff, it.base_color_texture);
+        let has_alpha = material.alpha_mode != AlphaMode::Opaque;
+        if part_flags(&old) != part_flags(material) || (has_alpha && cut_out(&old) != cut_out(material)) {
+            self.structure_revision += 1;
+            pooled.shape_revision = self.structure_revision;
+        }
+        self.appearance_revision += u64::from(old != *material);
+        Ok(())
+    }
+
+    /// Takes a texture out of every material that uses it.
+    pub fn forget_texture(&mut self, gpu: &Gpu, texture: TextureId) -> Result<()> {
+        let uses = |material: &Material| material.textures().iter().any(|(_, map)| map.texture == texture);
+        let users: Vec<_> =
+            self.materials.iter().filter(|(_, it)| uses(&it.material)).map(|(id, it)| (id, it.material)).collect();
+        for (id, mut material) in users {
+            material
+                .textures_mut()
+                .into_iter()
+                .filter(|map| map.texture == texture)
+                .for_each(|map| map.texture = TextureId::default());
+            self.set_material(gpu, id, &material)?;
+        }
+        Ok(())
+    }
+
+    pub fn upload_material(&self, gpu: &Gpu, id: MaterialId, material: &Material) -> Result<()> {
+        let maps = material.textures().map(|(_, map)| self.encode_map(map));
+        let distance = material.attenuation_distance;
+        let record = GpuMaterial {
+            base_color: material.base_color,
+            emissive: material.emissive.into(),
+            present_maps: maps.iter().enumerate().map(|(index, map)| u32::from(map.is_some()) << index).sum(),
+            metallic: material.metallic,
+            roughness: material.roughness,
+            alpha_cutoff: material.alpha_cutoff,
+            normal_scale: material.normal_scale,
+            specular_color: material.specular_color.into(),
+            specular: material.specular,
+            ior: material.ior,
+            occlusion_strength: material.occlusion_strength,
+            transmission: material.transmission,
+            thickness: material.thickness,
+            absorption: Vec3::from(material.attenuation_color.map(|share| match distance {
+                0.0 => 0.0,
+                _ => (-share.clamp(1e-6, 1.0).ln() / distance).min(1e30),
+            })),
+            clearcoat: material.clearcoat,
+            clearcoat_roughness: material.clearcoat_roughness,
+            clearcoat_normal_scale: material.clearcoat_normal_scale,
+            id: UVec2::from_array(bytemuck::cast(id.to_bits())),
+            maps: maps.map(Option::unwrap_or_default),
+        };
+        gpu.upload(|commands| commands.update(&self.material_or_default(id).buffer, 0, &[record]))
+    }
+
+    fn encode_map(&self, map: &TextureRef) -> Option<GpuMap> {
+        let TextureRef { wrap_u, wrap_v, mag_filter, min_filter, mip_filter, .. } = *map;
+        let sampler =
+            sampler_index(wrap_u as u32, wrap_v as u32, mag_filter as u32, min_filter as u32, mip_filter as u32);
+        // V points down, so a turn that looks counter-clockwise has a negative angle.
+        let linear = Mat2::from_scale_angle(Vec2::from(map.scale), -map.rotation);
+        let image = self.textures.find(map.texture)?.id();
+        Some(GpuMap {
+            linear: linear.to_cols_array(),
+            offset: map.offset.into(),
+            image,
+            sampler_and_set: sampler << 1 | map.uv_set,
+        })
+    }
+}
+
+/// The `PART_` flags that a material sets.
+pub(crate) fn part_flags(material: &Material) -> u32 {
+    let flags = [
+        (material.double_sided, PART_DOUBLE_SIDED),
+        (material.alpha_mode == AlphaMode::Mask, PART_MASKED),
+        (material.alpha_mode == AlphaMode::Blend, PART_BLENDED),
+        (material.transmission > 0.0 && !material.unlit, PART_TRANSMISSIVE),
+        (material.unlit, PART_UNLIT),
+    ];
+    flags.into_iter().map(|(is_set, flag)| if is_set { flag } else { 0 }).sum()
+}

@@ -1,0 +1,112 @@
+//! The pool of textures.
+
+use std::ffi::{c_char, c_void};
+use std::mem::MaybeUninit;
+
+use safer_ffi::derive_ReprC;
+
+use super::support::*;
+use crate::error::Status;
+use crate::{ColorSpace, Engine, TextureData, TextureFormat, TextureId};
+
+/// How the texels of a texture lie in memory: top row first, with no padding.
+#[derive_ReprC]
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct TextureDesc {
+    /// The size of this struct in bytes, which its init function sets.
+    pub size: u32,
+    /// In texels.
+    pub width: u32,
+    /// In texels.
+    pub height: u32,
+    /// 8-bit RGBA by default.
+    pub format: TextureFormat,
+    /// sRGB by default.
+    pub color_space: ColorSpace,
+    /// The mip levels that are given, largest first, or 0, the default, for one from which Fra makes the
+    /// rest. Compressed textures keep the levels that they come with.
+    pub mip_levels: u32,
+}
+
+impl Default for TextureDesc {
+    fn default() -> Self {
+        let TextureData { width, height, format, color_space, mip_levels, .. } = TextureData::default();
+        Self { size: size_of::<Self>() as u32, width, height, format, color_space, mip_levels }
+    }
+}
+
+descriptor!(TextureDesc: format, color_space);
+
+/// Fills a texture's description with the defaults. `size` is `sizeof *desc`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_texture_desc_init(desc: *mut TextureDesc, size: usize) -> Status {
+    // SAFETY: the header's rule for pointers.
+    unsafe { init("fra_texture_desc_init", desc, size) }
+}
+
+/// Adds a texture to the pool. `byte_count` must be exactly what `desc` describes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_engine_create_texture(
+    engine: *mut Engine,
+    desc: *const TextureDesc,
+    bytes: *const c_void,
+    byte_count: usize,
+    out_texture: *mut TextureId,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_engine_create_texture", || unsafe {
+        let TextureDesc { width, height, format, color_space, mip_levels, .. } = read("desc", desc)?;
+        let texture = TextureData {
+            width,
+            height,
+            format,
+            color_space,
+            mip_levels,
+            bytes: slice("bytes", bytes.cast(), byte_count)?,
+        };
+        out("out_texture", out_texture)?.write(owner("engine", engine)?.create_texture(&texture)?);
+        Ok(())
+    })
+}
+
+/// Adds a texture from a PNG, JPEG, WebP or KTX2 file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_engine_create_texture_from_file(
+    engine: *mut Engine,
+    path: *const c_char,
+    color_space: MaybeUninit<ColorSpace>,
+    out_texture: *mut TextureId,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_engine_create_texture_from_file", || unsafe {
+        let (path, color_space) = (self::path("path", path)?, checked("color_space", color_space)?);
+        out("out_texture", out_texture)?.write(owner("engine", engine)?.create_texture_from_file(path, color_space)?);
+        Ok(())
+    })
+}
+
+/// Adds a texture from the bytes of a PNG, JPEG, WebP or KTX2 file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_engine_create_texture_from_memory(
+    engine: *mut Engine,
+    bytes: *const c_void,
+    byte_count: usize,
+    color_space: MaybeUninit<ColorSpace>,
+    out_texture: *mut TextureId,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_engine_create_texture_from_memory", || unsafe {
+        let (bytes, color_space) = (slice("bytes", bytes.cast(), byte_count)?, checked("color_space", color_space)?);
+        out("out_texture", out_texture)?
+            .write(owner("engine", engine)?.create_texture_from_memory(bytes, color_space)?);
+        Ok(())
+    })
+}
+
+/// Frees a texture, and takes it out of the materials that use it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_engine_destroy_texture(engine: *mut Engine, texture: TextureId) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_engine_destroy_texture", || unsafe { owner("engine", engine)?.destroy_texture(texture) })
+}

@@ -1,0 +1,226 @@
+//! Chooses a physical device, and creates the logical one with the features that Fra uses.
+
+use std::ffi::CStr;
+
+use ash::{khr, vk};
+
+use super::Doing;
+use super::instance::Instance;
+use crate::error::{Result, error};
+
+const RAY_TRACING_EXTENSIONS: [&CStr; 3] =
+    [khr::acceleration_structure::NAME, khr::ray_tracing_pipeline::NAME, khr::deferred_host_operations::NAME];
+const NVIDIA: u32 = 0x10de;
+
+/// What a device can do beyond what Fra requires.
+#[derive(Clone, Debug)]
+pub(crate) struct Capabilities {
+    pub name: String,
+    pub software: bool,
+    pub ray_tracing: bool,
+    pub bc_textures: bool,
+    /// The compute rasterizer needs them for depth and id in one word.
+    pub int64_atomics: bool,
+    /// Compare samplers work on `R32_SFLOAT`, which the compute rasterizer's shadow maps are.
+    pub float_depth_compare: bool,
+    /// NVIDIA's Hopper and Blackwell data-centre chips rasterize on a few of their cores, and fill
+    /// pixels tens of times slower than they compute.
+    pub small_graphics_pipeline: bool,
+    pub max_image_size: u32,
+    pub(super) max_anisotropy: f32,
+    pub(super) swapchain: bool,
+    /// Nanoseconds, or 0 where the queue has no timestamps.
+    pub(super) timestamp_period: f32,
+    pub(super) timestamp_bits: u32,
+}
+
+pub(super) struct Adapter {
+    pub raw: vk::PhysicalDevice,
+    pub properties: vk::PhysicalDeviceProperties,
+    pub queue_family: u32,
+    pub capabilities: Capabilities,
+    missing: Vec<&'static str>,
+}
+
+#[derive(Default)]
+struct Features {
+    core: vk::PhysicalDeviceFeatures,
+    v12: vk::PhysicalDeviceVulkan12Features<'static>,
+    v13: vk::PhysicalDeviceVulkan13Features<'static>,
+    acceleration: vk::PhysicalDeviceAccelerationStructureFeaturesKHR<'static>,
+    tracing: vk::PhysicalDeviceRayTracingPipelineFeaturesKHR<'static>,
+}
+
+impl Features {
+    /// The features without which Fra cannot run, under their names in the specification.
+    fn required(&mut self) -> [(&'static str, &mut vk::Bool32); 23] {
+        let Self { core, v12, v13, .. } = self;
+        [
+            ("multiDrawIndirect", &mut core.multi_draw_indirect),
+            ("drawIndirectFirstInstance", &mut core.draw_indirect_first_instance),
+            ("fragmentStoresAndAtomics", &mut core.fragment_stores_and_atomics),
+            ("shaderClipDistance", &mut core.shader_clip_distance),
+            ("shaderInt64", &mut core.shader_int64),
+            ("shaderStorageImageExtendedFormats", &mut core.shader_storage_image_extended_formats),
+            ("shaderSampledImageArrayDynamicIndexing", &mut core.shader_sampled_image_array_dynamic_indexing),
+            ("shaderStorageImageArrayDynamicIndexing", &mut core.shader_storage_image_array_dynamic_indexing),
+            ("bufferDeviceAddress", &mut v12.buffer_device_address),
+            ("timelineSemaphore", &mut v12.timeline_semaphore),
+            ("scalarBlockLayout", &mut v12.scalar_block_layout),
+            ("descriptorIndexing", &mut v12.descriptor_indexing),
+            ("runtimeDescriptorArray", &mut v12.runtime_descriptor_array),
+            ("descriptorBindingPartiallyBound", &mut v12.descriptor_binding_partially_bound),
+            ("descriptorBindingUpdateUnusedWhilePending", &mut v12.descriptor_binding_update_unused_while_pending),
+            (
+                "descriptorBindingSampledImageUpdateAfterBind",
+                &mut v12.descriptor_binding_sampled_image_update_after_bind,
+            ),
+            (
+                "descriptorBindingStorageImageUpdateAfterBind",
+                &mut v12.descriptor_binding_storage_image_update_after_bind,
+            ),
+            ("shaderSampledImageArrayNonUniformIndexing", &mut v12.shader_sampled_image_array_non_uniform_indexing),
+            ("dynamicRendering", &mut v13.dynamic_rendering),
+            ("synchronization2", &mut v13.synchronization2),
+            ("maintenance4", &mut v13.maintenance4),
+            ("shaderDemoteToHelperInvocation", &mut v13.shader_demote_to_helper_invocation),
+            ("shaderTerminateInvocation", &mut v13.shader_terminate_invocation),
+        ]
+    }
+
+    fn chain(&mut self, ray_tracing: bool) -> vk::PhysicalDeviceFeatures2<'_> {
+        let chain = vk::PhysicalDeviceFeatures2::default()
+            .features(self.core)
+            .push_next(&mut self.v12)
+            .push_next(&mut self.v13);
+        if ray_tracing { chain.push_next(&mut self.acceleration).push_next(&mut self.tracing) } else { chain }
+    }
+}
+
+impl Adapter {
+    /// The device with this index or part of a name, or else the best that will do.
+    pub fn choose(instance: &Instance, wanted: Option<&str>) -> Result<Self> {
+        // SAFETY: the instance is alive.
+        let devices = match unsafe { instance.raw.enumerate_physical_devices() } {
+            Err(vk::Result::ERROR_INITIALIZATION_FAILED) => Vec::new(),
+            other => other.doing("listing devices")?,
+        };
+        let adapters = devices.into_iter().map(|raw| Self::inspect(instance, raw)).collect::<Result<Vec<_>>>()?;
+        let found: Vec<_> = adapters.iter().enumerate().map(|(index, adapter)| adapter.describe(index)).collect();
+        let found = if found.is_empty() { "none".to_owned() } else { found.join("; ") };
+        let is_wanted = |index: usize, adapter: &Self| match wanted.map(|text| (text, text.parse::<usize>())) {
+            Some((_, Ok(number))) if number < 16 => number == index,
+            Some((text, _)) => adapter.capabilities.name.to_lowercase().contains(&text.to_lowercase()),
+            None => true,
+        };
+        let usable =
+            adapters.into_iter().enumerate().filter(|(index, it)| it.missing.is_empty() && is_wanted(*index, it));
+        usable.map(|(_, adapter)| adapter).min_by_key(Self::rank).ok_or_else(|| match wanted {
+            Some(text) => error!(Unsupported, "device {text:?} is not a usable Vulkan device. Devices: {found}"),
+            None => error!(Unsupported, "no Vulkan device will do. Devices: {found}"),
+        })
+    }
+
+    fn describe(&self, index: usize) -> String {
+        match self.missing.join(", ") {
+            missing if missing.is_empty() => format!("{index}: {}", self.capabilities.name),
+            missing => format!("{index}: {}, which lacks {missing}", self.capabilities.name),
+        }
+    }
+
+    fn rank(&self) -> (usize, bool) {
+        use vk::PhysicalDeviceType as Kind;
+        let order = [Kind::DISCRETE_GPU, Kind::INTEGRATED_GPU, Kind::VIRTUAL_GPU, Kind::OTHER];
+        let place = order.iter().position(|kind| *kind == self.properties.device_type);
+        (place.unwrap_or(order.len()), !self.capabilities.ray_tracing)
+    }
+
+    fn inspect(instance: &Instance, raw: vk::PhysicalDevice) -> Result<Self> {
+        let vulkan = &instance.raw;
+        // SAFETY: `raw` came from this instance.
+        let (properties, families, extensions) = unsafe {
+            (
+                vulkan.get_physical_device_properties(raw),
+                vulkan.get_physical_device_queue_family_properties(raw),
+                vulkan.enumerate_device_extension_properties(raw).doing("listing device extensions")?,
+            )
+        };
+        let has = |name: &CStr| extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
+        let ray_tracing = RAY_TRACING_EXTENSIONS.into_iter().all(has);
+
+        let (mut features, mut float, mut missing) =
+            (Features::default(), vk::FormatProperties3::default(), Vec::new());
+        if properties.api_version >= vk::API_VERSION_1_3 {
+            let mut chain = features.chain(ray_tracing);
+            let mut format = vk::FormatProperties2::default().push_next(&mut float);
+            // SAFETY: the device knows every struct in both chains.
+            unsafe {
+                vulkan.get_physical_device_features2(raw, &mut chain);
+                vulkan.get_physical_device_format_properties2(raw, vk::Format::R32_SFLOAT, &mut format);
+            }
+            features.core = chain.features;
+            missing.extend(features.required().into_iter().filter(|(_, on)| **on == vk::FALSE).map(|(name, _)| name));
+        } else {
+            missing.push("Vulkan 1.3");
+        }
+        let both = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
+        let family = families.iter().position(|family| family.queue_flags.contains(both));
+        missing.extend(family.is_none().then_some("a graphics and compute queue"));
+        let timestamp_bits = family.map_or(0, |family| families[family].timestamp_valid_bits);
+
+        let limits = &properties.limits;
+        let capabilities = Capabilities {
+            name: properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned(),
+            software: properties.device_type == vk::PhysicalDeviceType::CPU,
+            ray_tracing: features.acceleration.acceleration_structure & features.tracing.ray_tracing_pipeline
+                == vk::TRUE,
+            bc_textures: features.core.texture_compression_bc == vk::TRUE,
+            int64_atomics: features.v12.shader_buffer_int64_atomics == vk::TRUE,
+            float_depth_compare: float
+                .optimal_tiling_features
+                .contains(vk::FormatFeatureFlags2::SAMPLED_IMAGE_DEPTH_COMPARISON),
+            small_graphics_pipeline: properties.vendor_id == NVIDIA
+                && matches!(properties.device_id, 0x2300..=0x237f | 0x2900..=0x297f),
+            max_image_size: limits
+                .max_image_dimension2_d
+                .min(limits.max_framebuffer_width)
+                .min(limits.max_framebuffer_height),
+            max_anisotropy: if features.core.sampler_anisotropy == vk::TRUE {
+                limits.max_sampler_anisotropy
+            } else {
+                1.0
+            },
+            swapchain: has(khr::swapchain::NAME) && instance.has(khr::surface::NAME),
+            timestamp_period: if timestamp_bits > 0 { limits.timestamp_period } else { 0.0 },
+            timestamp_bits,
+        };
+        Ok(Self { raw, properties, queue_family: family.unwrap_or(0) as u32, capabilities, missing })
+    }
+
+    /// Creates the device with all of `self.capabilities`.
+    pub fn create_device(&self, instance: &Instance) -> Result<ash::Device> {
+        let capabilities = &self.capabilities;
+        let mut features = Features::default();
+        for (_, on) in features.required() {
+            *on = vk::TRUE;
+        }
+        features.core.texture_compression_bc = capabilities.bc_textures.into();
+        features.core.sampler_anisotropy = (capabilities.max_anisotropy > 1.0).into();
+        features.v12.shader_buffer_int64_atomics = capabilities.int64_atomics.into();
+        features.acceleration.acceleration_structure = vk::TRUE;
+        features.tracing.ray_tracing_pipeline = vk::TRUE;
+
+        let mut extensions = Vec::new();
+        extensions.extend(capabilities.swapchain.then_some(khr::swapchain::NAME.as_ptr()));
+        extensions.extend(RAY_TRACING_EXTENSIONS.iter().filter(|_| capabilities.ray_tracing).map(|name| name.as_ptr()));
+        let queues =
+            [vk::DeviceQueueCreateInfo::default().queue_family_index(self.queue_family).queue_priorities(&[1.0])];
+        let mut chain = features.chain(capabilities.ray_tracing);
+        let info = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queues)
+            .enabled_extension_names(&extensions)
+            .push_next(&mut chain);
+        // SAFETY: only what `inspect` found is asked for, and `info` points at live values.
+        unsafe { instance.raw.create_device(self.raw, &info, None) }.doing("creating the device")
+    }
+}

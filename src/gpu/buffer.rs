@@ -1,0 +1,146 @@
+//! Buffers.
+
+use std::sync::Arc;
+
+use ash::vk;
+use bytemuck::{Pod, Zeroable};
+use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::Allocation;
+
+use super::commands::LastUse;
+use super::device::Device;
+use super::{Doing, Gpu};
+use crate::error::Result;
+
+/// Enough for any use, acceleration structures and their scratch space included.
+pub(super) const ALIGNMENT: u64 = 256;
+
+/// A pointer as shaders see it. The default is null. It is two words so that shared structs need no padding.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+pub(crate) struct Address([u32; 2]);
+
+impl Address {
+    pub(super) fn new(address: u64) -> Self {
+        Self(bytemuck::cast(address))
+    }
+
+    pub(super) fn get(self) -> u64 {
+        bytemuck::cast(self.0)
+    }
+
+    #[must_use]
+    pub fn offset(self, bytes: usize) -> Self {
+        Self::new(self.get() + bytes as u64)
+    }
+}
+
+/// Where a buffer lives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Memory {
+    Device,
+    /// Written by the host.
+    Upload,
+    /// Read by the host.
+    Download,
+}
+
+/// A buffer that is fit for any use. Its contents start undefined.
+pub(crate) struct Buffer {
+    pub(super) raw: vk::Buffer,
+    pub(super) last_use: LastUse,
+    address: Address,
+    size: usize,
+    allocation: Allocation,
+    device: Arc<Device>,
+}
+
+impl Buffer {
+    pub fn new(gpu: &Gpu, name: &str, size: usize, memory: Memory) -> Result<Self> {
+        Self::on(&gpu.device, name, size, memory)
+    }
+
+    pub(super) fn on(device: &Arc<Device>, name: &str, size: usize, memory: Memory) -> Result<Self> {
+        use vk::BufferUsageFlags as Usage;
+        let mut usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::INDIRECT_BUFFER | Usage::INDEX_BUFFER;
+        usage |= Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::SHADER_DEVICE_ADDRESS;
+        if device.adapter.capabilities.ray_tracing {
+            usage |=
+                Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR | Usage::ACCELERATION_STRUCTURE_STORAGE_KHR;
+            usage |= Usage::SHADER_BINDING_TABLE_KHR;
+        }
+        let location = match memory {
+            Memory::Device => MemoryLocation::GpuOnly,
+            Memory::Upload => MemoryLocation::CpuToGpu,
+            Memory::Download => MemoryLocation::GpuToCpu,
+        };
+        let size = size.max(4).next_multiple_of(4);
+        // SAFETY: the size is not 0, and the memory that is bound meets the buffer's requirements.
+        unsafe {
+            let info = vk::BufferCreateInfo::default().size(size as u64).usage(usage);
+            let raw =
+                device.raw.create_buffer(&info, None).doing("creating a buffer").map_err(|error| error.within(name))?;
+            let mut buffer = Self {
+                raw,
+                last_use: LastUse::default(),
+                address: Address::default(),
+                size,
+                allocation: Allocation::default(),
+                device: device.clone(),
+            };
+            let needs = device.raw.get_buffer_memory_requirements(raw);
+            buffer.allocation =
+                device.allocate(name, needs.alignment(needs.alignment.max(ALIGNMENT)), location, true)?;
+            device
+                .raw
+                .bind_buffer_memory(raw, buffer.allocation.memory(), buffer.allocation.offset())
+                .doing("binding a buffer")?;
+            buffer.address =
+                Address::new(device.raw.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(raw)));
+            device.set_name(raw, name);
+            Ok(buffer)
+        }
+    }
+
+    /// The device buffer in `slot`, made anew, and so emptied, unless it has `size` bytes or more.
+    pub fn at_least<'a>(slot: &'a mut Option<Self>, gpu: &Gpu, name: &str, size: usize) -> Result<&'a Self> {
+        if slot.as_ref().is_none_or(|buffer| buffer.size < size) {
+            // Room to grow, so that a scene that gains an object a frame does not allocate every frame.
+            let size = if slot.is_some() { size + size / 2 } else { size };
+            *slot = Some(Self::new(gpu, name, size, Memory::Device)?);
+        }
+        Ok(slot.as_ref().expect("just filled"))
+    }
+
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The address, without declaring a use: for buffers that only uploads write, and for pointers that
+    /// are stored in a buffer and declared by the passes that follow them.
+    pub fn address(&self) -> Address {
+        self.address
+    }
+
+    /// The contents of a download buffer, once the commands that wrote it have finished.
+    pub fn contents<T: Pod>(&self) -> &[T] {
+        let bytes = self.allocation.mapped_slice().expect("the buffer is host-visible");
+        bytemuck::cast_slice(&bytes[..self.size - self.size % size_of::<T>()])
+    }
+
+    /// The bytes of an upload buffer that no commands in flight use.
+    pub(super) fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.allocation.mapped_slice_mut().expect("the buffer is host-visible")[..self.size]
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        let (raw, allocation) = (self.raw, std::mem::take(&mut self.allocation));
+        self.device.retire(move |device| {
+            // SAFETY: retired objects are destroyed once the GPU is done with them.
+            unsafe { device.raw.destroy_buffer(raw, None) };
+            device.free(allocation);
+        });
+    }
+}

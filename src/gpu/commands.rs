@@ -1,0 +1,355 @@
+//! A command buffer that derives its barriers from the uses declared on it.
+//!
+//! A pass declares each buffer and image that it uses, which gives it the address or id to hand to
+//! its shader, and then records one command. A barrier goes before that command if it conflicts with
+//! any since the last barrier; independent passes overlap.
+
+use std::ffi::CStr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use ash::vk;
+use bytemuck::Pod;
+use glam::UVec2;
+
+use super::buffer::ALIGNMENT;
+use super::device::Device;
+use super::{Address, Buffer, Doing, Gpu, Image, Memory, SampledId, Shader, StorageId};
+use crate::error::Result;
+
+const CONSTANTS_BYTES: usize = 4096;
+const STAGING_BYTES: usize = 1 << 20;
+/// Staging memory beyond this is let go after use: it came from a load, not from a steady frame.
+const STAGING_KEPT_BYTES: usize = 16 << 20;
+
+/// The passes that last read and wrote a resource.
+#[derive(Default)]
+pub(super) struct LastUse {
+    read: AtomicU64,
+    written: AtomicU64,
+}
+
+/// A buffer that has been declared as the source of indirect arguments.
+#[derive(Clone, Copy)]
+pub(crate) struct Indirect(pub(super) vk::Buffer);
+
+/// A command buffer with the host memory that its commands read. It is recorded again and again.
+pub(crate) struct Commands {
+    pub(super) device: Arc<Device>,
+    pub(super) raw: vk::CommandBuffer,
+    /// The timeline value at which the last recording is done.
+    pub(super) submitted: u64,
+    pool: vk::CommandPool,
+    descriptor_pool: vk::DescriptorPool,
+    constants_set: vk::DescriptorSet,
+    constants: Buffer,
+    staging: Vec<Buffer>,
+    /// The staging buffer in use, and how much of it is taken.
+    cursor: (usize, usize),
+    /// Numbers the pass being declared.
+    pass: u64,
+    /// The first pass after the last barrier.
+    first_unordered: u64,
+    needs_barrier: bool,
+}
+
+impl Commands {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let device = &gpu.device;
+        let mut commands = Self {
+            device: device.clone(),
+            raw: vk::CommandBuffer::null(),
+            submitted: 0,
+            pool: vk::CommandPool::null(),
+            descriptor_pool: vk::DescriptorPool::null(),
+            constants_set: vk::DescriptorSet::null(),
+            constants: Buffer::new(gpu, "frame constants", CONSTANTS_BYTES, Memory::Upload)?,
+            staging: Vec::new(),
+            cursor: (0, 0),
+            pass: 0,
+            first_unordered: 0,
+            needs_barrier: false,
+        };
+        let (vulkan, action, uniform) = (&device.raw, "creating a command buffer", vk::DescriptorType::UNIFORM_BUFFER);
+        // SAFETY: each object is made from live ones, and `drop` takes null handles.
+        unsafe {
+            let info = vk::CommandPoolCreateInfo::default().queue_family_index(device.adapter.queue_family);
+            commands.pool =
+                vulkan.create_command_pool(&info.flags(vk::CommandPoolCreateFlags::TRANSIENT), None).doing(action)?;
+            let info = vk::CommandBufferAllocateInfo::default().command_pool(commands.pool).command_buffer_count(1);
+            commands.raw = vulkan.allocate_command_buffers(&info).doing(action)?[0];
+
+            let (sizes, layouts) =
+                ([vk::DescriptorPoolSize { ty: uniform, descriptor_count: 1 }], [device.bindless.constants_layout]);
+            let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
+            commands.descriptor_pool = vulkan.create_descriptor_pool(&info, None).doing(action)?;
+            let info = vk::DescriptorSetAllocateInfo::default()
+                .descriptor_pool(commands.descriptor_pool)
+                .set_layouts(&layouts);
+            commands.constants_set = vulkan.allocate_descriptor_sets(&info).doing(action)?[0];
+            let buffer = [vk::DescriptorBufferInfo::default().buffer(commands.constants.raw).range(vk::WHOLE_SIZE)];
+            let write = vk::WriteDescriptorSet::default().dst_set(commands.constants_set).descriptor_type(uniform);
+            vulkan.update_descriptor_sets(&[write.buffer_info(&buffer)], &[]);
+        }
+        Ok(commands)
+    }
+
+    /// Waits until the last recording has run.
+    pub fn wait(&self) -> Result<()> {
+        self.device.wait(self.submitted)
+    }
+
+    /// Whether the last recording has run.
+    pub fn is_done(&self) -> Result<bool> {
+        Ok(self.device.completed()? >= self.submitted)
+    }
+
+    pub(super) fn begin(&mut self) -> Result<()> {
+        self.wait()?;
+        let mut kept = 0;
+        let used = self.cursor.0 + 1;
+        let mut index = 0;
+        self.staging.retain(|buffer| {
+            (kept, index) = (kept + buffer.size(), index + 1);
+            index <= used || kept <= STAGING_KEPT_BYTES
+        });
+        self.cursor = (0, 0);
+        self.pass = self.device.recordings.fetch_add(1, Ordering::Relaxed) << 24;
+        let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: the GPU is done with the buffer, and `&mut self` keeps other threads from the pool.
+        unsafe {
+            self.device
+                .raw
+                .reset_command_pool(self.pool, vk::CommandPoolResetFlags::empty())
+                .doing("resetting commands")?;
+            self.device.raw.begin_command_buffer(self.raw, &info).doing("beginning commands")?;
+        }
+        self.bind_sets(vk::PipelineBindPoint::COMPUTE);
+        // Orders this recording after all earlier ones, uploads included.
+        self.barrier();
+        Ok(())
+    }
+
+    pub(super) fn end(&mut self) -> Result<()> {
+        self.memory_barrier(vk::PipelineStageFlags2::HOST, vk::AccessFlags2::HOST_READ);
+        // SAFETY: the buffer is recording, outside any render pass.
+        unsafe { self.device.raw.end_command_buffer(self.raw) }.doing("ending commands")
+    }
+
+    pub(super) fn bind_sets(&self, point: vk::PipelineBindPoint) {
+        let sets = [self.device.bindless.set, self.constants_set];
+        // SAFETY: the buffer is recording, and the sets fit the layout.
+        unsafe {
+            self.device.raw.cmd_bind_descriptor_sets(self.raw, point, self.device.pipelines.layout, 0, &sets, &[])
+        };
+    }
+
+    /// Sets what every shader of this recording sees as `frame`, those already recorded included.
+    pub fn set_constants<T: Pod>(&mut self, constants: &T) {
+        self.constants.bytes_mut()[..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(constants));
+    }
+
+    /// Host memory that shaders can read during this recording. Write it in order and never read it:
+    /// it may be uncached.
+    pub fn scratch<T: Pod>(&mut self, count: usize) -> Result<(Address, &mut [T])> {
+        let (buffer, offset) = self.reserve(count * size_of::<T>())?;
+        let address = buffer.address().offset(offset);
+        Ok((address, bytemuck::cast_slice_mut(&mut buffer.bytes_mut()[offset..][..count * size_of::<T>()])))
+    }
+
+    /// A copy of `values` that shaders can read during this recording.
+    pub fn share<T: Pod>(&mut self, values: &[T]) -> Result<Address> {
+        let (address, copy) = self.scratch(values.len())?;
+        copy.copy_from_slice(values);
+        Ok(address)
+    }
+
+    pub(super) fn reserve(&mut self, bytes: usize) -> Result<(&mut Buffer, usize)> {
+        let (mut index, mut offset) = (self.cursor.0, self.cursor.1.next_multiple_of(ALIGNMENT as usize));
+        while self.staging.get(index).is_some_and(|buffer| offset + bytes > buffer.size()) {
+            (index, offset) = (index + 1, 0);
+        }
+        if index == self.staging.len() {
+            let size = (bytes + bytes / 4).max(STAGING_BYTES);
+            self.staging.push(Buffer::on(&self.device, "staging", size, Memory::Upload)?);
+        }
+        self.cursor = (index, offset + bytes);
+        Ok((&mut self.staging[index], offset))
+    }
+
+    pub(super) fn declare_read(&mut self, last: &LastUse) {
+        let written = last.written.load(Ordering::Relaxed);
+        self.needs_barrier |= written >= self.first_unordered && written != self.pass;
+        last.read.store(self.pass, Ordering::Relaxed);
+    }
+
+    pub(super) fn declare_write(&mut self, last: &LastUse) {
+        let written = last.written.swap(self.pass, Ordering::Relaxed);
+        self.needs_barrier |= written >= self.first_unordered && written != self.pass;
+        // A read by this very pass has hidden any earlier one, so it counts too.
+        self.needs_barrier |= last.read.load(Ordering::Relaxed) >= self.first_unordered;
+    }
+
+    /// Declares that the next command reads the buffer.
+    pub fn read(&mut self, buffer: &Buffer) -> Address {
+        self.declare_read(&buffer.last_use);
+        buffer.address()
+    }
+
+    /// Declares that the next command writes the buffer, and may read it.
+    pub fn write(&mut self, buffer: &Buffer) -> Address {
+        self.declare_write(&buffer.last_use);
+        buffer.address()
+    }
+
+    /// Declares that the next command takes its arguments from the buffer.
+    pub fn indirect(&mut self, buffer: &Buffer) -> Indirect {
+        self.declare_read(&buffer.last_use);
+        Indirect(buffer.raw)
+    }
+
+    /// Declares that the next command samples or fetches from the image.
+    pub fn sampled(&mut self, image: &Image) -> SampledId {
+        self.declare_read(&image.last_use);
+        image.id()
+    }
+
+    /// Declares that the next command stores to the image, and may load from it.
+    pub fn storage(&mut self, image: &Image) -> StorageId {
+        self.storage_level(image, 0)
+    }
+
+    /// As [`Self::storage`], for one mip level.
+    pub fn storage_level(&mut self, image: &Image, level: u32) -> StorageId {
+        self.declare_write(&image.last_use);
+        image.levels[level as usize].1
+    }
+
+    /// Ends the declarations of a pass. Every command that touches a resource comes right after this.
+    pub(super) fn begin_pass(&mut self) {
+        if self.needs_barrier {
+            self.barrier();
+        }
+        self.pass += 1;
+    }
+
+    /// Orders all that follows after all that came before, declared or not.
+    pub fn barrier(&mut self) {
+        self.memory_barrier(
+            vk::PipelineStageFlags2::ALL_COMMANDS,
+            vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE,
+        );
+        (self.first_unordered, self.needs_barrier) = (self.pass, false);
+    }
+
+    fn memory_barrier(&self, stages: vk::PipelineStageFlags2, access: vk::AccessFlags2) {
+        let barrier = [vk::MemoryBarrier2::default()
+            .src_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+            .src_access_mask(vk::AccessFlags2::MEMORY_WRITE)
+            .dst_stage_mask(stages)
+            .dst_access_mask(access)];
+        // SAFETY: the buffer is recording, outside any render pass.
+        unsafe {
+            self.device.raw.cmd_pipeline_barrier2(self.raw, &vk::DependencyInfo::default().memory_barriers(&barrier))
+        };
+    }
+
+    pub(super) fn change_layout(
+        &self,
+        image: vk::Image,
+        range: vk::ImageSubresourceRange,
+        from: vk::ImageLayout,
+        to: vk::ImageLayout,
+    ) {
+        let barrier = [vk::ImageMemoryBarrier2::default()
+            .src_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+            .src_access_mask(vk::AccessFlags2::MEMORY_WRITE)
+            .dst_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+            .dst_access_mask(vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE)
+            .old_layout(from)
+            .new_layout(to)
+            .image(image)
+            .subresource_range(range)];
+        // SAFETY: the buffer is recording, and callers pass a live image and its true layout.
+        unsafe {
+            self.device
+                .raw
+                .cmd_pipeline_barrier2(self.raw, &vk::DependencyInfo::default().image_memory_barriers(&barrier))
+        };
+    }
+
+    pub(super) fn push<T: Pod>(&self, push: &T) {
+        let layout = self.device.pipelines.layout;
+        // SAFETY: `build.rs` keeps push constants within the layout's range.
+        unsafe {
+            self.device.raw.cmd_push_constants(self.raw, layout, vk::ShaderStageFlags::ALL, 0, bytemuck::bytes_of(push))
+        };
+    }
+
+    fn begin_dispatch<T: Pod>(&mut self, shader: Shader, push: &T) -> Result<()> {
+        let pipeline = self.device.compute_pipeline(shader)?;
+        self.begin_pass();
+        // SAFETY: the buffer is recording, and the pipeline lives as long as the device.
+        unsafe { self.device.raw.cmd_bind_pipeline(self.raw, vk::PipelineBindPoint::COMPUTE, pipeline) };
+        self.push(push);
+        Ok(())
+    }
+
+    /// Runs a compute shader in up to 65,535 workgroups along each axis.
+    pub fn dispatch<T: Pod>(&mut self, shader: Shader, push: &T, [x, y, z]: [u32; 3]) -> Result<()> {
+        self.begin_dispatch(shader, push)?;
+        // SAFETY: a pipeline and its sets are bound.
+        unsafe { self.device.raw.cmd_dispatch(self.raw, x, y, z) };
+        Ok(())
+    }
+
+    /// Runs a shader with `PIXEL_GROUP` over an area. It must check that its pixel lies inside.
+    pub fn dispatch_pixels<T: Pod>(&mut self, shader: Shader, push: &T, size: UVec2) -> Result<()> {
+        self.dispatch(shader, push, [size.x.div_ceil(8), size.y.div_ceil(8), 1])
+    }
+
+    /// Runs a shader with `ITEM_GROUP` for any number of items. It must check its `item_index()`.
+    pub fn dispatch_items<T: Pod>(&mut self, shader: Shader, push: &T, count: u32) -> Result<()> {
+        let (groups, row) = (count.div_ceil(64), super::shaders::GROUPS_PER_ROW);
+        self.dispatch(shader, push, [groups.min(row), groups.div_ceil(row), 1])
+    }
+
+    /// Runs a compute shader in as many workgroups as three words at `offset` say.
+    pub fn dispatch_indirect<T: Pod>(
+        &mut self,
+        shader: Shader,
+        push: &T,
+        arguments: Indirect,
+        offset: usize,
+    ) -> Result<()> {
+        self.begin_dispatch(shader, push)?;
+        // SAFETY: a pipeline and its sets are bound, and the buffer is retired only after this recording.
+        unsafe { self.device.raw.cmd_dispatch_indirect(self.raw, arguments.0, offset as u64) };
+        Ok(())
+    }
+
+    /// Opens a named region for graphics debuggers, or with `None` closes the last one.
+    pub fn label(&self, name: Option<&CStr>) {
+        let Some(debug) = &self.device.debug else { return };
+        // SAFETY: the buffer is recording.
+        unsafe {
+            match name {
+                Some(name) => {
+                    debug.cmd_begin_debug_utils_label(self.raw, &vk::DebugUtilsLabelEXT::default().label_name(name))
+                }
+                None => debug.cmd_end_debug_utils_label(self.raw),
+            }
+        }
+    }
+}
+
+impl Drop for Commands {
+    fn drop(&mut self) {
+        let (pool, descriptor_pool) = (self.pool, self.descriptor_pool);
+        // SAFETY: retired objects are destroyed once the GPU is done with them.
+        self.device.retire(move |device| unsafe {
+            device.raw.destroy_command_pool(pool, None);
+            device.raw.destroy_descriptor_pool(descriptor_pool, None);
+        });
+    }
+}

@@ -1,0 +1,222 @@
+//! The logical device, with its memory and the objects that wait to be destroyed.
+
+use std::collections::VecDeque;
+use std::ffi::CString;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use ash::{ext, vk};
+use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc};
+use gpu_allocator::{AllocationError, AllocationSizes, MemoryLocation};
+use parking_lot::Mutex;
+
+use super::adapter::Adapter;
+use super::bindless::Bindless;
+use super::instance::Instance;
+use super::pipelines::Pipelines;
+use super::{Doing, GpuOptions};
+use crate::error::{Result, Status, ensure, error};
+use crate::log::log;
+
+type Destroy = Box<dyn FnOnce(&Device) + Send>;
+
+#[derive(Default)]
+struct Garbage {
+    /// Dropped since the last submission, so commands that are being recorded may still use it.
+    fresh: Vec<Destroy>,
+    /// With the timeline value after which nothing uses it.
+    waiting: VecDeque<(u64, Destroy)>,
+}
+
+/// Every Vulkan object holds this, and so keeps it alive.
+pub(super) struct Device {
+    pub raw: ash::Device,
+    pub adapter: Adapter,
+    pub bindless: Bindless,
+    pub pipelines: Pipelines,
+    /// Counts submissions.
+    pub timeline: vk::Semaphore,
+    /// The queue, and the timeline value of its last submission.
+    pub queue: Mutex<(vk::Queue, u64)>,
+    pub debug: Option<ext::debug_utils::Device>,
+    /// Counts recordings, so that the uses of a resource in different ones are told apart.
+    pub recordings: AtomicU64,
+    lost: AtomicBool,
+    allocator: Mutex<Option<Allocator>>,
+    garbage: Mutex<Garbage>,
+    pub instance: Instance,
+}
+
+impl Device {
+    pub fn new(options: &GpuOptions) -> Result<Self> {
+        let instance = Instance::new(options.validation)?;
+        let mut adapter = Adapter::choose(&instance, options.device)?;
+        adapter.capabilities.ray_tracing &= options.ray_tracing;
+        let raw = match adapter.create_device(&instance) {
+            Err(error) if adapter.capabilities.ray_tracing => {
+                log!(Warning, "{error}. Trying again without ray tracing");
+                adapter.capabilities.ray_tracing = false;
+                adapter.create_device(&instance)?
+            }
+            other => other?,
+        };
+        // Null handles are valid to destroy, so from here on `drop` cleans up after any failure.
+        let mut device = Self {
+            // SAFETY: the device was made with this queue.
+            queue: Mutex::new((unsafe { raw.get_device_queue(adapter.queue_family, 0) }, 0)),
+            debug: instance.has(ext::debug_utils::NAME).then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
+            bindless: Bindless::default(),
+            pipelines: Pipelines::default(),
+            timeline: vk::Semaphore::null(),
+            recordings: AtomicU64::new(1),
+            lost: AtomicBool::new(false),
+            allocator: Mutex::new(None),
+            garbage: Mutex::default(),
+            raw,
+            adapter,
+            instance,
+        };
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: device.instance.raw.clone(),
+            device: device.raw.clone(),
+            physical_device: device.adapter.raw,
+            debug_settings: Default::default(),
+            buffer_device_address: true,
+            allocation_sizes: AllocationSizes::new(32 << 20, 8 << 20)
+                .with_max_device_memblock_size(256 << 20)
+                .with_max_host_memblock_size(64 << 20),
+        });
+        *device.allocator.get_mut() =
+            Some(allocator.map_err(|cause| error!(System, "cannot manage GPU memory: {cause}"))?);
+
+        let mut kind = vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
+        // SAFETY: the device has timeline semaphores.
+        let timeline =
+            unsafe { device.raw.create_semaphore(&vk::SemaphoreCreateInfo::default().push_next(&mut kind), None) };
+        device.timeline = timeline.doing("creating the timeline")?;
+        let anisotropy = (options.anisotropy as f32).min(device.adapter.capabilities.max_anisotropy);
+        device.bindless.create(&device.raw, anisotropy)?;
+        device.pipelines.create(&device.raw, &device.bindless, &device.adapter.properties, options.cache_folder)?;
+        Ok(device)
+    }
+
+    pub fn set_name(&self, handle: impl vk::Handle, name: &str) {
+        if let (Some(debug), Ok(name)) = (&self.debug, CString::new(name)) {
+            let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(handle).object_name(&name);
+            // SAFETY: the handle was just made, so no other thread has it. A name that is lost does no harm.
+            let _ = unsafe { debug.set_debug_utils_object_name(&info) };
+        }
+    }
+
+    pub fn allocate(
+        &self,
+        name: &str,
+        requirements: vk::MemoryRequirements,
+        location: MemoryLocation,
+        linear: bool,
+    ) -> Result<Allocation> {
+        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        let description = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
+        let mut allocator = self.allocator.lock();
+        allocator.as_mut().expect("made with the device").allocate(&description).map_err(|cause| match cause {
+            AllocationError::OutOfMemory
+            | AllocationError::NoCompatibleMemoryTypeFound
+            | AllocationError::FailedToMap(_) => {
+                error!(OutOfMemory, "no GPU memory is left for {name} ({} bytes)", requirements.size)
+            }
+            cause => error!(System, "cannot allocate {name}: {cause}"),
+        })
+    }
+
+    pub fn free(&self, allocation: Allocation) {
+        if let Some(Err(cause)) = self.allocator.lock().as_mut().map(|allocator| allocator.free(allocation)) {
+            log!(Error, "cannot free GPU memory: {cause}");
+        }
+    }
+
+    pub fn memory_bytes(&self) -> u64 {
+        self.allocator.lock().as_ref().map_or(0, Allocator::capacity)
+    }
+
+    /// Runs `destroy` once the GPU has finished all that has been recorded so far.
+    pub fn retire(&self, destroy: impl FnOnce(&Device) + Send + 'static) {
+        self.garbage.lock().fresh.push(Box::new(destroy));
+    }
+
+    /// How many objects have been retired since the last submission.
+    pub fn fresh_garbage(&self) -> usize {
+        self.garbage.lock().fresh.len()
+    }
+
+    /// Says that the first `count` fresh objects are unused once the timeline reaches `value`.
+    pub fn date_garbage(&self, count: usize, value: u64) {
+        let Garbage { fresh, waiting } = &mut *self.garbage.lock();
+        waiting.extend(fresh.drain(..count).map(|destroy| (value, destroy)));
+    }
+
+    pub fn collect_garbage(&self) -> Result<()> {
+        let completed = self.completed()?;
+        loop {
+            // Taken out first, because destroying one object may retire another.
+            let next = self.garbage.lock().waiting.pop_front_if(|(value, _)| *value <= completed);
+            let Some((_, destroy)) = next else { return Ok(()) };
+            destroy(self);
+        }
+    }
+
+    /// Passes a result on, and remembers a lost device so that nothing waits for it again.
+    pub fn watch<T>(&self, result: Result<T>) -> Result<T> {
+        result.inspect_err(|error| {
+            self.lost.fetch_or(error.status() == Status::DeviceLost, Ordering::Relaxed);
+        })
+    }
+
+    pub fn check_not_lost(&self) -> Result<()> {
+        ensure!(!self.lost.load(Ordering::Relaxed), DeviceLost, "the device is lost: make a new engine");
+        Ok(())
+    }
+
+    /// Gives the device up after commands were lost, since what it holds is no longer known.
+    pub fn abandon(&self) {
+        self.lost.store(true, Ordering::Relaxed);
+    }
+
+    pub fn completed(&self) -> Result<u64> {
+        self.check_not_lost()?;
+        // SAFETY: the semaphore is a timeline of this device.
+        self.watch(unsafe { self.raw.get_semaphore_counter_value(self.timeline) }.doing("reading the timeline"))
+    }
+
+    pub fn wait(&self, value: u64) -> Result<()> {
+        self.check_not_lost()?;
+        let (semaphores, values) = ([self.timeline], [value]);
+        let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
+        // SAFETY: `value` has been submitted, so the wait ends.
+        self.watch(unsafe { self.raw.wait_semaphores(&info, u64::MAX) }.doing("waiting for the GPU"))
+    }
+
+    /// Waits for the queue, presentation included.
+    pub fn wait_idle(&self) -> Result<()> {
+        let queue = self.queue.lock();
+        // SAFETY: the lock gives this thread the queue.
+        self.watch(unsafe { self.raw.queue_wait_idle(queue.0) }.doing("waiting for the GPU"))
+    }
+}
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        // A lost device counts as idle.
+        let _ = self.wait_idle();
+        let Garbage { fresh, waiting } = std::mem::take(self.garbage.get_mut());
+        for destroy in waiting.into_iter().map(|(_, destroy)| destroy).chain(fresh) {
+            destroy(self);
+        }
+        *self.allocator.get_mut() = None;
+        // SAFETY: the GPU is idle, and every object that held the device has been destroyed.
+        unsafe {
+            self.pipelines.destroy(&self.raw);
+            self.bindless.destroy(&self.raw);
+            self.raw.destroy_semaphore(self.timeline, None);
+            self.raw.destroy_device(None);
+        }
+    }
+}

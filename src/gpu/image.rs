@@ -1,0 +1,226 @@
+//! Images. Each stays in the general layout for life, so only memory barriers are ever needed.
+
+use std::sync::Arc;
+
+use ash::vk;
+use glam::UVec2;
+use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::Allocation;
+
+use super::bindless::Binding;
+use super::commands::LastUse;
+use super::device::Device;
+use super::{Doing, Gpu, SampledId, StorageId};
+use crate::error::{Result, ensure};
+
+/// What an image is for, besides being sampled and copied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ImageUsage {
+    Texture,
+    Storage,
+    /// A colour or depth attachment.
+    Attachment,
+    StorageAndAttachment,
+    /// `R32_SFLOAT` that shaders write as `R32_UINT`, which has atomics.
+    AtomicFloat,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ImageDesc {
+    pub size: UVec2,
+    pub format: vk::Format,
+    pub usage: ImageUsage,
+    pub mip_levels: u32,
+    /// Six layers, sampled as a cube and stored to as an array.
+    pub cube: bool,
+}
+
+impl ImageDesc {
+    pub fn new(size: UVec2, format: vk::Format, usage: ImageUsage) -> Self {
+        Self { size, format, usage, mip_levels: 1, cube: false }
+    }
+
+    /// With every mip level down to one texel.
+    #[must_use]
+    pub fn with_mips(self) -> Self {
+        Self { mip_levels: self.size.max_element().ilog2() + 1, ..self }
+    }
+
+    pub fn level_size(&self, level: u32) -> UVec2 {
+        (self.size >> level).max(UVec2::ONE)
+    }
+
+    pub(super) fn is_depth(&self) -> bool {
+        self.format == vk::Format::D32_SFLOAT
+    }
+
+    pub(super) fn whole(&self) -> vk::ImageSubresourceRange {
+        let aspect = if self.is_depth() { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
+        let range = vk::ImageSubresourceRange::default().aspect_mask(aspect);
+        range.level_count(self.mip_levels).layer_count(if self.cube { 6 } else { 1 })
+    }
+
+    pub(super) fn level(&self, level: u32) -> vk::ImageSubresourceLayers {
+        let whole = self.whole();
+        vk::ImageSubresourceLayers::default()
+            .aspect_mask(whole.aspect_mask)
+            .mip_level(level)
+            .layer_count(whole.layer_count)
+    }
+
+    fn usage_flags(&self) -> vk::ImageUsageFlags {
+        use vk::ImageUsageFlags as Usage;
+        let attachment = if self.is_depth() { Usage::DEPTH_STENCIL_ATTACHMENT } else { Usage::COLOR_ATTACHMENT };
+        let own = match self.usage {
+            ImageUsage::Texture => Usage::empty(),
+            ImageUsage::Storage | ImageUsage::AtomicFloat => Usage::STORAGE,
+            ImageUsage::Attachment => attachment,
+            ImageUsage::StorageAndAttachment => Usage::STORAGE | attachment,
+        };
+        own | Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST
+    }
+}
+
+/// An image with its views and their slots in the bindless table. Its contents start undefined.
+pub(crate) struct Image {
+    pub(super) raw: vk::Image,
+    /// Of all levels.
+    pub(super) view: vk::ImageView,
+    pub(super) last_use: LastUse,
+    pub(super) levels: Vec<(vk::ImageView, StorageId)>,
+    sampled: SampledId,
+    desc: ImageDesc,
+    allocation: Allocation,
+    device: Arc<Device>,
+}
+
+impl Image {
+    pub fn new(gpu: &Gpu, name: &str, desc: ImageDesc) -> Result<Self> {
+        let (device, UVec2 { x: width, y: height }) = (&gpu.device, desc.size);
+        let limit = gpu.capabilities().max_image_size;
+        ensure!(desc.size.min_element() > 0, InvalidArgument, "{name} would be {width}x{height}");
+        ensure!(
+            width.max(height) <= limit,
+            Limit,
+            "{name} would be {width}x{height}, over this device's limit of {limit}"
+        );
+        let (flags, storage_format) = match desc.usage {
+            ImageUsage::AtomicFloat => (vk::ImageCreateFlags::MUTABLE_FORMAT, vk::Format::R32_UINT),
+            _ if desc.cube => (vk::ImageCreateFlags::CUBE_COMPATIBLE, desc.format),
+            _ => (vk::ImageCreateFlags::empty(), desc.format),
+        };
+        let info = vk::ImageCreateInfo::default()
+            .flags(flags)
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(desc.format)
+            .extent(vk::Extent3D { width, height, depth: 1 })
+            .mip_levels(desc.mip_levels)
+            .array_layers(desc.whole().layer_count)
+            .samples(vk::SampleCountFlags::TYPE_1)
+            .usage(desc.usage_flags());
+        // SAFETY: the size is within the limits, and Fra uses only formats that the features it needs guarantee.
+        let raw = unsafe { device.raw.create_image(&info, None) }
+            .doing("creating an image")
+            .map_err(|error| error.within(name))?;
+        let mut image = Self {
+            raw,
+            view: vk::ImageView::null(),
+            last_use: LastUse::default(),
+            levels: Vec::new(),
+            sampled: SampledId::default(),
+            desc,
+            allocation: Allocation::default(),
+            device: device.clone(),
+        };
+        // SAFETY: the memory that is bound meets the image's requirements.
+        unsafe {
+            image.allocation =
+                device.allocate(name, device.raw.get_image_memory_requirements(raw), MemoryLocation::GpuOnly, false)?;
+            device
+                .raw
+                .bind_image_memory(raw, image.allocation.memory(), image.allocation.offset())
+                .doing("binding an image")?;
+        }
+        device.set_name(raw, name);
+
+        let flat = vk::ImageViewType::TYPE_2D;
+        image.view =
+            image.create_view(if desc.cube { vk::ImageViewType::CUBE } else { flat }, desc.format, desc.whole())?;
+        image.sampled = SampledId(device.bindless.add(&device.raw, Binding::Sampled, image.view)?);
+        if info.usage.contains(vk::ImageUsageFlags::STORAGE) {
+            for level in 0..desc.mip_levels {
+                let kind = if desc.cube { vk::ImageViewType::TYPE_2D_ARRAY } else { flat };
+                let view =
+                    image.create_view(kind, storage_format, desc.whole().base_mip_level(level).level_count(1))?;
+                image.levels.push((view, StorageId::default()));
+                image.levels[level as usize].1 = StorageId(device.bindless.add(&device.raw, Binding::Storage, view)?);
+            }
+        }
+        gpu.upload(|commands| {
+            commands.change_layout(raw, desc.whole(), vk::ImageLayout::UNDEFINED, vk::ImageLayout::GENERAL);
+            Ok(())
+        })?;
+        Ok(image)
+    }
+
+    /// The image in `slot`, made anew unless it fits `desc`, and whether it is new.
+    pub fn matching<'a>(
+        slot: &'a mut Option<Self>,
+        gpu: &Gpu,
+        name: &str,
+        desc: ImageDesc,
+    ) -> Result<(&'a Self, bool)> {
+        let is_new = slot.as_ref().is_none_or(|image| image.desc != desc);
+        if is_new {
+            *slot = None;
+            *slot = Some(Self::new(gpu, name, desc)?);
+        }
+        Ok((slot.as_ref().expect("just filled"), is_new))
+    }
+
+    pub fn desc(&self) -> &ImageDesc {
+        &self.desc
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.desc.size
+    }
+
+    /// The id, without declaring a use: for images that only uploads write, and for ids that are stored
+    /// in a buffer and declared by the passes that read them.
+    pub fn id(&self) -> SampledId {
+        self.sampled
+    }
+
+    fn create_view(
+        &self,
+        kind: vk::ImageViewType,
+        format: vk::Format,
+        range: vk::ImageSubresourceRange,
+    ) -> Result<vk::ImageView> {
+        let info =
+            vk::ImageViewCreateInfo::default().image(self.raw).view_type(kind).format(format).subresource_range(range);
+        // SAFETY: the image has memory, and was made for this kind of view.
+        unsafe { self.device.raw.create_image_view(&info, None) }.doing("creating an image view")
+    }
+}
+
+impl Drop for Image {
+    fn drop(&mut self) {
+        let (raw, view, sampled) = (self.raw, self.view, self.sampled);
+        let (levels, allocation) = (std::mem::take(&mut self.levels), std::mem::take(&mut self.allocation));
+        self.device.retire(move |device| {
+            let levels = levels.into_iter().map(|(view, id)| (view, Binding::Storage, id.0));
+            for (view, binding, slot) in levels.chain([(view, Binding::Sampled, sampled.0)]) {
+                // SAFETY: retired objects are destroyed once the GPU is done with them.
+                unsafe { device.raw.destroy_image_view(view, None) };
+                if slot != 0 {
+                    device.bindless.remove(binding, slot);
+                }
+            }
+            // SAFETY: as above.
+            unsafe { device.raw.destroy_image(raw, None) };
+            device.free(allocation);
+        });
+    }
+}

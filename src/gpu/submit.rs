@@ -1,0 +1,182 @@
+//! Recording and submitting: frames, and the uploads that run before them.
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::sync::Arc;
+
+use ash::vk;
+use parking_lot::Mutex;
+
+use super::adapter::Capabilities;
+use super::device::Device;
+use super::{Commands, Doing};
+use crate::error::Result;
+
+/// Uploads are sent on once this much waits, so that no frame queues behind more.
+const FLUSH_BYTES: usize = 8 << 20;
+/// Or once so many objects wait to be freed, in a program that draws no frames meanwhile.
+const FLUSH_OBJECTS: usize = 1024;
+
+pub(crate) struct GpuOptions<'a> {
+    pub device: Option<&'a str>,
+    pub validation: bool,
+    pub ray_tracing: bool,
+    pub anisotropy: u32,
+    pub cache_folder: Option<&'a Path>,
+}
+
+#[derive(Default)]
+struct Uploads {
+    open: Option<Commands>,
+    bytes: usize,
+    /// Oldest first.
+    submitted: VecDeque<Commands>,
+}
+
+/// A device and its queue. Any thread may use it.
+pub(crate) struct Gpu {
+    pub(super) device: Arc<Device>,
+    /// Held from the start of a recording until it is submitted. What is dropped meanwhile is then sure
+    /// to outlive the commands that use it.
+    recording: Mutex<()>,
+    uploads: Mutex<Uploads>,
+}
+
+/// The binary semaphores of a submission that presents.
+#[derive(Clone, Copy)]
+pub(super) struct Presenting {
+    pub acquired: vk::Semaphore,
+    pub drawn: vk::Semaphore,
+}
+
+impl Gpu {
+    pub fn new(options: &GpuOptions) -> Result<Self> {
+        Ok(Self { device: Arc::new(Device::new(options)?), recording: Mutex::default(), uploads: Mutex::default() })
+    }
+
+    pub fn capabilities(&self) -> &Capabilities {
+        &self.device.adapter.capabilities
+    }
+
+    pub fn device_name(&self) -> &std::ffi::CStr {
+        self.device.adapter.properties.device_name_as_c_str().unwrap_or_default()
+    }
+
+    pub fn validation_errors(&self) -> u64 {
+        self.device.instance.validation_errors()
+    }
+
+    pub fn memory_bytes(&self) -> u64 {
+        self.device.memory_bytes()
+    }
+
+    /// Records commands that run before the next submission, without waiting for the GPU. `record` must
+    /// not create images, which upload too.
+    pub fn upload<R>(&self, record: impl FnOnce(&mut Commands) -> Result<R>) -> Result<R> {
+        self.device.check_not_lost()?;
+        let uploads = &mut *self.uploads.lock();
+        let commands = match &mut uploads.open {
+            Some(commands) => commands,
+            open => {
+                let completed = self.device.completed()?;
+                let idle = uploads.submitted.pop_front_if(|commands| commands.submitted <= completed);
+                let mut commands = idle.map_or_else(|| Commands::new(self), Ok)?;
+                commands.begin()?;
+                open.insert(commands)
+            }
+        };
+        record(commands)
+    }
+
+    /// Counts bytes that were uploaded or freed, and sends the uploads on when there are enough. It must
+    /// not be called while recording.
+    pub fn note_traffic(&self, bytes: usize) -> Result<()> {
+        let waiting = {
+            let mut uploads = self.uploads.lock();
+            uploads.bytes += bytes;
+            uploads.bytes
+        };
+        if waiting >= FLUSH_BYTES || self.device.fresh_garbage() >= FLUSH_OBJECTS {
+            // A frame that is being recorded will send them anyway.
+            if let Some(_recording) = self.recording.try_lock() {
+                self.send(None, None)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Records into `commands`, once their last recording has run, and submits them. They are submitted
+    /// also when `record` fails, so that what it did record takes effect.
+    pub fn submit<R>(&self, commands: &mut Commands, record: impl FnOnce(&mut Commands) -> Result<R>) -> Result<R> {
+        self.submit_with(commands, None, record)
+    }
+
+    pub(super) fn submit_with<R>(
+        &self,
+        commands: &mut Commands,
+        presenting: Option<Presenting>,
+        record: impl FnOnce(&mut Commands) -> Result<R>,
+    ) -> Result<R> {
+        commands.wait()?;
+        let _recording = self.recording.lock();
+        commands.begin()?;
+        let recorded = record(commands);
+        self.send(Some(commands), presenting)?;
+        recorded
+    }
+
+    /// Waits for all that has been submitted or uploaded, and frees all that has been dropped.
+    pub fn wait_idle(&self) -> Result<()> {
+        let value = {
+            let _recording = self.recording.lock();
+            self.send(None, None)?
+        };
+        self.device.wait(value)?;
+        self.device.collect_garbage()
+    }
+
+    /// Submits the uploads, then `commands`. The caller holds `self.recording`.
+    fn send(&self, mut commands: Option<&mut Commands>, presenting: Option<Presenting>) -> Result<u64> {
+        self.device.check_not_lost()?;
+        // Counted before the uploads are taken: what is dropped later may be in the next ones.
+        let garbage = self.device.fresh_garbage();
+        let mut uploads = {
+            let mut uploads = self.uploads.lock();
+            uploads.bytes = 0;
+            uploads.open.take()
+        };
+        let mut buffers = [uploads.as_mut(), commands.as_deref_mut()];
+        let value = self.send_buffers(&mut buffers, presenting).inspect_err(|_| self.device.abandon())?;
+        buffers.into_iter().flatten().for_each(|commands| commands.submitted = value);
+        self.uploads.lock().submitted.extend(uploads);
+        self.device.date_garbage(garbage, value);
+        self.device.collect_garbage()?;
+        Ok(value)
+    }
+
+    fn send_buffers(&self, buffers: &mut [Option<&mut Commands>; 2], presenting: Option<Presenting>) -> Result<u64> {
+        let (mut infos, mut count) = ([vk::CommandBufferSubmitInfo::default(); 2], 0);
+        for commands in buffers.iter_mut().flatten() {
+            commands.end()?;
+            infos[count].command_buffer = commands.raw;
+            count += 1;
+        }
+        let (queue, last_value) = &mut *self.device.queue.lock();
+        let info = |semaphore| {
+            vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+        };
+        let wait = presenting.map(|it| info(it.acquired));
+        let signals = [
+            info(self.device.timeline).value(*last_value + 1),
+            info(presenting.map(|it| it.drawn).unwrap_or_default()),
+        ];
+        let submit = vk::SubmitInfo2::default()
+            .wait_semaphore_infos(wait.as_slice())
+            .command_buffer_infos(&infos[..count])
+            .signal_semaphore_infos(&signals[..1 + usize::from(presenting.is_some())]);
+        // SAFETY: the lock gives this thread the queue, and all that the commands use is retired after them.
+        unsafe { self.device.raw.queue_submit2(*queue, &[submit], vk::Fence::null()) }.doing("submitting commands")?;
+        *last_value += 1;
+        Ok(*last_value)
+    }
+}

@@ -1,0 +1,245 @@
+//! A window's surface and swapchain. A finished picture is copied into it.
+
+use std::sync::Arc;
+
+use ash::{khr, vk};
+use glam::UVec2;
+
+use super::device::Device;
+use super::submit::Presenting;
+use super::transfer::corners;
+use super::{Commands, Doing, Gpu, Image};
+use crate::error::{Result, ensure, error};
+use crate::platform::SurfaceSource;
+
+/// A hidden window may never give an image back. Its frame is dropped after this long.
+const ACQUIRE_TIMEOUT_NS: u64 = 1_000_000_000;
+
+/// Pictures are already encoded as sRGB, so they need a format that stores them as they are.
+const FORMATS: [vk::Format; 5] = [
+    vk::Format::B8G8R8A8_UNORM,
+    vk::Format::R8G8B8A8_UNORM,
+    vk::Format::A8B8G8R8_UNORM_PACK32,
+    vk::Format::A2B10G10R10_UNORM_PACK32,
+    vk::Format::A2R10G10B10_UNORM_PACK32,
+];
+
+pub(crate) struct Swapchain {
+    device: Arc<Device>,
+    surfaces: khr::surface::Instance,
+    swapchains: khr::swapchain::Device,
+    surface: vk::SurfaceKHR,
+    raw: vk::SwapchainKHR,
+    /// Each image, with the semaphore that its presentation waits for.
+    images: Vec<(vk::Image, vk::Semaphore)>,
+    /// Used in turn: the commands that copy a picture, and the semaphore that they wait for.
+    copies: Vec<(Commands, vk::Semaphore)>,
+    size: UVec2,
+    /// The picture's size and vsync that the swapchain was built for, unless it is out of date.
+    built_for: Option<(UVec2, bool)>,
+    source: SurfaceSource,
+}
+
+impl Swapchain {
+    pub fn new(gpu: &Gpu, source: SurfaceSource) -> Result<Self> {
+        let (device, name) = (&gpu.device, &gpu.capabilities().name);
+        let (instance, (display, window)) = (&device.instance, source.handles());
+        ensure!(gpu.capabilities().swapchain, Unsupported, "{name} cannot draw into windows");
+        for extension in ash_window::enumerate_required_extensions(display).doing("looking at a window")? {
+            // SAFETY: these are static C strings.
+            let extension = unsafe { std::ffi::CStr::from_ptr(*extension) };
+            ensure!(instance.has(extension), Unsupported, "this window needs {extension:?}, which Vulkan lacks here");
+        }
+        // SAFETY: `source` keeps the window alive, and the instance has the extension.
+        let surface = unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, window, None) };
+        let mut swapchain = Self {
+            surface: surface.doing("creating a surface")?,
+            device: device.clone(),
+            surfaces: khr::surface::Instance::new(&instance.entry, &instance.raw),
+            swapchains: khr::swapchain::Device::new(&instance.raw, &device.raw),
+            raw: vk::SwapchainKHR::null(),
+            images: Vec::new(),
+            copies: Vec::new(),
+            size: UVec2::ZERO,
+            built_for: None,
+            source,
+        };
+        let (adapter, surface) = (&device.adapter, swapchain.surface);
+        // SAFETY: both handles are alive.
+        let supported = unsafe {
+            swapchain.surfaces.get_physical_device_surface_support(adapter.raw, adapter.queue_family, surface)
+        };
+        ensure!(supported.doing("looking at a surface")?, Unsupported, "{name} cannot draw into this window");
+        for _ in 0..2 {
+            swapchain.copies.push((Commands::new(gpu)?, swapchain.create_semaphore()?));
+        }
+        Ok(swapchain)
+    }
+
+    pub fn source(&self) -> &SurfaceSource {
+        &self.source
+    }
+
+    /// Has the next `present` build the swapchain again.
+    pub fn invalidate(&mut self) {
+        self.built_for = None;
+    }
+
+    /// Shows a picture, stretched if the window's size has changed since it was drawn.
+    pub fn present(&mut self, gpu: &Gpu, picture: &Image, vsync: bool) -> Result<()> {
+        self.copies.rotate_left(1);
+        self.copies[0].0.wait()?;
+        let Some(index) = self.acquire(picture.size(), vsync)? else { return Ok(()) };
+        let ((image, drawn), (commands, acquired)) = (self.images[index as usize], &mut self.copies[0]);
+        gpu.submit_with(commands, Some(Presenting { acquired: *acquired, drawn }), |commands| {
+            use vk::ImageLayout as Layout;
+            let (whole, level) = (picture.desc().whole(), picture.desc().level(0));
+            let region = vk::ImageBlit::default().src_subresource(level).src_offsets(corners(picture.size()));
+            let region = [region.dst_subresource(level).dst_offsets(corners(self.size))];
+            commands.change_layout(image, whole, Layout::UNDEFINED, Layout::TRANSFER_DST_OPTIMAL);
+            // SAFETY: the regions are both whole images, and the barrier that opens a recording covers the picture.
+            unsafe {
+                let (device, target) = (&self.device.raw, Layout::TRANSFER_DST_OPTIMAL);
+                device.cmd_blit_image(
+                    commands.raw,
+                    picture.raw,
+                    Layout::GENERAL,
+                    image,
+                    target,
+                    &region,
+                    vk::Filter::LINEAR,
+                );
+            }
+            commands.change_layout(image, whole, Layout::TRANSFER_DST_OPTIMAL, Layout::PRESENT_SRC_KHR);
+            Ok(())
+        })?;
+
+        let (semaphores, swapchains, indices) = ([drawn], [self.raw], [index]);
+        let info =
+            vk::PresentInfoKHR::default().wait_semaphores(&semaphores).swapchains(&swapchains).image_indices(&indices);
+        // SAFETY: the lock gives this thread the queue, and the image has been acquired.
+        let presented = unsafe { self.swapchains.queue_present(self.device.queue.lock().0, &info) };
+        match presented {
+            Ok(false) => {}
+            Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.invalidate(),
+            Err(code) => return self.device.watch(Err(code).doing("presenting")),
+        }
+        Ok(())
+    }
+
+    /// The next image, or `None` while the window cannot show one.
+    fn acquire(&mut self, size: UVec2, vsync: bool) -> Result<Option<u32>> {
+        for _attempt in 0..2 {
+            if self.built_for != Some((size, vsync)) && !self.build(size, vsync)? {
+                break;
+            }
+            // SAFETY: the commands that last waited for the semaphore have run.
+            match unsafe {
+                self.swapchains.acquire_next_image(self.raw, ACQUIRE_TIMEOUT_NS, self.copies[0].1, vk::Fence::null())
+            } {
+                Ok((index, _suboptimal)) => return Ok(Some(index)),
+                Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.invalidate(),
+                Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => break,
+                Err(code) => return self.device.watch(Err(code).doing("waiting for the window")),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Returns false while the window has no area.
+    fn build(&mut self, wanted: UVec2, vsync: bool) -> Result<bool> {
+        self.invalidate();
+        self.device.wait_idle()?;
+        let (adapter, action) = (self.device.adapter.raw, "looking at a surface");
+        // SAFETY: both handles are alive.
+        let (formats, modes, limits) = unsafe {
+            (
+                self.surfaces.get_physical_device_surface_formats(adapter, self.surface).doing(action)?,
+                self.surfaces.get_physical_device_surface_present_modes(adapter, self.surface).doing(action)?,
+                self.surfaces.get_physical_device_surface_capabilities(adapter, self.surface).doing(action)?,
+            )
+        };
+        let vector = |extent: vk::Extent2D| UVec2::new(extent.width, extent.height);
+        let size = match vector(limits.current_extent) {
+            UVec2::MAX => wanted.max(vector(limits.min_image_extent)).min(vector(limits.max_image_extent)),
+            fixed => fixed,
+        };
+        if size.min_element() == 0 {
+            return Ok(false);
+        }
+        let color_space = vk::ColorSpaceKHR::SRGB_NONLINEAR;
+        let format =
+            FORMATS.into_iter().find(|format| formats.contains(&vk::SurfaceFormatKHR { format: *format, color_space }));
+        let usage = vk::ImageUsageFlags::TRANSFER_DST;
+        let format = format.filter(|_| limits.supported_usage_flags.contains(usage));
+        let format =
+            format.ok_or_else(|| error!(Unsupported, "this window takes no copies in an 8-bit or 10-bit format"))?;
+        let unpaced = [vk::PresentModeKHR::MAILBOX, vk::PresentModeKHR::IMMEDIATE];
+        let mode = unpaced.into_iter().find(|mode| !vsync && modes.contains(mode)).unwrap_or(vk::PresentModeKHR::FIFO);
+        let most = if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
+        // The lowest bit, which is the opaque mode where there is one.
+        let alpha =
+            vk::CompositeAlphaFlagsKHR::from_raw(1 << limits.supported_composite_alpha.as_raw().trailing_zeros());
+        let identity = vk::SurfaceTransformFlagsKHR::IDENTITY;
+        let info = vk::SwapchainCreateInfoKHR::default()
+            .surface(self.surface)
+            .min_image_count((limits.min_image_count + 1).min(most))
+            .image_format(format)
+            .image_color_space(color_space)
+            .image_extent(vk::Extent2D { width: size.x, height: size.y })
+            .image_array_layers(1)
+            .image_usage(usage)
+            .pre_transform(if limits.supported_transforms.contains(identity) {
+                identity
+            } else {
+                limits.current_transform
+            })
+            .composite_alpha(alpha)
+            .present_mode(mode)
+            .clipped(true)
+            .old_swapchain(self.raw);
+        // SAFETY: the description is within what the surface offers. The old swapchain is retired even by a
+        // failure, and the queue is idle.
+        let images = unsafe {
+            let made = self.swapchains.create_swapchain(&info, None);
+            self.destroy_images();
+            if made == Err(vk::Result::ERROR_OUT_OF_DATE_KHR) {
+                return Ok(false);
+            }
+            self.raw = self.device.watch(made.doing("creating a swapchain"))?;
+            self.swapchains.get_swapchain_images(self.raw).doing("creating a swapchain")?
+        };
+        for image in images {
+            self.images.push((image, self.create_semaphore()?));
+        }
+        (self.size, self.built_for) = (size, Some((wanted, vsync)));
+        Ok(true)
+    }
+
+    fn create_semaphore(&self) -> Result<vk::Semaphore> {
+        // SAFETY: the description is valid on any device.
+        unsafe { self.device.raw.create_semaphore(&Default::default(), None) }.doing("creating a semaphore")
+    }
+
+    unsafe fn destroy_images(&mut self) {
+        // SAFETY: the caller has waited for the queue.
+        unsafe {
+            self.swapchains.destroy_swapchain(std::mem::take(&mut self.raw), None);
+            self.images.drain(..).for_each(|(_, semaphore)| self.device.raw.destroy_semaphore(semaphore, None));
+        }
+    }
+}
+
+impl Drop for Swapchain {
+    /// Not deferred, because the host may destroy its window as soon as this returns.
+    fn drop(&mut self) {
+        // A lost device counts as idle.
+        let _ = self.device.wait_idle();
+        // SAFETY: the queue is idle.
+        unsafe {
+            self.destroy_images();
+            self.copies.iter().for_each(|(_, semaphore)| self.device.raw.destroy_semaphore(*semaphore, None));
+            self.surfaces.destroy_surface(self.surface, None);
+        }
+    }
+}

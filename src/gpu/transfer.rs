@@ -1,0 +1,175 @@
+//! Copies and clears. Each declares its own uses.
+
+use ash::vk;
+use bytemuck::Pod;
+use glam::UVec2;
+
+use super::{Buffer, Commands, Gpu, Image, Memory};
+use crate::error::Result;
+
+const GENERAL: vk::ImageLayout = vk::ImageLayout::GENERAL;
+
+/// A rectangle to copy.
+#[derive(Clone, Copy)]
+pub(crate) struct Region {
+    pub from: UVec2,
+    pub to: UVec2,
+    pub size: UVec2,
+}
+
+fn offset(at: UVec2) -> vk::Offset3D {
+    vk::Offset3D { x: at.x as i32, y: at.y as i32, z: 0 }
+}
+
+fn extent(size: UVec2) -> vk::Extent3D {
+    vk::Extent3D { width: size.x, height: size.y, depth: 1 }
+}
+
+/// The corners of a whole level, as a blit wants them.
+pub(super) fn corners(size: UVec2) -> [vk::Offset3D; 2] {
+    [vk::Offset3D::default(), vk::Offset3D { z: 1, ..offset(size) }]
+}
+
+impl Buffer {
+    /// An upload buffer that holds the parts one after the other. Large data is staged so, outside any
+    /// lock, and then copied by a command.
+    pub fn staged(gpu: &Gpu, parts: &[&[u8]]) -> Result<Self> {
+        let mut buffer = Self::new(gpu, "staging", parts.iter().map(|part| part.len()).sum(), Memory::Upload)?;
+        let mut at = 0;
+        for part in parts {
+            buffer.bytes_mut()[at..][..part.len()].copy_from_slice(part);
+            at += part.len();
+        }
+        Ok(buffer)
+    }
+}
+
+impl Commands {
+    /// Sets every word of a buffer.
+    pub fn fill(&mut self, buffer: &Buffer, word: u32) {
+        self.write(buffer);
+        self.begin_pass();
+        // SAFETY: the buffer is recording, and `buffer` is retired only after it has run.
+        unsafe { self.device.raw.cmd_fill_buffer(self.raw, buffer.raw, 0, vk::WHOLE_SIZE, word) };
+    }
+
+    /// Writes `values` into a buffer, `at` bytes from its start.
+    pub fn update<T: Pod>(&mut self, buffer: &Buffer, at: usize, values: &[T]) -> Result<()> {
+        let bytes: &[u8] = bytemuck::cast_slice(values);
+        let (staging, from) = self.reserve(bytes.len())?;
+        staging.bytes_mut()[from..][..bytes.len()].copy_from_slice(bytes);
+        let source = staging.raw;
+        self.copy_bytes(source, from, buffer, at, bytes.len());
+        Ok(())
+    }
+
+    /// Copies `bytes` from one buffer, `from` bytes in, to another, `at` bytes in.
+    pub fn copy(&mut self, source: &Buffer, from: usize, target: &Buffer, at: usize, bytes: usize) {
+        assert!(from + bytes <= source.size());
+        self.read(source);
+        self.copy_bytes(source.raw, from, target, at, bytes);
+    }
+
+    fn copy_bytes(&mut self, source: vk::Buffer, from: usize, target: &Buffer, at: usize, bytes: usize) {
+        assert!(at + bytes <= target.size());
+        if bytes > 0 {
+            self.write(target);
+            self.begin_pass();
+            let region = vk::BufferCopy { src_offset: from as u64, dst_offset: at as u64, size: bytes as u64 };
+            // SAFETY: the region lies inside both buffers.
+            unsafe { self.device.raw.cmd_copy_buffer(self.raw, source, target.raw, &[region]) };
+        }
+    }
+
+    /// Sets all of an image. Zeros suit any format; a depth image takes the first value.
+    pub fn clear(&mut self, image: &Image, value: [f32; 4]) {
+        self.declare_write(&image.last_use);
+        self.begin_pass();
+        let (device, whole) = (&self.device.raw, [image.desc().whole()]);
+        // SAFETY: the command fits the image's aspect.
+        unsafe {
+            if image.desc().is_depth() {
+                let value = vk::ClearDepthStencilValue { depth: value[0], stencil: 0 };
+                device.cmd_clear_depth_stencil_image(self.raw, image.raw, GENERAL, &value, &whole);
+            } else {
+                device.cmd_clear_color_image(
+                    self.raw,
+                    image.raw,
+                    GENERAL,
+                    &vk::ClearColorValue { float32: value },
+                    &whole,
+                );
+            }
+        }
+    }
+
+    /// Copies the largest level of an image to that of another of the same size and format.
+    pub fn copy_image(&mut self, source: &Image, target: &Image) {
+        self.copy_regions(source, target, &[Region { from: UVec2::ZERO, to: UVec2::ZERO, size: source.size() }]);
+    }
+
+    /// Copies parts of the largest level between two images of the same format. Their targets must not overlap.
+    pub fn copy_regions(&mut self, source: &Image, target: &Image, regions: &[Region]) {
+        assert_eq!(source.desc().format, target.desc().format);
+        self.declare_read(&source.last_use);
+        self.declare_write(&target.last_use);
+        self.begin_pass();
+        let level = source.desc().level(0);
+        for Region { from, to, size } in regions {
+            assert!((from + size).cmple(source.size()).all() && (to + size).cmple(target.size()).all());
+            let region = vk::ImageCopy::default().src_subresource(level).dst_subresource(level).extent(extent(*size));
+            let region = region.src_offset(offset(*from)).dst_offset(offset(*to));
+            // SAFETY: the region lies inside both images.
+            unsafe { self.device.raw.cmd_copy_image(self.raw, source.raw, GENERAL, target.raw, GENERAL, &[region]) };
+        }
+    }
+
+    /// Fills a whole mip level from tightly packed texels, which the buffer must hold from `from` on.
+    pub fn copy_to_level(&mut self, source: &Buffer, from: usize, image: &Image, level: u32) {
+        self.read(source);
+        self.declare_write(&image.last_use);
+        self.begin_pass();
+        let region =
+            vk::BufferImageCopy::default().buffer_offset(from as u64).image_subresource(image.desc().level(level));
+        let region = region.image_extent(extent(image.desc().level_size(level)));
+        // SAFETY: the region is one whole level, and callers size the buffer from the same description.
+        unsafe { self.device.raw.cmd_copy_buffer_to_image(self.raw, source.raw, image.raw, GENERAL, &[region]) };
+    }
+
+    /// Copies the largest level to a buffer that has room for it.
+    pub fn copy_to_buffer(&mut self, image: &Image, target: &Buffer) {
+        self.declare_read(&image.last_use);
+        self.write(target);
+        self.begin_pass();
+        let region =
+            vk::BufferImageCopy::default().image_subresource(image.desc().level(0)).image_extent(extent(image.size()));
+        // SAFETY: the region is one whole level, and callers size the buffer from the image.
+        unsafe { self.device.raw.cmd_copy_image_to_buffer(self.raw, image.raw, GENERAL, target.raw, &[region]) };
+    }
+
+    /// Fills each smaller level from the one before. The format must be one that filters linearly.
+    pub fn generate_mips(&mut self, image: &Image) {
+        let desc = image.desc();
+        for level in 1..desc.mip_levels {
+            self.declare_write(&image.last_use);
+            self.begin_pass();
+            let region = vk::ImageBlit::default()
+                .src_subresource(desc.level(level - 1))
+                .src_offsets(corners(desc.level_size(level - 1)))
+                .dst_subresource(desc.level(level))
+                .dst_offsets(corners(desc.level_size(level)));
+            // SAFETY: the regions are two different whole levels.
+            unsafe {
+                self.device.raw.cmd_blit_image(
+                    self.raw,
+                    image.raw,
+                    GENERAL,
+                    image.raw,
+                    GENERAL,
+                    &[region],
+                    vk::Filter::LINEAR,
+                )
+            };
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! A renderer's lights, and their copy on the GPU.
+
+use std::sync::{Arc, Weak};
+
+use glam::{Vec2, Vec3};
+
+use super::renderer::Renderer;
+use crate::assets::model::api::Placement;
+use crate::error::{Result, ensure};
+use crate::gpu::shaders::GpuLight;
+use crate::gpu::{Address, Buffer, Commands, Gpu};
+use crate::id::{LightId, Table};
+use crate::log::log;
+use crate::scene::light::{Light, LightKind};
+
+/// The range of a light that has no limit. Its square is still a float.
+pub(super) const UNLIMITED_RANGE: f32 = 1e18;
+
+#[derive(Default)]
+pub(super) struct Lights {
+    table: Table<LightId, Light>,
+    /// The lights that give any light, in the order that shaders see them.
+    pub encoded: Vec<GpuLight>,
+    /// The id of each of those, and the light itself.
+    pub sources: Vec<(LightId, Light)>,
+    /// Counts changes.
+    pub revision: u64,
+    /// The revision, and the `physical` setting, that `encoded` and the buffer hold.
+    uploaded: Option<(u64, bool)>,
+    buffer: Option<Buffer>,
+    /// The lights that each placement has added.
+    synced: Vec<(Weak<()>, Vec<LightId>)>,
+}
+
+impl Lights {
+    pub fn prepare(&mut self, gpu: &Gpu, commands: &mut Commands, physical: bool) -> Result<Address> {
+        let is_stale = self.uploaded != Some((self.revision, physical));
+        if is_stale {
+            self.sources.clear();
+            self.sources
+                .extend(self.table.iter().map(|(id, light)| (id, *light)).filter(|(_, light)| strength(light) > 0.0));
+            self.encoded.clear();
+            self.encoded.extend(self.sources.iter().map(|(_, light)| encode(light, physical)));
+        }
+        let buffer = Buffer::at_least(&mut self.buffer, gpu, "lights", size_of_val(&self.encoded[..]))?;
+        if is_stale {
+            commands.update(buffer, 0, &self.encoded)?;
+            self.uploaded = Some((self.revision, physical));
+        }
+        Ok(buffer.address())
+    }
+}
+
+/// The intensity of a light's strongest colour. For an area light it is that of a point light as bright.
+pub(super) fn strength(light: &Light) -> f32 {
+    let area = if light.kind == LightKind::Area { 4.0 * light.half_width * light.half_height } else { 1.0 };
+    Vec3::from(light.color).max_element() * light.intensity * area
+}
+
+fn encode(light: &Light, physical: bool) -> GpuLight {
+    let direction = Vec3::from(light.direction).normalize_or(Vec3::NEG_Y);
+    let half_size =
+        if light.kind == LightKind::Area { Vec2::new(light.half_width, light.half_height) } else { Vec2::ZERO };
+    let (range, fade) = match light.kind {
+        LightKind::Directional => (UNLIMITED_RANGE, 0.0),
+        _ if light.radius > 0.0 => (light.radius, light.radius.powi(-2).min(f32::MAX)),
+        _ if physical => (UNLIMITED_RANGE, 0.0),
+        LightKind::Area => ((strength(light) * 1000.0).sqrt() + half_size.length(), 0.0),
+        _ => ((light.intensity * 1000.0).sqrt(), 0.0),
+    };
+    let cone_scale = 1.0 / (light.inner_cutoff - light.outer_cutoff).max(1e-5);
+    let tangent = Vec3::from(light.tangent).reject_from_normalized(direction);
+    GpuLight {
+        position: light.position.into(),
+        range: range.min(UNLIMITED_RANGE),
+        intensity: (Vec3::from(light.color) * light.intensity).min(Vec3::splat(1e30)),
+        kind: light.kind as u32,
+        direction,
+        fade,
+        tangent: tangent.try_normalize().unwrap_or_else(|| direction.any_orthonormal_vector()),
+        casts_shadows: light.cast_shadows.into(),
+        cone: if light.kind == LightKind::Spot {
+            Vec2::new(cone_scale, -light.outer_cutoff * cone_scale)
+        } else {
+            Vec2::Y
+        },
+        half_size,
+    }
+}
+
+impl Renderer {
+    /// Adds a light, or fails with [`Status::Limit`](crate::Status::Limit) when there are `max_lights`.
+    pub fn add_light(&mut self, light: &Light) -> Result<LightId> {
+        light.check()?;
+        let most = self.settings.max_lights;
+        ensure!(
+            self.light_count() < most as usize,
+            Limit,
+            "the renderer has all the {most} lights that max_lights allows"
+        );
+        self.lights.revision += 1;
+        self.lights.table.insert(*light)
+    }
+
+    /// A copy of a light.
+    pub fn light(&self, id: LightId) -> Result<Light> {
+        self.lights.table.get(id).copied()
+    }
+
+    /// Replaces every field of a light.
+    pub fn update_light(&mut self, id: LightId, light: &Light) -> Result<()> {
+        light.check()?;
+        let old = std::mem::replace(self.lights.table.get_mut(id)?, *light);
+        self.lights.revision += u64::from(old != *light);
+        Ok(())
+    }
+
+    /// Moves a light.
+    pub fn set_light_position(&mut self, id: LightId, position: Vec3) -> Result<()> {
+        self.update_light(id, &Light { position: position.into(), ..self.light(id)? })
+    }
+
+    /// Removes a light.
+    pub fn remove_light(&mut self, id: LightId) -> Result<()> {
+        self.lights.table.remove(id)?;
+        self.lights.revision += 1;
+        Ok(())
+    }
+
+    /// Removes every light.
+    pub fn clear_lights(&mut self) {
+        self.lights.table.clear();
+        self.lights.synced.clear();
+        self.lights.revision += 1;
+    }
+
+    /// Gives the renderer the lights of a placed model, and after that keeps them where the placement has
+    /// them. One that does not fit in `max_lights` is a warning, and one that the host removes stays removed.
+    pub fn sync_lights(&mut self, placement: &Placement) -> Result<()> {
+        self.lights.synced.retain(|(identity, _)| identity.strong_count() > 0);
+        let identity = Arc::downgrade(placement.identity());
+        let known = self.lights.synced.iter().position(|(known, _)| known.ptr_eq(&identity));
+        let Some(known) = known else {
+            placement.lights().try_for_each(|light| light.check())?;
+            let (count, room) = (placement.lights().len(), self.settings.max_lights as usize - self.light_count());
+            if count > room {
+                log!(Warning, "{} of a model's {count} lights are left out: raise max_lights", count - room);
+            }
+            let ids = placement.lights().take(room).map(|light| self.add_light(&light)).collect::<Result<_>>()?;
+            self.lights.synced.push((identity, ids));
+            return Ok(());
+        };
+        let mut lights = placement.lights();
+        for at in 0..self.lights.synced[known].1.len() {
+            let id = self.lights.synced[known].1[at];
+            match (lights.next(), self.lights.table.find(id)) {
+                (_, None) => {}
+                (Some(light), _) => self.update_light(id, &light)?,
+                (None, _) => self.remove_light(id)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of lights.
+    pub fn light_count(&self) -> usize {
+        self.lights.table.len()
+    }
+}

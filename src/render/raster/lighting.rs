@@ -1,0 +1,21 @@
+//! Lights the G-buffer.
+
+use super::light_clusters::declare_lighting;
+use crate::error::Result;
+use crate::gpu::shaders::{LIGHT_LIGHTING_COMP, LightingPush};
+use crate::render::frame::{Frame, Stage};
+
+pub(in crate::render) struct Lighting;
+
+impl Stage for Lighting {
+    fn record(&mut self, frame: &mut Frame) -> Result<()> {
+        let push = LightingPush {
+            light_cells: declare_lighting(frame),
+            depth: frame.commands.sampled(&frame.targets.depth),
+            normal: frame.commands.sampled(&frame.targets.normal),
+            material: frame.commands.sampled(&frame.targets.material),
+            color: frame.commands.storage(&frame.targets.color),
+        };
+        frame.commands.dispatch_pixels(LIGHT_LIGHTING_COMP, &push, frame.size())
+    }
+}

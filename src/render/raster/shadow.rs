@@ -1,0 +1,204 @@
+//! The Shadow stage: draws every light's maps into one atlas.
+//!
+//! A second atlas keeps the static casters. A frame copies it, shifted where a cascade has moved, draws
+//! static casters into whatever that leaves empty, and draws the moving casters on top.
+
+use glam::{IVec2, UVec2};
+
+use super::geometry::rasterizer;
+use super::rasterize::{Lists, Occlusion, Pass, Target, plain_view};
+use super::shadow_plan::Plan;
+use super::shadow_views::ShadowView;
+use crate::error::Result;
+use crate::gpu::shaders::{ShadowConstants, View};
+use crate::gpu::{Attachments, Format, Image, ImageDesc, ImageUsage, Load, Region};
+use crate::render::frame::{Frame, Stage};
+use crate::render::gpu_scene::{CASTER, STATIC_CASTER};
+use crate::render::settings::Rasterizer;
+
+/// `shadow_bias` is in units of this many texels.
+const BIAS_TEXELS: f32 = 500.0;
+
+/// What a map's place in the cache holds.
+#[derive(Clone, Copy)]
+struct Cached {
+    map: ShadowView,
+    /// Whether moving casters are in it too, as for a point light between its updates.
+    has_moving: bool,
+    /// Of the static casters.
+    revision: [u64; 3],
+    frame_number: u32,
+}
+
+#[derive(Default)]
+pub(in crate::render) struct Shadow {
+    plan: Plan,
+    lists: Lists,
+    cache: Option<Image>,
+    /// By map. None for one that is drawn whole in every frame.
+    cached: Vec<Option<Cached>>,
+    /// Whether the atlas holds exactly what the cache does.
+    atlas_is_cache: bool,
+    work: Work,
+}
+
+/// What a frame has to do.
+#[derive(Default)]
+struct Work {
+    restored: Vec<Region>,
+    kept_views: Vec<View>,
+    saved: Vec<Region>,
+    fresh_views: Vec<View>,
+}
+
+impl Cached {
+    /// How far the contents must shift, in texels, to serve as `new`, if they can.
+    fn shift_to(&self, new: &Self, period: u32) -> Option<IVec2> {
+        let (old_view, view, moved) = (&self.map.view, &new.map.view, new.map.grid - self.map.grid);
+        let key = |view: &View| (view.to_clip, view.corner, view.size, view.lod_error);
+        let is_same_place = if view.orthographic != 0 { moved.z == 0.0 } else { old_view.origin == view.origin };
+        let is_current = match new.has_moving {
+            true => new.frame_number.wrapping_sub(self.frame_number) < period,
+            false => self.revision == new.revision,
+        };
+        let overlaps = moved.abs().max_element() < f64::from(view.size.x);
+        let serves =
+            key(old_view) == key(view) && is_same_place && self.has_moving == new.has_moving && is_current && overlaps;
+        // The light's Y points up, and the map's down.
+        serves.then(|| IVec2::new(-moved.x as i32, moved.y as i32))
+    }
+}
+
+impl Shadow {
+    fn sort_out_work(&mut self, frame: &Frame) {
+        let (settings, scene, work) = (frame.settings, frame.scene, &mut self.work);
+        let revision = [scene.static_revision, scene.parts.shape_revision, settings.physical.into()];
+        work.restored.clear();
+        work.kept_views.clear();
+        work.saved.clear();
+        work.fresh_views.clear();
+        self.cached.resize(self.plan.maps.len(), None);
+        for (map, cached) in self.plan.maps.iter().zip(&mut self.cached) {
+            let taking = |instance_mask, instance_flags| View { instance_mask, instance_flags, ..map.view };
+            let has_moving = map.is_point && settings.shadow_point_update_period > 1;
+            if !has_moving && (!settings.cache_shadows || scene.static_casters == 0) {
+                *cached = None;
+                work.fresh_views.push(taking(CASTER, CASTER));
+                continue;
+            }
+            if !has_moving && scene.dynamic_casters > 0 {
+                work.fresh_views.push(taking(STATIC_CASTER, CASTER));
+            }
+
+            let new = Cached { map: *map, has_moving, revision, frame_number: frame.constants.number };
+            let shift = cached.and_then(|old| old.shift_to(&new, settings.shadow_point_update_period));
+            let (corner, size) = (map.view.corner.as_uvec2(), map.view.size.as_uvec2());
+            let flags = if has_moving { CASTER } else { STATIC_CASTER };
+            // The camera may turn to any part of a map that is kept.
+            let mut view = View { wanted: plain_view(size).wanted, ..taking(flags, flags) };
+            if let Some(shift) = shift {
+                let (from, to, size) = (
+                    (-shift).max(IVec2::ZERO).as_uvec2(),
+                    shift.max(IVec2::ZERO).as_uvec2(),
+                    size - shift.abs().as_uvec2(),
+                );
+                work.restored.push(Region { from: corner + from, to: corner + to, size });
+                view.finished = [to.x, to.y, to.x + size.x - 1, to.y + size.y - 1].map(|texel| texel as f32);
+            }
+            if shift != Some(IVec2::ZERO) {
+                work.kept_views.push(view);
+                work.saved.push(Region { from: corner, to: corner, size });
+                *cached = Some(new);
+            }
+        }
+    }
+
+    fn draw(&mut self, frame: &mut Frame, desc: ImageDesc) -> Result<()> {
+        let (gpu, commands, work, summary) = (frame.gpu, &mut *frame.commands, &self.work, frame.scene.parts.summary);
+        let atlas = frame.targets.shadow_atlas.as_ref().expect("just made");
+        let view_count = work.kept_views.len().max(work.fresh_views.len()) as u64;
+        let is_all_restored = work.kept_views.is_empty() && work.restored.len() == self.plan.maps.len();
+        if is_all_restored && view_count == 0 && self.atlas_is_cache {
+            return Ok(());
+        }
+        if !is_all_restored {
+            commands.clear(atlas, [0.0; 4]);
+        }
+        if work.restored.is_empty() && work.saved.is_empty() {
+            self.cache = None;
+        } else {
+            commands.copy_regions(
+                Image::matching(&mut self.cache, gpu, "static shadows", desc)?.0,
+                atlas,
+                &work.restored,
+            );
+        }
+
+        self.lists.begin(gpu, commands, (summary.opaque_clusters + summary.translucent_clusters) * view_count, 1)?;
+        let target = match desc.usage {
+            ImageUsage::AtomicFloat => Target::ComputedShadow(atlas),
+            _ => Target::DrawnShadow(Attachments { size: desc.size, color: None, depth: Some((atlas, Load::Keep)) }),
+        };
+        let kept = Pass {
+            phase: 0,
+            views: &work.kept_views,
+            occlusion: Occlusion::None,
+            target,
+            frustum_culling: frame.settings.frustum_culling,
+            instance_slots: frame.constants.instance_slots,
+            part_flags: summary.flags,
+        };
+        if let Some(cache) = self.cache.as_ref().filter(|_| !work.kept_views.is_empty()) {
+            self.lists.run(gpu, commands, &kept)?;
+            commands.copy_regions(atlas, cache, &work.saved);
+        }
+        if !work.fresh_views.is_empty() {
+            self.lists.run(gpu, commands, &Pass { phase: 1, views: &work.fresh_views, ..kept })?;
+        }
+        self.atlas_is_cache = work.fresh_views.is_empty();
+        self.lists.end(gpu, commands, frame.slot)
+    }
+
+    fn publish(&self, frame: &mut Frame, desc: ImageDesc) -> Result<()> {
+        let (views, slots) = frame.commands.scratch(self.plan.maps.len())?;
+        slots.iter_mut().zip(&self.plan.maps).for_each(|(slot, map)| *slot = map.view);
+        let (first_view_of_light, slots) = frame.commands.scratch::<u32>(frame.lights.encoded.len())?;
+        slots.fill(0);
+        self.plan.lights.iter().for_each(|(light, first_map)| slots[*light as usize] = first_map + 1);
+        let taps = frame.settings.shadow_sample_count;
+        frame.constants.shadows = ShadowConstants {
+            views,
+            first_view_of_light,
+            atlas: frame.targets.shadow_atlas.as_ref().expect("just made").id(),
+            cascade_count: frame.settings.shadow_cascade_count,
+            texel: desc.size.as_vec2().recip(),
+            tap_count: taps,
+            // Taps lie about a texel apart, so that their footprints overlap.
+            filter_radius: 0.45 * ((taps - 1) as f32).sqrt(),
+            depth_bias: frame.settings.shadow_bias * BIAS_TEXELS,
+            lod_error: frame.settings.lod_error,
+        };
+        Ok(())
+    }
+}
+
+impl Stage for Shadow {
+    fn record(&mut self, frame: &mut Frame) -> Result<()> {
+        frame.stats.shadow_clusters = self.lists.take_report(frame.slot);
+        self.plan.update(frame);
+        if self.plan.atlas_size == UVec2::ZERO {
+            (frame.targets.shadow_atlas, self.cache) = (None, None);
+            return Ok(());
+        }
+        let desc = match rasterizer(frame) == Rasterizer::Compute && frame.gpu.capabilities().float_depth_compare {
+            true => ImageDesc::new(self.plan.atlas_size, Format::R32_SFLOAT, ImageUsage::AtomicFloat),
+            false => ImageDesc::new(self.plan.atlas_size, Format::D32_SFLOAT, ImageUsage::Attachment),
+        };
+        if Image::matching(&mut frame.targets.shadow_atlas, frame.gpu, "shadow atlas", desc)?.1 {
+            self.cached.clear();
+        }
+        self.sort_out_work(frame);
+        self.draw(frame, desc).inspect_err(|_| self.cached.clear())?;
+        self.publish(frame, desc)
+    }
+}

@@ -1,0 +1,146 @@
+//! Culling, levels of detail, cached shadows and the choice of rasterizer leave the picture as it is.
+
+use fra::glam::{Mat4, Quat, Vec3};
+use fra::*;
+
+use crate::support::rig::*;
+
+/// Walls, balls and mirrored boxes on a floor, and the ids of those that move.
+fn crowd(rig: &Rig) -> Vec<(InstanceId, Mat4)> {
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut between = |low: f32, high: f32| low + random.f32() * (high - low);
+    let kinds = [(Shape::sphere(24), Vec3::new(0.8, 0.3, 0.2)), (Shape::cube(), Vec3::new(0.2, 0.5, 0.8))]
+        .map(|(shape, color)| rig.instance(&shape.data(), &lambert(color), Mat4::IDENTITY));
+    let fixed = |instance: Instance, transform: Mat4| Instance {
+        mobility: Mobility::Static,
+        transform: transform.to_cols_array(),
+        ..instance
+    };
+    let floor = rig.instance(&Shape::floor().data(), &lambert(Vec3::splat(0.6)), Mat4::IDENTITY);
+    rig.scene.add(&fixed(floor, placed(Vec3::ZERO, Vec3::splat(200.0)))).unwrap();
+    for x in [-3.2, 3.2] {
+        rig.scene.add(&fixed(kinds[1], placed(Vec3::new(x, 1.5, 3.0), Vec3::new(2.6, 1.5, 0.2)))).unwrap();
+    }
+    let mut moving = Vec::new();
+    for index in 0..300 {
+        let scale = Vec3::new(
+            between(0.2, 0.5) * if index % 3 == 0 { -1.0 } else { 1.0 },
+            between(0.2, 0.5),
+            between(0.2, 0.5),
+        );
+        let position = Vec3::new(between(-14.0, 14.0), between(0.3, 1.6), between(-20.0, 1.5));
+        let transform =
+            Mat4::from_scale_rotation_translation(scale, Quat::from_rotation_y(between(0.0, 6.0)), position);
+        let id = rig.scene.add(&fixed(kinds[index % 2], transform)).unwrap();
+        if index % 5 == 0 {
+            rig.scene.set_mobility(id, Mobility::Dynamic).unwrap();
+            moving.push((id, transform));
+        }
+    }
+    moving
+}
+
+/// Renders the moving crowd under both settings, and hands each pair of pictures to `compare`. Returns the
+/// last frames' figures.
+fn race(settings: [RenderSettings; 2], compare: impl Fn(&Picture, &Picture)) -> [FrameStats; 2] {
+    let first = Rig::new(&settings[0]);
+    let moving = crowd(&first);
+    let mut rigs = [Rig::sharing(&first.engine, &first.scene, &settings[1]), first];
+    rigs.reverse();
+    for rig in &mut rigs {
+        let sun = Light::directional(Vec3::new(0.5, -0.8, -0.4), Vec3::ONE, 2.5);
+        let lamp = Light::point(Vec3::new(0.0, 2.5, 5.0), Vec3::new(1.0, 0.8, 0.5), 12.0, 8.0);
+        for light in [sun, lamp] {
+            rig.renderer.add_light(&Light { cast_shadows: true, ..light }).unwrap();
+        }
+    }
+    for frame in 0..8 {
+        let time = frame as f32;
+        for (id, rest) in &moving {
+            rigs[0]
+                .scene
+                .set_transform(*id, Mat4::from_translation(Vec3::new(time * 0.6, time.sin().abs(), 0.0)) * *rest)
+                .unwrap();
+        }
+        let [first, second] = rigs.each_mut().map(|rig| {
+            // Sideways past the gap between the walls, with one jump that the renderer is not told of.
+            let eye = if frame == 3 {
+                Vec3::new(0.0, 9.0, -4.0)
+            } else {
+                Vec3::new(time * 0.45 - 2.0, 1.4, 9.0 - time * 0.2)
+            };
+            rig.look(eye, Vec3::new(time * 0.3 - 1.0, 1.0, -5.0));
+            rig.render()
+        });
+        assert!(first.mean().x > 0.05, "the picture is dark");
+        compare(&first, &second);
+    }
+    rigs.each_ref().map(|rig| rig.renderer.stats())
+}
+
+#[test]
+fn culling_changes_no_pixel() {
+    for rasterizer in [Rasterizer::Hardware, Rasterizer::Compute] {
+        let on = RenderSettings { rasterizer, cache_shadows: false, ..plain_settings() };
+        let off = RenderSettings { frustum_culling: false, occlusion_culling: false, ..on };
+        let [on, off] = race([on, off], |on, off| assert_eq!(on.count_differing(off, 0.0), 0));
+        assert!(on.visible_clusters * 4 < off.visible_clusters, "{} of {}", on.visible_clusters, off.visible_clusters);
+        assert!(on.shadow_clusters * 4 < off.shadow_clusters, "{} of {}", on.shadow_clusters, off.shadow_clusters);
+    }
+}
+
+#[test]
+fn occlusion_culling_skips_what_walls_hide() {
+    let off = RenderSettings { occlusion_culling: false, ..plain_settings() };
+    let [on, off] = race([plain_settings(), off], |on, off| assert_eq!(on.count_differing(off, 0.0), 0));
+    assert!(on.visible_clusters * 2 < off.visible_clusters, "{} of {}", on.visible_clusters, off.visible_clusters);
+}
+
+#[test]
+fn the_rasterizers_agree() {
+    for rasterizer in [Rasterizer::Hybrid, Rasterizer::Compute] {
+        let settings =
+            [Rasterizer::Hardware, rasterizer].map(|rasterizer| RenderSettings { rasterizer, ..plain_settings() });
+        // They may give a pixel that lies exactly on an edge to different triangles.
+        race(settings, |first, second| {
+            assert!(first.count_differing(second, 0.02) <= 12, "{}", first.count_differing(second, 0.02))
+        });
+    }
+}
+
+#[test]
+fn cached_shadows_scroll_and_never_lag() {
+    for rasterizer in [Rasterizer::Hardware, Rasterizer::Compute] {
+        let cached = RenderSettings { rasterizer, ..plain_settings() };
+        let redrawn = RenderSettings { cache_shadows: false, ..cached };
+        let [cached, redrawn] = race([cached, redrawn], |cached, redrawn| {
+            assert!(cached.count_differing(redrawn, 0.02) <= 6, "{}", cached.count_differing(redrawn, 0.02));
+        });
+        assert!(
+            cached.shadow_clusters * 2 < redrawn.shadow_clusters,
+            "{} of {}",
+            cached.shadow_clusters,
+            redrawn.shadow_clusters
+        );
+    }
+}
+
+#[test]
+fn the_default_picture_stays_close_to_the_exact_one() {
+    let exact = RenderSettings { cache_shadows: false, ..plain_settings() };
+    let default = RenderSettings { lod_error: RenderSettings::default().lod_error, ..plain_settings() };
+    let [exact, default] = race([exact, default], |exact, default| {
+        assert!(exact.mean_difference(default) < 0.01, "{}", exact.mean_difference(default));
+        assert!(
+            exact.count_differing(default, 0.15) < exact.pixels.len() / 50,
+            "{}",
+            exact.count_differing(default, 0.15)
+        );
+    });
+    assert!(
+        default.visible_clusters * 3 < exact.visible_clusters * 2,
+        "{} of {}",
+        default.visible_clusters,
+        exact.visible_clusters
+    );
+}
