@@ -195,6 +195,88 @@ typedef uint32_t FraLightKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a material's alpha means.
+enum FraAlphaMode
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It is ignored.
+    FRA_ALPHA_MODE_OPAQUE = 0,
+    // The surface is cut out where alpha is below the cutoff.
+    FRA_ALPHA_MODE_MASK = 1,
+    // The surface covers that share of what is behind it.
+    FRA_ALPHA_MODE_BLEND = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraAlphaMode FraAlphaMode;
+#else
+typedef uint32_t FraAlphaMode;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a texture shows outside 0..1.
+enum FraWrap
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It tiles.
+    FRA_WRAP_REPEAT = 0,
+    // It tiles, and every other tile is flipped.
+    FRA_WRAP_MIRROR = 1,
+    // Its edge goes on.
+    FRA_WRAP_CLAMP = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraWrap FraWrap;
+#else
+typedef uint32_t FraWrap;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How texels are mixed.
+enum FraFilter
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The four nearest are blended.
+    FRA_FILTER_LINEAR = 0,
+    // The nearest is taken.
+    FRA_FILTER_NEAREST = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraFilter FraFilter;
+#else
+typedef uint32_t FraFilter;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How mip levels are mixed.
+enum FraMipFilter
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The two nearest are blended.
+    FRA_MIP_FILTER_LINEAR = 0,
+    // The nearest is taken.
+    FRA_MIP_FILTER_NEAREST = 1,
+    // Only the largest is used.
+    FRA_MIP_FILTER_NONE = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraMipFilter FraMipFilter;
+#else
+typedef uint32_t FraMipFilter;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What a mesh's indices form.
 enum FraTopology
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -216,6 +298,115 @@ typedef uint32_t FraTopology;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// The two ways to draw a scene.
+enum FraRendererKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The deferred rasterizer.
+    FRA_RENDERER_KIND_RASTER = 0,
+    // The ray tracer, where the device has ray tracing.
+    FRA_RENDERER_KIND_RAY_TRACED = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraRendererKind FraRendererKind;
+#else
+typedef uint32_t FraRendererKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How radiance becomes a colour on the screen.
+enum FraToneMapping
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The fitted ACES curve: film-like contrast.
+    FRA_TONE_MAPPING_ACES = 0,
+    // Khronos PBR Neutral, which keeps base colours true.
+    FRA_TONE_MAPPING_NEUTRAL = 1,
+    // Reinhard's curve: soft, with little contrast.
+    FRA_TONE_MAPPING_REINHARD = 2,
+    // Values above 1 are clipped.
+    FRA_TONE_MAPPING_NONE = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraToneMapping FraToneMapping;
+#else
+typedef uint32_t FraToneMapping;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What the camera sees where there is no surface.
+enum FraBackground
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The environment map or the sky, opaque.
+    FRA_BACKGROUND_ENVIRONMENT = 0,
+    // `background_color`. The environment still lights the scene.
+    FRA_BACKGROUND_COLOR = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraBackground FraBackground;
+#else
+typedef uint32_t FraBackground;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A preset of an effect.
+enum FraQuality
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The effect is not drawn.
+    FRA_QUALITY_OFF = 0,
+    // The cheapest.
+    FRA_QUALITY_LOW = 1,
+    // Between the two.
+    FRA_QUALITY_MEDIUM = 2,
+    // The default.
+    FRA_QUALITY_HIGH = 3,
+    // The best, at any cost.
+    FRA_QUALITY_ULTRA = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraQuality FraQuality;
+#else
+typedef uint32_t FraQuality;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What turns triangles into pixels. All give the same picture.
+enum FraRasterizer
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The fastest of the others for the device.
+    FRA_RASTERIZER_AUTO = 0,
+    // The graphics pipeline.
+    FRA_RASTERIZER_HARDWARE = 1,
+    // Compute shaders for the camera's small triangles, and the graphics pipeline for the rest.
+    FRA_RASTERIZER_HYBRID = 2,
+    // Compute shaders wherever the device allows.
+    FRA_RASTERIZER_COMPUTE = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraRasterizer FraRasterizer;
+#else
+typedef uint32_t FraRasterizer;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Whether an instance is expected to move.
 enum FraMobility
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -232,6 +423,46 @@ enum FraMobility
 typedef enum FraMobility FraMobility;
 #else
 typedef uint32_t FraMobility;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How texels lie in memory.
+enum FraTextureFormat
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Red, green, blue and alpha in a byte each.
+    FRA_TEXTURE_FORMAT_RGBA8 = 0,
+    // Red, green, blue and alpha in a 16-bit float each. Always linear.
+    FRA_TEXTURE_FORMAT_RGBA16_FLOAT = 1,
+    // Blocks of 4x4 texels in 16 bytes, where the device's info has `bc_textures`.
+    FRA_TEXTURE_FORMAT_BC7 = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraTextureFormat FraTextureFormat;
+#else
+typedef uint32_t FraTextureFormat;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a texture's colour values stand for. Alpha is always linear.
+enum FraColorSpace
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Colours as pictures store them: base colour, emission and specular tint.
+    FRA_COLOR_SPACE_SRGB = 0,
+    // Plain numbers: normals, roughness and the rest.
+    FRA_COLOR_SPACE_LINEAR = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraColorSpace FraColorSpace;
+#else
+typedef uint32_t FraColorSpace;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -533,10 +764,15 @@ typedef uint32_t FraMouseButton;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+typedef struct FraBounds FraBounds;
+
 // A frustum and occlusion culler for one camera.
 typedef struct FraCuller FraCuller;
 
-// The device and the pools. Clones refer to the same engine, and any thread may call it.
+// The device and the pools. Clones refer to the same engine, and any thread may call it, also while
+// frames are being rendered.
+//
+// What is destroyed is freed once the frames in flight are done with it.
 typedef struct FraEngine FraEngine;
 
 // A loaded glTF file. It needs no engine until it is uploaded or placed.
@@ -550,6 +786,12 @@ typedef struct FraModel FraModel;
 // Dropping it leaves its instances as they are. Instances that the host removes itself are skipped.
 // They are static until the host moves them, unless the model can animate them.
 typedef struct FraPlacement FraPlacement;
+
+// Draws a scene into a window or into memory. It has its own camera, lights, shadows and environment.
+//
+// A frame is [`begin_frame`](Self::begin_frame), any changes, and [`end_frame`](Self::end_frame).
+// Changes are kept until they are changed again, and can be made between frames too.
+typedef struct FraRenderer FraRenderer;
 
 // A flat list of instances. It needs no engine, and any number of renderers can show it.
 //
@@ -636,6 +878,45 @@ typedef struct FraCullerStats {
     uint8_t reserved[3];
 } FraCullerStats;
 
+// How to make an engine.
+typedef struct FraEngineDesc {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // The most samples of anisotropic filtering, from 1 (none) to 16. 8 by default.
+    uint32_t anisotropy;
+    // Part of a device's name in any letter case, or its index. With null, the environment's
+    // `FRA_DEVICE` is used, and without that, the best device.
+    const char *device;
+    // Where compiled pipelines are kept between runs. Null is `fra` in the user's cache folder, and "" is nowhere.
+    const char *cache_folder;
+    // Turns on the Khronos validation layer with its synchronization checks, or fails without it.
+    bool validation;
+    // Whether to turn on ray tracing where the device has it. True by default.
+    bool ray_tracing;
+    // Must be zero.
+    uint8_t reserved[6];
+} FraEngineDesc;
+
+// What an engine's device is and can do, and what the engine holds now.
+typedef struct FraEngineInfo {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Whether the device is a CPU that stands in for a GPU.
+    bool software;
+    // Whether the ray-traced renderer can run.
+    bool ray_tracing;
+    // Whether BC7 textures can be used.
+    bool bc_textures;
+    // Zero.
+    uint8_t reserved[1];
+    // The bytes of Vulkan memory that the engine and its renderers hold.
+    uint64_t memory_bytes;
+    // How many errors and warnings the validation layer has reported. Their texts are in the log.
+    uint64_t validation_errors;
+    // The device's name, as the driver gives it. It is valid for as long as the engine's pointer is.
+    const char *device_name;
+} FraEngineInfo;
+
 // A window that the host owns. It and its display must outlive the renderer that draws into it.
 typedef struct FraHostWindowDesc {
     // The size of this struct in bytes, which its init function sets.
@@ -687,6 +968,181 @@ typedef struct FraLight {
     uint8_t reserved[3];
 } FraLight;
 
+// A light in a renderer, or 0 for none.
+typedef uint64_t FraLightId;
+
+// A texture in an engine's pool, or 0 for none.
+typedef uint64_t FraTextureId;
+
+// A material's use of a texture: which one, where it lies, and how it is sampled.
+typedef struct FraTextureRef {
+    // 0 for none. Destroying the texture sets this to 0.
+    FraTextureId texture;
+    // Added to the coordinates last.
+    float offset[2];
+    // Multiplies the coordinates first.
+    float scale[2];
+    // Turns the coordinates counter-clockwise about their origin, in radians.
+    float rotation;
+    // Which of the mesh's two sets of coordinates to use: 0 or 1.
+    uint32_t uv_set;
+    // Across the texture.
+    FraWrap wrap_u;
+    // Down the texture.
+    FraWrap wrap_v;
+    // For texels larger than a pixel.
+    FraFilter mag_filter;
+    // For texels smaller than a pixel.
+    FraFilter min_filter;
+    // Between mip levels.
+    FraMipFilter mip_filter;
+    // Must be zero.
+    uint32_t reserved;
+} FraTextureRef;
+
+// How a surface looks. Factors multiply their textures, and both mean what they do in glTF.
+typedef struct FraMaterial {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Opaque by default.
+    FraAlphaMode alpha_mode;
+    // Linear colour and alpha. White by default.
+    float base_color[4];
+    // The radiance that it gives off, which may be above 1.
+    float emissive[3];
+    // 0 for a dielectric, the default, and 1 for a metal.
+    float metallic;
+    // From 0, a mirror, to 1. 0.5 by default.
+    float roughness;
+    // The alpha below which a masked surface is cut out. 0.5 by default.
+    float alpha_cutoff;
+    // The strength of the normal map. 1 by default.
+    float normal_scale;
+    // The strength of the occlusion map. 1 by default.
+    float occlusion_strength;
+    // The strength of a dielectric's reflection: 1 by default, and 0 for a Lambert surface.
+    float specular;
+    // The tint of a dielectric's reflection, seen head on. White by default.
+    float specular_color[3];
+    // The index of refraction. 1.5 by default.
+    float ior;
+    // The share of the light not reflected that passes through.
+    float transmission;
+    // The thickness of the body beneath the surface, in object space. 0 is a thin wall.
+    float thickness;
+    // What white light becomes after `attenuation_distance` inside the body.
+    float attenuation_color[3];
+    // In metres, or 0 for a body that absorbs nothing.
+    float attenuation_distance;
+    // The strength of a clear layer on top.
+    float clearcoat;
+    // The roughness of that layer.
+    float clearcoat_roughness;
+    // The strength of that layer's normal map. 1 by default.
+    float clearcoat_normal_scale;
+    // Whether back faces are drawn.
+    bool double_sided;
+    // Whether the base colour is shown as it is, without light.
+    bool unlit;
+    // Must be zero.
+    uint8_t reserved[6];
+    // Colour and alpha.
+    struct FraTextureRef base_color_texture;
+    // Roughness in green and metalness in blue.
+    struct FraTextureRef metallic_roughness_texture;
+    // A tangent-space normal.
+    struct FraTextureRef normal_texture;
+    // Ambient occlusion in red.
+    struct FraTextureRef occlusion_texture;
+    // Emitted colour.
+    struct FraTextureRef emissive_texture;
+    // Specular strength in alpha.
+    struct FraTextureRef specular_texture;
+    // Specular tint.
+    struct FraTextureRef specular_color_texture;
+    // Transmission in red.
+    struct FraTextureRef transmission_texture;
+    // Thickness in green.
+    struct FraTextureRef thickness_texture;
+    // Clearcoat strength in red.
+    struct FraTextureRef clearcoat_texture;
+    // Clearcoat roughness in green.
+    struct FraTextureRef clearcoat_roughness_texture;
+    // The clearcoat's tangent-space normal.
+    struct FraTextureRef clearcoat_normal_texture;
+} FraMaterial;
+
+// A material in an engine's pool, or 0 for none.
+typedef uint64_t FraMaterialId;
+
+// What a morph target adds to each vertex at weight 1: 3 floats for each vertex, or null for nothing.
+typedef struct FraMorphTargetDesc {
+    // Added to the positions.
+    const float *positions;
+    // Added to the normals.
+    const float *normals;
+    // Added to the tangents.
+    const float *tangents;
+} FraMorphTargetDesc;
+
+// A coarser version of a mesh, over the same vertices.
+typedef struct FraMeshLodDesc {
+    // Its triangles.
+    const uint32_t *indices;
+    // Three for each triangle.
+    uint32_t index_count;
+    // How far it strays from the full mesh, in object space.
+    float error;
+} FraMeshLodDesc;
+
+// The vertices and indices of a mesh. Each attribute is tightly packed, and all but `positions` may be null.
+typedef struct FraMeshDesc {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Triangles by default.
+    FraTopology topology;
+    // The length of every attribute.
+    uint32_t vertex_count;
+    // With 0, the vertices are taken in order.
+    uint32_t index_count;
+    // 3 floats for each vertex, in object space.
+    const float *positions;
+    // 3 floats for each vertex. Without them, triangles are shaded flat, and points and lines are unlit.
+    const float *normals;
+    // 4 floats for each vertex, the last being the bitangent's sign. Without them, normal maps follow each
+    // triangle's coordinates.
+    const float *tangents;
+    // 2 floats for each vertex, with (0, 0) at a texture's top left.
+    const float *uvs0;
+    // A second set of the same.
+    const float *uvs1;
+    // 4 floats for each vertex: linear colour and alpha, which multiply the base colour.
+    const float *colors;
+    // `4 * joint_sets` for each vertex: the joints that move it.
+    const uint16_t *joints;
+    // The weights of those joints. Each vertex's are scaled to sum to 1.
+    const float *weights;
+    // `index_count` of them.
+    const uint32_t *indices;
+    // `morph_target_count` of them.
+    const struct FraMorphTargetDesc *morph_targets;
+    // The host's own levels of detail, from fine to coarse: `lod_count` of them.
+    const struct FraMeshLodDesc *lods;
+    // How many sets of four joints each vertex has. 1 by default.
+    uint32_t joint_sets;
+    // Up to 1,024.
+    uint32_t morph_target_count;
+    // Up to 7.
+    uint32_t lod_count;
+    // Whether Fra makes levels of detail when the host gives none. True by default.
+    bool generate_lods;
+    // Must be zero.
+    uint8_t reserved[3];
+} FraMeshDesc;
+
+// A mesh in an engine's pool, or 0 for none.
+typedef uint64_t FraMeshId;
+
 // Supplies a file that a model refers to, by setting both outputs. It leaves them alone if there is
 // no such file. The bytes must stay valid until it is called again or the load returns. `path` is
 // relative to the model, with its escapes decoded and `/` between its parts.
@@ -722,12 +1178,6 @@ typedef struct FraLoadDesc {
     // Is passed to the callbacks, and may be null.
     void *user;
 } FraLoadDesc;
-
-// A mesh in an engine's pool, or 0 for none.
-typedef uint64_t FraMeshId;
-
-// A material in an engine's pool, or 0 for none.
-typedef uint64_t FraMaterialId;
 
 // The lengths of a model's lists, and its names.
 typedef struct FraModelInfo {
@@ -920,6 +1370,138 @@ typedef struct FraPlaybackInfo {
     uint8_t reserved[2];
 } FraPlaybackInfo;
 
+// Everything about a renderer that can be changed while it runs.
+typedef struct FraRenderSettings {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Raster by default.
+    FraRendererKind renderer;
+    // The far plane of a camera that has none. 1000 m by default.
+    float draw_distance;
+    // How many lights the renderer accepts. 64 by default.
+    uint32_t max_lights;
+    // Multiplies radiance before tone mapping, on top of automatic exposure. 0.7 by default.
+    float exposure;
+    // How fast automatic exposure adapts, per second. 3 by default.
+    float exposure_speed;
+    // ACES by default.
+    FraToneMapping tone_mapping;
+    // Radiance that reaches every surface from all around. 0.03 by default.
+    float ambient[3];
+    // Multiplies the environment. 0.7 by default.
+    float ibl_intensity;
+    // The environment by default.
+    FraBackground background;
+    // The radiance and alpha of a plain background. Opaque black by default.
+    float background_color[4];
+    // The radiance that distant things fade to.
+    float fog_color[3];
+    // The share of light lost per metre. 0, the default, is no fog.
+    float fog_density;
+    // The distance from the camera at which fog begins.
+    float fog_start;
+    // Cascades of each directional light, from 0 to 4. 4 by default.
+    uint32_t shadow_cascade_count;
+    // The width of a cascade in texels, from 16 to 8192. 2048 by default.
+    uint32_t shadow_map_resolution;
+    // How far a surface must lie behind a caster to be shadowed, in units of 500 texels of the
+    // map. 0.002 by default, which is one texel.
+    float shadow_bias;
+    // The distance from the camera at which cascades end. 200 m by default.
+    float shadow_distance;
+    // How many directional lights get shadows, the most important first, up to 4. 2 by default.
+    uint32_t max_directional_shadows;
+    // How many spot lights do, up to 64. 4 by default.
+    uint32_t max_spot_shadows;
+    // How many point lights do, up to 24. 2 by default.
+    uint32_t max_point_shadows;
+    // Taps of the shadow filter, from 1 to 64. 16 by default.
+    uint32_t shadow_sample_count;
+    // A spot light's map is a cascade's width over this. 2 by default.
+    uint32_t shadow_spot_resolution_divisor;
+    // A point light's faces are a cascade's width over this. 2 by default.
+    uint32_t shadow_point_resolution_divisor;
+    // A point light that stands still redraws its shadows every so many frames. 1 by default.
+    uint32_t shadow_point_update_period;
+    // High by default.
+    FraQuality ssao_quality;
+    // How far occluders reach, in metres. 0.75 by default.
+    float ssao_radius;
+    // The power that ambient occlusion is raised to. 1 by default.
+    float ssao_intensity;
+    // High by default.
+    FraQuality taa_quality;
+    // High by default.
+    FraQuality bloom_quality;
+    // The share of light that bloom spreads, from 0 to 1. 0.04 by default.
+    float bloom_intensity;
+    // How many pixels a level of detail may stray from the full mesh. 1 by default; 0 turns them off.
+    float lod_error;
+    // Automatic by default.
+    FraRasterizer rasterizer;
+    // Ray traced: diffuse paths for each pixel and frame: 0 (no indirect light), 1, 2 or 4. 1 by default.
+    uint32_t gi_samples;
+    // Ray traced: how many times light may bounce off rough surfaces. 1 by default. With `physical`,
+    // every reflection and refraction counts as a bounce.
+    uint32_t bounces;
+    // Ray traced: how many mirror reflections and refractions a path may take besides. 8 by default.
+    uint32_t specular_bounces;
+    // Ray traced: surfaces reached after more bounces than this get no shadow rays. 255 by default.
+    uint32_t shadow_ray_depth;
+    // Whether a window waits for the display. True by default.
+    bool vsync;
+    // Whether exposure follows the picture's brightness. False by default.
+    bool auto_exposure;
+    // Whether frames in which nothing changed are averaged into one picture, in place of TAA. Any
+    // change starts it again. False by default.
+    bool accumulate;
+    // Whether to leave out all that bends radiance: the cut-off of lights without a radius, the
+    // clamping of bright samples and the ray tracer's shortcuts. False by default.
+    bool physical;
+    // Whether what is out of view or faces away is skipped. True by default.
+    bool frustum_culling;
+    // Whether what is hidden is skipped. True by default.
+    bool occlusion_culling;
+    // Whether shadow maps keep static instances between frames. True by default.
+    bool cache_shadows;
+    // Ray traced: whether noise is filtered. True by default.
+    bool denoise;
+    // Ray traced: whether surfaces reached by diffuse paths get shadow rays. True by default.
+    bool gi_shadows;
+    // Ray traced: whether glass reflects a path that has already been refracted. True by default.
+    bool reflections_in_refraction;
+    // Must be zero.
+    uint8_t reserved[2];
+} FraRenderSettings;
+
+// Figures of a renderer's recent frames. Those from the GPU are of the last frame that has finished.
+typedef struct FraFrameStats {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Which of the two frames in flight is being made, or is next.
+    uint32_t frame_index;
+    // The frames that have been ended.
+    uint64_t frame_count;
+    // The calling thread's time from the start of the last frame to its end, waits left out.
+    float cpu_ms;
+    // Its time waiting for the GPU and the display in that frame.
+    float wait_ms;
+    // The time of all stages on the GPU.
+    float gpu_ms;
+    // The clusters of up to 64 triangles that were drawn for the camera.
+    uint32_t visible_clusters;
+    // Those that were drawn into shadow maps.
+    uint32_t shadow_clusters;
+    // The instances that were sent to the GPU for the last frame, because they had changed.
+    uint32_t uploaded_instances;
+    // How many frames the accumulated picture averages.
+    uint32_t accumulated_frames;
+    // Ray traced: how many meshes had their acceleration structure built or refitted for the last frame.
+    uint32_t traced_mesh_builds;
+    // The rays that were traced.
+    uint64_t rays;
+} FraFrameStats;
+
 // One mesh with a material, somewhere in the world.
 typedef struct FraInstance {
     // The size of this struct in bytes, which its init function sets.
@@ -939,6 +1521,23 @@ typedef struct FraInstance {
     // Must be zero.
     uint8_t reserved[6];
 } FraInstance;
+
+// How the texels of a texture lie in memory: top row first, with no padding.
+typedef struct FraTextureDesc {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // In texels.
+    uint32_t width;
+    // In texels.
+    uint32_t height;
+    // 8-bit RGBA by default.
+    FraTextureFormat format;
+    // sRGB by default.
+    FraColorSpace color_space;
+    // The mip levels that are given, largest first, or 0, the default, for one from which Fra makes the
+    // rest. Compressed textures keep the levels that they come with.
+    uint32_t mip_levels;
+} FraTextureDesc;
 
 // How a window opens.
 typedef struct FraWindowDesc {
@@ -1004,6 +1603,29 @@ extern "C" {
 
 // Fills a camera with the defaults. `size` is `sizeof *camera`.
 FraStatus fra_camera_init(struct FraCamera *camera, size_t size);
+
+// Moves a camera to `eye` and turns it to `target`. Each vector is 3 floats. An `up` along the line of sight is
+// replaced.
+FraStatus fra_camera_look_at(struct FraCamera *camera, const float *eye, const float *target, const float *up);
+
+// Places a camera, with its near and far planes, so that it sees all of a box from the front, a little above and
+// to the right. `min` and `max` are 3 floats each, and `aspect` is the target's width over its height.
+FraStatus fra_camera_frame(struct FraCamera *camera, const float *min, const float *max, float aspect);
+
+// Where a camera is: 3 floats.
+FraStatus fra_camera_get_position(const struct FraCamera *camera, float *out_position);
+
+// Replaces the camera. After a cut to another place, call `fra_renderer_reset_history` too.
+FraStatus fra_renderer_set_camera(struct FraRenderer *renderer, const struct FraCamera *camera);
+
+// Copies the camera out.
+FraStatus fra_renderer_get_camera(const struct FraRenderer *renderer, struct FraCamera *out_camera);
+
+// World to clip space, with Y up and depth from 0 at the near plane to 1, as the culler takes it: 16 floats.
+FraStatus fra_renderer_get_view_projection(const struct FraRenderer *renderer, float *out_matrix);
+
+// Has the next frame use nothing of earlier ones: for TAA, the denoiser, accumulation and exposure.
+FraStatus fra_renderer_reset_history(struct FraRenderer *renderer);
 
 // Makes a culler, which needs no engine and no GPU. Each frame: begin, submit occluders, finalize,
 // and then query. A box is 6 floats: the lowest x, y and z, and then the highest.
@@ -1129,6 +1751,25 @@ FraStatus fra_culler_get_depth_buffer(struct FraCuller *culler,
                                       uint32_t *out_width,
                                       uint32_t *out_height);
 
+// Fills an engine's description with the defaults. `size` is `sizeof *desc`.
+FraStatus fra_engine_desc_init(struct FraEngineDesc *desc, size_t size);
+
+// Readies the struct that `fra_engine_get_info` fills. `size` is `sizeof *info`.
+FraStatus fra_engine_info_init(struct FraEngineInfo *info, size_t size);
+
+// Opens a Vulkan device, with pools for meshes, textures and materials. `desc` may be null for the
+// defaults. Any thread may call an engine's functions, also while frames are being rendered.
+FraStatus fra_engine_create(const struct FraEngineDesc *desc, struct FraEngine **out_engine);
+
+// Lets go of an engine. The device is closed once its renderers and uploaded models are gone too.
+void fra_engine_destroy(struct FraEngine *engine);
+
+// What the device is and can do, and what the engine holds now.
+FraStatus fra_engine_get_info(const struct FraEngine *engine, struct FraEngineInfo *out_info);
+
+// Waits until the GPU has done all that it was given, and frees what has been destroyed.
+FraStatus fra_engine_wait_idle(struct FraEngine *engine);
+
 // Readies the description of a host's window. `size` is `sizeof *desc`.
 FraStatus fra_host_window_desc_init(struct FraHostWindowDesc *desc, size_t size);
 
@@ -1151,6 +1792,57 @@ FraStatus fra_log_set_callback(FraLogCallback callback, void *user);
 
 // Fills a light with the defaults. `size` is `sizeof *light`.
 FraStatus fra_light_init(struct FraLight *light, size_t size);
+
+// Adds a light, or fails with `FRA_STATUS_LIMIT` when there are `max_lights`.
+FraStatus fra_renderer_add_light(struct FraRenderer *renderer, const struct FraLight *light, FraLightId *out_id);
+
+// Copies a light out.
+FraStatus fra_renderer_get_light(const struct FraRenderer *renderer, FraLightId id, struct FraLight *out_light);
+
+// Replaces every field of a light.
+FraStatus fra_renderer_update_light(struct FraRenderer *renderer, FraLightId id, const struct FraLight *light);
+
+// Moves a light. `position` is 3 floats.
+FraStatus fra_renderer_set_light_position(struct FraRenderer *renderer, FraLightId id, const float *position);
+
+// Removes a light.
+FraStatus fra_renderer_remove_light(struct FraRenderer *renderer, FraLightId id);
+
+// Removes every light.
+FraStatus fra_renderer_clear_lights(struct FraRenderer *renderer);
+
+// The number of lights.
+FraStatus fra_renderer_get_light_count(const struct FraRenderer *renderer, size_t *out_count);
+
+// Gives the renderer the lights of a placed model, and after that keeps them where the placement has them. One
+// that does not fit in `max_lights` is a warning, and one that the host removes stays removed.
+FraStatus fra_renderer_sync_lights(struct FraRenderer *renderer, const struct FraPlacement *placement);
+
+// Fills a material with the defaults. `size` is `sizeof *material`.
+FraStatus fra_material_init(struct FraMaterial *material, size_t size);
+
+// Adds a material to the pool.
+FraStatus fra_engine_create_material(struct FraEngine *engine,
+                                     const struct FraMaterial *material,
+                                     FraMaterialId *out_id);
+
+// Copies a material out.
+FraStatus fra_engine_get_material(const struct FraEngine *engine, FraMaterialId id, struct FraMaterial *out_material);
+
+// Replaces every field of a material, for all of its instances.
+FraStatus fra_engine_update_material(struct FraEngine *engine, FraMaterialId id, const struct FraMaterial *material);
+
+// Frees a material. Its instances get the default one.
+FraStatus fra_engine_destroy_material(struct FraEngine *engine, FraMaterialId id);
+
+// Fills a mesh's description with the defaults. `size` is `sizeof *desc`.
+FraStatus fra_mesh_desc_init(struct FraMeshDesc *desc, size_t size);
+
+// Adds a mesh to the pool. Its clusters and levels of detail are built on the calling thread.
+FraStatus fra_engine_create_mesh(struct FraEngine *engine, const struct FraMeshDesc *desc, FraMeshId *out_mesh);
+
+// Frees a mesh. Its instances draw nothing from then on.
+FraStatus fra_engine_destroy_mesh(struct FraEngine *engine, FraMeshId mesh);
 
 // Fills the struct with the defaults. `size` is `sizeof *desc`.
 FraStatus fra_load_desc_init(struct FraLoadDesc *desc, size_t size);
@@ -1405,6 +2097,113 @@ FraStatus fra_playback_info_init(struct FraPlaybackInfo *info, size_t size);
 // What is playing, or being faded to.
 FraStatus fra_placement_get_playback_info(const struct FraPlacement *placement, struct FraPlaybackInfo *out_info);
 
+// Fills settings with the defaults. `size` is `sizeof *settings`.
+FraStatus fra_render_settings_init(struct FraRenderSettings *settings, size_t size);
+
+// Sets the shadows' resolution, cascades, budgets and taps in `settings` from a preset.
+FraStatus fra_render_settings_set_shadow_quality(struct FraRenderSettings *settings, FraQuality quality);
+
+// Copies the settings out.
+FraStatus fra_renderer_get_settings(const struct FraRenderer *renderer, struct FraRenderSettings *out_settings);
+
+// Replaces the settings, from the next `fra_renderer_end_scene` on.
+FraStatus fra_renderer_set_settings(struct FraRenderer *renderer, const struct FraRenderSettings *settings);
+
+// Switches between the rasterizer and the ray tracer. On a device without ray tracing, asking for it is
+// `FRA_STATUS_UNSUPPORTED`, and the rasterizer goes on.
+FraStatus fra_renderer_set_kind(struct FraRenderer *renderer, FraRendererKind kind);
+
+// Makes every frame count as so many seconds, or with 0, the default, as the time that it really took.
+FraStatus fra_renderer_set_time_step(struct FraRenderer *renderer, float seconds);
+
+// Readies the struct that `fra_renderer_get_stats` fills. `size` is `sizeof *stats`.
+FraStatus fra_frame_stats_init(struct FraFrameStats *stats, size_t size);
+
+// Figures of the recent frames.
+FraStatus fra_renderer_get_stats(const struct FraRenderer *renderer, struct FraFrameStats *out_stats);
+
+// The number of stages of the renderer in use.
+FraStatus fra_renderer_get_stage_count(const struct FraRenderer *renderer, size_t *out_count);
+
+// A stage's name, which is valid until the stages change, and its milliseconds on the GPU in the last frame that
+// has finished.
+FraStatus fra_renderer_get_stage(const struct FraRenderer *renderer,
+                                 size_t index,
+                                 const char **out_name,
+                                 float *out_gpu_ms);
+
+// Makes a renderer without a window, whose pictures are read back. `settings` may be null for the defaults. One
+// thread at a time may use a renderer.
+FraStatus fra_renderer_create_offscreen(struct FraEngine *engine,
+                                        uint32_t width,
+                                        uint32_t height,
+                                        const struct FraRenderSettings *settings,
+                                        struct FraRenderer **out_renderer);
+
+// Makes the renderer of one of Fra's windows, which follows the window's size. A window takes one renderer at a
+// time. `settings` may be null for the defaults. One thread at a time may use a renderer.
+FraStatus fra_renderer_create_for_window(struct FraEngine *engine,
+                                         struct FraWindow *window,
+                                         const struct FraRenderSettings *settings,
+                                         struct FraRenderer **out_renderer);
+
+// Makes a renderer for a window that the host owns, and destroys only after the renderer. The size is in pixels:
+// call `fra_renderer_resize` when it changes. `settings` may be null for the defaults. One thread at a time may
+// use a renderer.
+FraStatus fra_renderer_create_for_host_window(struct FraEngine *engine,
+                                              const struct FraHostWindowDesc *window,
+                                              uint32_t width,
+                                              uint32_t height,
+                                              const struct FraRenderSettings *settings,
+                                              struct FraRenderer **out_renderer);
+
+// Destroys a renderer with its lights, at any moment of a frame.
+void fra_renderer_destroy(struct FraRenderer *renderer);
+
+// Sets the size in pixels of an off-screen renderer, or of one in the host's window. That may be 0, as when the
+// window is minimised, and its frames are then skipped.
+FraStatus fra_renderer_resize(struct FraRenderer *renderer, uint32_t width, uint32_t height);
+
+// The size of the frames, in pixels.
+FraStatus fra_renderer_get_size(const struct FraRenderer *renderer, uint32_t *out_width, uint32_t *out_height);
+
+// Has the next frame build the window's swapchain again. Fra does so itself when it must.
+FraStatus fra_renderer_rebuild_swapchain(struct FraRenderer *renderer);
+
+// Shows a scene as it is now, until the next upload. Only what changed since this renderer last uploaded it is
+// sent. A new instance whose mesh or material is stale or another engine's is an error, once; the rest of the
+// scene is uploaded all the same.
+FraStatus fra_renderer_upload_scene(struct FraRenderer *renderer, const struct FraScene *scene);
+
+// Shows `count` instances in place of a scene. An instance's place in the list is its identity from frame to
+// frame. It costs time for every instance, changed or not.
+FraStatus fra_renderer_upload_instances(struct FraRenderer *renderer,
+                                        const struct FraInstance *instances,
+                                        size_t count);
+
+// Starts a frame. It waits until at most one earlier frame is still on the GPU.
+FraStatus fra_renderer_begin_frame(struct FraRenderer *renderer);
+
+// Sends the frame to the GPU, without waiting for it. A failure ends the frame.
+FraStatus fra_renderer_end_scene(struct FraRenderer *renderer);
+
+// Shows the frame in the window, if there is one, and ends it.
+FraStatus fra_renderer_present(struct FraRenderer *renderer);
+
+// `fra_renderer_end_scene`, then `fra_renderer_present`.
+FraStatus fra_renderer_end_frame(struct FraRenderer *renderer);
+
+// Waits until the GPU has finished this renderer's frames.
+FraStatus fra_renderer_wait_idle(struct FraRenderer *renderer);
+
+// Waits for the last frame, and copies out its finished picture: sRGB with straight alpha, top row first.
+// `count` is the room in bytes, at least width * height * 4.
+FraStatus fra_renderer_read_rgba8(struct FraRenderer *renderer, uint8_t *out_pixels, size_t count);
+
+// Waits for the last frame, and copies out its linear radiance before bloom, exposure and tone mapping: RGBA
+// with premultiplied alpha, top row first. `count` is the room in floats, at least width * height * 4.
+FraStatus fra_renderer_read_radiance(struct FraRenderer *renderer, float *out_pixels, size_t count);
+
 // Fills an instance with the defaults. `size` is `sizeof *instance`.
 FraStatus fra_instance_init(struct FraInstance *instance, size_t size);
 
@@ -1468,6 +2267,32 @@ FraStatus fra_scene_set_joint_matrices(struct FraScene *scene, FraInstanceId id,
 
 // Morphs an instance with `count` weights. A target past the end has weight 0.
 FraStatus fra_scene_set_morph_weights(struct FraScene *scene, FraInstanceId id, const float *weights, size_t count);
+
+// Fills a texture's description with the defaults. `size` is `sizeof *desc`.
+FraStatus fra_texture_desc_init(struct FraTextureDesc *desc, size_t size);
+
+// Adds a texture to the pool. `byte_count` must be exactly what `desc` describes.
+FraStatus fra_engine_create_texture(struct FraEngine *engine,
+                                    const struct FraTextureDesc *desc,
+                                    const void *bytes,
+                                    size_t byte_count,
+                                    FraTextureId *out_texture);
+
+// Adds a texture from a PNG, JPEG, WebP or KTX2 file.
+FraStatus fra_engine_create_texture_from_file(struct FraEngine *engine,
+                                              const char *path,
+                                              FraColorSpace color_space,
+                                              FraTextureId *out_texture);
+
+// Adds a texture from the bytes of a PNG, JPEG, WebP or KTX2 file.
+FraStatus fra_engine_create_texture_from_memory(struct FraEngine *engine,
+                                                const void *bytes,
+                                                size_t byte_count,
+                                                FraColorSpace color_space,
+                                                FraTextureId *out_texture);
+
+// Frees a texture, and takes it out of the materials that use it.
+FraStatus fra_engine_destroy_texture(struct FraEngine *engine, FraTextureId texture);
 
 // Fills a window's description with the defaults. `size` is `sizeof *desc`.
 FraStatus fra_window_desc_init(struct FraWindowDesc *desc, size_t size);
