@@ -3,5 +3,6 @@
 mod gltf;
 mod gpu_culling;
 mod header;
+mod launcher;
 mod support;
 mod windows;
