@@ -73,7 +73,7 @@ pub struct Render {
     #[arg(long, value_name = "NAME|INDEX")]
     pub clip: Option<String>,
     /// Plain radiance: exposure 1, and no bloom, SSAO, fog, ambient term, denoiser or clamping
-    #[arg(long)]
+    #[arg(long, conflicts_with = "exposure")]
     pub physical: bool,
     #[command(flatten)]
     pub common: Common,

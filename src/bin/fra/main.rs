@@ -1,14 +1,37 @@
 //! The `fra` program: a viewer, editor and player of glTF scenes, and commands that render and measure them.
 
 mod cli;
+mod commands;
 mod gltf_writer;
 mod output;
+mod setup;
 mod shapes;
 mod showcase;
 mod terminal;
 
-use clap::Parser;
+use std::process::ExitCode;
+use std::time::Instant;
 
-fn main() {
-    cli::Cli::parse();
+use clap::Parser;
+use cli::{Cli, Command};
+
+fn main() -> ExitCode {
+    let started = Instant::now();
+    // Wrong usage ends the program here, with status 2.
+    let cli = Cli::parse();
+    let outcome = match &cli.command {
+        Some(Command::Render(arguments)) => commands::render::run(arguments),
+        Some(Command::Bench(arguments)) => commands::bench::run(arguments, started),
+        Some(Command::Info(arguments)) => commands::info::run(arguments),
+        Some(Command::Device(common)) => commands::device::run(common),
+        None => Err(anyhow::anyhow!("name a command")),
+    };
+    terminal::print_log();
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            terminal::report("error", &format!("{failure:#}"));
+            ExitCode::FAILURE
+        }
+    }
 }

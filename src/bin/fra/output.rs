@@ -5,7 +5,8 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use image::ImageFormat;
+use fra::Renderer;
+use image::{ExtendedColorType, ImageFormat};
 use tempfile::NamedTempFile;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,6 +63,18 @@ pub fn write_atomically(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -
         Ok(())
     };
     replace().with_context(|| cannot_write(path))
+}
+
+/// Saves an off-screen renderer's last frame.
+pub fn save_picture(renderer: &mut Renderer, path: &Path) -> Result<()> {
+    let (width, height) = renderer.size();
+    let save = |pixels: &[u8], color, format| {
+        write_atomically(path, |file| Ok(image::write_buffer_with_format(file, pixels, width, height, color, format)?))
+    };
+    match PictureFormat::of(path)? {
+        PictureFormat::Png => save(&renderer.read_rgba8()?, ExtendedColorType::Rgba8, ImageFormat::Png),
+        PictureFormat::Exr => save(bytemuck::cast_slice(&renderer.read_radiance()?), ExtendedColorType::Rgba32F, ImageFormat::OpenExr),
+    }
 }
 
 #[cfg(test)]

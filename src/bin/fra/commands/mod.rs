@@ -1,0 +1,7 @@
+//! The commands that open no window.
+
+pub mod bench;
+pub mod device;
+pub mod info;
+mod pose;
+pub mod render;

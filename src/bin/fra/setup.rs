@@ -1,0 +1,165 @@
+//! From the common flags and a scene's name to an engine, a model, a camera and settings.
+
+use std::path::Path;
+use std::{panic, thread};
+
+use anyhow::{Result, anyhow, ensure};
+use fra::glam::Vec3;
+use fra::limits::MAX_LIGHTS;
+use fra::{Camera, Engine, EngineOptions, Environment, LoadOptions, Model, Placement, RenderSettings, RendererKind};
+
+use crate::cli::Common;
+use crate::{showcase, terminal};
+
+/// The size of a window or a picture, unless `--size` gives one.
+pub const DEFAULT_SIZE: (u32, u32) = (1280, 720);
+
+/// The user chose the scene, so it may refer to any regular file.
+pub fn load_options() -> LoadOptions<'static> {
+    LoadOptions { allow_outside_files: true, ..LoadOptions::default() }
+}
+
+/// Loads a file, or else the showcase.
+pub fn load_model(scene: Option<&Path>) -> Result<Model> {
+    Ok(match scene.filter(|path| *path != Path::new(showcase::NAME)) {
+        Some(path) => Model::load(path, &load_options())?,
+        None => Model::from_memory(showcase::NAME, &showcase::glb(), &load_options())?,
+    })
+}
+
+/// For an engine that can run either renderer.
+pub fn engine_options(common: &Common) -> EngineOptions {
+    EngineOptions { device: common.device.clone(), validation: common.validate, ..EngineOptions::default() }
+}
+
+/// For an engine that never switches renderers, and so need not pay for ray tracing that it does not use.
+pub fn single_renderer_options(common: &Common) -> EngineOptions {
+    EngineOptions { ray_tracing: common.renderer == RendererKind::RayTraced, ..engine_options(common) }
+}
+
+/// Opens the device while the scene loads, and then uploads it.
+pub fn open(scene: Option<&Path>, options: &EngineOptions) -> Result<(Engine, Model)> {
+    let _progress = terminal::spinner(&format!("Loading {}", scene.unwrap_or(Path::new(showcase::NAME)).display()));
+    let (model, engine) = thread::scope(|scope| {
+        let engine = scope.spawn(|| Engine::new(options));
+        (load_model(scene), engine.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
+    });
+    let (model, engine) = (model?, engine?);
+    model.upload(&engine)?;
+    Ok((engine, model))
+}
+
+/// The entry that an argument names or, failing that, numbers from 0. `found` is the one with that name.
+pub fn choose<'a>(model: &Model, kind: &str, wanted: &str, found: Option<usize>, names: impl ExactSizeIterator<Item = &'a str>) -> Result<usize> {
+    const LISTED: usize = 20;
+    let count = names.len();
+    found.or_else(|| wanted.parse().ok().filter(|index| *index < count)).ok_or_else(|| {
+        let listed: Vec<_> = names.take(LISTED).enumerate().map(|(index, name)| format!("{index} {name:?}")).collect();
+        let choices = if count == 0 { "none".to_owned() } else { listed.join(", ") };
+        let more = if count > LISTED { ", ..." } else { "" };
+        anyhow!("{}: there is no {kind} {wanted:?}; it has {choices}{more}", model.name())
+    })
+}
+
+/// Which of the model's cameras to look through, if it has any.
+pub fn camera_index(common: &Common, model: &Model) -> Result<Option<usize>> {
+    let Some(wanted) = &common.camera else { return Ok((!model.cameras().is_empty()).then_some(0)) };
+    choose(model, "camera", wanted, model.find_camera(wanted), model.cameras().iter().map(|camera| camera.name())).map(Some)
+}
+
+fn bounds(model: &Model) -> (Vec3, Vec3) {
+    model.bounds().unwrap_or((-Vec3::ONE, Vec3::ONE))
+}
+
+fn framing_camera(model: &Model, aspect: f32) -> Camera {
+    let (min, max) = bounds(model);
+    // A longer lens than a game's, which distorts an object less.
+    Camera { fov_y: 40.0_f32.to_radians(), ..Camera::default() }.framing(min, max, aspect)
+}
+
+/// The chosen camera where the placement has it now, or one that frames the scene.
+pub fn camera(common: &Common, model: &Model, placement: &Placement, aspect: f32) -> Result<Camera> {
+    let own = camera_index(common, model)?.and_then(|index| placement.cameras().nth(index));
+    Ok(own.unwrap_or_else(|| framing_camera(model, aspect)))
+}
+
+pub fn environment(common: &Common) -> Environment<'_> {
+    match common.env.as_deref() {
+        Some(name) if name == Path::new("none") => Environment::None,
+        Some(path) if path != Path::new("sky") => Environment::File(path),
+        _ => Environment::Sky,
+    }
+}
+
+/// What the flags ask for, with room for the scene's lights.
+pub fn chosen_settings(common: &Common, model: &Model) -> RenderSettings {
+    let defaults = RenderSettings::default();
+    RenderSettings {
+        renderer: common.renderer,
+        max_lights: model.lights().len().clamp(defaults.max_lights as usize, MAX_LIGHTS as usize) as u32,
+        auto_exposure: common.exposure.is_none(),
+        exposure: common.exposure.unwrap_or(1.0),
+        gi_samples: common.gi.unwrap_or(defaults.gi_samples),
+        bounces: common.bounces.unwrap_or(defaults.bounces),
+        ..defaults
+    }
+}
+
+/// As [`chosen_settings`], with distances that suit a scene that is a few centimetres or many kilometres wide.
+pub fn settings(common: &Common, model: &Model) -> RenderSettings {
+    let own = camera_index(common, model).ok().flatten().map(|index| model.cameras()[index].camera);
+    fitted(chosen_settings(common, model), bounds(model), &own.unwrap_or_else(|| framing_camera(model, 1.0)))
+}
+
+/// The distance from a point to the far corner of a box.
+fn reach(eye: Vec3, (min, max): (Vec3, Vec3)) -> f32 {
+    (eye - min).abs().max((eye - max).abs()).length()
+}
+
+fn fitted(settings: RenderSettings, (min, max): (Vec3, Vec3), camera: &Camera) -> RenderSettings {
+    let (eye, radius) = (camera.position(), min.distance(max) / 2.0);
+    let (nearest, furthest) = (eye.distance(eye.clamp(min, max)), reach(eye, (min, max)));
+    if !radius.is_normal() || !(furthest * 4.0).is_normal() {
+        return settings;
+    }
+    // The defaults suit someone who stands in a scene measured in metres, with a near plane at 0.1.
+    let scale = (camera.z_near / Camera::default().z_near).max(1.0);
+    RenderSettings {
+        draw_distance: settings.draw_distance.max(furthest * 4.0),
+        shadow_distance: (settings.shadow_distance * scale).max(nearest * 8.0).min(furthest * 1.5),
+        ssao_radius: (settings.ssao_radius * scale).min(radius * 0.15),
+        ..settings
+    }
+}
+
+/// How far the scene extends from a camera.
+pub fn scene_reach(model: &Model, camera: &Camera) -> Option<f32> {
+    Some(reach(camera.position(), model.bounds()?)).filter(|reach| reach.is_normal())
+}
+
+/// The verdict of `--validate`. Ask once the renderer is gone, so that its destruction counts too.
+pub fn check_validation(common: &Common, engine: &Engine) -> Result<()> {
+    let errors = engine.validation_errors();
+    ensure!(!common.validate || errors == 0, "the Vulkan validation layer reported {errors} errors");
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn distances_follow_a_framed_scene_and_not_a_city() {
+        let defaults = RenderSettings::default();
+        for half in [0.001, 1.0, 1e5] {
+            let bounds = (Vec3::splat(-half), Vec3::splat(half));
+            let camera = Camera::default().framing(bounds.0, bounds.1, 1.0);
+            let (settings, furthest) = (fitted(defaults, bounds, &camera), reach(camera.position(), bounds));
+            assert!((furthest..furthest * 2.0).contains(&settings.shadow_distance));
+            assert!((half * 0.01..half).contains(&settings.ssao_radius));
+        }
+        let city = fitted(defaults, (Vec3::splat(-2000.0), Vec3::splat(2000.0)), &Camera::default());
+        assert_eq!((city.shadow_distance, city.ssao_radius), (defaults.shadow_distance, defaults.ssao_radius));
+        assert!(city.draw_distance > 3500.0);
+    }
+}
