@@ -1,6 +1,8 @@
 //! What several tests need.
 
 pub mod allocations;
+pub mod cards;
 pub mod display;
 pub mod native;
+pub mod program;
 pub mod rig;
