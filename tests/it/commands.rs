@@ -46,10 +46,14 @@ impl Desk {
     /// Checks the radiance where the first camera sees the left card, the right card and neither.
     #[track_caller]
     fn assert_radiance(&self, options: &str, expected: [Vec3; 3]) {
-        run(&mut self.fra(&format!("render -o out.exr --size 64x32 --frames 2 --physical --env none --validate {options}")));
+        run(&mut self
+            .fra(&format!("render -o out.exr --size 64x32 --frames 2 --physical --env none --validate {options}")));
         let picture = self.picture("out.exr").into_rgb32f();
         let found = [24, 40, 4].map(|x| Vec3::from(picture.get_pixel(x, 16).0));
-        assert!(found.iter().zip(expected).all(|(found, expected)| found.abs_diff_eq(expected, 0.01)), "{options}: {found:?}");
+        assert!(
+            found.iter().zip(expected).all(|(found, expected)| found.abs_diff_eq(expected, 0.01)),
+            "{options}: {found:?}"
+        );
     }
 }
 
@@ -89,10 +93,16 @@ fn a_scene_with_no_camera_is_framed_and_exposed_at_any_scale() {
 fn the_showcase_renders_without_a_warning() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("showcase.png");
-    let output = fra().args("render builtin:showcase --size 96x54 --frames 1 --validate -o".split(' ')).arg(&path).output().unwrap();
+    let output = fra()
+        .args("render builtin:showcase --size 96x54 --frames 1 --validate -o".split(' '))
+        .arg(&path)
+        .output()
+        .unwrap();
     assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""));
     let picture = image::open(path).unwrap().into_rgb8();
-    let share = |channel: usize| picture.pixels().filter(|pixel| pixel[channel] / 2 > pixel[2 - channel]).count() as f32 / (96.0 * 54.0);
+    let share = |channel: usize| {
+        picture.pixels().filter(|pixel| pixel[channel] / 2 > pixel[2 - channel]).count() as f32 / (96.0 * 54.0)
+    };
     assert!(share(0) > 0.1 && share(2) > 0.05, "red drapes and blue arches: {} {}", share(0), share(2));
 
     let facts: Value = serde_json::from_str(&run(fra().args(["info", "builtin:showcase", "--json"]))).unwrap();
@@ -102,16 +112,29 @@ fn the_showcase_renders_without_a_warning() {
 #[test]
 fn bench_reports_what_it_measured() {
     let mut scene = cards();
-    scene["extensions"]["KHR_lights_punctual"]["lights"].as_array_mut().unwrap().push(json!({ "type": "point", "range": 1 }));
+    scene["extensions"]["KHR_lights_punctual"]["lights"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({ "type": "point", "range": 1 }));
     for index in 5..105 {
-        scene["nodes"].as_array_mut().unwrap().push(json!({ "translation": [index, 9, 0], "extensions": { "KHR_lights_punctual": { "light": 1 } } }));
+        scene["nodes"]
+            .as_array_mut()
+            .unwrap()
+            .push(json!({ "translation": [index, 9, 0], "extensions": { "KHR_lights_punctual": { "light": 1 } } }));
         scene["scenes"][0]["nodes"].as_array_mut().unwrap().push(json!(index));
     }
     let desk = Desk::new(&scene);
-    let report = desk.json("bench --size 64x32 --frames 3 --warmup 0 --moving 0.5 --sway --exact --screenshot last.png --validate --json");
+    let report = desk.json(
+        "bench --size 64x32 --frames 3 --warmup 0 --moving 0.5 --sway --exact --screenshot last.png --validate --json",
+    );
     assert_eq!(report["scene"], "Two cärds");
-    assert_eq!([&report["meshes"], &report["moving_meshes"], &report["lights"], &report["settings"]["width"]], [2, 1, 101, 64]);
-    for name in ["load_s", "frame_ms_median", "frame_ms_p99", "frame_ms_mean", "cpu_ms_median", "peak_rss_mb", "vram_mb"] {
+    assert_eq!(
+        [&report["meshes"], &report["moving_meshes"], &report["lights"], &report["settings"]["width"]],
+        [2, 1, 101, 64]
+    );
+    for name in
+        ["load_s", "frame_ms_median", "frame_ms_p99", "frame_ms_mean", "cpu_ms_median", "peak_rss_mb", "vram_mb"]
+    {
         assert!(report[name].as_f64().unwrap() > 0.0, "{name} in {report}");
     }
     assert!(report["gpu_ms"]["Lighting"].as_f64().unwrap() > 0.0, "{report}");
@@ -128,7 +151,11 @@ fn info_needs_no_device_and_keeps_names_from_the_terminal() {
     scene["cameras"][0]["name"] = json!("\u{1b}[2J\"wide\"");
     let desk = Desk::new(&scene);
     let facts = desk.json("info --json");
-    assert_eq!(["triangles", "mesh_instances", "materials", "lights", "cameras", "animations", "skins"].map(|name| &facts[name]), [4, 2, 2, 1, 2, 2, 0]);
+    assert_eq!(
+        ["triangles", "mesh_instances", "materials", "lights", "cameras", "animations", "skins"]
+            .map(|name| &facts[name]),
+        [4, 2, 2, 1, 2, 2, 0]
+    );
     assert_eq!(facts["bounds"], json!({ "min": [-2.0, -1.0, 0.0], "max": [2.0, 1.0, 0.0] }));
     assert_eq!(facts["camera_names"][0], scene["cameras"][0]["name"]);
 

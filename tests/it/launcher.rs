@@ -16,8 +16,14 @@ impl Checkout {
     /// `has_device` is the shell condition under which the program finds a device.
     fn new(has_device: &str) -> Self {
         let checkout = Self(tempfile::Builder::new().prefix("fra é ").tempdir().unwrap());
-        run(Command::new("cp").arg("-r").args(["go.sh", "scripts", "Cargo.toml"].map(in_checkout)).arg(checkout.path("")));
-        checkout.stub("target/release/fra", &format!("if [ \"$1\" = device ]; then {has_device}; exit; fi\nnote \"$@\" $MANGOHUD"));
+        run(Command::new("cp")
+            .arg("-r")
+            .args(["go.sh", "scripts", "Cargo.toml"].map(in_checkout))
+            .arg(checkout.path("")));
+        checkout.stub(
+            "target/release/fra",
+            &format!("if [ \"$1\" = device ]; then {has_device}; exit; fi\nnote \"$@\" $MANGOHUD"),
+        );
         checkout.stub("bin/cargo", "if [ \"$1\" = --version ]; then echo cargo 1.200.0; else note \"$1\"; fi");
         checkout.stub("bin/sudo", "case $1 in -*) ;; *) exec \"$@\" ;; esac");
         checkout.stub("bin/apt-get", "exit 100");
@@ -32,7 +38,11 @@ impl Checkout {
     fn stub(&self, name: &str, body: &str) {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(&path, format!("#!/bin/sh\nnote() {{ (IFS='|'; echo \"${{0##*/}}|$*\" >>\"$HOME/calls\"); }}\n{body}\n")).unwrap();
+        fs::write(
+            &path,
+            format!("#!/bin/sh\nnote() {{ (IFS='|'; echo \"${{0##*/}}|$*\" >>\"$HOME/calls\"); }}\n{body}\n"),
+        )
+        .unwrap();
         fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
     }
 
@@ -92,8 +102,14 @@ fn a_software_driver_is_installed_once_or_asked_for() {
     assert!(!refused.status.success());
     assert!(String::from_utf8_lossy(&refused.stderr).contains("Mesa 24.1 or later"));
 
-    let files = "lib/libvulkan_lvp.so lib/libvulkan.so.1 lib/libVkLayer_khronos_validation.so share/vulkan/icd.d/lvp_icd.json";
-    checkout.stub("bin/micromamba", &format!("note \"$1\" \"$5\"\nmkdir -p \"$5\" && cd \"$5\" && mkdir -p lib share/vulkan/icd.d && touch {files}"));
+    let files =
+        "lib/libvulkan_lvp.so lib/libvulkan.so.1 lib/libVkLayer_khronos_validation.so share/vulkan/icd.d/lvp_icd.json";
+    checkout.stub(
+        "bin/micromamba",
+        &format!(
+            "note \"$1\" \"$5\"\nmkdir -p \"$5\" && cd \"$5\" && mkdir -p lib share/vulkan/icd.d && touch {files}"
+        ),
+    );
     assert_eq!(checkout.launch(&[]), "micromamba|create|ROOT/.cache/fra/vulkan\nfra|builtin:showcase");
     assert_eq!(checkout.launch(&[]), "fra|builtin:showcase");
 }

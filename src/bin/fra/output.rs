@@ -73,7 +73,9 @@ pub fn save_picture(renderer: &mut Renderer, path: &Path) -> Result<()> {
     };
     match PictureFormat::of(path)? {
         PictureFormat::Png => save(&renderer.read_rgba8()?, ExtendedColorType::Rgba8, ImageFormat::Png),
-        PictureFormat::Exr => save(bytemuck::cast_slice(&renderer.read_radiance()?), ExtendedColorType::Rgba32F, ImageFormat::OpenExr),
+        PictureFormat::Exr => {
+            save(bytemuck::cast_slice(&renderer.read_radiance()?), ExtendedColorType::Rgba32F, ImageFormat::OpenExr)
+        }
     }
 }
 

@@ -50,7 +50,13 @@ pub fn open(scene: Option<&Path>, options: &EngineOptions) -> Result<(Engine, Mo
 }
 
 /// The entry that an argument names or, failing that, numbers from 0. `found` is the one with that name.
-pub fn choose<'a>(model: &Model, kind: &str, wanted: &str, found: Option<usize>, names: impl ExactSizeIterator<Item = &'a str>) -> Result<usize> {
+pub fn choose<'a>(
+    model: &Model,
+    kind: &str,
+    wanted: &str,
+    found: Option<usize>,
+    names: impl ExactSizeIterator<Item = &'a str>,
+) -> Result<usize> {
     const LISTED: usize = 20;
     let count = names.len();
     found.or_else(|| wanted.parse().ok().filter(|index| *index < count)).ok_or_else(|| {
@@ -64,7 +70,8 @@ pub fn choose<'a>(model: &Model, kind: &str, wanted: &str, found: Option<usize>,
 /// Which of the model's cameras to look through, if it has any.
 pub fn camera_index(common: &Common, model: &Model) -> Result<Option<usize>> {
     let Some(wanted) = &common.camera else { return Ok((!model.cameras().is_empty()).then_some(0)) };
-    choose(model, "camera", wanted, model.find_camera(wanted), model.cameras().iter().map(|camera| camera.name())).map(Some)
+    choose(model, "camera", wanted, model.find_camera(wanted), model.cameras().iter().map(|camera| camera.name()))
+        .map(Some)
 }
 
 fn bounds(model: &Model) -> (Vec3, Vec3) {

@@ -11,7 +11,11 @@ pub fn run(common: &Common) -> Result<()> {
     let device = engine.info();
     ensure!(device.ray_tracing || common.renderer != RendererKind::RayTraced, "{} has no ray tracing", device.name);
     let answer = |yes| if yes { "yes" } else { "no" }.to_owned();
-    let rows = [("device", device.name.clone()), ("software", answer(device.software)), ("ray tracing", answer(device.ray_tracing))];
+    let rows = [
+        ("device", device.name.clone()),
+        ("software", answer(device.software)),
+        ("ray tracing", answer(device.ray_tracing)),
+    ];
     terminal::print_result(&terminal::table(&rows))?;
     setup::check_validation(common, &engine)
 }

@@ -73,7 +73,10 @@ impl<'a> Report<'a> {
             ("cameras", named(&self.camera_names)),
             ("animations", named(&self.animation_names)),
             ("skins", self.skins.to_string()),
-            ("bounds", self.bounds.as_ref().map_or_else(String::new, |Bounds { min, max }| format!("{min:?} to {max:?}"))),
+            (
+                "bounds",
+                self.bounds.as_ref().map_or_else(String::new, |Bounds { min, max }| format!("{min:?} to {max:?}")),
+            ),
         ];
         rows.retain(|(_, value)| !value.is_empty());
         terminal::table(&rows)

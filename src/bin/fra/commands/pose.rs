@@ -34,7 +34,12 @@ fn companion_clips(model: &Model) -> Vec<(usize, Vec<usize>)> {
     let animations = serde_json::from_str(model.json()).map_or(Vec::new(), |document: Document| document.animations);
     let (mut taken, mut clips) = (HashSet::<usize>::new(), Vec::new());
     for (clip, animation) in animations.iter().enumerate() {
-        let nodes: Vec<_> = animation.channels.iter().filter_map(|channel| channel.target.node).filter(|node| *node < model.nodes().len()).collect();
+        let nodes: Vec<_> = animation
+            .channels
+            .iter()
+            .filter_map(|channel| channel.target.node)
+            .filter(|node| *node < model.nodes().len())
+            .collect();
         let is_free = !nodes.iter().any(|node| taken.contains(node));
         taken.extend(&nodes);
         if is_free && clip > 0 {

@@ -9,7 +9,8 @@ use crate::{cli, output, setup, terminal};
 
 /// Leaves out all that bends radiance, and gives shadows to as many lights as the rasterizer can.
 fn physical(settings: RenderSettings, model: &Model, camera: &Camera) -> RenderSettings {
-    let count = |kind, most: usize| model.lights().iter().filter(|light| light.light.kind == kind).take(most).count() as u32;
+    let count =
+        |kind, most: usize| model.lights().iter().filter(|light| light.light.kind == kind).take(most).count() as u32;
     let (points, spots) = (count(LightKind::Point, 24), count(LightKind::Spot, 64));
     RenderSettings {
         physical: true,

@@ -34,7 +34,8 @@ fn settings(arguments: &cli::Bench, model: &Model) -> RenderSettings {
     };
     if arguments.common.env.is_none() {
         let [red, green, blue] = SKY;
-        (settings.ambient, settings.background, settings.background_color) = (SKY, Background::Color, [red, green, blue, 1.0]);
+        (settings.ambient, settings.background, settings.background_color) =
+            (SKY, Background::Color, [red, green, blue, 1.0]);
     }
     if arguments.exact {
         (settings.lod_error, settings.cache_shadows) = (0.0, false);

@@ -27,7 +27,8 @@ fn peak_rss_mb() -> Option<u64> {
 pub fn json(arguments: &cli::Bench, renderer: &Renderer, outcome: &Outcome) -> Value {
     let (settings, (width, height), samples) = (renderer.settings(), renderer.size(), &outcome.samples);
     let traced = settings.renderer == RendererKind::RayTraced;
-    let stages: Map<_, _> = samples.stages.iter().map(|(name, times)| (name.clone(), json!(rounded(times.median())))).collect();
+    let stages: Map<_, _> =
+        samples.stages.iter().map(|(name, times)| (name.clone(), json!(rounded(times.median())))).collect();
     let mut report = json!({
         "scene": arguments.scene.file_stem().unwrap_or_default().to_string_lossy(),
         "adapter": renderer.engine().info().name,
@@ -76,16 +77,30 @@ pub fn table(report: &Value) -> String {
     };
     let frame = ["/frame_ms_median", "/frame_ms_p99", "/frame_ms_mean"].map(show);
     let mut rows = vec![
-        ("scene", format!("{}: {} mesh nodes, {} moving, {} lights", show("/scene"), show("/meshes"), show("/moving_meshes"), show("/lights"))),
+        (
+            "scene",
+            format!(
+                "{}: {} mesh nodes, {} moving, {} lights",
+                show("/scene"),
+                show("/meshes"),
+                show("/moving_meshes"),
+                show("/lights")
+            ),
+        ),
         ("device", show("/adapter")),
-        ("picture", format!("{}x{}, {}", show("/settings/width"), show("/settings/height"), show("/settings/renderer"))),
+        (
+            "picture",
+            format!("{}x{}, {}", show("/settings/width"), show("/settings/height"), show("/settings/renderer")),
+        ),
         ("first frame", format!("{} s", show("/load_s"))),
         ("memory", format!("{} MiB resident, {} MiB on the device", show("/peak_rss_mb"), show("/vram_mb"))),
         ("frame", format!("{} ms median, {} ms 99th percentile, {} ms mean", frame[0], frame[1], frame[2])),
         ("CPU", format!("{} ms", show("/cpu_ms_median"))),
         ("GPU", format!("{} ms", show("/gpu_ms_median"))),
     ];
-    rows.extend(report["gpu_ms"].as_object().into_iter().flatten().map(|(stage, time)| ("", format!("{stage:18}{time} ms"))));
+    rows.extend(
+        report["gpu_ms"].as_object().into_iter().flatten().map(|(stage, time)| ("", format!("{stage:18}{time} ms"))),
+    );
     rows.extend(report["rays_per_s"].as_f64().map(|rate| ("rays", format!("{:.1} million a second", rate / 1e6))));
     terminal::table(&rows)
 }
