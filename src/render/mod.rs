@@ -2,6 +2,7 @@
 
 mod deform;
 mod environment;
+mod environment_choice;
 mod frame;
 mod gpu_scene;
 mod lights;
@@ -17,6 +18,7 @@ mod targets;
 mod viewpoint;
 
 pub(crate) mod api {
+    pub use super::environment_choice::Environment;
     pub use super::renderer::Renderer;
     pub use super::settings::{Background, Quality, Rasterizer, RenderSettings, RendererKind, ToneMapping};
     pub use super::stages::StageInfo;
