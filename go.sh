@@ -88,6 +88,9 @@ elif [[ -z $scene ]]; then
     arguments+=("$scene")
 fi
 
+# conda-forge's driver cannot draw on Wayland, where X11 windows work too.
+[[ ${VK_DRIVER_FILES:-} != "$software"/* ]] || unset WAYLAND_DISPLAY WAYLAND_SOCKET
+
 if ! $headless; then
     if [[ -n ${WAYLAND_DISPLAY:-}${WAYLAND_SOCKET:-} ]]; then
         require 'library:libxkbcommon.so.0 libxkbcommon0 libxkbcommon libxkbcommon libxkbcommon'

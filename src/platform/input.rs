@@ -57,10 +57,11 @@ impl Input {
         self.buttons[button as usize]
     }
 
-    /// Forgets what is held, since its release will go to another window.
+    /// Forgets what is held and where the cursor was, since what follows will go to another window.
     pub fn release_all(&mut self) {
         self.keys.fill(false);
         self.buttons.fill(false);
+        self.cursor_inside = false;
         self.modifiers = Modifiers::default();
     }
 

@@ -49,7 +49,6 @@ fn centerpiece(group: &mut Group, finishes: &Finishes) -> usize {
     let lying = |radius, y| ring(radius, 0.016).transformed(Mat4::from_rotation_x(TAU / 4.0)).moved(0.0, y, 0.0);
     group.put("Dais trim", &Shape::from_iter([lying(1.05, DAIS_HEIGHT), lying(1.45, step)]), finishes.brass, foot);
     group.put("Pedestal", &pedestal(0.3, 0.8), finishes.marble, foot.with_y(DAIS_HEIGHT));
-    group.put("Halo", &ring(1.3, 0.022), finishes.halo, KNOT_CENTER - Vec3::Z * 1.6);
 
     let trefoil = shapes::tube(0.155, 240, 24, |along| {
         let (sin, cos) = (along * 3.0 * TAU).sin_cos();

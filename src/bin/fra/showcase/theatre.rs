@@ -18,7 +18,7 @@ const CEILING: f32 = 8.0;
 const DRAPE_TOP: f32 = 5.2;
 const DRAPE_LINE: f32 = 1.2;
 /// The height of the point that the arches go round.
-const ARCH_CENTER: f32 = 1.0;
+const ARCH_CENTER: f32 = 1.25;
 
 pub fn build(gltf: &mut GltfWriter, finishes: &Finishes) {
     stage(&mut Group { gltf, name: "Stage" }, finishes);
@@ -60,9 +60,13 @@ fn arches(group: &mut Group, finishes: &Finishes) {
         // Short of the texture's edges, which would blend with each other.
         let mut face = shapes::surface(64, 1, |uv| on_arch(outer.lerp(radius, uv.y), uv.x));
         face.uvs.iter_mut().for_each(|uv| uv.y = 0.02.lerp(0.98, uv.y));
+        let (low, high) = (vec3(-HALF_WIDTH, HOUSE_FLOOR, 0.0), vec3(HALF_WIDTH, CEILING, 0.0));
+        let center = Vec3::Y * ARCH_CENTER;
+        face.positions.iter_mut().for_each(|position| *position = position.clamp(low - center, high - center));
         group.put(&format!("Arch {}", index + 1), &face, material, place(index));
-        let rim = shapes::tube(0.045, 96, 8, |along| on_arch(radius, along));
-        group.put(&format!("Arch rim {}", index + 1), &rim, finishes.brass, place(index));
+        let (thickness, finish) = if index + 1 == radii.len() { (0.028, finishes.halo) } else { (0.045, finishes.brass) };
+        let rim = shapes::tube(thickness, 96, 8, |along| on_arch(radius, along));
+        group.put(&format!("Arch rim {}", index + 1), &rim, finish, place(index) + Vec3::Z * 0.05);
     }
     let mut cloth = shapes::surface(1, 1, |uv| vec3((uv.x - 0.5) * 8.0, (1.0 - uv.y) * 4.0, 0.0));
     cloth.uvs.iter_mut().for_each(|uv| uv.y = 0.02.lerp(0.98, uv.y));
