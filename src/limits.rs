@@ -34,3 +34,19 @@ pub const MAX_MODEL_PARTS: usize = 1 << 20;
 pub const MAX_NODE_DEPTH: usize = 4096;
 /// Bytes of joints, weights and morph targets in one mesh, at 24 for four joints and 36 for a target's vertex.
 pub const MAX_MESH_BYTES: usize = 1 << 30;
+/// Billboards, lines, rectangles, batches and bytes of text in one frame's draw list.
+pub const MAX_DRAW_ITEMS: usize = 2 << 20;
+/// Indices of the overlay's triangles in one frame, and their vertices too.
+pub const MAX_DRAW_INDICES: usize = 8 << 20;
+/// The size of text, in pixels.
+pub const MAX_FONT_SIZE: f32 = 4096.0;
+/// Picks of one renderer that have been requested and not yet polled.
+pub const MAX_PICKS: usize = 4096;
+/// Custom stages of one renderer.
+pub const MAX_CUSTOM_STAGES: usize = 64;
+/// Inputs of one custom stage.
+pub const MAX_STAGE_INPUTS: usize = 16;
+/// Bytes of a custom stage's push constants.
+pub const MAX_PUSH_CONSTANT_BYTES: usize = 128;
+/// Bytes of a custom stage's SPIR-V.
+pub const MAX_SHADER_BYTES: usize = 4 << 20;

@@ -7,6 +7,8 @@ use glam::UVec2;
 use super::environment::EnvironmentLight;
 use super::gpu_scene::GpuScene;
 use super::lights::Lights;
+use super::overlay::DrawList;
+use super::pick::Picks;
 use super::settings::RenderSettings;
 use super::stats::FrameStats;
 use super::targets::Targets;
@@ -37,6 +39,8 @@ pub(super) struct Frame<'a> {
     pub lights: &'a Lights,
     pub environment: &'a EnvironmentLight,
     pub pools: &'a Pools,
+    pub draw_list: &'a DrawList,
+    pub picks: &'a mut Picks,
     /// Stages fill in what they read back from the frame that last had this `slot`.
     pub stats: &'a mut FrameStats,
     /// Which of the frames in flight this is. The last frame with the same slot has finished.

@@ -9,6 +9,8 @@ use super::environment::EnvironmentLight;
 use super::frame::{FRAMES_IN_FLIGHT, Frame};
 use super::gpu_scene::GpuScene;
 use super::lights::Lights;
+use super::overlay::DrawList;
+use super::pick::Picks;
 use super::settings::{Background, Quality, RenderSettings, RendererKind};
 use super::stages::{StageInfo, Stages};
 use super::stats::FrameStats;
@@ -44,7 +46,7 @@ struct InFlight {
 struct Shown {
     camera: Camera,
     settings: RenderSettings,
-    revisions: [u64; 6],
+    revisions: [u64; 7],
 }
 
 /// What the next frame needs to know of the last.
@@ -68,6 +70,8 @@ pub struct Renderer {
     pub(super) lights: Lights,
     pub(super) environment: EnvironmentLight,
     pub(super) stages: Stages,
+    pub(super) draw_list: DrawList,
+    pub(super) picks: Picks,
     camera: Camera,
     phase: Phase,
     in_flight: [InFlight; FRAMES_IN_FLIGHT],
@@ -99,6 +103,8 @@ impl Renderer {
             lights: Lights::default(),
             environment: EnvironmentLight::default(),
             stages: Stages::default(),
+            draw_list: DrawList::new(engine),
+            picks: Picks::default(),
             camera: Camera::default(),
             phase: Phase::Idle,
             in_flight: [in_flight()?, in_flight()?],
@@ -202,6 +208,7 @@ impl Renderer {
         self.finish(self.stats.frame_index as usize)?;
         self.clock = (start, start - self.clock.0, start.elapsed());
         self.follow_window();
+        self.draw_list.clear();
         self.phase = Phase::Begun;
         Ok(())
     }
@@ -212,7 +219,7 @@ impl Renderer {
         let was_drawn = self.has_area();
         self.phase = Phase::Idle;
         if was_drawn {
-            self.draw().inspect_err(|_| self.reset_history())?;
+            self.record().inspect_err(|_| self.reset_history())?;
         }
         self.phase = Phase::Ended { was_drawn };
         Ok(())
@@ -245,14 +252,25 @@ impl Renderer {
     /// Waits until the GPU has finished this renderer's frames.
     pub fn wait_idle(&mut self) -> Result<()> {
         self.engine.wait_idle()?;
-        (0..FRAMES_IN_FLIGHT)
-            .try_for_each(|age| self.finish((self.stats.frame_index as usize + age) % FRAMES_IN_FLIGHT))
+        self.slots_by_age().into_iter().try_for_each(|slot| self.finish(slot))
+    }
+
+    /// The slots of the frames in flight, the oldest first.
+    pub(super) fn slots_by_age(&self) -> [usize; FRAMES_IN_FLIGHT] {
+        let oldest = self.stats.frame_index as usize + usize::from(matches!(self.phase, Phase::Ended { .. }));
+        std::array::from_fn(|age| (oldest + age) % FRAMES_IN_FLIGHT)
+    }
+
+    /// Never true on a lost device, which the next frame reports.
+    pub(super) fn has_finished(&self, slot: usize) -> bool {
+        self.in_flight[slot].commands.is_done().unwrap_or(false)
     }
 
     /// Waits for the frame in a slot, and takes its times.
     fn finish(&mut self, slot: usize) -> Result<()> {
         let InFlight { commands, timer } = &mut self.in_flight[slot];
         commands.wait()?;
+        self.picks.collect(slot);
         let mut intervals = timer.take_intervals()?.peekable();
         if intervals.peek().is_some() {
             self.stats.gpu_ms = self.stages.set_times(self.settings.renderer, intervals);
@@ -260,9 +278,9 @@ impl Renderer {
         Ok(())
     }
 
-    fn draw(&mut self) -> Result<()> {
+    fn record(&mut self) -> Result<()> {
         let (camera, gpu) = (self.resolved_camera(), self.engine.gpu());
-        if self.targets.as_ref().is_none_or(|targets| targets.size() != self.size) {
+        if self.targets.as_ref().is_none_or(|targets| targets.size() != self.size || targets.is_stale) {
             (self.targets, self.last_frame) = (None, None);
             self.targets = Some(Targets::new(gpu, self.size)?);
         }
@@ -289,6 +307,7 @@ impl Renderer {
                     pools.appearance_revision,
                     self.lights.revision,
                     self.environment.revision,
+                    self.stages.revision(),
                 ];
                 let (shown, last) = (Shown { camera, settings: *settings, revisions }, self.last_frame);
                 let still_frames =
@@ -314,6 +333,8 @@ impl Renderer {
                     lights: &self.lights,
                     environment: &self.environment,
                     pools: &pools,
+                    draw_list: &self.draw_list,
+                    picks: &mut self.picks,
                     stats: &mut self.stats,
                     slot,
                     time_step: self.fixed_time_step.unwrap_or(self.clock.1.as_secs_f32()),

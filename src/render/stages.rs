@@ -5,7 +5,7 @@ use std::ffi::CString;
 
 use super::frame::{Frame, Stage};
 use super::settings::RendererKind;
-use super::{post, raster};
+use super::{outline, overlay, pick, post, raster};
 use crate::error::Result;
 use crate::gpu::Timer;
 
@@ -52,12 +52,16 @@ impl Default for Stages {
     fn default() -> Self {
         let (both, raster) = (None, Some(RendererKind::Raster));
         let entries = vec![
+            Entry::new(Some("Pick"), both, pick::TakePicks),
             Entry::new(Some("Shadow"), raster, raster::Shadow::default()),
             Entry::new(Some("DeferredGeometry"), raster, raster::Geometry::default()),
             Entry::new(None, raster, raster::LightClusters),
             Entry::new(Some("Lighting"), raster, raster::Lighting),
             Entry::new(None, both, post::Accumulate::default()),
             Entry::new(Some("Composite"), both, post::Composite),
+            Entry::new(None, both, outline::Outline::default()),
+            Entry::new(None, both, overlay::Overlay::default()),
+            Entry::new(None, both, pick::LookUpPicks),
         ];
         Self { entries }
     }

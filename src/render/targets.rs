@@ -2,6 +2,7 @@
 
 use glam::UVec2;
 
+use super::steady::Steady;
 use crate::error::Result;
 use crate::gpu::{Buffer, Format, Gpu, Image, ImageDesc, ImageUsage};
 
@@ -26,6 +27,10 @@ pub(super) struct Targets {
     pub instance: Image,
     /// `R8G8B8A8_UNORM`: the finished picture, encoded as sRGB.
     pub picture: Image,
+    /// Read these through [`Self::surfaces`].
+    pub steady: Option<Steady>,
+    /// Has the next frame start from new targets.
+    pub is_stale: bool,
 
     /// Each of these is in use only in frames whose constants say so.
     pub shadow_atlas: Option<Image>,
@@ -51,6 +56,8 @@ impl Targets {
             motion: image("motion", Format::R16G16B16A16_SFLOAT, ImageUsage::Storage)?,
             instance: image("instance", Format::R32G32_UINT, ImageUsage::Storage)?,
             picture: image("picture", Format::R8G8B8A8_UNORM, ImageUsage::StorageAndAttachment)?,
+            steady: None,
+            is_stale: false,
             shadow_atlas: None,
             light_cells: None,
         })

@@ -1,0 +1,15 @@
+#include "overlay/triangles.glsl"
+#include "overlay/srgb.glsl"
+
+layout(location = 0) in vec2 uv;
+layout(location = 1) in vec4 color;
+layout(location = 0) out vec4 result;
+
+void main() {
+    vec4 value = color;
+    if (push.image != 0) {
+        vec4 texel = texture(LINEAR(push.image), uv);
+        value *= vec4(srgb_of(texel.rgb), saturate(texel.a));
+    }
+    result = vec4(value.rgb * value.a, value.a);
+}

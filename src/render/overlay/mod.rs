@@ -1,0 +1,19 @@
+//! What is drawn over the finished picture: billboards and lines in the world, and the 2D overlay.
+//!
+//! Coming after tone mapping, none of it is smeared by TAA, restarts accumulation or depends on exposure.
+
+mod cell_art;
+mod font;
+mod glyphs;
+mod items;
+mod list;
+mod sprites;
+mod stage;
+mod text;
+mod world;
+
+pub use items::{Billboard, BillboardAlign, HealthBar, Label, LineStyle, OverlayImage, OverlayVertex, TriangleBatch};
+pub use list::DrawList;
+pub(super) use sprites::encode_color;
+pub(super) use stage::Overlay;
+pub use text::{text_cell, text_size};
