@@ -7,7 +7,7 @@ use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use bytemuck::{Pod, cast_slice};
 use fra::glam::{Mat4, Vec3};
-use fra::{Engine, EngineOptions, LoadOptions, Model, Placement, Scene, Status};
+use fra::{Engine, LoadOptions, Model, Placement, Scene, Status};
 use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
 use serde_json::{Value, json};
 
@@ -20,10 +20,9 @@ pub const F32: u32 = 5126;
 
 pub const TRIANGLE: [[f32; 3]; 3] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
 
-/// One for all the tests that only make assets.
+/// One for all these tests.
 pub fn engine() -> &'static Engine {
-    static ENGINE: LazyLock<Engine> =
-        LazyLock::new(|| Engine::new(&EngineOptions { validation: true, ..Default::default() }).unwrap());
+    static ENGINE: LazyLock<Engine> = LazyLock::new(crate::support::rig::engine);
     &ENGINE
 }
 

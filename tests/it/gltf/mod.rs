@@ -7,6 +7,7 @@ mod from_c;
 mod geometry;
 mod materials;
 mod nodes;
+mod pictures;
 mod placement;
 mod references;
 mod refusals;
