@@ -107,10 +107,7 @@ impl Placement {
         if let Some(highest) = nodes.clone().max() {
             self.tree.rank(highest)?;
         }
-        for (node, transform) in nodes.zip(transforms) {
-            self.tree.set_local(self.tree.rank(node)?, &Mat4::from_cols_array(transform));
-        }
-        self.tree.flush();
+        self.tree.move_nodes(nodes, transforms);
         Ok(())
     }
 

@@ -2,9 +2,10 @@
 //!
 //! Nodes go by rank here, so that a subtree is a range and a parent comes before its children.
 
+use std::hint::black_box;
 use std::ops::Range;
 
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec4};
 
 use crate::assets::model::upload::ModelAssets;
 use crate::assets::model::{Model, entry};
@@ -14,21 +15,23 @@ use crate::scene::instance::{Instance, Mobility};
 use crate::scene::retained::{KeepAlive, Scene, SceneData};
 
 const NO_PARENT: u32 = u32::MAX;
+/// The nodes of a batch that are fetched from memory together.
+const STRETCH: usize = 64;
 
-/// An affine matrix without its bottom row.
+/// An affine matrix as its top three rows.
 #[derive(Clone, Copy, PartialEq)]
-struct Packed([Vec3; 4]);
+struct Packed([Vec4; 3]);
 
 impl Packed {
     #[inline]
     fn new(matrix: &Mat4) -> Self {
-        Self([matrix.x_axis.truncate(), matrix.y_axis.truncate(), matrix.z_axis.truncate(), matrix.w_axis.truncate()])
+        let rows = matrix.transpose();
+        Self([rows.x_axis, rows.y_axis, rows.z_axis])
     }
 
     #[inline]
     fn matrix(&self) -> Mat4 {
-        let [x, y, z, w] = self.0;
-        Mat4::from_cols(x.extend(0.0), y.extend(0.0), z.extend(0.0), w.extend(1.0))
+        Mat4::from_cols(self.0[0], self.0[1], self.0[2], Vec4::W).transpose()
     }
 }
 
@@ -211,7 +214,6 @@ impl PosedTree {
     pub(super) fn set_root(&mut self, root: Mat4) {
         if root != self.root {
             self.root = root;
-            self.flushes += 1;
             let scene = self.scene.clone();
             self.refresh(&mut scene.lock(), 0..self.states.len() as u32);
             self.pose_skins();
@@ -230,12 +232,43 @@ impl PosedTree {
         }
     }
 
+    /// Moves nodes that exist, and flushes.
+    pub(super) fn move_nodes(&mut self, mut nodes: impl Iterator<Item = usize>, locals: &[[f32; 16]]) {
+        let scene = self.scene.clone();
+        let mut data = scene.lock();
+        for locals in locals.chunks(STRETCH) {
+            let mut ranks = [0; STRETCH];
+            ranks.iter_mut().zip(&mut nodes).for_each(|(rank, node)| *rank = self.ranks[node]);
+            self.fetch(&data, &ranks[..locals.len()]);
+            for (rank, local) in ranks.into_iter().zip(locals) {
+                let (state, local) = (&mut self.states[rank as usize], Mat4::from_cols_array(local));
+                if state.end > rank + 1 {
+                    self.set_local(rank, &local);
+                } else if state.local != Packed::new(&local) {
+                    // A leaf is finished while it is in the cache. If an ancestor moves too, the flush does it again.
+                    state.local = Packed::new(&local);
+                    self.refresh_one(&mut data, rank, &local);
+                }
+            }
+        }
+        drop(data);
+        self.flush();
+    }
+
+    /// Moving scattered nodes is mostly waiting for memory. In loops this short, those waits overlap.
+    fn fetch(&self, data: &SceneData, ranks: &[u32]) {
+        let mut slots = [u32::MAX; STRETCH];
+        for (slot, rank) in slots.iter_mut().zip(ranks) {
+            black_box(self.states[*rank as usize].local.0[0].x);
+            *slot = self.instances_of(*rank).first().map_or(u32::MAX, |id| id.slot());
+        }
+        for (_, instance) in slots.into_iter().filter_map(|slot| data.instances.at(slot)) {
+            black_box((instance.size, instance.transform[8], instance.visible));
+        }
+    }
+
     /// Brings the scene up to date with the nodes that were moved, visiting each descendant once.
     pub(super) fn flush(&mut self) {
-        if self.dirty.is_empty() {
-            return;
-        }
-        self.flushes += 1;
         self.dirty.sort_unstable();
         let scene = self.scene.clone();
         let mut data = scene.lock();
@@ -251,20 +284,21 @@ impl PosedTree {
         self.pose_skins();
     }
 
-    #[inline]
     fn refresh(&mut self, data: &mut SceneData, ranks: Range<u32>) {
-        for rank in ranks {
-            let state = &self.states[rank as usize];
-            let (local, above) = (state.local.matrix(), self.states.get(state.parent as usize));
-            let in_model = above.map_or(local, |above| above.in_model.matrix() * local);
-            let state = &mut self.states[rank as usize];
-            (state.in_model, state.dirty, state.moved_in) = (Packed::new(&in_model), false, self.flushes);
-            let world = self.root * in_model;
-            if state.plain {
-                self.instances_of(rank).iter().for_each(|id| move_instance(data, *id, &world));
-            } else {
-                self.move_copies(data, rank, &world);
-            }
+        ranks.for_each(|rank| self.refresh_one(data, rank, &self.local(rank)));
+    }
+
+    #[inline(always)]
+    fn refresh_one(&mut self, data: &mut SceneData, rank: u32, local: &Mat4) {
+        let above = self.states.get(self.states[rank as usize].parent as usize);
+        let in_model = above.map_or(*local, |above| above.in_model.matrix() * *local);
+        let state = &mut self.states[rank as usize];
+        (state.in_model, state.dirty, state.moved_in) = (Packed::new(&in_model), false, self.flushes);
+        let world = self.root * in_model;
+        if state.plain {
+            self.instances_of(rank).iter().for_each(|id| move_instance(data, *id, &world));
+        } else {
+            self.move_copies(data, rank, &world);
         }
     }
 
@@ -281,12 +315,14 @@ impl PosedTree {
         }
     }
 
-    /// Poses the skins whose joints moved in the latest flush.
+    /// Ends a flush, by posing the skins whose joints moved in it.
     fn pose_skins(&mut self) {
+        let flush = self.flushes;
+        self.flushes += 1;
         for skinned in &self.skinned {
             let skin = &self.model.skins()[skinned.skin];
             let joints = skin.joints.iter().map(|node| &self.states[self.ranks[*node] as usize]);
-            if !joints.clone().any(|joint| joint.moved_in == self.flushes) {
+            if !joints.clone().any(|joint| joint.moved_in == flush) {
                 continue;
             }
             let mut matrices =
@@ -334,16 +370,20 @@ impl PosedTree {
     }
 }
 
-/// Changes an instance unless the host has removed it, without the cost of an error if so.
-#[inline]
+/// Changes an instance unless the host has removed it, without the cost of an error if so. Callers
+/// come here only with a change, so nothing is compared.
+#[inline(always)]
 fn edit(data: &mut SceneData, id: InstanceId, change: impl FnOnce(&mut Instance)) {
-    if data.instances.at(id.slot()).is_some_and(|(current, _)| current == id) {
-        _ = data.edit(id, change);
+    if data.instances.at(id.slot()).is_some_and(|(current, _)| current == id)
+        && let Ok(instance) = data.instances.get_mut(id)
+    {
+        change(instance);
+        data.journal.record(id.slot(), data.instances.slot_count());
     }
 }
 
 /// Finite transforms can multiply to one that is not, and then the instance stays where it was.
-#[inline]
+#[inline(always)]
 fn move_instance(data: &mut SceneData, id: InstanceId, world: &Mat4) {
     if world.is_finite() {
         edit(data, id, |instance| (instance.transform, instance.mobility) = (world.to_cols_array(), Mobility::Dynamic));
