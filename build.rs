@@ -2,6 +2,8 @@
 
 #[path = "build_support/shared_items.rs"]
 mod shared_items;
+#[path = "build_support/stage_shaders.rs"]
+mod stage_shaders;
 
 use std::collections::HashSet;
 use std::fmt::Write;
@@ -11,6 +13,7 @@ use std::{env, fs};
 use glslang::{Compiler, CompilerOptions, ShaderInput, ShaderSource, ShaderStage, SpirvVersion, Target, VulkanVersion};
 
 const ROOT: &str = "shaders";
+const TARGET: Target = Target::Vulkan { version: VulkanVersion::Vulkan1_3, spirv_version: SpirvVersion::SPIRV1_6 };
 
 fn main() {
     println!("cargo::rerun-if-changed={ROOT}");
@@ -29,7 +32,7 @@ fn main() {
 
         let (binary, compiled_from) = (out.join(format!("{name}.spv")), out.join(format!("{name}.glsl")));
         if fs::read_to_string(&compiled_from).ok().as_ref() != Some(&source) {
-            let words = match compile(&source, stage) {
+            let words = match compile(&source, stage, TARGET) {
                 Ok(words) => words,
                 Err(log) => {
                     let first = log.to_string().lines().find(|line| line.starts_with("ERROR")).map(str::to_owned);
@@ -43,6 +46,7 @@ fn main() {
         writeln!(rust, "shader!({name}, {file:?});").unwrap();
     }
     fs::write(out.join("shaders.rs"), rust).unwrap();
+    stage_shaders::compile_all(&out);
 }
 
 /// Paths below `ROOT`, with forward slashes, in a fixed order.
@@ -98,8 +102,7 @@ fn expand(file: &str, included: &mut HashSet<String>, source: &mut String) {
     }
 }
 
-fn compile(source: &str, stage: ShaderStage) -> Result<Vec<u32>, glslang::error::GlslangError> {
-    let target = Target::Vulkan { version: VulkanVersion::Vulkan1_3, spirv_version: SpirvVersion::SPIRV1_6 };
+fn compile(source: &str, stage: ShaderStage, target: Target) -> Result<Vec<u32>, glslang::error::GlslangError> {
     let (source, options) = (ShaderSource::from(source), CompilerOptions { target, ..Default::default() });
     let input = ShaderInput::new(&source, stage, &options, None::<&[(&str, Option<&str>)]>, None)?;
     Compiler::acquire().expect("glslang starts").create_shader(input)?.compile()

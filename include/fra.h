@@ -128,6 +128,52 @@ typedef uint32_t FraSimd;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a custom stage's shader finds at a binding. All have the picture's size, and clamp at its edges.
+enum FraStageInput
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // A `sampler2D` of the picture so far, linear and with premultiplied alpha: radiance before Composite, and
+    // tone-mapped colours from 0 to 1 after it.
+    FRA_STAGE_INPUT_SCENE_COLOR = 0,
+    // A `sampler2D` with the opaque surface's depth in R: 0 at the near plane, and 1 at the far plane and where there
+    // is no surface.
+    FRA_STAGE_INPUT_DEPTH = 1,
+    // A `sampler2D` with its unit shading normal in world space in RGB, and 1 in A. All are 0 where there is none.
+    FRA_STAGE_INPUT_NORMAL = 2,
+    // A `usampler2D` with the low and high words of the nearest instance's id in R and G, or 0 where there is none.
+    FRA_STAGE_INPUT_INSTANCE = 3,
+    // A `sampler2D` with the opaque surface's distance along the camera's axis in R, in metres, or the far plane's.
+    FRA_STAGE_INPUT_VIEW_DEPTH = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraStageInput FraStageInput;
+#else
+typedef uint32_t FraStageInput;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a billboard turns to the camera.
+enum FraBillboardAlign
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It lies parallel to the screen.
+    FRA_BILLBOARD_ALIGN_SCREEN = 0,
+    // It stays upright, and turns about +Y alone.
+    FRA_BILLBOARD_ALIGN_CYLINDRICAL = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraBillboardAlign FraBillboardAlign;
+#else
+typedef uint32_t FraBillboardAlign;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The interface that a host's window was made with.
 enum FraWindowSystem
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -766,8 +812,16 @@ typedef uint32_t FraMouseButton;
 
 typedef struct FraBounds FraBounds;
 
+// An animation of a model.
+typedef struct FraClip FraClip;
+
 // A frustum and occlusion culler for one camera.
 typedef struct FraCuller FraCuller;
+
+// A fragment shader that runs once for each pixel, as a stage of any number of renderers.
+//
+// Clones refer to the same stage, and any thread may call it.
+typedef struct FraCustomStage FraCustomStage;
 
 // The device and the pools. Clones refer to the same engine, and any thread may call it, also while
 // frames are being rendered.
@@ -878,6 +932,161 @@ typedef struct FraCullerStats {
     uint8_t reserved[3];
 } FraCullerStats;
 
+// A material in an engine's pool, or 0 for none.
+typedef uint64_t FraMaterialId;
+
+// A texture in an engine's pool, or 0 for none.
+typedef uint64_t FraTextureId;
+
+// A quad in the world that faces the camera.
+typedef struct FraBillboard {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Parallel to the screen by default.
+    FraBillboardAlign align;
+    // 0, the default, gives a plain colour.
+    FraTextureId texture;
+    // Its centre.
+    float position[3];
+    // In metres. 1 by default.
+    float width;
+    // In metres. 1 by default.
+    float height;
+    // Counter-clockwise about its centre, in radians.
+    float rotation;
+    // Multiplies the texture. White by default.
+    float color[4];
+    // The texture's coordinates at the top left and the bottom right. All of it by default.
+    float uv[4];
+    // Whether it adds to what is behind it, as a glow does, in place of covering it.
+    bool additive;
+    // Whether it shows through the scene.
+    bool on_top;
+    // Whether the texture takes its nearest texel, as pixel art wants.
+    bool pixelated;
+    // Must be zero.
+    uint8_t reserved[5];
+} FraBillboard;
+
+// A bar in the world that fills from the left.
+typedef struct FraHealthBar {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Cylindrical by default.
+    FraBillboardAlign align;
+    // Its centre.
+    float position[3];
+    // In metres. 1 by default.
+    float width;
+    // In metres. 0.1 by default.
+    float height;
+    // The share that is filled, which is clamped to 0..1. 1 by default.
+    float fill;
+    // Of the whole bar. Nearly black by default.
+    float background[4];
+    // Of the filled part. Green by default.
+    float foreground[4];
+    // Whether it shows through the scene.
+    bool on_top;
+    // Must be zero.
+    uint8_t reserved[3];
+} FraHealthBar;
+
+// The place and look of text in the world.
+typedef struct FraLabel {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Cylindrical by default.
+    FraBillboardAlign align;
+    // The centre of the text.
+    float position[3];
+    // Of one line, in metres. 0.25 by default.
+    float height;
+    // White by default.
+    float color[4];
+    // Whether `height` is a font size in pixels. The text then faces the screen and has that size at any distance.
+    bool in_pixels;
+    // Whether it adds to what is behind it, in place of covering it.
+    bool additive;
+    // Whether it shows through the scene.
+    bool on_top;
+    // Must be zero.
+    uint8_t reserved[1];
+} FraLabel;
+
+// The look of lines in the world.
+typedef struct FraLineStyle {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // In pixels. 1.5 by default.
+    float width;
+    // White by default.
+    float color[4];
+    // Whether they show through the scene.
+    bool on_top;
+    // Must be zero.
+    uint8_t reserved[3];
+} FraLineStyle;
+
+// A textured rectangle of the overlay.
+typedef struct FraOverlayImage {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Counter-clockwise about its centre, in radians.
+    float rotation;
+    // 0 gives a plain colour.
+    FraTextureId texture;
+    // Its top left corner, in pixels.
+    float position[2];
+    // In pixels.
+    float width;
+    // In pixels.
+    float height;
+    // Multiplies the texture. White by default.
+    float color[4];
+    // The texture's coordinates at the top left and the bottom right. All of it by default.
+    float uv[4];
+    // Whether it adds to what is behind it, in place of covering it.
+    bool additive;
+    // Whether the texture takes its nearest texel, as pixel art wants.
+    bool pixelated;
+    // Must be zero.
+    uint8_t reserved[6];
+} FraOverlayImage;
+
+// Triangles that share a texture and a clip rectangle, as those of an `ImDrawCmd` do.
+typedef struct FraTriangleBatch {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Where its indices start.
+    uint32_t first_index;
+    // How many indices it has: a multiple of 3.
+    uint32_t index_count;
+    // Is added to each of them.
+    uint32_t vertex_offset;
+    // 0, the default, gives plain colours.
+    FraTextureId texture;
+    // Left, top, right and bottom, in the vertices' space. By default it cuts nothing off.
+    float clip[4];
+    // The point of the vertices' space that lies at the picture's top left corner.
+    float origin[2];
+    // Pixels for each unit of the vertices' space. 1 by default.
+    float scale[2];
+} FraTriangleBatch;
+
+// A corner of the overlay's triangles. It is laid out as Dear ImGui's `ImDrawVert`, and will not grow.
+typedef struct FraOverlayVertex {
+    // In pixels, before the batch's offset and scale.
+    float position[2];
+    // The texture's coordinates.
+    float uv[2];
+    // Red, green and blue in sRGB, and straight alpha.
+    uint8_t color[4];
+} FraOverlayVertex;
+
+// An instance in a scene, or 0 for none.
+typedef uint64_t FraInstanceId;
+
 // How to make an engine.
 typedef struct FraEngineDesc {
     // The size of this struct in bytes, which its init function sets.
@@ -970,9 +1179,6 @@ typedef struct FraLight {
 
 // A light in a renderer, or 0 for none.
 typedef uint64_t FraLightId;
-
-// A texture in an engine's pool, or 0 for none.
-typedef uint64_t FraTextureId;
 
 // A material's use of a texture: which one, where it lies, and how it is sampled.
 typedef struct FraTextureRef {
@@ -1071,9 +1277,6 @@ typedef struct FraMaterial {
     // The clearcoat's tangent-space normal.
     struct FraTextureRef clearcoat_normal_texture;
 } FraMaterial;
-
-// A material in an engine's pool, or 0 for none.
-typedef uint64_t FraMaterialId;
 
 // What a morph target adds to each vertex at weight 1: 3 floats for each vertex, or null for nothing.
 typedef struct FraMorphTargetDesc {
@@ -1347,8 +1550,25 @@ typedef struct FraClipInfo {
     const char *name;
 } FraClipInfo;
 
-// An instance in a scene, or 0 for none.
-typedef uint64_t FraInstanceId;
+// What a pixel showed: the nearest surface, a translucent one included.
+typedef struct FraPickResult {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // The instance's place in the list, if the frame showed one from `fra_renderer_upload_instances`.
+    uint32_t index;
+    // 0 where the pixel showed the background. It may have been removed since.
+    FraInstanceId instance;
+    // The pixel that was asked about, from the left.
+    uint32_t x;
+    // And from the top.
+    uint32_t y;
+    // The point of its surface, in the world.
+    float position[3];
+    // False, with all else zero, when no answer has arrived.
+    bool ready;
+    // Zero.
+    uint8_t reserved[3];
+} FraPickResult;
 
 // The state of the clip that a placement plays.
 typedef struct FraPlaybackInfo {
@@ -1751,6 +1971,185 @@ FraStatus fra_culler_get_depth_buffer(struct FraCuller *culler,
                                       uint32_t *out_width,
                                       uint32_t *out_height);
 
+// Makes a stage from `word_count` words of a SPIR-V fragment shader, which is checked against the other arguments and
+// for damage. The shader finds the `input_count` inputs at bindings 0, 1 and so on of set 0, and has up to
+// `push_constant_size` bytes of push constants, at most 128. `name` may be null: the stage then takes the name of the
+// one that it replaces, or else "Custom1", "Custom2" and so on. Any thread may call a stage's functions, and any
+// number of renderers can run it.
+FraStatus fra_custom_stage_create(const char *name,
+                                  const uint32_t *words,
+                                  size_t word_count,
+                                  const FraStageInput *inputs,
+                                  size_t input_count,
+                                  uint32_t push_constant_size,
+                                  struct FraCustomStage **out_stage);
+
+// As `fra_custom_stage_create`, from a SPIR-V file. `name` may be null. Any thread may call a stage's functions.
+FraStatus fra_custom_stage_create_from_file(const char *name,
+                                            const char *path,
+                                            const FraStageInput *inputs,
+                                            size_t input_count,
+                                            uint32_t push_constant_size,
+                                            struct FraCustomStage **out_stage);
+
+// Lets go of a stage. Renderers that have it go on running it.
+void fra_custom_stage_destroy(struct FraCustomStage *stage);
+
+// Sets the first `byte_count` bytes of the push constants, for the frames that end from now on. They start as zeros.
+FraStatus fra_custom_stage_set_push_constants(struct FraCustomStage *stage, const void *bytes, size_t byte_count);
+
+// Limits the stage to the pixels of the materials that have been bound. One that is gone has no pixels.
+FraStatus fra_custom_stage_bind_material(struct FraCustomStage *stage, FraMaterialId material);
+
+// Forgets the bound materials, so that the stage changes every pixel again.
+FraStatus fra_custom_stage_clear_materials(struct FraCustomStage *stage);
+
+// Puts a custom stage before the stage named `before`, which may be one of either renderer. Before a stage that only
+// one of them has, it runs only in that one.
+FraStatus fra_renderer_insert_stage(struct FraRenderer *renderer,
+                                    const char *before,
+                                    const struct FraCustomStage *stage);
+
+// Puts a custom stage after all others. It works on the finished picture, under billboards and the overlay.
+FraStatus fra_renderer_append_stage(struct FraRenderer *renderer, const struct FraCustomStage *stage);
+
+// Puts a custom stage in the place of the stage named `name`. In Composite's place it gets the radiance, and its
+// output is the finished picture.
+FraStatus fra_renderer_replace_stage(struct FraRenderer *renderer,
+                                     const char *name,
+                                     const struct FraCustomStage *stage);
+
+// Takes a stage out, a built-in one too. Without Composite, the picture is the radiance, clipped to 0..1.
+FraStatus fra_renderer_remove_stage(struct FraRenderer *renderer, const char *name);
+
+// Brings back the built-in stages, and takes out all custom ones.
+FraStatus fra_renderer_reset_stages(struct FraRenderer *renderer);
+
+// Fills a billboard with the defaults. `size` is `sizeof *billboard`.
+FraStatus fra_billboard_init(struct FraBillboard *billboard, size_t size);
+
+// Fills a health bar with the defaults. `size` is `sizeof *bar`.
+FraStatus fra_health_bar_init(struct FraHealthBar *bar, size_t size);
+
+// Fills a label with the defaults. `size` is `sizeof *label`.
+FraStatus fra_label_init(struct FraLabel *label, size_t size);
+
+// Fills a line style with the defaults. `size` is `sizeof *style`.
+FraStatus fra_line_style_init(struct FraLineStyle *style, size_t size);
+
+// Fills an image with the defaults. `size` is `sizeof *image`.
+FraStatus fra_overlay_image_init(struct FraOverlayImage *image, size_t size);
+
+// Fills a batch with the defaults. `size` is `sizeof *batch`.
+FraStatus fra_triangle_batch_init(struct FraTriangleBatch *batch, size_t size);
+
+// Fills a rectangle of the 2D overlay, in pixels from the top left. `color` is 4 floats, linear with straight alpha.
+//
+// As with every `fra_renderer_draw_` call, it is drawn over this frame's finished picture: call it between
+// `fra_renderer_begin_frame` and `fra_renderer_end_scene`. The 2D overlay is drawn in the order of the calls, over
+// the things in the world.
+FraStatus fra_renderer_draw_rect(struct FraRenderer *renderer,
+                                 float x,
+                                 float y,
+                                 float width,
+                                 float height,
+                                 const float *color);
+
+// Adds a textured rectangle to the 2D overlay.
+FraStatus fra_renderer_draw_image(struct FraRenderer *renderer, const struct FraOverlayImage *image);
+
+// Adds `count` textured rectangles to the 2D overlay, or none.
+FraStatus fra_renderer_draw_images(struct FraRenderer *renderer, const struct FraOverlayImage *images, size_t count);
+
+// Adds an anti-aliased line to the 2D overlay, in pixels. A pixel's centre lies at a half. `color` is 4 floats.
+FraStatus fra_renderer_draw_line(struct FraRenderer *renderer,
+                                 float from_x,
+                                 float from_y,
+                                 float to_x,
+                                 float to_y,
+                                 float width,
+                                 const float *color);
+
+// Adds text in the built-in monospace font to the 2D overlay. `x` and `y` are the top left corner of its first cell,
+// and `font_size` is in pixels. `color` is 4 floats.
+FraStatus fra_renderer_draw_text(struct FraRenderer *renderer,
+                                 float x,
+                                 float y,
+                                 float font_size,
+                                 const float *color,
+                                 const char *string);
+
+// Adds indexed triangles of either winding to the 2D overlay: all of the batches, or none.
+FraStatus fra_renderer_draw_triangles(struct FraRenderer *renderer,
+                                      const struct FraOverlayVertex *vertices,
+                                      size_t vertex_count,
+                                      const uint32_t *indices,
+                                      size_t index_count,
+                                      const struct FraTriangleBatch *batches,
+                                      size_t batch_count);
+
+// As `fra_renderer_draw_triangles`, with the 16-bit indices that Dear ImGui has by default.
+FraStatus fra_renderer_draw_triangles16(struct FraRenderer *renderer,
+                                        const struct FraOverlayVertex *vertices,
+                                        size_t vertex_count,
+                                        const uint16_t *indices,
+                                        size_t index_count,
+                                        const struct FraTriangleBatch *batches,
+                                        size_t batch_count);
+
+// Keeps the 2D things that follow in this frame inside a rectangle, in pixels.
+FraStatus fra_renderer_draw_set_clip(struct FraRenderer *renderer, float left, float top, float right, float bottom);
+
+// Lets the 2D things that follow go anywhere.
+FraStatus fra_renderer_draw_reset_clip(struct FraRenderer *renderer);
+
+// Adds a quad in the world that faces the camera. Things in the world are sorted from far to near.
+FraStatus fra_renderer_draw_billboard(struct FraRenderer *renderer, const struct FraBillboard *billboard);
+
+// Adds `count` quads in the world, or none.
+FraStatus fra_renderer_draw_billboards(struct FraRenderer *renderer,
+                                       const struct FraBillboard *billboards,
+                                       size_t count);
+
+// Adds a bar in the world.
+FraStatus fra_renderer_draw_health_bar(struct FraRenderer *renderer, const struct FraHealthBar *bar);
+
+// Adds text in the world. Each of its lines is centred.
+FraStatus fra_renderer_draw_label(struct FraRenderer *renderer, const struct FraLabel *label, const char *string);
+
+// Adds an anti-aliased line in the world. `from` and `to` are 3 floats each. `style` may be null for the defaults.
+FraStatus fra_renderer_draw_world_line(struct FraRenderer *renderer,
+                                       const float *from,
+                                       const float *to,
+                                       const struct FraLineStyle *style);
+
+// Adds `count` lines in the world, or none. `points` is 6 floats for each line: its two ends. `style` may be null
+// for the defaults.
+FraStatus fra_renderer_draw_world_lines(struct FraRenderer *renderer,
+                                        const float *points,
+                                        size_t count,
+                                        const struct FraLineStyle *style);
+
+// Forgets all that this frame has been given to draw, as `fra_renderer_begin_frame` does.
+FraStatus fra_renderer_draw_clear(struct FraRenderer *renderer);
+
+// Shows or hides a cross at the centre of the picture, until it is called again.
+FraStatus fra_renderer_set_crosshair(struct FraRenderer *renderer, bool visible);
+
+// Draws an outline around what can be seen of `count` instances, until it is called again. An id that is not in the
+// scene, or no longer, outlines nothing. `color` is 4 floats, linear with straight alpha.
+FraStatus fra_renderer_set_outline(struct FraRenderer *renderer,
+                                   const FraInstanceId *ids,
+                                   size_t count,
+                                   const float *color);
+
+// The size of one cell of text in whole pixels: about 0.6 and 1.2 times `font_size`. Box-drawing and block characters
+// fill a cell exactly.
+FraStatus fra_text_get_cell(float font_size, float *out_width, float *out_height);
+
+// The size of the cells that a string takes, in pixels.
+FraStatus fra_text_get_size(float font_size, const char *string, float *out_width, float *out_height);
+
 // Fills an engine's description with the defaults. `size` is `sizeof *desc`.
 FraStatus fra_engine_desc_init(struct FraEngineDesc *desc, size_t size);
 
@@ -1998,6 +2397,16 @@ FraStatus fra_model_get_clip_info(const struct FraModel *model, uint32_t clip, s
 
 // The first clip with this name, or -1.
 FraStatus fra_model_find_clip(const struct FraModel *model, const char *name, int32_t *out_clip);
+
+// Readies a pick result to be written. `size` is `sizeof *result`.
+FraStatus fra_pick_result_init(struct FraPickResult *result, size_t size);
+
+// Asks what a pixel, counted from the top left, shows in the next frame that is sent to the GPU. The answer can be
+// polled once that frame has finished, and at the latest after the second `fra_renderer_begin_frame` that follows it.
+FraStatus fra_renderer_request_pick(struct FraRenderer *renderer, uint32_t x, uint32_t y);
+
+// Takes the oldest answer that has not been polled, or says with `ready` that none has arrived. It never waits.
+FraStatus fra_renderer_poll_pick(struct FraRenderer *renderer, struct FraPickResult *out_result);
 
 // Adds the instances of a model's scene to `scene`. `transform` is 16 floats, from model to world. The
 // model is uploaded first, if it has not been. Instances are static until they are moved, unless the model

@@ -6,5 +6,6 @@ mod gltf;
 mod gpu_culling;
 mod header;
 mod launcher;
+mod overlay;
 mod support;
 mod windows;

@@ -64,7 +64,8 @@ fn arches(group: &mut Group, finishes: &Finishes) {
         let center = Vec3::Y * ARCH_CENTER;
         face.positions.iter_mut().for_each(|position| *position = position.clamp(low - center, high - center));
         group.put(&format!("Arch {}", index + 1), &face, material, place(index));
-        let (thickness, finish) = if index + 1 == radii.len() { (0.028, finishes.halo) } else { (0.045, finishes.brass) };
+        let (thickness, finish) =
+            if index + 1 == radii.len() { (0.028, finishes.halo) } else { (0.045, finishes.brass) };
         let rim = shapes::tube(thickness, 96, 8, |along| on_arch(radius, along));
         group.put(&format!("Arch rim {}", index + 1), &rim, finish, place(index) + Vec3::Z * 0.05);
     }

@@ -1,0 +1,33 @@
+/* Cel shading as a custom stage, on two of three materials. It writes cel.ppm.
+ *
+ *   cargo run --release --example stage_shaders -- target/stages
+ *   cc examples/c/cel.c -Iinclude -Ltarget/release -lfra -lm -o cel
+ *   LD_LIBRARY_PATH=target/release ./cel target/stages/cel.spv
+ */
+#include "stage_scene.h"
+
+/* The push constants of examples/shaders/cel.frag. */
+typedef struct {
+    float ink_color[3];
+    float ink_width;
+    float stops_per_band;
+} CelSettings;
+
+int main(int argc, char **argv) {
+    if (argc != 2) return fputs("usage: cel cel.spv\n", stderr), 2;
+    const FraStageInput inputs[] = {FRA_STAGE_INPUT_SCENE_COLOR, FRA_STAGE_INPUT_VIEW_DEPTH, FRA_STAGE_INPUT_NORMAL};
+    const CelSettings settings = {{0, 0, 0}, 2.0f, 1.0f};
+    FraCustomStage *cel;
+    check(fra_custom_stage_create_from_file("Cel", argv[1], inputs, 3, sizeof settings, &cel));
+    check(fra_custom_stage_set_push_constants(cel, &settings, sizeof settings));
+
+    const Demo demo = open_demo();
+    check(fra_custom_stage_bind_material(cel, demo.materials[0]));
+    check(fra_custom_stage_bind_material(cel, demo.materials[1]));
+    check(fra_renderer_insert_stage(demo.renderer, "Composite", cel));
+    fra_custom_stage_destroy(cel); /* the renderer keeps it */
+
+    check(fra_renderer_begin_frame(demo.renderer));
+    check(fra_renderer_end_frame(demo.renderer));
+    return close_demo(demo, "cel.ppm");
+}
