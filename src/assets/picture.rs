@@ -104,10 +104,8 @@ fn transcode(file: &[u8], width: u32, height: u32, bc7: bool) -> Result<Picture>
     check_ktx2_sizes(file, width, height)?;
     let broken = |cause| error!(InvalidData, "the KTX2 picture is broken or not Basis Universal: {cause:?}");
     let transcoder = Transcoder::new(file).map_err(broken)?;
-    let full_chain = width.max(height).ilog2() + 1;
-    let levels = transcoder.level_count().min(full_chain);
-    // Mips cannot be made from blocks, and a texture without them would shimmer.
-    let (format, target, mip_levels) = match bc7 && (levels > 1 || full_chain == 1) {
+    let levels = transcoder.level_count().min(width.max(height).ilog2() + 1);
+    let (format, target, mip_levels) = match bc7 {
         true => (TextureFormat::Bc7, TargetFormat::Bc7Rgba, levels),
         false => (TextureFormat::Rgba8, TargetFormat::Rgba32, 0),
     };

@@ -39,7 +39,7 @@ fn draco_is_decoded_and_refused_when_cut_short() {
 }
 
 /// Adds a view that lies in a fallback buffer without data.
-fn compressed(file: &mut File, extension: &str, data: &[u8], mut packing: Value) -> usize {
+pub fn compressed(file: &mut File, extension: &str, data: &[u8], mut packing: Value) -> usize {
     let view = file.view(data);
     let stored = file.json["bufferViews"][view].as_object().unwrap().clone();
     packing.as_object_mut().unwrap().extend(stored);

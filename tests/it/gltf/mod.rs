@@ -2,6 +2,7 @@
 
 mod animation;
 mod compression;
+mod damage;
 pub mod file;
 mod from_c;
 mod geometry;
