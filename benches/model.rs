@@ -1,9 +1,10 @@
-//! Times a model's way into a scene, and moving a tenth of its nodes: `cargo bench --bench model -- FILE`.
+//! Times a model's way into a scene, moving a tenth of its nodes, and the frames that show it while
+//! another thread loads it again: `cargo bench --bench model -- FILE [--no-frames]`.
 
 use std::time::Instant;
 
 use fra::glam::Mat4;
-use fra::{Engine, EngineOptions, LoadOptions, Model, Result, Scene};
+use fra::{Camera, Engine, EngineOptions, LoadOptions, Model, Placement, RenderSettings, Renderer, Result, Scene};
 
 /// A field of /proc/self/status, in MiB.
 fn memory(field: &str) -> f64 {
@@ -12,16 +13,74 @@ fn memory(field: &str) -> f64 {
     kib.unwrap_or(f64::NAN) / 1024.0
 }
 
-fn timed<T>(name: &str, work: impl FnOnce() -> T) -> T {
+/// The user and system time of all threads in milliseconds, to the nearest 10.
+fn cpu_time() -> f64 {
+    let stat = std::fs::read_to_string("/proc/self/stat").unwrap_or_default();
+    let fields = stat.rsplit(") ").next().unwrap_or_default().split(' ');
+    fields.skip(11).take(2).filter_map(|ticks| ticks.parse::<f64>().ok()).sum::<f64>() * 10.0
+}
+
+fn milliseconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {
     let start = Instant::now();
+    work().map(|()| start.elapsed().as_secs_f64() * 1e3)
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+fn timed<T>(name: &str, work: impl FnOnce() -> T) -> T {
+    let (cpu, start) = (cpu_time(), Instant::now());
     let result = work();
-    println!("{name:<8}{:9.1} ms", start.elapsed().as_secs_f64() * 1e3);
+    println!("{name:<8}{:9.1} ms, {:.0} ms of CPU", start.elapsed().as_secs_f64() * 1e3, cpu_time() - cpu);
     result
+}
+
+fn move_nodes(placement: &mut Placement) -> Result<()> {
+    let rest: Vec<_> = placement.model().nodes().iter().step_by(10).map(|node| node.transform()).collect();
+    let nodes: Vec<_> = (0..rest.len()).map(|index| index * 10).collect();
+    let times = (1..=200).map(|frame| {
+        let turn = Mat4::from_rotation_y(frame as f32 * 0.01);
+        let turned: Vec<_> = rest.iter().map(|rest| (*rest * turn).to_cols_array()).collect();
+        milliseconds(|| placement.set_node_transforms(&nodes, &turned))
+    });
+    println!("moving {} nodes: {:.3} ms at the median", nodes.len(), median(times.collect::<Result<_>>()?));
+    Ok(())
+}
+
+fn frames_during_a_load(engine: &Engine, scene: &Scene, model: &Model) -> Result<()> {
+    let mut renderer = Renderer::offscreen(engine, 1920, 1080, &RenderSettings::default())?;
+    let (min, max) = model.bounds().unwrap_or_default();
+    let framing = Camera::default().framing(min, max, 16.0 / 9.0);
+    renderer.set_camera(&model.cameras().first().map_or(framing, |camera| camera.camera))?;
+    let mut frame = || {
+        milliseconds(|| {
+            renderer.begin_frame()?;
+            renderer.upload_scene(scene)?;
+            renderer.end_frame()
+        })
+    };
+    let usual = median((0..60).map(|_| frame()).collect::<Result<_>>()?);
+    std::thread::scope(|scope| {
+        let load = scope.spawn(|| Model::load(model.name(), &LoadOptions::default())?.upload(engine));
+        let mut times = Vec::new();
+        while !load.is_finished() {
+            times.push(frame()?);
+        }
+        // The device may still be copying what the load handed it.
+        for _ in 0..3 {
+            times.push(frame()?);
+        }
+        let worst = times.iter().copied().fold(0.0, f64::max);
+        println!("frames: {usual:.2} ms as a rule, and at worst {worst:.2} ms of {} during a load", times.len());
+        load.join().expect("the load does not panic").map(drop)
+    })
 }
 
 fn main() -> Result<()> {
     let Some(path) = std::env::args().skip(1).find(|argument| !argument.starts_with("--")) else {
-        println!("usage: cargo bench --bench model -- FILE");
+        println!("usage: cargo bench --bench model -- FILE [--no-frames]");
         return Ok(());
     };
     let (engine, scene) = (Engine::new(&EngineOptions::default())?, Scene::new());
@@ -32,18 +91,9 @@ fn main() -> Result<()> {
     let (kept, peak) = (memory("VmRSS:") - before, memory("VmHWM:") - before);
     timed("facts", || model.facts());
     println!("{} instances: {kept:.0} MiB kept, {peak:.0} MiB at the peak", scene.len());
-
-    let nodes: Vec<_> = (0..model.nodes().len()).step_by(10).collect();
-    let mut times = Vec::new();
-    for frame in 1..=200 {
-        let turn = Mat4::from_rotation_y(frame as f32 * 0.01);
-        let turned: Vec<_> =
-            nodes.iter().map(|node| (model.nodes()[*node].transform() * turn).to_cols_array()).collect();
-        let start = Instant::now();
-        placement.set_node_transforms(&nodes, &turned)?;
-        times.push(start.elapsed().as_secs_f64() * 1e3);
+    move_nodes(&mut placement)?;
+    if !std::env::args().any(|argument| argument == "--no-frames") {
+        frames_during_a_load(&engine, &scene, &model)?;
     }
-    times.sort_by(f64::total_cmp);
-    println!("moving {} nodes: {:.3} ms at the median", nodes.len(), times[times.len() / 2]);
     Ok(())
 }

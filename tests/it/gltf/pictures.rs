@@ -197,3 +197,19 @@ fn morphs_follow_the_meshes_weights_a_clip_and_the_host() {
     placement.set_node_weights(0, &[1.0, 1.0]).unwrap();
     assert_centred_on(&mut view, &scene, 1.0);
 }
+
+#[test]
+fn frames_go_on_while_another_thread_loads_and_places() {
+    let (mut view, (scene, _)) =
+        (View::new(), File::square(unlit()).set("nodes/0/translation", json!([-1, 0, 0])).place());
+    let mut file = showing(&plain_png([0, 255, 0, 255]));
+    file.set("nodes/0/translation", json!([1, 0, 0]));
+    std::thread::scope(|scope| {
+        let load =
+            scope.spawn(|| (0..20).for_each(|_| drop(file.load().place(engine(), &scene, Mat4::IDENTITY).unwrap())));
+        while !load.is_finished() {
+            view.draw(&scene).assert(-1.0, 0.0, WHITE);
+        }
+    });
+    view.draw(&scene).assert(-1.0, 0.0, WHITE).assert(1.0, 0.0, GREEN);
+}
