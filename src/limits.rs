@@ -8,6 +8,8 @@ pub const MAX_LIGHTS: u32 = 16_384;
 pub const MAX_TARGET_SIZE: u32 = 16_384;
 /// Width or height of a texture or an environment map, in texels.
 pub const MAX_TEXTURE_SIZE: u32 = 16_384;
+/// Texels of an environment map: 16,384 by 8,192.
+pub const MAX_ENVIRONMENT_TEXELS: usize = 128 << 20;
 /// Textures alive in one engine.
 pub const MAX_TEXTURES: usize = 32_768;
 /// Vertices in one mesh.

@@ -41,6 +41,8 @@ SHARED struct FrameConstants {
     uint plain_background;
     float texture_gradient_scale; // below 1 while frames are blended, which filters textures too
     uint physical;
+    SampledId ambient_occlusion; // none unless its stage has run
+    SampledId bloom; // likewise
     ShadowConstants shadows;
     EnvironmentConstants environment;
 };

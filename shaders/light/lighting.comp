@@ -1,4 +1,6 @@
 // Lights the G-buffer, and fills in the background.
+layout(constant_id = 0) const bool AREA_LIGHTS = false;
+#define HAS_AREA_LIGHTS AREA_LIGHTS
 #include "light/shading.glsl"
 #include "raster/gbuffer.glsl"
 
@@ -22,11 +24,11 @@ void main() {
         imageStore(rgba16f_images[push.color], pixel, background_along(normalize(direction)));
         return;
     }
-    float view_depth = view_depth_of(depth);
+    float view_depth = view_depth_of(depth), open = 1.0;
+    if (frame.ambient_occlusion != 0) open = texelFetch(textures[frame.ambient_occlusion], pixel, 0).x;
     uvec4 material = texelFetch(uint_textures[push.material], pixel, 0);
     Surface surface = unpack_surface(material, texelFetch(uint_textures[push.normal], pixel, 0).x, world_position_at(pixel, depth));
     vec3 radiance = imageLoad(rgba16f_images[push.color], pixel).rgb;
-    radiance += reflected_light(surface, -normalize(direction), pixel, view_depth, 1.0, push.light_cells);
-    radiance = mix(frame.fog_color, radiance, fog_transmittance(view_depth * length(direction)));
-    imageStore(rgba16f_images[push.color], pixel, vec4(storable(radiance), 1));
+    radiance += reflected_light(surface, -normalize(direction), pixel, view_depth, open, push.light_cells);
+    imageStore(rgba16f_images[push.color], pixel, vec4(storable(through_fog(storable(radiance), view_depth * length(direction))), 1));
 }

@@ -1,28 +1,71 @@
 // The light that a rasterized surface reflects.
-#include "scene/surface.glsl"
+#include "light/area.glsl"
+#include "light/background.glsl"
 #include "raster/light_clusters.glsl"
 #include "raster/shadow_filter.glsl"
 
-// What the camera sees along a unit direction where there is no surface, premultiplied.
-vec4 background_along(vec3 direction) {
-    return frame.plain_background != 0 ? frame.background_color : vec4(vec3(0.3, 0.4, 0.6) * frame.environment.intensity, 1);
+// A shader may define this as a specialization constant, to leave their code out.
+#ifndef HAS_AREA_LIGHTS
+#define HAS_AREA_LIGHTS true
+#endif
+
+// Occluders bounce light back. This is Jimenez's fit for those of the surface's own colour.
+vec3 with_bounces(float visibility, vec3 albedo) {
+    vec3 a = 2.0404 * albedo - 0.3324, b = 0.6417 - 4.7951 * albedo, c = 2.7552 * albedo + 0.6903;
+    return clamp(((a * visibility + b) * visibility + c) * visibility, visibility, 1.0);
+}
+
+// Lagarde's estimate of how much of a lobe is open: a narrow one that leaves steeply escapes more.
+float specular_visibility(Lobe lobe, float visibility) {
+    return saturate(pow(lobe.view_cosine + visibility, exp2(-16.0 * lobe.alpha - 1.0)) - 1.0 + visibility);
+}
+
+vec3 reflected_surroundings(Lobe lobe, vec3 to_viewer, float visibility) {
+    // A rough lobe leans from the mirror direction towards the normal.
+    float smoothness = 1.0 - lobe.alpha;
+    vec3 direction = normalize(mix(lobe.normal, reflect(-to_viewer, lobe.normal), smoothness * (sqrt(smoothness) + lobe.alpha)));
+    return lobe.albedo * (frame.ambient + environment_specular(direction, lobe.alpha)) * specular_visibility(lobe, visibility);
+}
+
+// Of the environment and the ambient term.
+vec3 reflected_indirect_light(Surface surface, Brdf brdf, float ambient_occlusion) {
+    vec3 open = min(with_bounces(ambient_occlusion, brdf.diffuse), surface.occlusion);
+    vec3 sum = brdf.diffuse * open * (frame.ambient + environment_irradiance(brdf.normal));
+    float visibility = min(ambient_occlusion, surface.occlusion);
+    sum += reflected_surroundings(brdf.specular, brdf.to_viewer, visibility);
+    if (brdf.has_coat) sum += reflected_surroundings(brdf.coat, brdf.to_viewer, visibility);
+    return sum;
 }
 
 // Direct, environment and ambient light. It leaves out emission, fog, and the share that `transmission`
 // lets through. `light_cells` is the clusters' buffer.
 vec3 reflected_light(Surface surface, vec3 to_viewer, ivec2 pixel, float view_depth, float ambient_occlusion, WordsPtr light_cells) {
-    vec3 sum = surface.base_color * (frame.ambient + 0.4 * frame.environment.intensity) * ambient_occlusion;
+    Brdf brdf = prepare_brdf(surface, to_viewer);
+    vec3 sum = reflected_indirect_light(surface, brdf, ambient_occlusion);
     uint cell = light_cell_at(pixel, view_depth);
     for (uint word = 0; word < light_words(); word++) {
         for (uint bits = light_cells.items[cell + word]; bits != 0; bits &= bits - 1) {
             uint index = word * 32 + findLSB(bits);
+            // Many of a cell's lights miss the pixel, and this tells from their first 16 bytes.
+            vec3 offset = frame.lights.items[index].position - surface.position;
+            float range = frame.lights.items[index].range;
+            if (dot(offset, offset) >= range * range) continue;
+
             GpuLight light = frame.lights.items[index];
+            if (HAS_AREA_LIGHTS && light.kind == LIGHT_AREA) {
+                sum += reflected_area_light(light, brdf, surface.position);
+                continue;
+            }
             Incident incident = incident_at(light, surface.position);
-            float cosine = dot(surface.normal, incident.direction);
-            if (cosine <= 0.0 || incident.irradiance == vec3(0)) continue;
-            float lit = shadow_of(index, light, surface.position, surface.geometric_normal, incident.direction);
-            sum += surface.base_color / PI * incident.irradiance * (cosine * lit);
+            vec3 reflected = incident.irradiance * evaluate_brdf(for_punctual_lights(brdf), incident.direction);
+            if (reflected == vec3(0)) continue;
+            sum += reflected * shadow_of(index, light, surface.position, surface.geometric_normal, incident.direction);
         }
     }
-    return sum * (1.0 - surface.transmission);
+    return sum;
+}
+
+// The share of the light behind a surface that it lets through to the viewer, before any volume absorbs.
+vec3 transmitted_tint(Surface surface, vec3 to_viewer) {
+    return prepare_brdf(surface, to_viewer).transmitted;
 }

@@ -12,6 +12,7 @@ mod culler_settings;
 mod custom_stage;
 mod draw;
 mod engine;
+mod environment;
 mod host_window;
 mod library;
 mod light;

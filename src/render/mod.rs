@@ -3,7 +3,6 @@
 mod custom;
 mod deform;
 mod environment;
-mod environment_choice;
 mod frame;
 mod gpu_scene;
 mod lights;
@@ -24,7 +23,7 @@ mod viewpoint;
 
 pub(crate) mod api {
     pub use super::custom::{CustomStage, StageInput, StageOptions};
-    pub use super::environment_choice::Environment;
+    pub use super::environment::Environment;
     pub use super::overlay::{
         Billboard, BillboardAlign, DrawList, HealthBar, Label, LineStyle, OverlayImage, OverlayVertex, TriangleBatch,
         text_cell, text_size,

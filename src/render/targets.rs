@@ -35,6 +35,12 @@ pub(super) struct Targets {
     /// Each of these is in use only in frames whose constants say so.
     pub shadow_atlas: Option<Image>,
     pub light_cells: Option<Buffer>,
+    /// `R32_SFLOAT`: how open each pixel is.
+    pub ambient_occlusion: Option<Image>,
+    /// The glow, from half the size down.
+    pub bloom: Vec<Image>,
+    /// Automatic exposure in stops. Read it through `declare_exposure`.
+    pub exposure: Option<Buffer>,
 }
 
 impl Targets {
@@ -60,6 +66,9 @@ impl Targets {
             is_stale: false,
             shadow_atlas: None,
             light_cells: None,
+            ambient_occlusion: None,
+            bloom: Vec::new(),
+            exposure: None,
         })
     }
 

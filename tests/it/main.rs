@@ -2,10 +2,12 @@
 
 mod c_examples;
 mod commands;
+mod effects;
 mod gltf;
 mod gpu_culling;
 mod header;
 mod launcher;
+mod lighting;
 mod overlay;
 mod support;
 mod windows;

@@ -7,8 +7,12 @@ mod rasterize;
 mod shadow;
 mod shadow_plan;
 mod shadow_views;
+mod ssao;
+mod taa;
 
 pub(super) use geometry::Geometry;
 pub(super) use light_clusters::LightClusters;
 pub(super) use lighting::Lighting;
 pub(super) use shadow::Shadow;
+pub(super) use ssao::Ssao;
+pub(super) use taa::Taa;

@@ -1,0 +1,25 @@
+// Averages the environment's patches over a broad GGX lobe, seen along its normal. Alpha 1 gives Lambert's.
+#include "common/math.glsl"
+#include "light/bake/cube.glsl"
+#include "light/bake/patches.glsl"
+
+PIXEL_GROUP;
+
+PUSH(BroadLobePush) {
+    PatchesPtr patches;
+    StorageId target;
+    uint size; // a multiple of 8
+    float alpha;
+} push;
+
+void main() {
+    vec3 normal = cube_direction(push.size);
+    vec4 sum = vec4(0);
+    for (uint index = 0; index < PATCH_COUNT; index++) {
+        Patch light = push.patches.items[index];
+        float cosine = max(dot(normal, light.direction), 0.0);
+        float spread = mix(1.0, push.alpha * push.alpha, 0.5 + 0.5 * cosine);
+        sum += vec4(light.radiance, 1) * (light.solid_angle * cosine / (spread * spread));
+    }
+    imageStore(cube_images[push.target], ivec3(gl_GlobalInvocationID), sum / sum.a);
+}

@@ -1,0 +1,51 @@
+//! A renderer's environment.
+
+use std::ffi::c_char;
+
+use super::support::*;
+use crate::error::Status;
+use crate::{Environment, Renderer};
+
+/// Surrounds the scene with the procedural sky, which a renderer starts with.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_set_environment_sky(renderer: *mut Renderer) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_set_environment_sky", || {
+        unsafe { owner_mut("renderer", renderer) }?.set_environment(&Environment::Sky)
+    })
+}
+
+/// Surrounds the scene with black.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_set_environment_none(renderer: *mut Renderer) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_set_environment_none", || {
+        unsafe { owner_mut("renderer", renderer) }?.set_environment(&Environment::None)
+    })
+}
+
+/// Surrounds the scene with an equirectangular Radiance .hdr or OpenEXR file, whose centre lies along -Z.
+/// A missing file gives the sky and a warning in the log. A failure leaves the environment as it was.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_set_environment_from_file(
+    renderer: *mut Renderer,
+    path: *const c_char,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_set_environment_from_file", || unsafe {
+        owner_mut("renderer", renderer)?.set_environment(&Environment::File(super::support::path("path", path)?))
+    })
+}
+
+/// As `fra_renderer_set_environment_from_file`, from the `count` bytes of such a file. They are not kept.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_set_environment_from_memory(
+    renderer: *mut Renderer,
+    bytes: *const u8,
+    count: usize,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_set_environment_from_memory", || unsafe {
+        owner_mut("renderer", renderer)?.set_environment(&Environment::Memory(slice("bytes", bytes, count)?))
+    })
+}

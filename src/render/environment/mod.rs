@@ -1,0 +1,136 @@
+//! The light that comes from all around.
+
+mod bake;
+mod panorama;
+mod sky;
+mod tables;
+
+use std::io::{BufReader, Cursor, ErrorKind};
+use std::path::Path;
+
+use self::bake::Prefiltered;
+use self::panorama::{Panorama, Uploaded};
+use self::tables::Tables;
+use super::renderer::Renderer;
+use super::settings::RenderSettings;
+use crate::error::{Result, error};
+use crate::gpu::shaders::EnvironmentConstants;
+use crate::gpu::{Commands, Gpu, Image};
+use crate::log::log;
+
+/// What surrounds a scene. It lights the scene, and is its background.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub enum Environment<'a> {
+    /// The procedural sky, which a renderer starts with.
+    #[default]
+    Sky,
+    /// Black.
+    None,
+    /// An equirectangular Radiance `.hdr` or OpenEXR file. A missing one gives the sky, with a warning.
+    File(&'a Path),
+    /// The contents of such a file.
+    Memory(&'a [u8]),
+}
+
+#[derive(Default)]
+enum Source {
+    /// The sky, until a frame needs it.
+    #[default]
+    Sky,
+    None,
+    Map(Uploaded),
+}
+
+#[derive(Default)]
+pub(super) struct EnvironmentLight {
+    /// Counts the changes that show in a picture.
+    pub revision: u64,
+    source: Source,
+    /// Made by the first frame that the source lights.
+    prefiltered: Option<Prefiltered>,
+    tables: Option<Tables>,
+}
+
+impl EnvironmentLight {
+    /// The equirectangular image with its mips, once a frame has used it.
+    pub fn radiance(&self) -> Option<&Image> {
+        match (&self.source, &self.prefiltered) {
+            (Source::Map(map), Some(_)) => Some(&map.image),
+            _ => None,
+        }
+    }
+
+    /// Runs before every stage, and makes what they read of the environment.
+    pub fn prepare(
+        &mut self,
+        gpu: &Gpu,
+        commands: &mut Commands,
+        settings: &RenderSettings,
+    ) -> Result<EnvironmentConstants> {
+        let tables = match &mut self.tables {
+            Some(tables) => tables,
+            empty => empty.insert(Tables::new(gpu)?),
+        };
+        let dark =
+            EnvironmentConstants { albedo_table: tables.albedo.id(), ltc_table: tables.ltc.id(), ..Default::default() };
+        if settings.ibl_intensity == 0.0 {
+            return Ok(dark);
+        }
+        if matches!(self.source, Source::Sky) {
+            self.source = Source::Map(sky::panorama().upload(gpu)?);
+        }
+        let Source::Map(map) = &self.source else { return Ok(dark) };
+        let prefiltered = match &mut self.prefiltered {
+            Some(prefiltered) => prefiltered,
+            empty => empty.insert(Prefiltered::bake(gpu, commands, map)?),
+        };
+        Ok(EnvironmentConstants {
+            intensity: (settings.ibl_intensity * map.unit).min(1e30),
+            radiance: map.image.id(),
+            radiance_size: map.image.size(),
+            specular: prefiltered.specular.id(),
+            finest_alpha: map.finest_alpha,
+            irradiance: prefiltered.irradiance.id(),
+            ..dark
+        })
+    }
+}
+
+impl Renderer {
+    /// Replaces the environment. A map is decoded by this call, and prefiltered on the GPU by the next
+    /// frame that it lights. A failure changes nothing.
+    pub fn set_environment(&mut self, environment: &Environment) -> Result<()> {
+        let upload = |panorama: Panorama| panorama.upload(self.engine.gpu()).map(Source::Map);
+        self.environment.source = match *environment {
+            Environment::Sky => Source::Sky,
+            Environment::None => Source::None,
+            Environment::Memory(bytes) => Panorama::decode(Cursor::new(bytes))
+                .and_then(upload)
+                .map_err(|error| error.within("the environment map"))?,
+            Environment::File(path) => match std::fs::File::open(path) {
+                Ok(file) => Panorama::decode(BufReader::new(file))
+                    .and_then(upload)
+                    .map_err(|error| error.within(path.display()))?,
+                Err(cause) if cause.kind() == ErrorKind::NotFound => {
+                    log!(Warning, "{}: there is no such environment map, so the sky is used", path.display());
+                    Source::Sky
+                }
+                Err(cause) => return Err(error!(File, "{}: {cause}", path.display())),
+            },
+        };
+        self.environment.prefiltered = None;
+        self.environment.revision += 1;
+        // A host that replaces the map many times between frames must not pile them up.
+        self.engine.gpu().note_traffic(self.environment.source.bytes())
+    }
+}
+
+impl Source {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Map(map) => map.image.size().element_product() as usize * 8,
+            _ => 0,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Temporal anti-aliasing. The truth is the accumulated picture.
+
+use fra::glam::Quat;
+
+use super::*;
+
+/// A fan of spokes whose radiance is low enough for TAA to weigh its samples evenly.
+fn spokes(rig: &Rig) {
+    for index in 0..6 {
+        let turn = Quat::from_rotation_z(index as f32 * 0.52 + 0.1);
+        let transform = Mat4::from_scale_rotation_translation(
+            vec3(2.0, 0.03 + 0.02 * index as f32, 1.0),
+            turn,
+            Vec3::Z * 0.01 * index as f32,
+        );
+        rig.add(&Shape::quad(), &glowing(vec3(0.1, 0.05, 0.02 * index as f32)), transform);
+    }
+}
+
+/// Another renderer's picture of the same scene and view.
+fn picture_with(rig: &Rig, accumulate: bool) -> Picture {
+    let mut other = Rig::sharing(
+        &rig.engine,
+        &rig.scene,
+        &RenderSettings { accumulate, taa_quality: Quality::Off, ..rig.renderer.settings() },
+    );
+    other.renderer.set_camera(&rig.renderer.camera()).unwrap();
+    after_frames(&mut other, if accumulate { 32 } else { 1 })
+}
+
+#[test]
+fn edges_are_smooth_in_motion_and_converge_after_it() {
+    let mut rig = Rig::new(&plain_settings());
+    spokes(&rig);
+    let (truth, jagged) = (picture_with(&rig, true), picture_with(&rig, false));
+    for quality in PRESETS {
+        rig.change(|it| it.taa_quality = quality);
+        rig.renderer.reset_history();
+        for step in (0..12).rev() {
+            let shift = vec3(0.023, 0.011, 0.0) * step as f32;
+            rig.look(Vec3::Z * 5.0 + shift, shift);
+            rig.frame();
+        }
+        let error = rig.radiance().mean_difference(&truth) / jagged.mean_difference(&truth);
+        assert!(
+            error < if quality == Quality::Low { 1.0 } else { 0.7 },
+            "{quality:?} has {error} of the error in motion"
+        );
+    }
+    rig.change(|it| it.taa_quality = Quality::High);
+    let settled = after_frames(&mut rig, 48);
+    assert!(settled.mean_difference(&truth) < 0.2 * jagged.mean_difference(&truth));
+    assert_eq!(rig.render().count_differing(&settled, 0.003), 0, "the picture flickers");
+}
+
+#[test]
+fn a_moving_object_leaves_no_ghost_on_a_busy_background() {
+    let mut rig = Rig::new(&RenderSettings { taa_quality: Quality::High, ..plain_settings() });
+    // Stripes of black and white, two pixels wide, leave a grey ghost inside the range of colours.
+    let stripe = rig.instance(&Shape::quad().data(), &glowing(Vec3::splat(0.1)), Mat4::IDENTITY);
+    let camera =
+        Camera { projection: Projection::Orthographic, half_height: HEIGHT as f32 / 2.0, ..rig.renderer.camera() };
+    rig.renderer.set_camera(&camera).unwrap();
+    for x in (-63..64).step_by(4) {
+        rig.scene
+            .add(&Instance {
+                transform: placed(vec3(x as f32, 0.0, -50.0), vec3(1.0, 99.0, 1.0)).to_cols_array(),
+                ..stripe
+            })
+            .unwrap();
+    }
+    let card = rig.add(&Shape::quad(), &glowing(Vec3::splat(0.05)), Mat4::IDENTITY);
+    for step in 0..10 {
+        rig.scene.set_transform(card, placed(Vec3::X * (step as f32 * 5.0 - 30.0), Vec3::splat(10.0))).unwrap();
+        rig.frame();
+    }
+    // The card's outline may be soft, and nothing else may differ.
+    let (picture, truth) = (rig.radiance(), picture_with(&rig, false));
+    for x in (0..WIDTH).filter(|x| x.abs_diff(69) > 1 && x.abs_diff(89) > 1) {
+        assert_near(picture.at(x, HEIGHT / 2).truncate(), truth.at(x, HEIGHT / 2).truncate(), 0.004);
+    }
+}
+
+#[test]
+fn a_change_of_colour_and_a_cut_show_at_once() {
+    let mut rig = Rig::new(&RenderSettings { taa_quality: Quality::High, ..plain_settings() });
+    let ball = rig.add(&Shape::sphere(16), &glowing(Vec3::X), Mat4::IDENTITY);
+    after_frames(&mut rig, 20);
+    rig.scene.set_material(ball, rig.engine.create_material(&glowing(Vec3::Z)).unwrap()).unwrap();
+    assert_near(rig.render().center().truncate(), Vec3::Z, 0.002);
+
+    rig.look(vec3(0.1, 0.0, 4.0), Vec3::ZERO);
+    rig.renderer.reset_history();
+    assert!(rig.render() == picture_with(&rig, false));
+}
+
+#[test]
+fn coverage_is_averaged_with_colour() {
+    let mut rig =
+        Rig::new(&RenderSettings { taa_quality: Quality::High, background_color: [0.0; 4], ..plain_settings() });
+    rig.add(&Shape::sphere(16), &glowing(Vec3::splat(4.0)), Mat4::IDENTITY);
+    let (picture, truth) = (after_frames(&mut rig, 32), picture_with(&rig, true));
+    for (pixel, truth) in picture.pixels.iter().zip(&truth.pixels) {
+        assert!((pixel.x - 4.0 * pixel.w).abs() < 0.05 && (pixel.w - truth.w).abs() < 0.25, "{pixel} and {truth}");
+    }
+}
