@@ -2169,6 +2169,19 @@ FraStatus fra_engine_get_info(const struct FraEngine *engine, struct FraEngineIn
 // Waits until the GPU has done all that it was given, and frees what has been destroyed.
 FraStatus fra_engine_wait_idle(struct FraEngine *engine);
 
+// Surrounds the scene with the procedural sky, which a renderer starts with.
+FraStatus fra_renderer_set_environment_sky(struct FraRenderer *renderer);
+
+// Surrounds the scene with black.
+FraStatus fra_renderer_set_environment_none(struct FraRenderer *renderer);
+
+// Surrounds the scene with an equirectangular Radiance .hdr or OpenEXR file, whose centre lies along -Z.
+// A missing file gives the sky and a warning in the log. A failure leaves the environment as it was.
+FraStatus fra_renderer_set_environment_from_file(struct FraRenderer *renderer, const char *path);
+
+// As `fra_renderer_set_environment_from_file`, from the `count` bytes of such a file. They are not kept.
+FraStatus fra_renderer_set_environment_from_memory(struct FraRenderer *renderer, const uint8_t *bytes, size_t count);
+
 // Readies the description of a host's window. `size` is `sizeof *desc`.
 FraStatus fra_host_window_desc_init(struct FraHostWindowDesc *desc, size_t size);
 
