@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use glam::Vec3;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::material::Material;
@@ -61,10 +62,9 @@ struct Shared {
     gpu: Gpu,
 }
 
-/// The device and the pools. Clones refer to the same engine, and any thread may call it, also while
-/// frames are being rendered.
+/// The device and the pools. What is destroyed is freed once the frames in flight are done with it.
 ///
-/// What is destroyed is freed once the frames in flight are done with it.
+/// Clones refer to the same engine, and any thread may call it, also while frames are being rendered.
 #[derive(Clone)]
 pub struct Engine(Arc<Shared>);
 
@@ -128,6 +128,12 @@ impl Engine {
         let mesh = Mesh::new(self.gpu(), mesh)?;
         self.gpu().note_traffic(mesh.buffer.size())?;
         self.pools().meshes.insert(Arc::new(mesh))
+    }
+
+    /// The lowest and highest corner of the box around a mesh's vertices at rest.
+    pub fn mesh_bounds(&self, id: MeshId) -> Result<(Vec3, Vec3)> {
+        let record = self.pools().meshes.get(id)?.record;
+        Ok((record.center - record.extent, record.center + record.extent))
     }
 
     /// Frees a mesh. Its instances draw nothing from then on.

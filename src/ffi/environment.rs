@@ -1,6 +1,6 @@
 //! A renderer's environment.
 
-use std::ffi::c_char;
+use std::ffi::{c_char, c_void};
 
 use super::support::*;
 use crate::error::Status;
@@ -37,15 +37,19 @@ pub unsafe extern "C" fn fra_renderer_set_environment_from_file(
     })
 }
 
-/// As `fra_renderer_set_environment_from_file`, from the `count` bytes of such a file. They are not kept.
+/// As `fra_renderer_set_environment_from_file`, from the `byte_count` bytes of such a file. They are not kept.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_renderer_set_environment_from_memory(
     renderer: *mut Renderer,
-    bytes: *const u8,
-    count: usize,
+    bytes: *const c_void,
+    byte_count: usize,
 ) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_renderer_set_environment_from_memory", || unsafe {
-        owner_mut("renderer", renderer)?.set_environment(&Environment::Memory(slice("bytes", bytes, count)?))
+        owner_mut("renderer", renderer)?.set_environment(&Environment::Memory(slice(
+            "bytes",
+            bytes.cast(),
+            byte_count,
+        )?))
     })
 }

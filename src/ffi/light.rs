@@ -94,6 +94,20 @@ pub unsafe extern "C" fn fra_renderer_get_light_count(renderer: *const Renderer,
     })
 }
 
+/// Writes the ids of up to `count` lights, those of placed models included, and how many that was.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_get_light_ids(
+    renderer: *const Renderer,
+    out_ids: *mut LightId,
+    count: usize,
+    out_written: *mut usize,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_get_light_ids", || unsafe {
+        write_ids(&owner("renderer", renderer)?.light_ids(), out_ids, count, out_written)
+    })
+}
+
 /// Gives the renderer the lights of a placed model, and after that keeps them where the placement has them. One
 /// that does not fit in `max_lights` is a warning, and one that the host removes stays removed.
 #[unsafe(no_mangle)]

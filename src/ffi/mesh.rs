@@ -12,7 +12,7 @@ use crate::{Engine, MeshData, MeshId, MeshLod, MorphTarget, Topology, check};
 /// The most sets of four joints that a vertex can have.
 const MAX_JOINT_SETS: u32 = 64;
 
-/// What a morph target adds to each vertex at weight 1: 3 floats for each vertex, or null for nothing.
+/// What a morph target adds to each vertex at weight 1: 3 floats for each vertex, or null for nothing. It will not grow.
 #[derive_ReprC]
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub struct MorphTargetDesc {
     pub tangents: *const f32,
 }
 
-/// A coarser version of a mesh, over the same vertices.
+/// A coarser version of a mesh, over the same vertices. It will not grow.
 #[derive_ReprC]
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -173,6 +173,24 @@ pub unsafe extern "C" fn fra_engine_create_mesh(
             lods: &lods.collect::<Result<Vec<_>>>()?,
             generate_lods: desc.generate_lods,
         })?);
+        Ok(())
+    })
+}
+
+/// The box around a mesh's vertices at rest, in object space. `out_min` and `out_max` are 3 floats each.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_engine_get_mesh_bounds(
+    engine: *const Engine,
+    mesh: MeshId,
+    out_min: *mut f32,
+    out_max: *mut f32,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_engine_get_mesh_bounds", || unsafe {
+        let (out_min, out_max) = (out_floats("out_min", out_min)?, out_floats("out_max", out_max)?);
+        let (min, max) = owner("engine", engine)?.mesh_bounds(mesh)?;
+        out_min.write(min.to_array());
+        out_max.write(max.to_array());
         Ok(())
     })
 }

@@ -126,20 +126,20 @@ pub unsafe extern "C" fn fra_model_load(
     })
 }
 
-/// As `fra_model_load`, from the `count` bytes of such a file. `name` stands for it in messages, and `desc`
-/// may be null.
+/// As `fra_model_load`, from the `byte_count` bytes of such a file. `name` stands for it in messages, and
+/// `desc` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_model_load_from_memory(
     name: *const c_char,
-    bytes: *const u8,
-    count: usize,
+    bytes: *const c_void,
+    byte_count: usize,
     desc: *const LoadDesc,
     out_model: *mut *mut Model,
 ) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_model_load_from_memory", || unsafe {
         let (out_model, name, bytes) =
-            (out("out_model", out_model)?, text("name", name)?, slice("bytes", bytes, count)?);
+            (out("out_model", out_model)?, text("name", name)?, slice("bytes", bytes.cast(), byte_count)?);
         out_model.write(load_with(desc, |options| Model::from_memory(name, bytes, options))?);
         Ok(())
     })

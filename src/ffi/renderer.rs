@@ -1,5 +1,7 @@
 //! Renderers: making them, and their frames.
 
+use std::ffi::c_char;
+
 use super::host_window::{HostWindowDesc, read_host_window};
 use super::support::*;
 use crate::error::{Result, Status, ensure};
@@ -202,4 +204,13 @@ pub unsafe extern "C" fn fra_renderer_read_radiance(
 ) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_renderer_read_radiance", || unsafe { read_back(renderer, out_pixels, count, Renderer::read_radiance) })
+}
+
+/// Waits for the last frame, and writes its finished picture to a PNG file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_save_png(renderer: *mut Renderer, path: *const c_char) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_save_png", || unsafe {
+        owner_mut("renderer", renderer)?.save_png(super::support::path("path", path)?)
+    })
 }

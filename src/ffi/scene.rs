@@ -91,6 +91,18 @@ pub unsafe extern "C" fn fra_scene_get_count(scene: *const Scene, out_count: *mu
     })
 }
 
+/// Writes the ids of up to `count` instances, and how many that was.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_scene_get_ids(
+    scene: *const Scene,
+    out_ids: *mut InstanceId,
+    count: usize,
+    out_written: *mut usize,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_scene_get_ids", || unsafe { write_ids(&owner("scene", scene)?.ids(), out_ids, count, out_written) })
+}
+
 /// Whether `id` names an instance of this scene. Any id may be asked about.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_scene_contains(scene: *const Scene, id: InstanceId, out_contains: *mut bool) -> Status {

@@ -106,8 +106,8 @@ pub extern "C" fn fra_events_wait(seconds: f32) -> Status {
     })
 }
 
-/// Hides a window for good, at any moment of a frame. Its renderer stays valid and shows nothing, and
-/// calls that would change the window do nothing.
+/// Takes a window off the screen for good, at any moment of a frame. Its renderer stays valid and shows nothing,
+/// and calls that would change the window do nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_window_close(window: *mut Window) -> Status {
     // SAFETY: the header's rule for pointers.

@@ -48,7 +48,7 @@ impl ApplicationHandler for Router {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
 
     fn window_event(&mut self, _: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
-        if let Some(window) = self.windows().find(|window| window.id() == id) {
+        if let Some(window) = self.windows().find(|window| window.id == id) {
             window.handle(&event);
         }
     }

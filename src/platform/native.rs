@@ -1,5 +1,6 @@
 //! A winit window, and what its events say about it.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::Vec2;
@@ -22,20 +23,21 @@ use crate::error::{Result, error};
 const MAX_TITLE_CHARACTERS: usize = 512;
 const MINIMIZED_CHECK_PERIOD: Duration = Duration::from_millis(250);
 
-/// The native window, which its `Window` and its renderer keep alive between them.
+/// What a `Window`, its renderer and the event loop share.
 pub(super) struct OpenWindow {
-    pub native: winit::window::Window,
+    pub id: WindowId,
     pub handles: HostWindow,
     unmanaged_focus: Option<UnmanagedFocus>,
     pub state: Mutex<State>,
 }
 
 pub(super) struct State {
+    /// None once it is closed. A renderer's surface keeps it alive, too.
+    pub native: Option<Arc<winit::window::Window>>,
     /// With the title and the size as they are now.
     pub options: WindowOptions,
     pub input: Input,
     pub scale_factor: f32,
-    pub closed: bool,
     pub focused: bool,
     pub minimized: bool,
     minimized_checked: Instant,
@@ -68,11 +70,12 @@ impl OpenWindow {
             window: native.window_handle().map_err(|cause| failed(&cause))?.as_raw(),
         };
         let PhysicalSize { width, height } = native.inner_size();
+        let (id, scale_factor) = (native.id(), native.scale_factor() as f32);
         let state = State {
+            native: Some(Arc::new(native)),
             options: WindowOptions { width, height, ..options },
             input: Input::new(),
-            scale_factor: native.scale_factor() as f32,
-            closed: false,
+            scale_factor,
             focused: false,
             minimized: false,
             minimized_checked: Instant::now(),
@@ -80,22 +83,14 @@ impl OpenWindow {
             delta_time: 0.0,
             counted: (0, Duration::ZERO),
         };
-        let window = Self {
-            native,
-            handles,
-            unmanaged_focus: UnmanagedFocus::if_needed(handles.window),
-            state: Mutex::new(state),
-        };
+        let window =
+            Self { id, handles, unmanaged_focus: UnmanagedFocus::if_needed(handles.window), state: Mutex::new(state) };
         window.take_focus();
         Ok(window)
     }
 
-    pub fn id(&self) -> WindowId {
-        self.native.id()
-    }
-
     pub fn is_closed(&self) -> bool {
-        self.state.lock().closed
+        self.state.lock().native.is_none()
     }
 
     pub fn drawable_size(&self) -> (u32, u32) {
@@ -106,11 +101,11 @@ impl OpenWindow {
     pub fn handle(&self, event: &WindowEvent) {
         let state = &mut *self.state.lock();
         match *event {
-            _ if state.closed => {}
+            _ if state.native.is_none() => {}
             WindowEvent::CloseRequested => {
                 state.input.push(Event::CloseRequested);
                 if state.options.close_on_request {
-                    self.close(state);
+                    state.close();
                 }
             }
             WindowEvent::Destroyed => {
@@ -131,14 +126,14 @@ impl OpenWindow {
                     state.input.release_all();
                 }
                 if state.input.cursor_locked {
-                    self.grab_cursor(focused);
+                    state.grab_cursor(focused);
                 }
             }
             WindowEvent::MouseInput { state: button, .. } if button.is_pressed() => {
                 self.take_focus();
                 // A grab fails while the window manager has one, as it does during Alt+Tab.
                 if state.input.cursor_locked {
-                    self.grab_cursor(true);
+                    state.grab_cursor(true);
                 }
                 state.input.handle(event);
             }
@@ -156,9 +151,12 @@ impl OpenWindow {
     /// X11 has no event for it, and asking is a round trip, so only a window without the focus asks.
     pub fn watch_minimized(&self) {
         let mut state = self.state.lock();
-        if !state.closed && !state.focused && state.minimized_checked.elapsed() >= MINIMIZED_CHECK_PERIOD {
+        if !state.focused
+            && state.minimized_checked.elapsed() >= MINIMIZED_CHECK_PERIOD
+            && let Some(native) = state.native.clone()
+        {
             state.minimized_checked = Instant::now();
-            state.set_minimized(self.native.is_minimized().unwrap_or(false));
+            state.set_minimized(native.is_minimized().unwrap_or(false));
         }
     }
 
@@ -173,34 +171,36 @@ impl OpenWindow {
             let _ = focus.take();
         }
     }
+}
 
+impl State {
     pub fn grab_cursor(&self, grab: bool) {
-        let set = |mode| self.native.set_cursor_grab(mode);
+        let Some(native) = &self.native else { return };
+        let set = |mode| native.set_cursor_grab(mode);
         // X11 can only confine the cursor. A refused grab is tried again at the next focus or click.
         let _ = if grab {
             set(CursorGrabMode::Locked).or_else(|_| set(CursorGrabMode::Confined))
         } else {
             set(CursorGrabMode::None)
         };
-        self.native.set_cursor_visible(!grab);
+        native.set_cursor_visible(!grab);
     }
 
-    pub fn close(&self, state: &mut State) {
-        if state.input.cursor_locked {
+    pub fn close(&mut self) {
+        let Some(native) = &self.native else { return };
+        if self.input.cursor_locked {
             self.grab_cursor(false);
         }
-        match self.native.is_visible() {
-            Some(_) => self.native.set_visible(false),
+        match native.is_visible() {
+            Some(_) => native.set_visible(false),
             // Wayland hides a window only by destroying it, and a renderer may still be drawing there.
-            None => self.native.set_minimized(true),
+            None => native.set_minimized(true),
         }
-        state.forget_window();
+        self.forget_window();
     }
-}
 
-impl State {
     fn forget_window(&mut self) {
-        (self.closed, self.focused, self.input.cursor_locked) = (true, false, false);
+        (self.native, self.focused, self.input.cursor_locked) = (None, false, false);
         self.input.release_all();
     }
 

@@ -26,18 +26,18 @@ pub(crate) struct SurfaceSource(Source);
 
 #[derive(Clone)]
 enum Source {
-    Own(Arc<OpenWindow>),
+    Own { window: Arc<OpenWindow>, _native: Arc<winit::window::Window> },
     Host(HostWindow),
 }
 
 impl SurfaceSource {
-    pub(super) fn own(window: Arc<OpenWindow>) -> Self {
-        Self(Source::Own(window))
+    pub(super) fn own(window: Arc<OpenWindow>, native: Arc<winit::window::Window>) -> Self {
+        Self(Source::Own { window, _native: native })
     }
 
     pub(crate) fn handles(&self) -> (RawDisplayHandle, RawWindowHandle) {
         let HostWindow { display, window } = match &self.0 {
-            Source::Own(window) => window.handles,
+            Source::Own { window, .. } => window.handles,
             Source::Host(window) => *window,
         };
         (display, window)
@@ -46,12 +46,12 @@ impl SurfaceSource {
     /// In pixels: none for a host's window, and (0, 0) while minimised.
     pub(crate) fn size(&self) -> Option<(u32, u32)> {
         match &self.0 {
-            Source::Own(window) => Some(window.drawable_size()),
+            Source::Own { window, .. } => Some(window.drawable_size()),
             Source::Host(_) => None,
         }
     }
 
     pub(crate) fn is_closed(&self) -> bool {
-        matches!(&self.0, Source::Own(window) if window.is_closed())
+        matches!(&self.0, Source::Own { window, .. } if window.is_closed())
     }
 }

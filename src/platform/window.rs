@@ -56,10 +56,10 @@ fn check_size(width: u32, height: u32) -> Result<()> {
     check::within("height", height, 1..=MAX_TARGET_SIZE)
 }
 
-/// A window with its own queue of events, which [`pump_events`](crate::pump_events) fills.
+/// A window with its own queue of events. Once it is closed, calls that would change it do nothing.
 ///
-/// Windows are opened and pumped on one thread, and any thread may call the rest. Dropping one closes it.
-/// Once it is closed, calls that would change it do nothing.
+/// [`pump_events`](crate::pump_events) fills the queue. Windows are opened and pumped on one thread, and any
+/// thread may call the rest. Dropping one closes it.
 pub struct Window(Arc<OpenWindow>);
 
 impl Window {
@@ -69,20 +69,22 @@ impl Window {
         event_loop::open(options).map(Self)
     }
 
-    pub(crate) fn surface_source(&self) -> SurfaceSource {
-        SurfaceSource::own(self.0.clone())
+    /// None once it is closed.
+    pub(crate) fn surface_source(&self) -> Option<SurfaceSource> {
+        Some(SurfaceSource::own(self.0.clone(), self.0.state.lock().native.clone()?))
     }
 
     fn if_open(&self, change: impl FnOnce(&winit::window::Window, &mut State)) {
         let mut state = self.0.state.lock();
-        if !state.closed {
-            change(&self.0.native, &mut state);
+        if let Some(native) = state.native.clone() {
+            change(&native, &mut state);
         }
     }
 
-    /// Hides the window for good, at any moment of a frame. Its renderer stays valid, and shows nothing.
+    /// Takes the window off the screen for good, at any moment of a frame. Its renderer stays valid, and shows
+    /// nothing.
     pub fn close(&self) {
-        self.if_open(|_, state| self.0.close(state));
+        self.0.state.lock().close();
     }
 
     /// Whether it has not been closed.
@@ -102,9 +104,12 @@ impl Window {
         state.delta_time = (now - last).as_secs_f32();
         let (frames, time) = (state.counted.0 + 1, state.counted.1 + (now - last));
         state.counted = if time < FPS_PERIOD { (frames, time) } else { (0, Duration::ZERO) };
-        if time >= FPS_PERIOD && state.options.fps_in_title && !state.closed {
+        if time >= FPS_PERIOD
+            && state.options.fps_in_title
+            && let Some(native) = &state.native
+        {
             let rate = frames as f32 / time.as_secs_f32();
-            self.0.native.set_title(&format!("{} - {rate:.0} FPS", shown_title(&state.options.title)));
+            native.set_title(&format!("{} - {rate:.0} FPS", shown_title(&state.options.title)));
         }
         state.delta_time
     }
@@ -148,7 +153,7 @@ impl Window {
 
     /// Whether it covers its screen.
     pub fn is_fullscreen(&self) -> bool {
-        self.is_open() && self.0.native.fullscreen().is_some()
+        self.0.state.lock().native.as_ref().is_some_and(|native| native.fullscreen().is_some())
     }
 
     /// Covers its screen without a border, or goes back.
@@ -187,7 +192,7 @@ impl Window {
                 // Not every compositor lets a client move the cursor.
                 let _ = native.set_cursor_position(PhysicalPosition::new(state.input.cursor.x, state.input.cursor.y));
             }
-            self.0.grab_cursor(locked);
+            state.grab_cursor(locked);
         });
     }
 

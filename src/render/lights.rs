@@ -162,6 +162,11 @@ impl Renderer {
         Ok(())
     }
 
+    /// The ids of all lights, those of placed models included.
+    pub fn light_ids(&self) -> Vec<LightId> {
+        self.lights.table.iter().map(|(id, _)| id).collect()
+    }
+
     /// The number of lights.
     pub fn light_count(&self) -> usize {
         self.lights.table.len()

@@ -1,14 +1,18 @@
 //! Where a renderer's pictures go: a window, or memory.
 
+use std::path::Path;
+
 use glam::UVec2;
 use half::f16;
 use half::slice::HalfFloatSliceExt;
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder};
 
 use super::renderer::Renderer;
 use super::settings::RenderSettings;
 use super::targets::Targets;
 use crate::assets::engine::Engine;
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, error};
 use crate::gpu::{Buffer, Commands, Image, Memory, Swapchain};
 use crate::limits::MAX_TARGET_SIZE;
 use crate::platform::api::{HostWindow, Window};
@@ -33,8 +37,7 @@ impl Renderer {
     /// A renderer for one of Fra's windows, which follows the window's size. A window takes one renderer
     /// at a time.
     pub fn for_window(engine: &Engine, window: &Window, settings: &RenderSettings) -> Result<Self> {
-        let source = window.surface_source();
-        ensure!(!source.is_closed(), InvalidState, "the window is closed");
+        let source = window.surface_source().ok_or_else(|| error!(InvalidState, "the window is closed"))?;
         let (width, height) = source.size().unwrap_or_default();
         Self::new(engine, checked_size(width, height)?, Some(Swapchain::new(engine.gpu(), source)?), settings)
     }
@@ -95,6 +98,16 @@ impl Renderer {
     /// RGBA floats with premultiplied alpha, top row first.
     pub fn read_radiance(&mut self) -> Result<Vec<f32>> {
         Ok(self.read_back(8, |targets| &targets.color)?.contents::<f16>().to_f32_vec())
+    }
+
+    /// Waits for the last frame, and writes its finished picture to a PNG file.
+    pub fn save_png(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let (path, pixels, mut file) = (path.as_ref(), self.read_rgba8()?, Vec::new());
+        let failed = |cause: &dyn std::error::Error| error!(File, "cannot write {}: {cause}", path.display());
+        let encoded =
+            PngEncoder::new(&mut file).write_image(&pixels, self.size.x, self.size.y, ExtendedColorType::Rgba8);
+        encoded.map_err(|cause| failed(&cause))?;
+        std::fs::write(path, file).map_err(|cause| failed(&cause))
     }
 
     fn read_back(&mut self, pixel_bytes: usize, image: impl FnOnce(&Targets) -> &Image) -> Result<Buffer> {

@@ -157,6 +157,11 @@ impl Scene {
         self.lock().instances.find(id).is_some()
     }
 
+    /// The ids of all instances.
+    pub fn ids(&self) -> Vec<InstanceId> {
+        self.lock().instances.iter().map(|(id, _)| id).collect()
+    }
+
     /// A copy of an instance.
     pub fn get(&self, id: InstanceId) -> Result<Instance> {
         self.lock().instances.get(id).copied()

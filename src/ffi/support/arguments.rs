@@ -54,6 +54,20 @@ pub(in crate::ffi) unsafe fn out_slice<'a, T>(
     Ok(unsafe { std::slice::from_raw_parts_mut(pointer.cast(), count) })
 }
 
+/// Writes as much of a list as there is room for, and the number written.
+pub(in crate::ffi) unsafe fn write_ids<T: Copy>(
+    ids: &[T],
+    out_ids: *mut T,
+    count: usize,
+    out_written: *mut usize,
+) -> Result<()> {
+    // SAFETY: the caller's promise.
+    let (room, out_written) = unsafe { (out_slice("out_ids", out_ids, count)?, out("out_written", out_written)?) };
+    let written = *out_written.write(count.min(ids.len()));
+    room[..written].write_copy_of_slice(&ids[..written]);
+    Ok(())
+}
+
 /// A place for one result. Take it before doing the work, so that a null one changes nothing.
 #[inline]
 pub(in crate::ffi) unsafe fn out<'a, T>(name: &str, pointer: *mut T) -> Result<&'a mut MaybeUninit<T>> {
