@@ -30,10 +30,7 @@ void main() {
     if (visible.x != 0) {
         TrianglePoint point = point_of_id(push.candidates, visible.x, pixel);
         Surface surface = surface_at(point, to_viewer);
-        // Taken as a displacement, so that a surface at rest has no motion however its triangle was rounded.
-        bool has_moved = frame.instances.items[point.instance].moved_in_frame == frame.number;
-        vec3 displacement = has_moved ? previous_position_of(point) - surface.position : vec3(0);
-        motion = motion_of(pixel, view_depth_of(depth), world_position_at(pixel, depth) + displacement);
+        motion = motion_at(pixel, depth, point, surface.position);
         emissive = surface.emissive;
         normal = surface.normal;
         instance = point.instance + 1;

@@ -59,6 +59,7 @@ impl Default for Stages {
             Entry::new(None, raster, raster::LightClusters),
             Entry::new(Some("Lighting"), raster, raster::Lighting),
             Entry::new(Some("Taa"), raster, raster::Taa::default()),
+            Entry::new(Some("Translucent"), raster, raster::Translucent::default()),
             Entry::new(None, both, post::Accumulate::default()),
             Entry::new(None, both, post::Metering::default()),
             Entry::new(Some("Bloom"), both, post::Bloom),

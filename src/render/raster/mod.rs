@@ -9,6 +9,7 @@ mod shadow_plan;
 mod shadow_views;
 mod ssao;
 mod taa;
+mod translucent;
 
 pub(super) use geometry::Geometry;
 pub(super) use light_clusters::LightClusters;
@@ -16,3 +17,4 @@ pub(super) use lighting::Lighting;
 pub(super) use shadow::Shadow;
 pub(super) use ssao::Ssao;
 pub(super) use taa::Taa;
+pub(super) use translucent::Translucent;
