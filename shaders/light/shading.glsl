@@ -59,7 +59,7 @@ vec3 reflected_light(Surface surface, vec3 to_viewer, ivec2 pixel, float view_de
             Incident incident = incident_at(light, surface.position);
             vec3 reflected = incident.irradiance * evaluate_brdf(for_punctual_lights(brdf), incident.direction);
             if (reflected == vec3(0)) continue;
-            sum += reflected * shadow_of(index, light, surface.position, surface.geometric_normal, incident.direction);
+            sum += reflected * shadow_of(index, light, surface, incident.direction);
         }
     }
     return sum;

@@ -22,8 +22,9 @@ void main() {
     if (place < it.cluster.triangle_count) {
         uint at = it.part.mesh.value.triangles.items[it.cluster.first_triangle + place][corner];
         clip = project(view, transform, it.part.mesh.value.positions.items[at]);
+        // Rounded as the compute rasterizer does, which may draw the next cluster.
         vec2 point;
-        if (snap(view, clip, point)) clip.xy = (point / view.size * 2.0 - 1.0) * clip.w;
+        if (TARGET == TARGET_CAMERA && snap(view, clip, point)) clip.xy = (point / view.size * 2.0 - 1.0) * clip.w;
     }
 
     out_id = triangle_id(index, place);

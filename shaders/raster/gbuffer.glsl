@@ -4,17 +4,17 @@
 //   x  base colour 8:8:8 (square roots), occlusion 8
 //   y  roughness 8, metallic 8, geometric normal 8:8
 //   z  dielectric F0 8:8:8 (square roots), specular 8
-//   w  clearcoat 5, its roughness 5, its normal 11:11
+//   w  clearcoat 5, its roughness 5, its normal 10:10, whether the mesh has levels of detail 1
 #include "scene/surface.glsl"
 
 uvec4 pack_material(Surface surface) {
-    uvec2 coat_normal = uvec2(round(to_octahedron(surface.clearcoat_normal) * 1023.0) + 1023.0);
+    uvec2 coat_normal = uvec2(round(to_octahedron(surface.clearcoat_normal) * 511.0) + 511.0);
     uvec2 coat = uvec2(round(saturate(vec2(surface.clearcoat, sqrt(surface.clearcoat_roughness))) * 31.0));
     return uvec4(packUnorm4x8(vec4(sqrt(surface.base_color), surface.occlusion)),
                  packUnorm4x8(vec4(surface.roughness, surface.metallic, 0, 0))
                      | packSnorm4x8(vec4(0, 0, to_octahedron(surface.geometric_normal))),
                  packUnorm4x8(vec4(sqrt(surface.dielectric_f0), surface.specular)),
-                 coat.x | coat.y << 5 | coat_normal.x << 10 | coat_normal.y << 21);
+                 coat.x | coat.y << 5 | coat_normal.x << 10 | coat_normal.y << 20 | uint(surface.has_lods) << 30);
 }
 
 // An opaque surface that emits nothing.
@@ -33,12 +33,13 @@ Surface unpack_surface(uvec4 material, uint normal, vec3 position) {
     surface.specular = z.a;
     surface.clearcoat = coat.x;
     surface.clearcoat_roughness = coat.y * coat.y;
-    surface.clearcoat_normal = from_octahedron(vec2(material.ww >> uvec2(10, 21) & 2047u) / 1023.0 - 1.0);
+    surface.clearcoat_normal = from_octahedron(vec2(material.ww >> uvec2(10, 20) & 1023u) / 511.0 - 1.0);
     surface.alpha = 1.0;
     surface.emissive = surface.absorption = vec3(0);
     surface.transmission = surface.thickness = 0.0;
     surface.ior = 1.5;
     surface.front_facing = true;
     surface.unlit = false;
+    surface.has_lods = (material.w >> 30 & 1u) != 0;
     return surface;
 }

@@ -1,15 +1,28 @@
 // How much of a light reaches a surface, by the shadow maps.
 #include "scene/lights.glsl"
+#include "scene/surface.glsl"
 
-// Percentage-closer filtering of one view. `slack` is how far, in metres, the surface may lie from the
-// triangles that cast its shadow.
-float filter_shadow(uint view_index, vec3 position, vec3 normal, vec3 to_light, float slack) {
+// The lit share of the four texels around a point.
+float compare_with_atlas(vec2 point, float depth) {
+    vec2 uv = point * frame.shadows.texel;
+    if (frame.shadows.can_compare != 0) {
+        return textureLod(sampler2DShadow(textures[frame.shadows.atlas], compare_samplers[SAMPLER_SHADOW]), vec3(uv, depth), 0.0);
+    }
+    // Gathered at the corner between the texels, so that the sampler's rounding cannot pick other ones.
+    vec2 corner = floor(point + 0.5), share = point + 0.5 - corner;
+    vec4 lit = step(textureGather(LINEAR(frame.shadows.atlas), corner * frame.shadows.texel), vec4(depth));
+    return mix(mix(lit.w, lit.z, share.x), mix(lit.x, lit.y, share.x), share.y);
+}
+
+// Percentage-closer filtering of one view. `lod_error` is how far, in the camera's pixels and again in
+// the map's texels, the surface may lie from the triangles that cast its shadow.
+float filter_shadow(uint view_index, vec3 position, vec3 normal, vec3 to_light, float lod_error, float pixel_size) {
     View view = frame.shadows.views.items[view_index];
     vec3 offset = position - view.origin;
     float texel_size = view.pixel_size * (view.orthographic != 0 ? 1.0 : max(dot(offset, view.forward), 0.0));
     // Lifted just enough that the filter's farthest texel clears the surface's own plane.
     float cosine = saturate(dot(normal, to_light)), sine = sqrt(1.0 - cosine * cosine);
-    float lift = texel_size * ((frame.shadows.filter_radius + 1.0) * sine + 0.5 * view.lod_error) + slack;
+    float lift = texel_size * (frame.shadows.filter_radius + 1.0) * sine + 0.5 * lod_error * (texel_size + pixel_size);
     offset += normal * lift + to_light * (texel_size * frame.shadows.depth_bias);
 
     vec4 clip = view.to_clip * vec4(offset, 1);
@@ -21,19 +34,18 @@ float filter_shadow(uint view_index, vec3 position, vec3 normal, vec3 to_light, 
     vec2 spoke = vec2(frame.shadows.filter_radius * inversesqrt(float(frame.shadows.tap_count)), 0);
     for (uint tap = 0; tap < frame.shadows.tap_count; tap++, spoke = GOLDEN_TURN * spoke) {
         vec2 texel = view.corner + clamp(center + spoke * sqrt(tap + 0.5), vec2(0.5), view.size - 0.5);
-        lit += textureLod(sampler2DShadow(textures[frame.shadows.atlas], compare_samplers[SAMPLER_SHADOW]),
-                          vec3(texel * frame.shadows.texel, depth), 0.0);
+        lit += compare_with_atlas(texel, depth);
     }
     return lit / float(frame.shadows.tap_count);
 }
 
-// From 0, shadowed, to 1. `geometric_normal` must point to the side that the light is on.
-float shadow_of(uint light_index, GpuLight light, vec3 position, vec3 geometric_normal, vec3 to_light) {
+// From 0, shadowed, to 1.
+float shadow_of(uint light_index, GpuLight light, Surface surface, vec3 to_light) {
     if (light.casts_shadows == 0 || frame.shadows.atlas == 0) return 1.0;
     uint view = frame.shadows.first_view_of_light.items[light_index];
     if (view-- == 0) return 1.0;
-    float view_depth = dot(position - frame.camera.eye, frame.camera.forward);
-    float slack = 0.5 * frame.shadows.lod_error * pixel_size_at(view_depth);
+    float view_depth = dot(surface.position - frame.camera.eye, frame.camera.forward);
+    float lod_error = surface.has_lods ? frame.shadows.lod_error : 0.0;
 
     uint last_view = view;
     float blend = 0.0;
@@ -54,7 +66,8 @@ float shadow_of(uint light_index, GpuLight light, vec3 position, vec3 geometric_
     float lit = view == last_view ? blend : 0.0;
     uint count = blend > 0.0 && view < last_view ? 2 : 1;
     for (uint i = 0; i < count; i++) {
-        lit += (i == 0 ? 1.0 - blend : blend) * filter_shadow(view + i, position, geometric_normal, to_light, slack);
+        float share = i == 0 ? 1.0 - blend : blend;
+        lit += share * filter_shadow(view + i, surface.position, surface.geometric_normal, to_light, lod_error, pixel_size_at(view_depth));
     }
     return lit;
 }

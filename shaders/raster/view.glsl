@@ -27,7 +27,9 @@ SHARED struct ShadowConstants {
     uint tap_count;
     float filter_radius; // in texels
     float depth_bias; // in texels
-    float lod_error; // the camera's, in pixels
+    float lod_error; // in pixels
+    uint can_compare; // whether the atlas's format takes a compare sampler
+    uint padding;
 };
 
 // The share of a cascade's depth over which it fades into the next.

@@ -33,6 +33,7 @@ struct Surface {
     vec3 clearcoat_normal;
     bool front_facing;
     bool unlit;
+    bool has_lods; // so that another view may see a slightly different shape
 };
 
 // One set of texture coordinates at a point, with their gradients and the triangle's edges in them.
@@ -207,6 +208,7 @@ Surface surface_at(TrianglePoint point, vec3 to_viewer) {
         surface.base_color = vec3(0);
         surface.metallic = surface.specular = surface.transmission = surface.clearcoat = 0.0;
     }
+    surface.has_lods = mesh.value.lod_count > 1;
     surface.front_facing = dot(face_normal, to_viewer) >= 0.0;
     float side = surface.front_facing ? 1.0 : -1.0;
     surface.geometric_normal = face_normal * side;

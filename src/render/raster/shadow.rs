@@ -177,6 +177,8 @@ impl Shadow {
             filter_radius: 0.45 * ((taps - 1) as f32).sqrt(),
             depth_bias: frame.settings.shadow_bias * BIAS_TEXELS,
             lod_error: frame.settings.lod_error,
+            can_compare: (desc.format == Format::D32_SFLOAT || frame.gpu.capabilities().float_depth_compare).into(),
+            padding: 0,
         };
         Ok(())
     }
@@ -190,7 +192,7 @@ impl Stage for Shadow {
             (frame.targets.shadow_atlas, self.cache) = (None, None);
             return Ok(());
         }
-        let desc = match rasterizer(frame) == Rasterizer::Compute && frame.gpu.capabilities().float_depth_compare {
+        let desc = match rasterizer(frame) == Rasterizer::Compute {
             true => ImageDesc::new(self.plan.atlas_size, Format::R32_SFLOAT, ImageUsage::AtomicFloat),
             false => ImageDesc::new(self.plan.atlas_size, Format::D32_SFLOAT, ImageUsage::Attachment),
         };
