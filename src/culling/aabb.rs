@@ -5,7 +5,7 @@ use glam::{DMat4, Vec3};
 
 use super::simd::F32x8;
 
-/// An axis-aligned box. It is valid when it is finite and `min <= max`; it may be flat.
+/// An axis-aligned box. It is valid when `min <= max`, so it may be flat or endless, but holds no NaN.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub struct Aabb {
@@ -30,8 +30,7 @@ impl Aabb {
 
     #[inline]
     pub(super) fn is_valid(&self) -> bool {
-        let size = Vec3::from(self.max) - Vec3::from(self.min);
-        size.min_element() >= 0.0 && size.element_sum() < f32::INFINITY
+        Vec3::from(self.min).cmple(self.max.into()).all()
     }
 
     pub(super) fn touches(&self, other: &Self) -> bool {
@@ -83,8 +82,7 @@ impl<V: F32x8> Boxes<V> {
     /// The mask of the lanes for which [`Aabb::is_valid`] holds.
     #[inline(always)]
     pub fn valid(&self) -> V {
-        let [x, y, z] = [self.max[0] - self.min[0], self.max[1] - self.min[1], self.max[2] - self.min[2]];
-        V::splat(0.0).le(x.min(y).min(z)) & (x + y + z).lt(V::splat(f32::INFINITY))
+        self.min[0].le(self.max[0]) & self.min[1].le(self.max[1]) & self.min[2].le(self.max[2])
     }
 
     #[inline(always)]

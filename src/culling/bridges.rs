@@ -108,7 +108,7 @@ impl Bridges {
         let reach = BRIDGE_REACH * distance / self.scale;
         min[axis] = (min[axis] - reach).max(a.min[axis].min(b.min[axis]));
         max[axis] = (max[axis] + reach).min(a.max[axis].max(b.max[axis]));
-        if self.made < MOST_BRIDGES {
+        if self.made < MOST_BRIDGES && a.touches(b) {
             self.made += 1;
             self.pending.push(Aabb::new(min, max));
         }

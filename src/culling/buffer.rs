@@ -20,7 +20,7 @@ pub(super) struct DepthBuffer {
     pub tiles: Vec<Tile>,
     /// The farthest pixel of each tile, and spare entries for a vector that is read at the last one.
     pub farthest: Vec<f32>,
-    /// For each size of window, the farthest pixel of the window that starts at each tile.
+    /// A zero, and then for each size of window, the farthest pixel of the window that starts at each tile.
     windows: Vec<f32>,
 }
 
@@ -33,7 +33,7 @@ impl DepthBuffer {
         self.tiles.resize(count, Tile::default());
         self.farthest.clear();
         self.farthest.resize(count + 8, 0.0);
-        self.windows.resize(WINDOW * WINDOW * self.window_stride(), 0.0);
+        self.windows.resize(1 + WINDOW * WINDOW * self.window_stride(), 0.0);
 
         // Pixels past the edges count as covered, so that they never hold back their tile.
         for strip in self.tiles.chunks_exact_mut(self.tiles_across) {
@@ -48,22 +48,24 @@ impl DepthBuffer {
 
     #[inline(always)]
     pub fn pixel(&self, x: usize, y: usize) -> f32 {
-        self.tiles[y / 8 * self.tiles_across + x / 8][x % 8].0[y % 8]
+        self.tiles.as_flattened()[y / 8 * self.tiles_across * 8 + x].0[y % 8]
     }
 
+    #[inline(always)]
     fn window_stride(&self) -> usize {
         self.tiles_across * (self.strip_count + WINDOW) + 16
     }
 
-    /// Prepares [`Self::windows_hide`], once everything is drawn.
+    /// Prepares [`Self::windows`], once everything is drawn.
     #[inline(always)]
     pub fn finish<V: F32x8>(&mut self) {
         let (stride, count) = (self.window_stride(), self.tiles.len());
-        self.windows[..count].copy_from_slice(&self.farthest[..count]);
+        let windows = &mut self.windows[1..];
+        windows[..count].copy_from_slice(&self.farthest[..count]);
         for size in 1..WINDOW * WINDOW {
             // Each window is two smaller ones that overlap. Those that pass an edge are never read.
             let (smaller, step) = if size < WINDOW { (size - 1, 1) } else { (size - WINDOW, self.tiles_across) };
-            let (done, rest) = self.windows.split_at_mut(size * stride);
+            let (done, rest) = windows.split_at_mut(size * stride);
             let smaller = &done[smaller * stride..];
             for tile in (0..count).step_by(8) {
                 V::load_at(smaller, tile).min(V::load_at(smaller, tile + step)).store_at(rest, tile);
@@ -71,30 +73,23 @@ impl DepthBuffer {
         }
     }
 
-    /// The mask of the footprints that one look-up shows to be hidden.
+    /// For each footprint, the window that holds just its tiles; if none does, the one that hides nothing.
     #[inline(always)]
-    pub fn windows_hide<V: F32x8>(&self, footprints: &Footprints<V>) -> V {
+    pub fn windows_of<V: F32x8>(&self, footprints: &Footprints<V>, usable: V) -> [u32; 8] {
         let eighth = V::splat(0.125);
         let (left, top) = ((footprints.first[0] * eighth).floor(), (footprints.first[1] * eighth).floor());
         let across = (footprints.last[0] * eighth).floor() - left;
         let down = (footprints.last[1] * eighth).floor() - top;
-        let fits = across.max(down).lt(V::splat(WINDOW as f32));
-        let size = down.mul_add(V::splat(WINDOW as f32), across) & fits;
-        let tile = top.mul_add(V::splat(self.tiles_across as f32), left);
-        let farthest = V::gather(&self.windows, size.mul_add(V::splat(self.window_stride() as f32), tile));
-        fits & footprints.nearest.lt(farthest)
+        let size = down.mul_add(V::splat(WINDOW as f32), across);
+        let tile = top.mul_add(V::whole(self.tiles_across), left + V::splat(1.0));
+        let window = size.mul_add(V::whole(self.window_stride()), tile);
+        (window & across.max(down).lt(V::splat(WINDOW as f32)) & usable).to_indices()
     }
 
-    /// The nearness of the pixels under eight points, which are clamped to the screen.
+    /// The farthest pixel of each window.
     #[inline(always)]
-    pub fn sample<V: F32x8>(&self, [x, y]: [V; 2]) -> V {
-        let x = x.clamp(0.0, (self.width - 1) as f32).to_indices();
-        let y = y.clamp(0.0, (self.height - 1) as f32).to_indices();
-        let mut values = [0.0; 8];
-        for (lane, value) in values.iter_mut().enumerate() {
-            *value = self.pixel(x[lane] as usize, y[lane] as usize);
-        }
-        V::from_array(values)
+    pub fn windows(&self) -> &[f32] {
+        &self.windows
     }
 
     /// The mask of the eight tiles from `first` on, but not past `last`, that have a pixel no nearer than `nearness`.
@@ -131,20 +126,25 @@ impl DepthBuffer {
     /// Whether every pixel of a rectangle is nearer than it is.
     #[inline(always)]
     pub fn pixels_hide<V: F32x8>(&self, rect: &Rect) -> bool {
-        let nearest = V::splat(rect.nearest);
-        for strip in rect.strips() {
-            let rows = first_lanes(rect.bottom + 1 - strip * 8) & !first_lanes(rect.top.saturating_sub(strip * 8));
-            let columns = self.tiles[strip * self.tiles_across..].as_flattened();
-            if rect.right - rect.left < 8 {
-                let mut farthest = V::splat(HUGE);
-                for step in 0..8 {
-                    farthest = farthest.min(V::load(&columns[rect.right.min(rect.left + step)]));
+        let (nearest, columns) = (V::splat(rect.nearest), self.tiles.as_flattened());
+        let rows_in =
+            |strip: usize| first_lanes(rect.bottom + 1 - strip * 8) & !first_lanes(rect.top.saturating_sub(strip * 8));
+        let (top, bottom, width) = (rect.top / 8, rect.bottom / 8, rect.right + 1 - rect.left);
+        // Most are small, and are tested in the same steps whatever their size, with no branch to mispredict.
+        if width <= 8 && bottom - top < 2 {
+            let mut shows = 0;
+            for strip in [top, bottom] {
+                let columns = &columns[strip * self.tiles_across * 8 + rect.left..][..width];
+                let mut farthest = V::load(&columns[0]).min(V::load(&columns[width - 1]));
+                for step in 1..7 {
+                    farthest = farthest.min(V::load(&columns[step.min(width - 1)]));
                 }
-                if !nearest.lt(farthest).bits() & rows != 0 {
-                    return false;
-                }
-                continue;
+                shows |= !nearest.lt(farthest).bits() & rows_in(strip);
             }
+            return shows == 0;
+        }
+        for strip in rect.strips() {
+            let (rows, columns) = (rows_in(strip), &columns[strip * self.tiles_across * 8..]);
             for first in (rect.left / 8..rect.right / 8 + 1).step_by(8) {
                 for tile in lanes(self.open_tiles(strip, first, rect.right / 8, nearest)) {
                     let mut farthest = V::splat(HUGE);

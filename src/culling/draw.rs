@@ -74,23 +74,27 @@ impl Draw<'_> {
     fn mesh<V: F32x8>(&mut self, mesh: &QueuedMesh) {
         let Canvas { buffer, painter, .. } = self.canvas;
         let footprint = Footprints::new(&V::gather_boxes([&mesh.bounds; 8]), self.projection);
-        if mesh.bounds.is_valid() && buffer.tiles_hide::<V>(&footprint.rects().get(0)) {
+        if buffer.tiles_hide::<V>(&footprint.rects().get(0)) {
             return;
         }
-        let projection = match &mesh.to_world {
-            Some(to_world) => self.projection.of_object(to_world),
-            None => Some(*self.projection),
-        };
-        let Some(projection) = projection else { return };
         let faces = match &mesh.source {
             MeshSource::Retained(retained) => retained.faces(),
             MeshSource::Cached(slot) => self.cache.faces(*slot),
         };
-        painter.draw::<V>(faces, &projection, buffer);
+        let to_world = mesh.to_world.into_iter().chain(faces.block.map(|block| block.to_mesh)).reduce(|a, b| a * b);
+        let projection = to_world.map_or(Some(*self.projection), |to_world| self.projection.of_object(&to_world));
+        match (&projection, faces.block) {
+            (Some(projection), Some(block)) => {
+                _ = draw_boxes::<V>(&[block.aabb], projection, &projection.cut_region(), buffer)
+            }
+            (Some(projection), None) => painter.draw::<V>(faces, projection, buffer),
+            (None, _) => {}
+        }
     }
 }
 
-/// Draws one to eight boxes, and gives the mask of those that were not hidden.
+/// Draws one to eight boxes, and gives the mask of those that were neither hidden nor cut open.
+/// Only those may be bridged: the inside of a box that is cut open is seen through.
 #[inline(always)]
 fn draw_boxes<V: F32x8>(boxes: &[Aabb], projection: &Projection, cut_region: &Aabb, buffer: &mut DepthBuffer) -> u8 {
     outlined!(V, {
@@ -110,7 +114,6 @@ fn draw_boxes<V: F32x8>(boxes: &[Aabb], projection: &Projection, cut_region: &Aa
             let rect = rects.get(lane);
             if clear >> lane & 1 == 0 && boxes[lane].touches(cut_region) {
                 outlined!(V, silhouettes.draw_cut::<V>(lane, &rect, projection, buffer));
-                drawn |= 1 << lane;
             } else {
                 drawn |= u8::from(silhouettes.draw::<V>(lane, &rect, buffer)) << lane;
             }

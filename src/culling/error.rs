@@ -17,7 +17,7 @@ pub enum Error {
     SingularView,
     #[error("the transform's last row must be 0, 0, 0, 1")]
     NotAffine,
-    #[error("box {index} runs from {:?} to {:?}, and must be finite with min <= max", found.min, found.max)]
+    #[error("box {index} runs from {:?} to {:?}, and must have min <= max and no NaN", found.min, found.max)]
     BadBox { index: usize, found: Aabb },
     #[error("vertices[{0}] must be finite")]
     BadVertex(usize),

@@ -10,34 +10,53 @@ pub(super) const HUGE: f32 = 1e30;
 
 /// The footprints of eight boxes. One that reaches behind the camera has the whole screen.
 pub(super) struct Footprints<V> {
-    /// The first and the last column and row, on the screen.
+    /// Points in the first and the last column and row, on the screen.
     pub first: [V; 2],
     pub last: [V; 2],
     /// Not negative, and no less than the nearness of any point of the box.
     pub nearest: V,
     /// The least Z of the box.
     pub least_z: V,
-    /// Where the box's centre is, and how near.
-    pub centre: [V; 2],
+    /// The nearness of the box's centre.
     pub centre_nearness: V,
     /// The mask of the rectangles that were on the screen before they were clamped to it.
     pub on_screen: V,
 }
 
+/// Eight boxes as centres, from the projection's origin, and half sizes that allow for rounding.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Centred {
+    middle: [Floats; 3],
+    extent: [Floats; 3],
+}
+
+impl Centred {
+    #[inline(always)]
+    pub fn new<V: F32x8>(boxes: &Boxes<V>, projection: &Projection) -> Self {
+        let (Boxes { min, max }, mut this) = (boxes.relative_to(projection.origin), Self::default());
+        for axis in 0..3 {
+            let middle = (min[axis] + max[axis]) * V::splat(0.5);
+            let extent = (max[axis] - min[axis]) * V::splat(0.5 + ROUNDING as f32);
+            this.middle[axis] = middle.stored();
+            this.extent[axis] = middle.abs().mul_add(V::splat(ROUNDING as f32), extent).stored();
+        }
+        this
+    }
+}
+
 impl<V: F32x8> Footprints<V> {
+    #[inline(always)]
+    pub fn new(boxes: &Boxes<V>, projection: &Projection) -> Self {
+        Self::of_centred(&Centred::new(boxes, projection), projection)
+    }
+
     /// Projects only the centre, and bounds how far from it the rest can land. That takes a third of the
     /// work of projecting the corners, and is as tight for a box that is small for its distance.
     #[inline(always)]
-    pub fn new(boxes: &Boxes<V>, projection: &Projection) -> Self {
-        let (zero, half, one) = (V::splat(0.0), V::splat(0.5), V::splat(1.0));
-        let Boxes { min, max } = boxes.relative_to(projection.origin);
-        let (mut middle, mut extent) = ([zero; 3], [zero; 3]);
-        for axis in 0..3 {
-            middle[axis] = (min[axis] + max[axis]) * half;
-            // The box grows by what rounding can take from it.
-            let exact = (max[axis] - min[axis]) * V::splat(0.5 + ROUNDING as f32);
-            extent[axis] = middle[axis].abs().mul_add(V::splat(ROUNDING as f32), exact);
-        }
+    pub fn of_centred(Centred { middle, extent }: &Centred, projection: &Projection) -> Self {
+        let (zero, one) = (V::splat(0.0), V::splat(1.0));
+        let middle = [V::load(&middle[0]), V::load(&middle[1]), V::load(&middle[2])];
+        let extent = [V::load(&extent[0]), V::load(&extent[1]), V::load(&extent[2])];
         let Projection { rows, offsets, .. } = projection;
         let z = V::dot(rows[2], middle, V::splat(offsets[2]));
         let least_z = z - V::dot([rows[2][0].abs(), rows[2][1].abs(), rows[2][2].abs()], extent, zero);
@@ -51,7 +70,7 @@ impl<V: F32x8> Footprints<V> {
         };
         let nearest = bounded.select(nearest.max(zero) * V::splat(1.0 + projection.depth_margin), V::splat(HUGE));
 
-        let (mut first, mut last, mut centre, mut on_screen) = ([zero; 2], [zero; 2], [zero; 2], zero.le(zero));
+        let (mut first, mut last, mut on_screen) = ([zero; 2], [zero; 2], zero.le(zero));
         for side in 0..2 {
             let middle = V::dot(rows[side], middle, V::splat(offsets[side])) * centre_scale;
             let lean = if perspective { middle } else { zero };
@@ -60,17 +79,15 @@ impl<V: F32x8> Footprints<V> {
                 let slope = lean.mul_add(V::splat(-rows[2][axis]), V::splat(rows[side][axis]));
                 spread = slope.abs().mul_add(extent[axis], spread);
             }
-            let spread = spread.mul_add(spread_scale, V::splat(4.0 * projection.margin));
-            // Overflow, too, gives the whole screen.
-            let known = bounded & (spread + middle.abs()).lt(V::splat(HUGE));
-            let (low, high) = ((middle - spread) & known, known.select(middle + spread, V::splat(HUGE)));
-            let size = projection.size[side];
-            on_screen = on_screen & zero.le(high) & low.lt(V::splat(size));
-            first[side] = low.clamp(0.0, size - 1.0).floor();
-            last[side] = high.clamp(0.0, size - 1.0).floor();
-            centre[side] = middle;
+            // A mask is a NaN. Like any NaN from an overflow, it is clamped to the screen's edges.
+            let spread =
+                spread.mul_add(spread_scale, V::splat(4.0 * projection.margin)) | zero.le(zero).without(bounded);
+            let (low, high, size) = (middle - spread, middle + spread, projection.size[side]);
+            on_screen = on_screen.without(high.lt(zero) | V::splat(size).le(low));
+            first[side] = low.clamp(0.0, size - 1.0);
+            last[side] = high.min(V::splat(size - 1.0)).max(zero);
         }
-        Self { first, last, nearest, least_z, centre, centre_nearness, on_screen }
+        Self { first, last, nearest, least_z, centre_nearness, on_screen }
     }
 
     #[inline(always)]
@@ -80,10 +97,11 @@ impl<V: F32x8> Footprints<V> {
 }
 
 /// Eight rectangles in memory, to be taken one at a time.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Rects {
     first: [[u32; 8]; 2],
     last: [[u32; 8]; 2],
-    nearest: Floats,
+    pub nearest: Floats,
 }
 
 impl Rects {

@@ -3,7 +3,7 @@
 use glam::{DMat4, DVec3, DVec4, Mat4, Vec4};
 
 use super::aabb::{Aabb, Boxes};
-use super::simd::{F32x8, Floats, Survivors, first_lanes};
+use super::simd::{CHUNK, F32x8, Floats, Survivors, first_lanes};
 
 /// A bound on the relative error of a short sum of `f32` products.
 pub(super) const ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
@@ -60,10 +60,9 @@ pub(super) fn clip_planes(matrix: &DMat4, clip_depth: ClipDepth) -> [DVec4; 6] {
 /// Planes laid out for the box test, with one plane in each of the first six lanes.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Planes {
-    /// The positive parts of the normals, which meet a box's `max`.
+    normal: [Floats; 3],
+    /// The mask of the normals' positive parts, which meet a box's `max`. The others meet its `min`.
     positive: [Floats; 3],
-    /// The negative parts, which meet its `min`.
-    negative: [Floats; 3],
     offset: Floats,
 }
 
@@ -73,8 +72,8 @@ impl Planes {
         let mut this = Self::default();
         for (lane, plane) in planes.into_iter().map(|plane| plane.as_vec4()).enumerate() {
             for axis in 0..3 {
-                this.positive[axis].0[lane] = plane[axis].max(0.0);
-                this.negative[axis].0[lane] = plane[axis].min(0.0);
+                this.normal[axis].0[lane] = plane[axis];
+                this.positive[axis].0[lane] = f32::from_bits(if plane[axis] > 0.0 { u32::MAX } else { 0 });
             }
             this.offset.0[lane] = plane.w;
         }
@@ -84,16 +83,16 @@ impl Planes {
     /// The mask of the boxes that are wholly outside one of `planes`.
     #[inline(always)]
     pub fn outside<V: F32x8>(&self, boxes: &Boxes<V>, planes: std::ops::Range<usize>) -> V {
-        let mut least = V::splat(0.0);
+        let mut outside = V::splat(0.0);
         for plane in planes {
             let mut distance = V::splat(self.offset.0[plane]);
             for axis in 0..3 {
-                distance = boxes.max[axis].mul_add(V::splat(self.positive[axis].0[plane]), distance);
-                distance = boxes.min[axis].mul_add(V::splat(self.negative[axis].0[plane]), distance);
+                let corner = V::splat(self.positive[axis].0[plane]).select(boxes.max[axis], boxes.min[axis]);
+                distance = corner.mul_add(V::splat(self.normal[axis].0[plane]), distance);
             }
-            least = distance.min(least);
+            outside = outside | distance.lt(V::splat(0.0));
         }
-        least.lt(V::splat(0.0))
+        outside
     }
 
     /// Whether one box is valid and outside. It rounds exactly as [`Self::outside`] does.
@@ -101,8 +100,8 @@ impl Planes {
     pub fn rejects<V: F32x8>(&self, aabb: &Aabb) -> bool {
         let mut distance = V::load(&self.offset);
         for axis in 0..3 {
-            distance = V::splat(aabb.max[axis]).mul_add(V::load(&self.positive[axis]), distance);
-            distance = V::splat(aabb.min[axis]).mul_add(V::load(&self.negative[axis]), distance);
+            let corner = V::load(&self.positive[axis]).select(V::splat(aabb.max[axis]), V::splat(aabb.min[axis]));
+            distance = corner.mul_add(V::load(&self.normal[axis]), distance);
         }
         distance.lt(V::splat(0.0)).bits() != 0 && aabb.is_valid()
     }
@@ -110,17 +109,23 @@ impl Planes {
     /// Lists the boxes that are invalid or reach between the left and right planes. In a wide world
     /// these two reject most of what the six do, so the other four see far fewer boxes.
     #[inline(always)]
-    pub fn sift_sideways<V: F32x8, const N: usize>(&self, boxes: &[Aabb], survivors: &mut Survivors<N>) {
-        survivors.clear();
-        let (groups, rest) = boxes.as_chunks();
-        for (group, eight) in groups.iter().enumerate() {
-            let lanes = V::load_boxes(eight);
-            survivors.push_run(group * 8, !(self.outside(&lanes, 0..2) & lanes.valid()).bits());
+    pub fn sift_sideways<V: F32x8>(self, boxes: &[Aabb], survivors: &mut Survivors) {
+        let (mut kept, (groups, rest)) = ([0; CHUNK / 8], boxes.as_chunks());
+        for (kept, eight) in kept.iter_mut().zip(groups) {
+            V::prefetch_after(eight);
+            *kept = self.keeps(&V::load_boxes(eight));
         }
         if !rest.is_empty() {
-            let lanes = Boxes::<V>::load(rest);
-            let kept = !(self.outside(&lanes, 0..2) & lanes.valid()).bits();
-            survivors.push_run(groups.len() * 8, kept & first_lanes(rest.len()));
+            kept[groups.len()] = self.keeps(&Boxes::<V>::load(rest)) & first_lanes(rest.len());
         }
+        let mut survivors = survivors.refill();
+        for (group, kept) in kept[..boxes.len().div_ceil(8)].iter().enumerate() {
+            survivors.push_lanes(group * 8, *kept);
+        }
+    }
+
+    #[inline(always)]
+    fn keeps<V: F32x8>(&self, boxes: &Boxes<V>) -> u8 {
+        !(self.outside(boxes, 0..2) & boxes.valid()).bits()
     }
 }

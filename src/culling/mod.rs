@@ -25,6 +25,7 @@ mod mesh;
 mod query;
 mod queue;
 mod settings;
+mod shape;
 mod silhouette;
 #[allow(unsafe_code)]
 mod simd;

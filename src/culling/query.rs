@@ -2,17 +2,14 @@
 
 use super::aabb::{Aabb, Boxes};
 use super::buffer::DepthBuffer;
-use super::footprint::Footprints;
+use super::footprint::{Centred, Footprints, Rect, Rects};
 use super::frustum::Planes;
 use super::silhouette::{REACH, Silhouettes};
-use super::simd::{F32x8, Kernel, Survivors, first_lanes, lanes};
+use super::simd::{CHUNK, F32x8, Floats, Kernel, Survivors, first_lanes, lanes, outlined};
 use super::view::Projection;
 
-/// Boxes are sieved in chunks of this many, which stay in the first-level cache.
-pub(super) const CHUNK: usize = 1024;
-
 /// A rectangle of fewer pixels is about as tight as the box's silhouette.
-const LEAST_SILHOUETTE_AREA: usize = 12;
+const LEAST_SILHOUETTE_AREA: usize = 24;
 
 /// What boxes are tested against.
 #[derive(Clone, Copy)]
@@ -33,48 +30,185 @@ pub(super) struct QueryMany<'a> {
     pub visible: &'a mut [bool],
 }
 
+/// Eight boxes on the screen, to be looked up one at a time.
+#[derive(Clone, Copy, Default)]
+struct Probes {
+    rects: Rects,
+    window: [u32; 8],
+    /// Infinite for a box that is visible whatever the buffer holds.
+    centre_nearness: Floats,
+}
+
+impl Probes {
+    #[inline(always)]
+    fn new<V: F32x8>(boxes: &Centred, valid: V, projection: &Projection, buffer: &DepthBuffer) -> Self {
+        let footprints = Footprints::of_centred(boxes, projection);
+        let usable = valid & footprints.on_screen;
+        Self {
+            rects: footprints.rects(),
+            window: buffer.windows_of(&footprints, usable),
+            centre_nearness: usable.select(footprints.centre_nearness, V::splat(f32::INFINITY)).stored(),
+        }
+    }
+
+    /// The mask of the boxes that whole tiles hide, which takes one look-up for each.
+    #[inline(always)]
+    fn tiles_hide<V: F32x8>(&self, windows: &[f32]) -> u8 {
+        V::load(&self.rects.nearest).lt(V::gather(windows, self.window)).bits()
+    }
+
+    /// Most boxes that show at all show at their centre.
+    #[inline(always)]
+    fn centre_shows(&self, lane: usize, buffer: &DepthBuffer) -> bool {
+        let rect = self.rects.get(lane);
+        buffer.pixel((rect.left + rect.right) / 2, (rect.top + rect.bottom) / 2) <= self.centre_nearness.0[lane]
+    }
+}
+
+#[inline(always)]
+fn is_worth_a_silhouette(rect: &Rect) -> bool {
+    (rect.right + 1 - rect.left) * (rect.bottom + 1 - rect.top) >= LEAST_SILHOUETTE_AREA
+}
+
+/// The mask of the boxes among `used` that are hidden wherever their silhouette is.
+#[inline(always)]
+fn silhouettes_hide<V: F32x8>(
+    boxes: [&Aabb; 8],
+    rects: &[Rect; 8],
+    used: u8,
+    projection: &Projection,
+    buffer: &DepthBuffer,
+) -> u8 {
+    outlined!(V, {
+        let boxes = V::gather_boxes(boxes);
+        let Boxes { min, max } = boxes.relative_to(projection.origin);
+        let reach = max[0].max(max[1]).max(max[2]).max(min[0].min(min[1]).min(min[2]).neg());
+        let (silhouettes, mut hidden) = (Silhouettes::of_queries(&boxes, projection), 0);
+        for lane in lanes(used & reach.lt(V::splat(REACH)).bits()) {
+            hidden |= u8::from(silhouettes.is_hidden::<V>(lane, &rects[lane], buffer)) << lane;
+        }
+        hidden
+    })
+}
+
+/// The boxes of a chunk that are left after each sieve. All lists but the first hold positions in the first.
+struct Sieves {
+    between_sides: Survivors,
+    /// A mask for each group of the first list.
+    in_frustum: [u8; CHUNK / 8],
+    lists: [Survivors; 2],
+    /// With the mask of the valid ones.
+    centred: [(Centred, Floats); CHUNK / 8],
+    probes: [Probes; CHUNK / 8],
+}
+
 impl Kernel for QueryMany<'_> {
     type Output = Culled;
 
     #[inline(always)]
     fn run<V: F32x8>(self) -> Culled {
-        let Tests { planes, occlusion } = self.tests;
         let mut culled = Culled::default();
-        let (mut between, mut doubtful) = (Survivors::<{ CHUNK + 8 }>::new(), Survivors::<{ CHUNK + 8 }>::new());
+        let mut sieves = Sieves {
+            between_sides: Survivors::new(),
+            in_frustum: [0; CHUNK / 8],
+            lists: [Survivors::new(), Survivors::new()],
+            centred: [Default::default(); CHUNK / 8],
+            probes: [Probes::default(); CHUNK / 8],
+        };
         for (boxes, visible) in self.boxes.chunks(CHUNK).zip(self.visible.chunks_mut(CHUNK)) {
             visible.fill(false);
-            planes.sift_sideways::<V, _>(boxes, &mut between);
-
-            doubtful.clear();
-            let mut in_frustum = 0;
-            for (indices, used) in between.groups() {
-                let group = Boxes::<V>::pick(boxes, indices);
-                let valid = group.valid();
-                let mut kept = used & !(planes.outside(&group, 2..6) & valid).bits();
-                in_frustum += kept.count_ones() as usize;
-                if let Some((projection, buffer)) = occlusion {
-                    let footprints = Footprints::new(&group, projection);
-                    kept &= !(buffer.windows_hide(&footprints) & footprints.on_screen & valid).bits();
-                }
-                doubtful.push_picked(indices, kept);
-            }
+            let in_frustum = sieves.project::<V>(boxes, self.tests);
             culled.by_frustum += boxes.len() - in_frustum;
-            culled.by_occlusion += in_frustum - doubtful.as_slice().len();
-            for index in doubtful.as_slice() {
-                visible[usize::from(*index)] = true;
+            if let Some((projection, buffer)) = self.tests.occlusion {
+                culled.by_occlusion += in_frustum - sieves.occlude::<V>(boxes, projection, buffer, visible);
+                continue;
             }
-
-            let Some((projection, buffer)) = occlusion else { continue };
-            for (indices, used) in doubtful.groups() {
-                let group = Boxes::<V>::pick(boxes, indices);
-                let hidden = refine(&group, &Footprints::new(&group, projection), used, projection, buffer);
-                culled.by_occlusion += hidden.count_ones() as usize;
-                for lane in lanes(hidden) {
-                    visible[usize::from(indices[lane])] = false;
-                }
+            for (at, index) in sieves.between_sides.as_slice().iter().enumerate() {
+                visible[usize::from(*index)] = sieves.in_frustum[at / 8] >> (at % 8) & 1 == 1;
             }
         }
         culled
+    }
+}
+
+impl Sieves {
+    /// Finds the boxes in the frustum, and counts them.
+    #[inline(always)]
+    fn project<V: F32x8>(&mut self, boxes: &[Aabb], tests: Tests) -> usize {
+        let planes = *tests.planes;
+        planes.sift_sideways::<V>(boxes, &mut self.between_sides);
+        let mut in_frustum = 0;
+        for (((indices, used), centred), kept) in
+            self.between_sides.groups().zip(&mut self.centred).zip(&mut self.in_frustum)
+        {
+            let group = Boxes::<V>::pick(boxes, indices);
+            let valid = group.valid();
+            *kept = used & !(planes.outside(&group, 2..6) & valid).bits();
+            in_frustum += kept.count_ones() as usize;
+            if let Some((projection, _)) = tests.occlusion {
+                *centred = (Centred::new(&group, projection), valid.stored());
+            }
+        }
+        // As one loop, the two would be too long for the processor to overlap one group with the next.
+        if let Some((&projection, buffer)) = tests.occlusion {
+            let count = self.between_sides.as_slice().len().div_ceil(8);
+            for ((centred, valid), probes) in self.centred[..count].iter().zip(&mut self.probes) {
+                *probes = Probes::new(centred, V::load(valid), &projection, buffer);
+            }
+        }
+        in_frustum
+    }
+
+    /// Marks the boxes in the frustum that show, and counts them.
+    #[inline(always)]
+    fn occlude<V: F32x8>(
+        &mut self,
+        boxes: &[Aabb],
+        projection: &Projection,
+        buffer: &DepthBuffer,
+        visible: &mut [bool],
+    ) -> usize {
+        let Self { between_sides, in_frustum, lists: [first, second], probes, .. } = self;
+        let index_of = |at: u16| usize::from(between_sides.as_slice()[usize::from(at)]);
+        let probes_of = |at: u16| (&probes[usize::from(at) % CHUNK / 8], usize::from(at) % 8);
+        let windows = buffer.windows();
+
+        let mut past_tiles = first.refill();
+        for number in 0..between_sides.as_slice().len().div_ceil(8) {
+            past_tiles.push_lanes(number * 8, in_frustum[number] & !probes[number].tiles_hide::<V>(windows));
+        }
+        drop(past_tiles);
+        let mut showing = first.as_slice().len();
+
+        let mut doubtful = second.refill();
+        for &at in first.as_slice() {
+            let (probes, lane) = probes_of(at);
+            visible[index_of(at)] = true;
+            doubtful.push_if(at, !probes.centre_shows(lane, buffer));
+        }
+        drop(doubtful);
+
+        let mut large = first.refill();
+        for &at in second.as_slice() {
+            let (probes, lane) = probes_of(at);
+            let rect = probes.rects.get(lane);
+            let shows = !buffer.pixels_hide::<V>(&rect);
+            visible[index_of(at)] = shows;
+            showing -= usize::from(!shows);
+            large.push_if(at, shows & is_worth_a_silhouette(&rect));
+        }
+        drop(large);
+
+        for (group, used) in first.groups() {
+            let rects = group.map(probes_of).map(|(probes, lane)| probes.rects.get(lane));
+            for lane in
+                lanes(silhouettes_hide::<V>(group.map(|at| &boxes[index_of(at)]), &rects, used, projection, buffer))
+            {
+                visible[index_of(group[lane])] = false;
+                showing -= 1;
+            }
+        }
+        showing
     }
 }
 
@@ -94,41 +228,13 @@ impl Kernel for QueryOne<'_> {
         }
         let Some((projection, buffer)) = self.tests.occlusion else { return Culled::default() };
         let group = V::gather_boxes([self.aabb; 8]);
-        let footprints = Footprints::new(&group, projection);
-        let hidden = (buffer.windows_hide(&footprints) & footprints.on_screen & group.valid()).bits() != 0
-            || refine(&group, &footprints, first_lanes(1), projection, buffer) != 0;
+        let probes = Probes::new(&Centred::new(&group, projection), group.valid(), projection, buffer);
+        let rect = probes.rects.get(0);
+        let hidden = probes.tiles_hide::<V>(buffer.windows()) != 0
+            || !probes.centre_shows(0, buffer)
+                && (buffer.pixels_hide::<V>(&rect)
+                    || is_worth_a_silhouette(&rect)
+                        && silhouettes_hide::<V>([self.aabb; 8], &[rect; 8], first_lanes(1), projection, buffer) != 0);
         Culled { by_frustum: 0, by_occlusion: usize::from(hidden) }
     }
-}
-
-/// The mask of the hidden boxes among `used`, judged by pixels.
-#[inline(always)]
-fn refine<V: F32x8>(
-    boxes: &Boxes<V>,
-    footprints: &Footprints<V>,
-    used: u8,
-    projection: &Projection,
-    buffer: &DepthBuffer,
-) -> u8 {
-    // Most boxes that show at all show at their centre.
-    let centre_shows = buffer.sample(footprints.centre).le(footprints.centre_nearness);
-    let candidates = used & (footprints.on_screen & boxes.valid()).bits() & !centre_shows.bits();
-
-    let (rects, mut hidden, mut large) = (footprints.rects(), 0, 0);
-    for lane in lanes(candidates) {
-        let rect = rects.get(lane);
-        hidden |= u8::from(buffer.pixels_hide::<V>(&rect)) << lane;
-        large |= u8::from((rect.right + 1 - rect.left) * (rect.bottom + 1 - rect.top) >= LEAST_SILHOUETTE_AREA) << lane;
-    }
-    if large & !hidden == 0 {
-        return hidden;
-    }
-
-    let Boxes { min, max } = boxes.relative_to(projection.origin);
-    let reach = max[0].max(max[1]).max(max[2]).max(min[0].min(min[1]).min(min[2]).neg());
-    let silhouettes = Silhouettes::of_queries(boxes, projection);
-    for lane in lanes(large & !hidden & reach.lt(V::splat(REACH)).bits()) {
-        hidden |= u8::from(silhouettes.is_hidden::<V>(lane, &rects.get(lane), buffer)) << lane;
-    }
-    hidden
 }

@@ -5,8 +5,7 @@ use glam::{DMat4, Vec3};
 use super::aabb::{Aabb, Boxes};
 use super::error::check_limit;
 use super::frustum::Planes;
-use super::query::CHUNK;
-use super::simd::{F32x8, Kernel, Survivors, lanes};
+use super::simd::{CHUNK, F32x8, Kernel, Survivors, lanes};
 use super::{Error, OccluderMesh, Result};
 
 /// The most occluders, inside the frustum, that a frame takes.
@@ -144,28 +143,33 @@ impl Kernel for SubmitBoxes<'_> {
 
     #[inline(always)]
     fn run<V: F32x8>(self) -> Result<()> {
-        let Self { queue, planes, eye, .. } = self;
-        let mut between = Survivors::<{ CHUNK + 8 }>::new();
+        let (queue, planes) = (self.queue, *self.planes);
+        let (mut between, mut inside, mut distances) = (Survivors::new(), Survivors::new(), [0.0; CHUNK]);
         for (chunk, boxes) in self.boxes.chunks(CHUNK).enumerate() {
-            planes.sift_sideways::<V, _>(boxes, &mut between);
-            for (indices, used) in between.groups() {
+            planes.sift_sideways::<V>(boxes, &mut between);
+            let mut filler = inside.refill();
+            for (number, (indices, used)) in between.groups().enumerate() {
                 let group = Boxes::<V>::pick(boxes, indices);
                 if let Some(lane) = lanes(used & !group.valid().bits()).next() {
                     let index = usize::from(indices[lane]);
                     return Err(Error::BadBox { index: chunk * CHUNK + index, found: boxes[index] });
                 }
-                let (Boxes { min, max }, mut distance) = (group.relative_to(eye.into()), V::splat(0.0));
+                let (Boxes { min, max }, mut distance) = (group.relative_to(self.eye.into()), V::splat(0.0));
                 for axis in 0..3 {
                     let gap = min[axis].max(max[axis].neg()).max(V::splat(0.0));
                     distance = distance + gap * gap;
                 }
-                let (kept, distance) = (used & !planes.outside(&group, 2..6).bits(), distance.to_array());
-                queue.check_room(kept.count_ones() as usize)?;
-                for lane in lanes(kept) {
-                    queue.entries.push(Entry { distance: distance[lane].to_bits(), index: queue.boxes.len() as u32 });
-                    queue.boxes.push(boxes[usize::from(indices[lane])]);
-                }
+                distance.store_at(&mut distances, number * 8);
+                filler.push_lanes(number * 8, used & !planes.outside(&group, 2..6).bits());
             }
+            drop(filler);
+
+            let (inside, first) = (inside.as_slice().iter().map(|at| usize::from(*at)), queue.boxes.len() as u32);
+            queue.check_room(inside.len())?;
+            let entry =
+                |(index, at): (usize, usize)| Entry { distance: distances[at].to_bits(), index: first + index as u32 };
+            queue.entries.extend(inside.clone().enumerate().map(entry));
+            queue.boxes.extend(inside.map(|at| boxes[usize::from(between.as_slice()[at])]));
         }
         Ok(())
     }

@@ -7,18 +7,19 @@
 use super::aabb::Boxes;
 use super::buffer::DepthBuffer;
 use super::footprint::{HUGE, Rect};
-use super::simd::{F32x8, Floats, lanes};
+use super::shape::Shape;
+use super::simd::{F32x8, Floats};
 use super::view::{FLAT_NEAR, Projection};
 
 /// Boxes are cut off this far from the camera, so that products stay finite.
 pub(super) const REACH: f32 = 1e15;
 
 /// `a * x + b * y + c`.
-type Linear<V> = [V; 3];
+pub(super) type Linear<V> = [V; 3];
 
 /// An edge as limits on x in row y: `slope * y + offset`. Only one of the two limits anything.
 #[derive(Clone, Copy, Default)]
-struct Edge {
+pub(super) struct Edge {
     slope: Floats,
     left_offset: Floats,
     right_offset: Floats,
@@ -26,11 +27,17 @@ struct Edge {
 
 /// The silhouettes of eight boxes, as functions of a pixel's column and row.
 pub(super) struct Silhouettes {
-    edges: [Edge; 6],
+    pub edges: [Edge; 6],
     /// The nearness of the box is the least of these.
-    planes: [Linear<Floats>; 3],
+    pub planes: [Linear<Floats>; 3],
     /// The lanes that have a front face, which a box around the camera lacks.
     pub facing: u8,
+}
+
+/// An axis along which the camera is within the box has no front face, and its plane is out of the way.
+#[inline(always)]
+pub(super) fn is_in_use(plane: &Linear<Floats>, lane: usize) -> bool {
+    plane[2].0[lane] < 0.5 * HUGE
 }
 
 #[inline(always)]
@@ -66,12 +73,13 @@ impl Edge {
         }
     }
 
+    /// The least and the greatest x in each of eight rows.
     #[inline(always)]
-    fn narrow<V: F32x8>(&self, lane: usize, rows: V, [left, right]: [V; 2]) -> [V; 2] {
+    pub fn limits<V: F32x8>(&self, lane: usize, rows: V) -> [V; 2] {
         let slope = V::splat(self.slope.0[lane]);
         [
-            left.max(rows.mul_add(slope, V::splat(self.left_offset.0[lane]))),
-            right.min(rows.mul_add(slope, V::splat(self.right_offset.0[lane]))),
+            rows.mul_add(slope, V::splat(self.left_offset.0[lane])),
+            rows.mul_add(slope, V::splat(self.right_offset.0[lane])),
         ]
     }
 }
@@ -161,7 +169,7 @@ impl Silhouettes {
     /// Draws an occluder, and says whether it reached a tile that it could change.
     #[inline(always)]
     pub fn draw<V: F32x8>(&self, lane: usize, rect: &Rect, buffer: &mut DepthBuffer) -> bool {
-        self.draw_within::<V>(lane, rect, None, buffer)
+        Shape::<V>::new(self, lane, rect).draw(None, buffer)
     }
 
     /// Draws an occluder that the near plane may cut open: only where one of its front planes is past it.
@@ -174,122 +182,15 @@ impl Silhouettes {
             let [a, b, farthest] = [V::load(&plane[0]), V::load(&plane[1]), V::load(&plane[2])];
             let nearest = (a.abs() + b.abs()).mul_add(V::splat(2.0 * grow), farthest);
             let past_near = Edge::new([near[0] - a, near[1] - b, near[2] - nearest]);
-            if plane[2].0[lane] < 0.5 * HUGE {
-                self.draw_within::<V>(lane, rect, Some(&past_near), buffer);
+            if is_in_use(plane, lane) {
+                Shape::<V>::new(self, lane, rect).draw(Some(&past_near), buffer);
             }
         }
-    }
-
-    #[inline(always)]
-    fn draw_within<V: F32x8>(&self, lane: usize, rect: &Rect, limit: Option<&Edge>, buffer: &mut DepthBuffer) -> bool {
-        let mut reached = false;
-        for strip in rect.strips() {
-            if buffer.strip_hides::<V>(strip, rect) {
-                continue;
-            }
-            let Some(span) = self.span::<V>(lane, strip, rect, limit) else { continue };
-            for first in (span.first_tile..span.last_tile + 1).step_by(8) {
-                for tile in lanes(buffer.open_tiles(strip, first, span.last_tile, span.nearest_in_tiles(first))) {
-                    let index = strip * buffer.tiles_across + first + tile;
-                    let (mut x, mut farthest) = (V::splat(((first + tile) * 8) as i32 as f32), V::splat(HUGE));
-                    for column in &mut buffer.tiles[index] {
-                        let nearness = (span.nearness(x) & span.covers(x)).max(V::load(column));
-                        *column = nearness.stored();
-                        farthest = farthest.min(nearness);
-                        x = x + V::splat(1.0);
-                    }
-                    buffer.farthest[index] = farthest.min_lane();
-                    reached = true;
-                }
-            }
-        }
-        reached
     }
 
     /// Whether a queried box touches the screen, and is behind the buffer wherever it does.
     #[inline(always)]
     pub fn is_hidden<V: F32x8>(&self, lane: usize, rect: &Rect, buffer: &DepthBuffer) -> bool {
-        let (mut on_screen, nearest) = (false, V::splat(rect.nearest));
-        for strip in rect.strips() {
-            let Some(span) = self.span::<V>(lane, strip, rect, None) else { continue };
-            on_screen = true;
-            for first in (span.first_tile..span.last_tile + 1).step_by(8) {
-                for tile in lanes(buffer.open_tiles(strip, first, span.last_tile, span.nearest_in_tiles(first))) {
-                    let (mut x, mut shows) = (V::splat(((first + tile) * 8) as i32 as f32), V::splat(0.0));
-                    for column in &buffer.tiles[strip * buffer.tiles_across + first + tile] {
-                        shows = shows | (span.covers(x) & V::load(column).le(span.nearness(x).min(nearest)));
-                        x = x + V::splat(1.0);
-                    }
-                    if shows.bits() != 0 {
-                        return false;
-                    }
-                }
-            }
-        }
-        on_screen
-    }
-
-    #[inline(always)]
-    fn span<V: F32x8>(&self, lane: usize, strip: usize, rect: &Rect, limit: Option<&Edge>) -> Option<Span<V>> {
-        let rows = V::count_from(strip * 8);
-        let mut limits = [V::splat(rect.left as i32 as f32), V::splat(rect.right as i32 as f32)];
-        for edge in &self.edges {
-            limits = edge.narrow(lane, rows, limits);
-        }
-        if let Some(edge) = limit {
-            limits = edge.narrow(lane, rows, limits);
-        }
-        let [left, right] = limits;
-        let in_rect = V::splat(rect.top as i32 as f32).le(rows) & rows.le(V::splat(rect.bottom as i32 as f32));
-        let used = left.le(right) & in_rect;
-        if used.bits() == 0 {
-            return None;
-        }
-        let left = used.select(left, V::splat(HUGE));
-        let mut planes = [[rows; 3]; 3];
-        for (plane, [a, b, c]) in planes.iter_mut().zip(&self.planes) {
-            let (a, b, c, zero) = (V::splat(a.0[lane]), V::splat(b.0[lane]), V::splat(c.0[lane]), V::splat(0.0));
-            let at_top = V::splat((strip * 8) as i32 as f32).mul_add(b, c);
-            *plane = [a, rows.mul_add(b, c), (a.max(zero) + b.max(zero)).mul_add(V::splat(7.0), at_top)];
-        }
-        Some(Span {
-            first_tile: left.min_lane() as u32 as usize / 8,
-            last_tile: -(right & used).neg().min_lane() as u32 as usize / 8,
-            left,
-            right,
-            planes,
-            nearest: rect.nearest,
-        })
-    }
-}
-
-/// The part of a silhouette in one strip, with a row in each lane.
-struct Span<V> {
-    left: V,
-    right: V,
-    first_tile: usize,
-    last_tile: usize,
-    /// For each plane: its slope in x, its value in column 0, and its highest value in tile 0.
-    planes: [[V; 3]; 3],
-    nearest: f32,
-}
-
-impl<V: F32x8> Span<V> {
-    #[inline(always)]
-    fn covers(&self, x: V) -> V {
-        self.left.le(x) & x.le(self.right)
-    }
-
-    #[inline(always)]
-    fn nearness(&self, x: V) -> V {
-        let [a, b, c] = &self.planes;
-        x.mul_add(a[0], a[1]).min(x.mul_add(b[0], b[1])).min(x.mul_add(c[0], c[1]))
-    }
-
-    /// An upper bound on [`Self::nearness`] in each of eight tiles.
-    #[inline(always)]
-    fn nearest_in_tiles(&self, first: usize) -> V {
-        let ([a, b, c], x) = (&self.planes, V::count_from(first) * V::splat(8.0));
-        x.mul_add(a[0], a[2]).min(x.mul_add(b[0], b[2])).min(x.mul_add(c[0], c[2])).clamp(0.0, self.nearest)
+        Shape::<V>::new(self, lane, rect).is_hidden(buffer)
     }
 }

@@ -154,7 +154,7 @@ pub unsafe extern "C" fn fra_culler_submit_box(culler: *mut Culler, bounds: *con
     })
 }
 
-/// Submits `count` solid boxes, or none if one is inverted or not finite. `boxes` is 6 floats for each.
+/// Submits `count` solid boxes, or none if one is inverted or has a NaN. `boxes` is 6 floats for each.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_culler_submit_boxes(culler: *mut Culler, boxes: *const f32, count: usize) -> Status {
     // SAFETY: the header's rule for pointers.
@@ -251,7 +251,7 @@ pub unsafe extern "C" fn fra_culler_finalize(culler: *mut Culler) -> Status {
     guard("fra_culler_finalize", || unsafe { Ok(owner_mut("culler", culler)?.system.finalize()?) })
 }
 
-/// Whether any of a box may be seen. `bounds` is 6 floats. A box that is inverted or not finite is visible,
+/// Whether any of a box may be seen. `bounds` is 6 floats. A box that is inverted or has a NaN is visible,
 /// as is any box when no frame has begun. Before the frame is finalized, only the frustum is tested.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_culler_is_visible(
@@ -332,7 +332,7 @@ pub unsafe extern "C" fn fra_frustum_extract(
     })
 }
 
-/// Whether a box reaches inside each of six planes, or is inverted or not finite. `planes` is 24 floats,
+/// Whether a box reaches inside each of six planes, or is inverted or has a NaN. `planes` is 24 floats,
 /// and `bounds` is 6. Any thread.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_frustum_test_box(

@@ -3,6 +3,7 @@
 mod c_examples;
 mod commands;
 mod effects;
+mod culling;
 mod gltf;
 mod gpu_culling;
 mod header;

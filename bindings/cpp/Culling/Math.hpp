@@ -17,7 +17,7 @@ struct Vector3D {
     friend constexpr bool operator==(const Vector3D&, const Vector3D&) = default;
 };
 
-/// An axis-aligned box. It is valid when it is finite and min <= max.
+/// An axis-aligned box. It is valid when min <= max, so it may be flat or endless, but holds no NaN.
 struct AABB {
     Vector3D min, max;
 

@@ -4,11 +4,13 @@
 //! is prepared with each face's neighbours, and a pixel is covered when the faces that look at the
 //! camera reach it and none of their outline does.
 
+mod block;
 mod cache;
 mod clip;
 mod painter;
 mod prepare;
 mod project;
+mod setup;
 
 use std::sync::Arc;
 

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::block::Block;
 use crate::culling::Aabb;
 use crate::culling::simd::Floats;
 
@@ -29,6 +30,8 @@ pub(super) struct FaceGroup {
 
 #[derive(Default)]
 pub(in crate::culling) struct Faces {
+    /// What stands for the faces of a mesh that is a box.
+    pub block: Option<Block>,
     pub(super) groups: Vec<FaceGroup>,
     pub(super) clusters: Vec<Aabb>,
 }
@@ -75,6 +78,12 @@ impl Workshop {
     pub fn prepare(&mut self, vertices: &[Vec3], indices: &[u32], prepared: &mut Faces) {
         self.weld(vertices, indices);
         self.pair_edges();
+        let triangles = self.corners.as_chunks::<3>().0.iter();
+        let triangles = triangles.map(|corners| corners.map(|corner| vertices[corner as usize].as_dvec3()));
+        prepared.block = if self.twins.contains(&UNPAIRED) { None } else { Block::inside(triangles) };
+        if prepared.block.is_some() {
+            return;
+        }
         self.form_faces(vertices);
         split_into_clusters(&mut self.faces);
         self.write(vertices, prepared);

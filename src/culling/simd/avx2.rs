@@ -155,6 +155,11 @@ impl F32x8 for Avx2 {
     }
 
     #[inline(always)]
+    fn without(self, mask: Self) -> Self {
+        Self(avx2!(_mm256_andnot_ps(mask.0, self.0)))
+    }
+
+    #[inline(always)]
     fn select(self, yes: Self, no: Self) -> Self {
         Self(avx2!(_mm256_blendv_ps(no.0, yes.0, self.0)))
     }
@@ -168,6 +173,24 @@ impl F32x8 for Avx2 {
     fn compress(self, bits: u8) -> Self {
         let lanes = bytemuck::cast(LANES_OF[usize::from(bits)]);
         Self(avx2!(_mm256_permutevar8x32_ps(self.0, _mm256_cvtepu16_epi32(lanes))))
+    }
+
+    #[inline(always)]
+    fn gather(from: &[f32], indices: [u32; 8]) -> Self {
+        let last = i32::try_from(from.len()).ok().filter(|len| *len > 0).expect("a table of moderate size") - 1;
+        // SAFETY: the processor has AVX2, and no index is past the last entry.
+        Self(unsafe {
+            _mm256_i32gather_ps::<4>(from.as_ptr(), _mm256_min_epu32(bytemuck::cast(indices), _mm256_set1_epi32(last)))
+        })
+    }
+
+    #[inline(always)]
+    fn prefetch_after(boxes: &[Aabb; 8]) {
+        let ahead = boxes.as_ptr().wrapping_add(128).cast::<i8>();
+        for line in 0..3 {
+            // SAFETY: a prefetch reads nothing, so any address will do.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(ahead.wrapping_add(64 * line)) };
+        }
     }
 
     #[inline(always)]

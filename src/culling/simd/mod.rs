@@ -13,6 +13,9 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 
 use super::aabb::{Aabb, Boxes};
 
+/// Boxes are sieved in chunks of this many, which stay in the first-level cache.
+pub(super) const CHUNK: usize = 512;
+
 /// An instruction set that the culler can run on. All of them give conservative results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -122,6 +125,8 @@ pub(super) trait F32x8:
 
     fn lt(self, other: Self) -> Self;
     fn le(self, other: Self) -> Self;
+    /// This vector, and 0 where `mask` is set.
+    fn without(self, mask: Self) -> Self;
     /// `yes` where this mask is set, and `no` elsewhere.
     fn select(self, yes: Self, no: Self) -> Self;
     /// This mask with one bit for each lane.
@@ -149,10 +154,33 @@ pub(super) trait F32x8:
         Self::gather_boxes(boxes.each_ref())
     }
 
+    /// `from[index]` for each lane. An index past the end stands for the last entry.
+    #[inline(always)]
+    fn gather(from: &[f32], indices: [u32; 8]) -> Self {
+        Self::from_array(indices.map(|index| from[(index as usize).min(from.len() - 1)]))
+    }
+
+    /// Asks for the boxes that come a while after these in memory, whether or not there are any.
+    #[inline(always)]
+    fn prefetch_after(_boxes: &[Aabb; 8]) {}
+
+    /// The opposite of [`Self::bits`].
+    #[inline(always)]
+    fn mask_of(bits: u8) -> Self {
+        Self::from_array(std::array::from_fn(|lane| f32::from_bits(u32::from(bits & 1 << lane != 0).wrapping_neg())))
+    }
+
+    /// A pixel's or a tile's number in every lane.
+    #[inline(always)]
+    fn whole(value: usize) -> Self {
+        // A signed conversion is one instruction.
+        Self::splat(value as i32 as f32)
+    }
+
     /// `start`, `start + 1` and so on.
     #[inline(always)]
     fn count_from(start: usize) -> Self {
-        Self::splat(start as i32 as f32) + Self::from_array([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0])
+        Self::whole(start) + Self::from_array([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0])
     }
 
     #[inline(always)]
@@ -173,15 +201,6 @@ pub(super) trait F32x8:
     #[inline(always)]
     fn stored(self) -> Floats {
         Floats(self.to_array())
-    }
-
-    #[inline(always)]
-    fn gather(from: &[f32], indices: Self) -> Self {
-        let mut values = [0.0; 8];
-        for (value, index) in values.iter_mut().zip(indices.to_indices()) {
-            *value = from[index as usize];
-        }
-        Self::from_array(values)
     }
 
     #[inline(always)]
@@ -239,16 +258,17 @@ pub(super) fn lanes(mut bits: u8) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The indices of the boxes that survive a test, appended without a branch. It holds `N - 8`.
-pub(super) struct Survivors<const N: usize> {
-    indices: [u16; N],
+/// A list of positions in a chunk of boxes, which is filled without a branch.
+pub(super) struct Survivors {
+    /// There is room to write a whole vector past the last position.
+    indices: [u16; CHUNK + 8],
     len: usize,
 }
 
-impl<const N: usize> Survivors<N> {
+impl Survivors {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { indices: [0; N], len: 0 }
+        Self { indices: [0; CHUNK + 8], len: 0 }
     }
 
     #[inline(always)]
@@ -256,38 +276,49 @@ impl<const N: usize> Survivors<N> {
         &self.indices[..self.len]
     }
 
+    /// Starts the list again. The filler keeps its length in a register.
     #[inline(always)]
-    pub fn clear(&mut self) {
-        self.len = 0;
+    pub fn refill(&mut self) -> Filler<'_> {
+        Filler { list: self, len: 0 }
     }
 
+    /// Eight indices at a time, with the mask of the lanes in use. The spare lanes hold 0.
+    #[inline(always)]
+    pub fn groups(&self) -> impl Iterator<Item = (&[u16; 8], u8)> {
+        let groups = self.indices[..self.len.next_multiple_of(8)].as_chunks().0;
+        groups.iter().enumerate().map(|(group, indices)| (indices, first_lanes(self.len - group * 8)))
+    }
+}
+
+/// Fills [`Survivors`], which are complete once this is dropped.
+pub(super) struct Filler<'a> {
+    list: &'a mut Survivors,
+    len: usize,
+}
+
+impl Filler<'_> {
     /// Appends `first + lane` for each set lane.
     #[inline(always)]
-    pub fn push_run(&mut self, first: usize, bits: u8) {
-        let run = &mut self.indices[self.len..self.len + 8];
+    pub fn push_lanes(&mut self, first: usize, bits: u8) {
+        let run = &mut self.list.indices[self.len % CHUNK..][..8];
         for (index, lane) in run.iter_mut().zip(LANES_OF[usize::from(bits)]) {
             *index = lane + first as u16;
         }
         self.len += bits.count_ones() as usize;
     }
 
-    /// Appends `indices[lane]` for each set lane.
     #[inline(always)]
-    pub fn push_picked(&mut self, indices: &[u16; 8], bits: u8) {
-        let run = &mut self.indices[self.len..self.len + 8];
-        for (index, lane) in run.iter_mut().zip(&LANES_OF[usize::from(bits)]) {
-            *index = indices[usize::from(*lane) % 8];
-        }
-        self.len += bits.count_ones() as usize;
+    pub fn push_if(&mut self, index: u16, survives: bool) {
+        self.list.indices[self.len % CHUNK] = index;
+        self.len += usize::from(survives);
     }
+}
 
-    /// Eight indices at a time, with the mask of the lanes in use. The spare lanes hold 0.
+impl Drop for Filler<'_> {
     #[inline(always)]
-    pub fn groups(&mut self) -> impl Iterator<Item = (&[u16; 8], u8)> {
-        let len = self.len;
-        self.indices[len..len + 8].fill(0);
-        let groups = self.indices[..len.next_multiple_of(8)].as_chunks().0;
-        groups.iter().enumerate().map(move |(group, indices)| (indices, first_lanes(len - group * 8)))
+    fn drop(&mut self) {
+        self.list.indices[self.len..self.len + 8].fill(0);
+        self.list.len = self.len;
     }
 }
 

@@ -104,6 +104,11 @@ impl F32x8 for Neon {
     }
 
     #[inline(always)]
+    fn without(self, mask: Self) -> Self {
+        both!(vbicq_u32(self, mask))
+    }
+
+    #[inline(always)]
     fn select(self, yes: Self, no: Self) -> Self {
         both!(vbslq_f32(self, yes, no))
     }

@@ -106,8 +106,13 @@ impl F32x8 for Portable {
     }
 
     #[inline(always)]
+    fn without(self, mask: Self) -> Self {
+        self.zip(mask, |a, mask| f32::from_bits(a.to_bits() & !mask.to_bits()))
+    }
+
+    #[inline(always)]
     fn select(self, yes: Self, no: Self) -> Self {
-        (self & yes) | self.zip(no, |mask, no| f32::from_bits(!mask.to_bits() & no.to_bits()))
+        (yes & self) | no.without(self)
     }
 
     #[inline(always)]
