@@ -119,6 +119,8 @@ enum FraSimd
     FRA_SIMD_AVX2 = 1,
     // NEON, on 64-bit Arm.
     FRA_SIMD_NEON = 2,
+    // AVX-512 (VL, DQ and BW), on x86-64.
+    FRA_SIMD_AVX512 = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -810,52 +812,28 @@ typedef uint32_t FraMouseButton;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-typedef struct FraBounds FraBounds;
-
-// An animation of a model.
-typedef struct FraClip FraClip;
-
 // A frustum and occlusion culler for one camera.
 typedef struct FraCuller FraCuller;
 
 // A fragment shader that runs once for each pixel, as a stage of any number of renderers.
-//
-// Clones refer to the same stage, and any thread may call it.
 typedef struct FraCustomStage FraCustomStage;
 
-// The device and the pools. Clones refer to the same engine, and any thread may call it, also while
-// frames are being rendered.
-//
-// What is destroyed is freed once the frames in flight are done with it.
+// The device and the pools. What is destroyed is freed once the frames in flight are done with it.
 typedef struct FraEngine FraEngine;
 
 // A loaded glTF file. It needs no engine until it is uploaded or placed.
-//
-// Nodes, meshes, materials, skins, clips and buffers have the indices that they have in the file.
-// Clones refer to the same model, and any thread may call it.
 typedef struct FraModel FraModel;
 
 // One appearance of a model in a scene. Every change reaches the scene before the call returns.
-//
-// Dropping it leaves its instances as they are. Instances that the host removes itself are skipped.
-// They are static until the host moves them, unless the model can animate them.
 typedef struct FraPlacement FraPlacement;
 
 // Draws a scene into a window or into memory. It has its own camera, lights, shadows and environment.
-//
-// A frame is [`begin_frame`](Self::begin_frame), any changes, and [`end_frame`](Self::end_frame).
-// Changes are kept until they are changed again, and can be made between frames too.
 typedef struct FraRenderer FraRenderer;
 
 // A flat list of instances. It needs no engine, and any number of renderers can show it.
-//
-// Clones refer to the same scene, and any thread may call it.
 typedef struct FraScene FraScene;
 
-// A window with its own queue of events, which [`pump_events`](crate::pump_events) fills.
-//
-// Windows are opened and pumped on one thread, and any thread may call the rest. Dropping one closes it.
-// Once it is closed, calls that would change it do nothing.
+// A window with its own queue of events. Once it is closed, calls that would change it do nothing.
 typedef struct FraWindow FraWindow;
 
 // A view matrix with perspective or orthographic parameters.
@@ -1278,7 +1256,7 @@ typedef struct FraMaterial {
     struct FraTextureRef clearcoat_normal_texture;
 } FraMaterial;
 
-// What a morph target adds to each vertex at weight 1: 3 floats for each vertex, or null for nothing.
+// What a morph target adds to each vertex at weight 1: 3 floats for each vertex, or null for nothing. It will not grow.
 typedef struct FraMorphTargetDesc {
     // Added to the positions.
     const float *positions;
@@ -1288,7 +1266,7 @@ typedef struct FraMorphTargetDesc {
     const float *tangents;
 } FraMorphTargetDesc;
 
-// A coarser version of a mesh, over the same vertices.
+// A coarser version of a mesh, over the same vertices. It will not grow.
 typedef struct FraMeshLodDesc {
     // Its triangles.
     const uint32_t *indices;
@@ -1870,7 +1848,7 @@ FraStatus fra_culler_end_frame(struct FraCuller *culler);
 // Submits an occluder that is solid throughout. `bounds` is 6 floats in world space.
 FraStatus fra_culler_submit_box(struct FraCuller *culler, const float *bounds);
 
-// Submits `count` solid boxes, or none if one is inverted or not finite. `boxes` is 6 floats for each.
+// Submits `count` solid boxes, or none if one is inverted or has a NaN. `boxes` is 6 floats for each.
 FraStatus fra_culler_submit_boxes(struct FraCuller *culler, const float *boxes, size_t count);
 
 // Submits opaque triangles, counter-clockwise from outside, as one occluder. `vertices` is 3 floats
@@ -1905,7 +1883,7 @@ FraStatus fra_culler_submit_meshes(struct FraCuller *culler,
 // Draws the nearest occluders, up to the budget. The frame takes no more after this.
 FraStatus fra_culler_finalize(struct FraCuller *culler);
 
-// Whether any of a box may be seen. `bounds` is 6 floats. A box that is inverted or not finite is visible,
+// Whether any of a box may be seen. `bounds` is 6 floats. A box that is inverted or has a NaN is visible,
 // as is any box when no frame has begun. Before the frame is finalized, only the frustum is tested.
 FraStatus fra_culler_is_visible(const struct FraCuller *culler, const float *bounds, bool *out_visible);
 
@@ -1927,7 +1905,7 @@ FraStatus fra_culler_test_boxes_frustum_only(const struct FraCuller *culler,
 // and a plane at infinity is all zeros. Any thread.
 FraStatus fra_frustum_extract(const float *view_projection, FraDepthRange depth_range, float *out_planes);
 
-// Whether a box reaches inside each of six planes, or is inverted or not finite. `planes` is 24 floats,
+// Whether a box reaches inside each of six planes, or is inverted or has a NaN. `planes` is 24 floats,
 // and `bounds` is 6. Any thread.
 FraStatus fra_frustum_test_box(const float *planes, const float *bounds, bool *out_visible);
 
@@ -2179,8 +2157,8 @@ FraStatus fra_renderer_set_environment_none(struct FraRenderer *renderer);
 // A missing file gives the sky and a warning in the log. A failure leaves the environment as it was.
 FraStatus fra_renderer_set_environment_from_file(struct FraRenderer *renderer, const char *path);
 
-// As `fra_renderer_set_environment_from_file`, from the `count` bytes of such a file. They are not kept.
-FraStatus fra_renderer_set_environment_from_memory(struct FraRenderer *renderer, const uint8_t *bytes, size_t count);
+// As `fra_renderer_set_environment_from_file`, from the `byte_count` bytes of such a file. They are not kept.
+FraStatus fra_renderer_set_environment_from_memory(struct FraRenderer *renderer, const void *bytes, size_t byte_count);
 
 // Readies the description of a host's window. `size` is `sizeof *desc`.
 FraStatus fra_host_window_desc_init(struct FraHostWindowDesc *desc, size_t size);
@@ -2226,6 +2204,12 @@ FraStatus fra_renderer_clear_lights(struct FraRenderer *renderer);
 // The number of lights.
 FraStatus fra_renderer_get_light_count(const struct FraRenderer *renderer, size_t *out_count);
 
+// Writes the ids of up to `count` lights, those of placed models included, and how many that was.
+FraStatus fra_renderer_get_light_ids(const struct FraRenderer *renderer,
+                                     FraLightId *out_ids,
+                                     size_t count,
+                                     size_t *out_written);
+
 // Gives the renderer the lights of a placed model, and after that keeps them where the placement has them. One
 // that does not fit in `max_lights` is a warning, and one that the host removes stays removed.
 FraStatus fra_renderer_sync_lights(struct FraRenderer *renderer, const struct FraPlacement *placement);
@@ -2253,6 +2237,9 @@ FraStatus fra_mesh_desc_init(struct FraMeshDesc *desc, size_t size);
 // Adds a mesh to the pool. Its clusters and levels of detail are built on the calling thread.
 FraStatus fra_engine_create_mesh(struct FraEngine *engine, const struct FraMeshDesc *desc, FraMeshId *out_mesh);
 
+// The box around a mesh's vertices at rest, in object space. `out_min` and `out_max` are 3 floats each.
+FraStatus fra_engine_get_mesh_bounds(const struct FraEngine *engine, FraMeshId mesh, float *out_min, float *out_max);
+
 // Frees a mesh. Its instances draw nothing from then on.
 FraStatus fra_engine_destroy_mesh(struct FraEngine *engine, FraMeshId mesh);
 
@@ -2264,11 +2251,11 @@ FraStatus fra_load_desc_init(struct FraLoadDesc *desc, size_t size);
 // arrays that a model gives out are valid until it is destroyed. Any thread may call a model's functions.
 FraStatus fra_model_load(const char *path, const struct FraLoadDesc *desc, struct FraModel **out_model);
 
-// As `fra_model_load`, from the `count` bytes of such a file. `name` stands for it in messages, and `desc`
-// may be null.
+// As `fra_model_load`, from the `byte_count` bytes of such a file. `name` stands for it in messages, and
+// `desc` may be null.
 FraStatus fra_model_load_from_memory(const char *name,
-                                     const uint8_t *bytes,
-                                     size_t count,
+                                     const void *bytes,
+                                     size_t byte_count,
                                      const struct FraLoadDesc *desc,
                                      struct FraModel **out_model);
 
@@ -2626,6 +2613,9 @@ FraStatus fra_renderer_read_rgba8(struct FraRenderer *renderer, uint8_t *out_pix
 // with premultiplied alpha, top row first. `count` is the room in floats, at least width * height * 4.
 FraStatus fra_renderer_read_radiance(struct FraRenderer *renderer, float *out_pixels, size_t count);
 
+// Waits for the last frame, and writes its finished picture to a PNG file.
+FraStatus fra_renderer_save_png(struct FraRenderer *renderer, const char *path);
+
 // Fills an instance with the defaults. `size` is `sizeof *instance`.
 FraStatus fra_instance_init(struct FraInstance *instance, size_t size);
 
@@ -2652,6 +2642,9 @@ FraStatus fra_scene_clear(struct FraScene *scene);
 
 // The number of instances.
 FraStatus fra_scene_get_count(const struct FraScene *scene, size_t *out_count);
+
+// Writes the ids of up to `count` instances, and how many that was.
+FraStatus fra_scene_get_ids(const struct FraScene *scene, FraInstanceId *out_ids, size_t count, size_t *out_written);
 
 // Whether `id` names an instance of this scene. Any id may be asked about.
 FraStatus fra_scene_contains(const struct FraScene *scene, FraInstanceId id, bool *out_contains);
@@ -2733,8 +2726,8 @@ FraStatus fra_events_pump(void);
 // As `fra_events_pump`, but first sleeps until something happens, for at most `seconds`, from 0 to 3,600.
 FraStatus fra_events_wait(float seconds);
 
-// Hides a window for good, at any moment of a frame. Its renderer stays valid and shows nothing, and
-// calls that would change the window do nothing.
+// Takes a window off the screen for good, at any moment of a frame. Its renderer stays valid and shows nothing,
+// and calls that would change the window do nothing.
 FraStatus fra_window_close(struct FraWindow *window);
 
 // Whether a window has not been closed.

@@ -51,6 +51,15 @@ impl DepthBuffer {
         self.tiles.as_flattened()[y / 8 * self.tiles_across * 8 + x].0[y % 8]
     }
 
+    /// Eight pixels, from their columns and rows.
+    #[inline(always)]
+    pub fn pixels<V: F32x8>(&self, [mut at, rows]: [[u32; 8]; 2]) -> V {
+        for (at, y) in at.iter_mut().zip(rows) {
+            *at = (y / 8 * (self.tiles_across as u32 * 8) + *at) * 8 + y % 8;
+        }
+        V::gather(bytemuck::cast_slice(&self.tiles), at)
+    }
+
     #[inline(always)]
     fn window_stride(&self) -> usize {
         self.tiles_across * (self.strip_count + WINDOW) + 16

@@ -114,6 +114,16 @@ impl Rects {
         }
     }
 
+    /// The middle column and row of each.
+    #[inline(always)]
+    pub fn centres(&self) -> [[u32; 8]; 2] {
+        let mut centres = self.first;
+        for (centre, last) in centres.as_flattened_mut().iter_mut().zip(self.last.as_flattened()) {
+            *centre = (*centre + last) / 2;
+        }
+        centres
+    }
+
     #[inline(always)]
     pub fn get(&self, lane: usize) -> Rect {
         let ([left, top], [right, bottom]) = (&self.first, &self.last);

@@ -57,11 +57,10 @@ impl Probes {
         V::load(&self.rects.nearest).lt(V::gather(windows, self.window)).bits()
     }
 
-    /// Most boxes that show at all show at their centre.
+    /// The mask of the boxes that show at their centre, as most do that show at all.
     #[inline(always)]
-    fn centre_shows(&self, lane: usize, buffer: &DepthBuffer) -> bool {
-        let rect = self.rects.get(lane);
-        buffer.pixel((rect.left + rect.right) / 2, (rect.top + rect.bottom) / 2) <= self.centre_nearness.0[lane]
+    fn centres_show<V: F32x8>(&self, buffer: &DepthBuffer) -> u8 {
+        buffer.pixels::<V>(self.rects.centres()).le(V::load(&self.centre_nearness)).bits()
     }
 }
 
@@ -94,8 +93,8 @@ fn silhouettes_hide<V: F32x8>(
 /// The boxes of a chunk that are left after each sieve. All lists but the first hold positions in the first.
 struct Sieves {
     between_sides: Survivors,
-    /// A mask for each group of the first list.
-    in_frustum: [u8; CHUNK / 8],
+    /// For each group of the first list, the mask of the boxes that are not yet culled.
+    left: [u8; CHUNK / 8],
     lists: [Survivors; 2],
     /// With the mask of the valid ones.
     centred: [(Centred, Floats); CHUNK / 8],
@@ -110,7 +109,7 @@ impl Kernel for QueryMany<'_> {
         let mut culled = Culled::default();
         let mut sieves = Sieves {
             between_sides: Survivors::new(),
-            in_frustum: [0; CHUNK / 8],
+            left: [0; CHUNK / 8],
             lists: [Survivors::new(), Survivors::new()],
             centred: [Default::default(); CHUNK / 8],
             probes: [Probes::default(); CHUNK / 8],
@@ -124,7 +123,7 @@ impl Kernel for QueryMany<'_> {
                 continue;
             }
             for (at, index) in sieves.between_sides.as_slice().iter().enumerate() {
-                visible[usize::from(*index)] = sieves.in_frustum[at / 8] >> (at % 8) & 1 == 1;
+                visible[usize::from(*index)] = sieves.left[at / 8] >> (at % 8) & 1 == 1;
             }
         }
         culled
@@ -138,8 +137,7 @@ impl Sieves {
         let planes = *tests.planes;
         planes.sift_sideways::<V>(boxes, &mut self.between_sides);
         let mut in_frustum = 0;
-        for (((indices, used), centred), kept) in
-            self.between_sides.groups().zip(&mut self.centred).zip(&mut self.in_frustum)
+        for (((indices, used), centred), kept) in self.between_sides.groups().zip(&mut self.centred).zip(&mut self.left)
         {
             let group = Boxes::<V>::pick(boxes, indices);
             let valid = group.valid();
@@ -168,25 +166,31 @@ impl Sieves {
         buffer: &DepthBuffer,
         visible: &mut [bool],
     ) -> usize {
-        let Self { between_sides, in_frustum, lists: [first, second], probes, .. } = self;
+        let Self { between_sides, left, lists: [first, second], probes, .. } = self;
         let index_of = |at: u16| usize::from(between_sides.as_slice()[usize::from(at)]);
         let probes_of = |at: u16| (&probes[usize::from(at) % CHUNK / 8], usize::from(at) % 8);
         let windows = buffer.windows();
 
-        let mut past_tiles = first.refill();
-        for number in 0..between_sides.as_slice().len().div_ceil(8) {
-            past_tiles.push_lanes(number * 8, in_frustum[number] & !probes[number].tiles_hide::<V>(windows));
+        let mut open_groups = 0u64;
+        for (number, (left, probes)) in
+            left.iter_mut().zip(&*probes).enumerate().take(between_sides.as_slice().len().div_ceil(8))
+        {
+            *left &= !probes.tiles_hide::<V>(windows);
+            open_groups |= u64::from(*left != 0) << number;
         }
-        drop(past_tiles);
-        let mut showing = first.as_slice().len();
 
-        let mut doubtful = second.refill();
-        for &at in first.as_slice() {
-            let (probes, lane) = probes_of(at);
-            visible[index_of(at)] = true;
-            doubtful.push_if(at, !probes.centre_shows(lane, buffer));
+        let (mut past_tiles, mut doubtful) = (first.refill(), second.refill());
+        while open_groups != 0 {
+            let number = open_groups.trailing_zeros() as usize;
+            open_groups &= open_groups - 1;
+            past_tiles.push_lanes(number * 8, left[number]);
+            doubtful.push_lanes(number * 8, left[number] & !probes[number].centres_show::<V>(buffer));
         }
-        drop(doubtful);
+        drop((past_tiles, doubtful));
+        let mut showing = first.as_slice().len();
+        for &at in first.as_slice() {
+            visible[index_of(at)] = true;
+        }
 
         let mut large = first.refill();
         for &at in second.as_slice() {
@@ -231,7 +235,7 @@ impl Kernel for QueryOne<'_> {
         let probes = Probes::new(&Centred::new(&group, projection), group.valid(), projection, buffer);
         let rect = probes.rects.get(0);
         let hidden = probes.tiles_hide::<V>(buffer.windows()) != 0
-            || !probes.centre_shows(0, buffer)
+            || probes.centres_show::<V>(buffer) == 0
                 && (buffer.pixels_hide::<V>(&rect)
                     || is_worth_a_silhouette(&rect)
                         && silhouettes_hide::<V>([self.aabb; 8], &[rect; 8], first_lanes(1), projection, buffer) != 0);

@@ -91,7 +91,8 @@ impl Queue {
     }
 
     /// Chooses exactly the nearest `budget`, and orders them to within a few percent of their distance.
-    pub fn choose_nearest(&mut self, budget: usize) -> usize {
+    #[inline(always)]
+    fn choose_nearest(&mut self, budget: usize) -> usize {
         let farthest = self.entries.iter().fold(0, |most, entry| most.max(entry.distance)) >> BUCKET_SHIFT;
         let lowest = farthest.saturating_sub(BUCKETS as u32 - 1);
         let bucket_of = |entry: &Entry| (entry.distance >> BUCKET_SHIFT).saturating_sub(lowest) as usize % BUCKETS;
@@ -109,10 +110,17 @@ impl Queue {
         }
         self.chosen.clear();
         self.chosen.resize(total, Entry::default());
-        for entry in &self.entries {
-            if let Some(position) = next[..used].get_mut(bucket_of(entry)) {
-                self.chosen[*position as usize] = *entry;
+        let limit = (lowest + used as u32) << BUCKET_SHIFT;
+        for run in self.entries.chunks(64).filter(|_| used > 0) {
+            // Without a branch, which would often be mispredicted.
+            let mut near =
+                run.iter().enumerate().fold(0, |near, (at, entry)| near | u64::from(entry.distance < limit) << at);
+            while near != 0 {
+                let entry = run[near.trailing_zeros() as usize];
+                let position = &mut next[bucket_of(&entry)];
+                self.chosen[*position as usize] = entry;
                 *position += 1;
+                near &= near - 1;
             }
         }
         if total > budget {
@@ -127,6 +135,21 @@ impl Queue {
             0 => Occluder::Box(&self.boxes[entry.index as usize]),
             _ => Occluder::Mesh(&self.meshes[(entry.index & !MESH) as usize]),
         })
+    }
+}
+
+/// Chooses the occluders to draw, and counts them. It is a kernel so that its loops are vectorized.
+pub(super) struct ChooseNearest<'a> {
+    pub queue: &'a mut Queue,
+    pub budget: usize,
+}
+
+impl Kernel for ChooseNearest<'_> {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<V: F32x8>(self) -> usize {
+        self.queue.choose_nearest(self.budget)
     }
 }
 

@@ -9,7 +9,7 @@ use super::draw::{Canvas, Draw};
 use super::frustum::Planes;
 use super::mesh::{MeshCache, check_triangles};
 use super::query::{Culled, QueryMany, QueryOne, Tests};
-use super::queue::{Mark, MeshSource, Queue, QueuedMesh, SubmitBoxes};
+use super::queue::{ChooseNearest, Mark, MeshSource, Queue, QueuedMesh, SubmitBoxes};
 use super::view::{Projection, View};
 use super::{Aabb, Error, Frustum, MAX_BUFFER_SIZE, OccluderMesh, Result, Settings, Stats};
 
@@ -223,7 +223,8 @@ impl CullingSystem {
         self.frame.finalized = true;
         let wanted = settings.occlusion_culling && !self.frame.stats.occlusion_skipped;
         let Some(projection) = projection.filter(|_| wanted) else { return Ok(()) };
-        let count = self.queue.choose_nearest(settings.max_occluders as usize);
+        let count =
+            settings.simd.run(ChooseNearest { queue: &mut self.queue, budget: settings.max_occluders as usize });
         if count > 0 {
             let Self { canvas, queue, cache, .. } = self;
             settings.simd.run(Draw { canvas, queue, cache, projection: &projection });

@@ -20,6 +20,8 @@ pub enum Simd {
     Avx2 = 1,
     /// NEON, on 64-bit Arm.
     Neon = 2,
+    /// AVX-512 (VL, DQ and BW), on x86-64.
+    Avx512 = 3,
 }
 
 /// How a culler works.
@@ -75,6 +77,7 @@ impl From<Settings> for CullerSettings {
             simd: match settings.simd {
                 SimdPath::Portable => Simd::Portable,
                 SimdPath::Avx2 => Simd::Avx2,
+                SimdPath::Avx512 => Simd::Avx512,
                 SimdPath::Neon => Simd::Neon,
             },
             frustum_culling: settings.frustum_culling,
@@ -96,6 +99,7 @@ impl From<CullerSettings> for Settings {
             simd: match settings.simd {
                 Simd::Portable => SimdPath::Portable,
                 Simd::Avx2 => SimdPath::Avx2,
+                Simd::Avx512 => SimdPath::Avx512,
                 Simd::Neon => SimdPath::Neon,
             },
             frustum_culling: settings.frustum_culling,

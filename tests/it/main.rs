@@ -2,8 +2,8 @@
 
 mod c_examples;
 mod commands;
-mod effects;
 mod culling;
+mod effects;
 mod gltf;
 mod gpu_culling;
 mod header;

@@ -4,12 +4,14 @@
 //! is generic over `F32x8` is `#[inline(always)]`, and does no vector work inside a plain closure.
 
 #[cfg(target_arch = "x86_64")]
-mod avx2;
+mod avx;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
+
+use bytemuck::{Pod, Zeroable};
 
 use super::aabb::{Aabb, Boxes};
 
@@ -24,6 +26,8 @@ pub enum SimdPath {
     Portable,
     /// AVX2 with FMA, on x86-64.
     Avx2,
+    /// AVX-512 (VL, DQ and BW), on x86-64.
+    Avx512,
     /// NEON, on 64-bit Arm.
     Neon,
 }
@@ -31,7 +35,7 @@ pub enum SimdPath {
 impl SimdPath {
     /// The paths that this processor runs, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        [Self::Portable, Self::Avx2, Self::Neon].into_iter().filter(|path| path.is_available())
+        [Self::Portable, Self::Avx2, Self::Avx512, Self::Neon].into_iter().filter(|path| path.is_available())
     }
 
     pub(super) fn fastest() -> Self {
@@ -43,7 +47,9 @@ impl SimdPath {
         match self {
             Self::Portable => true,
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2 => avx2::is_available(),
+            Self::Avx2 => avx::has_avx2(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => avx::has_avx512(),
             #[cfg(target_arch = "aarch64")]
             Self::Neon => true,
             _ => false,
@@ -54,7 +60,9 @@ impl SimdPath {
     pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2 if avx2::is_available() => start::<avx2::Avx2, K>(kernel),
+            Self::Avx2 if avx::has_avx2() => start::<avx::Avx<false>, K>(kernel),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 if avx::has_avx512() => start::<avx::Avx<true>, K>(kernel),
             #[cfg(target_arch = "aarch64")]
             Self::Neon => start::<neon::Neon, K>(kernel),
             _ => start::<portable::Portable, K>(kernel),
@@ -91,7 +99,7 @@ pub(super) use outlined;
 
 /// A vector in memory.
 #[repr(C, align(32))]
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub(super) struct Floats(pub [f32; 8]);
 
 /// Eight floats. A comparison gives a mask: all bits set in the lanes where it holds, which is never for NaN.
@@ -154,10 +162,14 @@ pub(super) trait F32x8:
         Self::gather_boxes(boxes.each_ref())
     }
 
-    /// `from[index]` for each lane. An index past the end stands for the last entry.
+    /// `from[index]` for each lane.
     #[inline(always)]
     fn gather(from: &[f32], indices: [u32; 8]) -> Self {
-        Self::from_array(indices.map(|index| from[(index as usize).min(from.len() - 1)]))
+        let mut values = [0.0; 8];
+        for (value, index) in values.iter_mut().zip(indices) {
+            *value = from[index as usize];
+        }
+        Self::from_array(values)
     }
 
     /// Asks for the boxes that come a while after these in memory, whether or not there are any.

@@ -1,23 +1,32 @@
-//! The AVX2 path. Only [`super::SimdPath::run`] names this type, and only after [`is_available`].
+//! The AVX2 and AVX-512 paths. Only [`super::SimdPath::run`] names this type, and only after asking the processor.
 
 use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 
 use super::{Aabb, Boxes, F32x8, LANES_OF};
 
+/// With `AVX512` the vectors are as wide, and the compiler has twice the registers and masked instructions.
 #[derive(Clone, Copy)]
-pub(super) struct Avx2(__m256);
+pub(super) struct Avx<const AVX512: bool>(__m256);
 
 #[inline]
-pub(super) fn is_available() -> bool {
+pub(super) fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2")
         && is_x86_feature_detected!("fma")
         && is_x86_feature_detected!("bmi1")
         && is_x86_feature_detected!("popcnt")
 }
 
+#[inline]
+pub(super) fn has_avx512() -> bool {
+    has_avx2()
+        && is_x86_feature_detected!("avx512vl")
+        && is_x86_feature_detected!("avx512dq")
+        && is_x86_feature_detected!("avx512bw")
+}
+
 /// Runs intrinsics that touch no memory.
-macro_rules! avx2 {
+macro_rules! avx {
     ($($body:tt)+) => {
         // SAFETY: this type is used only once the processor is known to have the instructions.
         unsafe { $($body)+ }
@@ -26,12 +35,12 @@ macro_rules! avx2 {
 
 macro_rules! operators {
     ($($name:ident $method:ident $intrinsic:ident),+) => {$(
-        impl $name for Avx2 {
+        impl<const AVX512: bool> $name for Avx<AVX512> {
             type Output = Self;
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self(avx2!($intrinsic(self.0, other.0)))
+                Self(avx!($intrinsic(self.0, other.0)))
             }
         }
     )+};
@@ -50,11 +59,11 @@ fn halves(low: &[f32], high: &[f32], at: usize) -> __m256 {
 
 /// Takes the pairs (min x, min y), (min z, max x) and (max y, max z) of boxes 0, 1, 4, 5 and of boxes 2, 3, 6, 7.
 #[inline(always)]
-fn split_pairs(first: [__m256; 3], second: [__m256; 3]) -> Boxes<Avx2> {
-    let mut rows = [Avx2(first[0]); 6];
+fn split_pairs<const AVX512: bool>(first: [__m256; 3], second: [__m256; 3]) -> Boxes<Avx<AVX512>> {
+    let mut rows = [Avx(first[0]); 6];
     for pair in 0..3 {
-        rows[2 * pair] = Avx2(avx2!(_mm256_shuffle_ps::<0b10_00_10_00>(first[pair], second[pair])));
-        rows[2 * pair + 1] = Avx2(avx2!(_mm256_shuffle_ps::<0b11_01_11_01>(first[pair], second[pair])));
+        rows[2 * pair] = Avx(avx!(_mm256_shuffle_ps::<0b10_00_10_00>(first[pair], second[pair])));
+        rows[2 * pair + 1] = Avx(avx!(_mm256_shuffle_ps::<0b11_01_11_01>(first[pair], second[pair])));
     }
     Boxes { min: [rows[0], rows[1], rows[2]], max: [rows[3], rows[4], rows[5]] }
 }
@@ -63,7 +72,7 @@ fn split_pairs(first: [__m256; 3], second: [__m256; 3]) -> Boxes<Avx2> {
 #[inline(always)]
 fn pairs_of_run(low: &[f32], high: &[f32]) -> [__m256; 3] {
     let [a, b, c] = [halves(low, high, 0), halves(low, high, 4), halves(low, high, 8)];
-    avx2!([
+    avx!([
         _mm256_blend_ps::<0b1100_1100>(a, b),
         _mm256_shuffle_ps::<0b01_00_11_10>(a, c),
         _mm256_blend_ps::<0b1100_1100>(b, c)
@@ -76,28 +85,33 @@ fn pairs_of_picked(boxes: [&Aabb; 8], first: usize) -> [__m256; 3] {
     let floats = |lane: usize| bytemuck::cast_ref::<Aabb, [f32; 6]>(boxes[first + lane]);
     let (head_a, tail_a) = (halves(floats(0), floats(4), 0), halves(floats(0), floats(4), 2));
     let (head_b, tail_b) = (halves(floats(1), floats(5), 0), halves(floats(1), floats(5), 2));
-    avx2!([
+    avx!([
         _mm256_shuffle_ps::<0b01_00_01_00>(head_a, head_b),
         _mm256_blend_ps::<0b1100_1100>(tail_a, head_b),
         _mm256_shuffle_ps::<0b11_10_11_10>(tail_a, tail_b),
     ])
 }
 
-impl F32x8 for Avx2 {
+impl<const AVX512: bool> F32x8 for Avx<AVX512> {
     #[inline(always)]
     fn enter<R>(body: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,fma,bmi1,popcnt")]
         #[inline(never)]
-        fn enabled<R>(body: impl FnOnce() -> R) -> R {
+        fn with_avx2<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+        #[target_feature(enable = "avx2,fma,bmi1,popcnt,avx512vl,avx512dq,avx512bw")]
+        #[inline(never)]
+        fn with_avx512<R>(body: impl FnOnce() -> R) -> R {
             body()
         }
         // SAFETY: this type is used only once the processor is known to have the instructions.
-        unsafe { enabled(body) }
+        unsafe { if AVX512 { with_avx512(body) } else { with_avx2(body) } }
     }
 
     #[inline(always)]
     fn splat(value: f32) -> Self {
-        Self(avx2!(_mm256_set1_ps(value)))
+        Self(avx!(_mm256_set1_ps(value)))
     }
 
     #[inline(always)]
@@ -112,32 +126,32 @@ impl F32x8 for Avx2 {
 
     #[inline(always)]
     fn to_indices(self) -> [u32; 8] {
-        bytemuck::cast(avx2!(_mm256_cvttps_epi32(self.0)))
+        bytemuck::cast(avx!(_mm256_cvttps_epi32(self.0)))
     }
 
     #[inline(always)]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
-        Self(avx2!(_mm256_fmadd_ps(self.0, factor.0, addend.0)))
+        Self(avx!(_mm256_fmadd_ps(self.0, factor.0, addend.0)))
     }
 
     #[inline(always)]
     fn min(self, other: Self) -> Self {
-        Self(avx2!(_mm256_min_ps(self.0, other.0)))
+        Self(avx!(_mm256_min_ps(self.0, other.0)))
     }
 
     #[inline(always)]
     fn max(self, other: Self) -> Self {
-        Self(avx2!(_mm256_max_ps(self.0, other.0)))
+        Self(avx!(_mm256_max_ps(self.0, other.0)))
     }
 
     #[inline(always)]
     fn floor(self) -> Self {
-        Self(avx2!(_mm256_floor_ps(self.0)))
+        Self(avx!(_mm256_floor_ps(self.0)))
     }
 
     #[inline(always)]
     fn min_lane(self) -> f32 {
-        avx2! {
+        avx! {
             let four = _mm_min_ps(_mm256_castps256_ps128(self.0), _mm256_extractf128_ps::<1>(self.0));
             let two = _mm_min_ps(four, _mm_movehl_ps(four, four));
             _mm_cvtss_f32(_mm_min_ss(two, _mm_movehdup_ps(two)))
@@ -146,42 +160,33 @@ impl F32x8 for Avx2 {
 
     #[inline(always)]
     fn lt(self, other: Self) -> Self {
-        Self(avx2!(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0)))
+        Self(avx!(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0)))
     }
 
     #[inline(always)]
     fn le(self, other: Self) -> Self {
-        Self(avx2!(_mm256_cmp_ps::<_CMP_LE_OQ>(self.0, other.0)))
+        Self(avx!(_mm256_cmp_ps::<_CMP_LE_OQ>(self.0, other.0)))
     }
 
     #[inline(always)]
     fn without(self, mask: Self) -> Self {
-        Self(avx2!(_mm256_andnot_ps(mask.0, self.0)))
+        Self(avx!(_mm256_andnot_ps(mask.0, self.0)))
     }
 
     #[inline(always)]
     fn select(self, yes: Self, no: Self) -> Self {
-        Self(avx2!(_mm256_blendv_ps(no.0, yes.0, self.0)))
+        Self(avx!(_mm256_blendv_ps(no.0, yes.0, self.0)))
     }
 
     #[inline(always)]
     fn bits(self) -> u8 {
-        avx2!(_mm256_movemask_ps(self.0)) as u8
+        avx!(_mm256_movemask_ps(self.0)) as u8
     }
 
     #[inline(always)]
     fn compress(self, bits: u8) -> Self {
         let lanes = bytemuck::cast(LANES_OF[usize::from(bits)]);
-        Self(avx2!(_mm256_permutevar8x32_ps(self.0, _mm256_cvtepu16_epi32(lanes))))
-    }
-
-    #[inline(always)]
-    fn gather(from: &[f32], indices: [u32; 8]) -> Self {
-        let last = i32::try_from(from.len()).ok().filter(|len| *len > 0).expect("a table of moderate size") - 1;
-        // SAFETY: the processor has AVX2, and no index is past the last entry.
-        Self(unsafe {
-            _mm256_i32gather_ps::<4>(from.as_ptr(), _mm256_min_epu32(bytemuck::cast(indices), _mm256_set1_epi32(last)))
-        })
+        Self(avx!(_mm256_permutevar8x32_ps(self.0, _mm256_cvtepu16_epi32(lanes))))
     }
 
     #[inline(always)]
