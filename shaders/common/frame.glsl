@@ -7,6 +7,7 @@
 #include "scene/types.glsl"
 #include "light/constants.glsl"
 #include "raster/view.glsl"
+#include "trace/constants.glsl"
 
 SHARED struct CameraConstants {
     mat4 to_clip; // from a position relative to `eye`, without jitter
@@ -27,6 +28,7 @@ SHARED struct FrameConstants {
     TransformsPtr previous_transforms;
     PartsPtr parts;
     LightsPtr lights;
+    TraceConstants trace;
     CameraConstants camera;
     CameraConstants previous_camera;
     uvec2 size;

@@ -3,6 +3,7 @@
 //! Shaders reach images through one bindless table and buffers through their addresses. Both come
 //! only from declaring a use on [`Commands`], which derives the barriers from those declarations.
 
+mod acceleration;
 mod adapter;
 mod bindless;
 mod buffer;
@@ -12,6 +13,7 @@ mod host_pipeline;
 mod image;
 mod instance;
 mod pipelines;
+mod ray_pipeline;
 mod render_pass;
 pub(crate) mod shaders;
 mod submit;
@@ -21,12 +23,14 @@ mod transfer;
 
 pub(crate) use ash::vk::{Format, PrimitiveTopology};
 
+pub(crate) use self::acceleration::{Builder, CompactedSizes, Contents, Structure};
 pub(crate) use self::bindless::{SampledId, StorageId, sampler_index};
 pub(crate) use self::buffer::{Address, Buffer, Memory};
 pub(crate) use self::commands::Commands;
 pub(crate) use self::host_pipeline::HostPipeline;
 pub(crate) use self::image::{Image, ImageDesc, ImageUsage};
 pub(crate) use self::pipelines::{Blend, DepthTest, Graphics, Shader};
+pub(crate) use self::ray_pipeline::{RayKind, RayPipeline};
 pub(crate) use self::render_pass::{Attachments, Load};
 pub(crate) use self::submit::{Gpu, GpuOptions};
 pub(crate) use self::swapchain::Swapchain;

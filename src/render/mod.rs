@@ -19,6 +19,7 @@ mod stats;
 mod steady;
 mod target;
 mod targets;
+mod trace;
 mod viewpoint;
 
 pub(crate) mod api {

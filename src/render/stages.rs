@@ -60,6 +60,8 @@ impl Default for Stages {
             Entry::new(Some("Lighting"), raster, raster::Lighting),
             Entry::new(Some("Taa"), raster, raster::Taa::default()),
             Entry::new(Some("Translucent"), raster, raster::Translucent::default()),
+            Entry::new(Some("Trace"), Some(RendererKind::RayTraced), super::trace::Trace::default()),
+            Entry::new(Some("Denoise"), Some(RendererKind::RayTraced), super::trace::Denoise::default()),
             Entry::new(None, both, post::Accumulate::default()),
             Entry::new(None, both, post::Metering::default()),
             Entry::new(Some("Bloom"), both, post::Bloom),

@@ -28,8 +28,12 @@ pub struct FrameStats {
     pub uploaded_instances: u32,
     /// How many frames the accumulated picture averages.
     pub accumulated_frames: u32,
-    /// Ray traced: how many meshes had their acceleration structure built or refitted for the last frame.
+    /// Ray traced: how many meshes had their acceleration structure built for the last frame.
     pub traced_mesh_builds: u32,
+    /// Ray traced: how many deformed meshes had theirs refitted.
+    pub traced_mesh_refits: u32,
+    /// Ray traced: 1 if the structure over all instances was built or refitted, and 0 if nothing had moved.
+    pub traced_scene_updates: u32,
     /// The rays that were traced.
     pub rays: u64,
 }
@@ -48,6 +52,8 @@ impl Default for FrameStats {
             uploaded_instances: 0,
             accumulated_frames: 0,
             traced_mesh_builds: 0,
+            traced_mesh_refits: 0,
+            traced_scene_updates: 0,
             rays: 0,
         }
     }

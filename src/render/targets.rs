@@ -41,6 +41,8 @@ pub(super) struct Targets {
     pub bloom: Vec<Image>,
     /// Automatic exposure in stops. Read it through `declare_exposure`.
     pub exposure: Option<Buffer>,
+    /// What the ray tracer hands to its denoiser.
+    pub signals: Option<super::trace::Signals>,
 }
 
 impl Targets {
@@ -69,6 +71,7 @@ impl Targets {
             ambient_occlusion: None,
             bloom: Vec::new(),
             exposure: None,
+            signals: None,
         })
     }
 

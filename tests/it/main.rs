@@ -10,6 +10,7 @@ mod header;
 mod launcher;
 mod lighting;
 mod overlay;
+mod ray_tracing;
 mod renderer;
 mod shadows;
 mod support;

@@ -16,5 +16,5 @@ pub(super) use light_clusters::LightClusters;
 pub(super) use lighting::Lighting;
 pub(super) use shadow::Shadow;
 pub(super) use ssao::Ssao;
-pub(super) use taa::Taa;
+pub(super) use taa::{Taa, TemporalFilter};
 pub(super) use translucent::Translucent;

@@ -1,0 +1,49 @@
+// What the ray tracer's shaders know of the scene beyond the rasterizer's view, and its settings.
+
+CONST_ARRAY_PTR(WeightGroupsPtr, vec4, 16);
+
+// Weights to choose among, in groups of four under their sums. The levels lie from the root down.
+SHARED struct WeightTree {
+    WeightGroupsPtr groups;
+    uint count;
+    uint first_leaf; // in floats
+};
+
+// By the same index as the scene's parts.
+SHARED struct TracedPart {
+    uint64_t structure; // 0 when it is not traced
+    WeightTree areas; // of its triangles in object space, if it emits
+    float emission; // the luminance of its material's factor
+    uint double_sided;
+};
+
+// Of the light tree. Node i has children 2i + 1 and 2i + 2, which halve its lights.
+SHARED struct LightNode {
+    vec3 center;
+    float strength;
+    vec3 extent;
+    float range; // the longest of its lights'
+};
+
+CONST_ARRAY_PTR(TracedPartsPtr, TracedPart, 16);
+CONST_ARRAY_PTR(LightNodesPtr, LightNode, 16);
+
+SHARED struct TraceConstants {
+    uint64_t structure;
+    TracedPartsPtr parts;
+    WeightTree emitters; // by instance slot
+    WeightTree environment; // by cell of the panorama, in Morton order
+    // Each count of lights includes those before it. The rest are in the tree.
+    LightsPtr lights;
+    LightNodesPtr light_nodes;
+    uint key_lights; // shaded without noise wherever the camera sees
+    uint punctual_lights;
+    uint listed_lights; // weighed one by one at every surface
+    uint gi_samples;
+    uint bounces;
+    uint specular_bounces;
+    uint shadow_ray_depth;
+    uint gi_shadows;
+    uint reflections_in_refraction;
+    uint still_frames; // 0 unless frames are accumulated
+};

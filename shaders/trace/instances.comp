@@ -1,0 +1,47 @@
+// Writes the instances of the top-level acceleration structure, one for each slot of the scene.
+#include "trace/payload.glsl"
+
+ITEM_GROUP;
+
+// VkAccelerationStructureInstanceKHR.
+SHARED struct StructureInstance {
+    vec4 rows[3];
+    uint index_and_mask;
+    uint group_and_flags;
+    uint64_t structure; // 0 leaves it out
+};
+
+layout(buffer_reference, scalar, buffer_reference_align = 16) writeonly buffer StructureInstancesPtr { StructureInstance items[]; };
+
+PUSH(StructureInstancesPush) {
+    StructureInstancesPtr records;
+} push;
+
+const uint FACING_CULL_DISABLE = 1;
+
+void main() {
+    uint slot = item_index();
+    if (slot >= frame.instance_slots) return;
+    GpuInstance instance = frame.instances.items[slot];
+    StructureInstance record = StructureInstance(vec4[](vec4(1, 0, 0, 0), vec4(0, 1, 0, 0), vec4(0, 0, 1, 0)), 0, 0, 0ul);
+    if ((instance.part_and_flags & INSTANCE_VISIBLE) != 0) {
+        TracedPart part = frame.trace.parts.items[instance.part_and_flags & INSTANCE_PART_MASK];
+        record.structure = part.structure;
+        record.group_and_flags = part.double_sided * FACING_CULL_DISABLE << 24;
+
+        // Rays need the inverse, so a flattened instance is given a little thickness.
+        mat4x3 transform = instance.transform;
+        [[unroll]] for (int axis = 0; axis < 3; axis++) {
+            vec3 next = transform[(axis + 1) % 3];
+            if (transform[axis] == vec3(0)) transform[axis] = normalize_or(cross(next, transform[(axis + 2) % 3]), vec3(0)) * length(next) * 1e-4;
+        }
+        // One that still has none is hidden by its mask: a refit cannot leave it out.
+        float volume = abs(determinant(mat3(transform)));
+        bool is_solid = volume > 1e-36 && volume < 1e36;
+        mat3x4 rows = transpose(is_solid ? transform : mat4x3(vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1), transform[3]));
+        record.rows = vec4[](rows[0], rows[1], rows[2]);
+        uint mask = MASK_SEEN | ((instance.part_and_flags & INSTANCE_CASTS_SHADOWS) != 0 ? MASK_CASTS_SHADOWS : 0);
+        record.index_and_mask = is_solid ? mask << 24 : 0;
+    }
+    push.records.items[slot] = record;
+}

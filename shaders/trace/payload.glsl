@@ -1,0 +1,38 @@
+// What rays carry between the stages of the pipeline.
+#include "scene/surface.glsl"
+
+const uint MASK_SEEN = 1, MASK_CASTS_SHADOWS = 2;
+const uint NO_INSTANCE = ~0u;
+
+// Until something is hit, two fields tell the any-hit shader what to do with surfaces that are seen through.
+struct Hit {
+    uint instance;
+    uint triangle; // before: a seed with which to pass blended surfaces by chance, or 0 to stop at them
+    vec2 weights;
+    float distance; // before: how far along the ray such surfaces have been passed already
+};
+
+struct Shadow {
+    vec3 transmittance;
+    bool passes_thin_glass;
+    bool has_arrived;
+};
+
+// The point without a footprint, whose textures are read at their finest.
+TrianglePoint exact_point(uint instance, uint triangle, vec2 weights) {
+    return TrianglePoint(instance, triangle, vec3(1.0 - weights.x - weights.y, weights), vec3(0), vec3(0));
+}
+
+// The share of rays that a point stops.
+float coverage_at(GpuPart part, TrianglePoint point) {
+    if ((part.flags & (PART_MASKED | PART_BLENDED)) == 0) return 1.0;
+    float alpha = alpha_at(part, point);
+    return (part.flags & PART_MASKED) != 0 ? float(alpha >= part.material.value.alpha_cutoff) : saturate(alpha);
+}
+
+// One map at a point, or white if the material lacks it.
+vec4 map_at(GpuPart part, uint map, TrianglePoint point) {
+    if (!has_map(part.material, map)) return vec4(1);
+    Coordinates at = coordinates_at(part.mesh, uv_set_of(part.material, map), corners_of(part.mesh, point.triangle), point);
+    return sample_map(part.material, map, at);
+}

@@ -1,0 +1,104 @@
+//! What rays need of each of the scene's parts: its acceleration structure, and its weight as a light.
+
+use glam::Vec3;
+
+use super::geometry::{Geometry, ShapeKey};
+use crate::error::Result;
+use crate::gpu::shaders::{
+    PART_BLENDED, PART_DOUBLE_SIDED, PART_LINES_OR_POINTS, PART_MASKED, PART_TRANSMISSIVE, TracedPart,
+};
+use crate::gpu::{Address, Buffer, Builder};
+use crate::render::frame::Frame;
+
+const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
+
+/// What a frame changed, for what is built on the parts.
+#[derive(Clone, Copy, Default)]
+pub(super) struct PartChanges {
+    /// A part has another structure, or none.
+    pub replaced: bool,
+    /// A deformed one has another pose.
+    pub reshaped: bool,
+    pub emission: bool,
+}
+
+#[derive(Default)]
+pub(super) struct TracedParts {
+    /// Whether any material can be seen through, and so needs the any-hit shaders.
+    pub has_any_hit: bool,
+    pub has_emitters: bool,
+    geometry: Geometry,
+    keys: Vec<Option<ShapeKey>>,
+    records: Vec<TracedPart>,
+    /// The revisions that the records follow.
+    resolved: Option<[u64; 3]>,
+    buffer: Option<Buffer>,
+}
+
+/// None for a part that is not traced.
+fn key_of(frame: &Frame, index: usize) -> Option<ShapeKey> {
+    let (part, flags) = (frame.scene.parts.parts[index].as_ref()?, frame.scene.parts.records[index].flags);
+    part.mesh.as_ref().filter(|mesh| flags & PART_LINES_OR_POINTS == 0 && mesh.triangle_count > 0)?;
+    let is_thin_glass =
+        flags & PART_TRANSMISSIVE != 0 && frame.pools.material_or_default(part.key.material).material.thickness == 0.0;
+    let opaque = flags & (PART_MASKED | PART_BLENDED) == 0 && !is_thin_glass;
+    Some(ShapeKey { mesh: part.key.mesh, opaque, deformed_part: part.deformed.as_ref().map(|_| index as u32) })
+}
+
+impl TracedParts {
+    /// Builds, refits and compacts what needs it, and points the constants at the records.
+    pub fn prepare(&mut self, frame: &mut Frame, builder: &mut Builder) -> Result<PartChanges> {
+        let revisions =
+            Some([frame.scene.parts.revision, frame.pools.structure_revision, frame.pools.appearance_revision]);
+        let mut changes = PartChanges::default();
+        if self.geometry.compact(frame)? || self.resolved != revisions {
+            changes = self.resolve(frame, builder)?;
+            self.resolved = revisions;
+        }
+        changes.reshaped = self.geometry.refit(frame, builder)?;
+        self.geometry.finish(frame, builder)?;
+        frame.constants.trace.parts = self.buffer.as_ref().expect("resolved above").address();
+        Ok(changes)
+    }
+
+    fn resolve(&mut self, frame: &mut Frame, builder: &mut Builder) -> Result<PartChanges> {
+        let (parts, builds) = (&frame.scene.parts, frame.stats.traced_mesh_builds);
+        self.keys.clear();
+        self.keys.extend((0..parts.records.len()).map(|index| key_of(frame, index)));
+        self.geometry.forget(frame, |key, part| self.keys.get(part as usize) == Some(&Some(key)));
+        self.has_any_hit = self.keys.iter().flatten().any(|key| !key.opaque);
+
+        let (mut changes, mut is_stale) =
+            (PartChanges::default(), self.buffer.is_none() || self.records.len() != self.keys.len());
+        self.records.resize(self.keys.len(), TracedPart::default());
+        for (index, (key, record)) in self.keys.iter().zip(&mut self.records).enumerate() {
+            let mut new = TracedPart::default();
+            if let Some(key) = *key {
+                let part = parts.get(index as u32);
+                let mesh = part.mesh.as_ref().expect("it has a key");
+                new.structure = self.geometry.structure(frame, builder, key, part, mesh)?;
+                new.double_sided = (parts.records[index].flags & PART_DOUBLE_SIDED != 0).into();
+                let material = &frame.pools.material_or_default(part.key.material).material;
+                // An unlit surface's light is found by scattered rays alone.
+                new.emission = if material.unlit { 0.0 } else { Vec3::from(material.emissive).dot(LUMINANCE) };
+                if new.emission > 0.0 {
+                    new.areas = self.geometry.areas(frame, key, mesh)?;
+                }
+            }
+            let old = std::mem::replace(record, new);
+            changes.replaced |= (old.structure, old.double_sided) != (new.structure, new.double_sided);
+            changes.emission |= (old.emission, old.areas.groups) != (new.emission, new.areas.groups);
+            is_stale |= old != new;
+        }
+        // A new structure may lie where an old one did.
+        changes.replaced |= frame.stats.traced_mesh_builds != builds;
+        self.has_emitters = self.records.iter().any(|record| record.areas.groups != Address::default());
+        if is_stale {
+            let buffer = Buffer::at_least(&mut self.buffer, frame.gpu, "traced parts", size_of_val(&self.records[..]))?;
+            frame.commands.update(buffer, 0, &self.records)?;
+            // Shaders follow pointers from the constants to the records, and from those to the areas.
+            frame.commands.barrier();
+        }
+        Ok(changes)
+    }
+}

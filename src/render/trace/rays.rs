@@ -1,0 +1,177 @@
+//! The Trace stage. One pass follows the lines of sight, and a second the noisy paths from where they end.
+
+use glam::UVec2;
+
+use super::denoise::{Signals, raw_share};
+use super::instances::TracedInstances;
+use super::lights::SampledLights;
+use super::parts::TracedParts;
+use super::{FOUR_WORDS, new_image};
+use crate::error::Result;
+use crate::gpu::shaders::{
+    CameraRaysPush, PATH_TILE, PathsPush, RAY_COUNTERS, TRACE_CAMERA_RGEN, TRACE_PATHS_RGEN, TRACE_SHADOW_RAHIT,
+    TRACE_SHADOW_RMISS, TRACE_SURFACE_RAHIT, TRACE_SURFACE_RCHIT, TRACE_SURFACE_RMISS, TraceConstants,
+};
+use crate::gpu::{Buffer, Builder, Image, Memory, RayKind, RayPipeline};
+use crate::render::frame::{FRAMES_IN_FLIGHT, Frame, Stage};
+
+const COUNTER_BYTES: usize = RAY_COUNTERS as usize * size_of::<u32>();
+
+/// It holds nothing until the first frame that is traced.
+#[derive(Default)]
+pub(in crate::render) struct Trace {
+    scene: Option<TracedScene>,
+    /// Without any-hit shaders, and with them.
+    pipelines: [Option<Pipelines>; 2],
+    starts: Option<Starts>,
+    counters: Option<Buffer>,
+    /// What the last frame in each slot counted.
+    counted: [Option<Buffer>; FRAMES_IN_FLIGHT],
+}
+
+struct TracedScene {
+    builder: Builder,
+    parts: TracedParts,
+    instances: TracedInstances,
+    lights: SampledLights,
+}
+
+impl TracedScene {
+    fn new(frame: &Frame) -> Result<Self> {
+        let (parts, instances, lights) = Default::default();
+        Ok(Self { builder: Builder::new(frame.gpu)?, parts, instances, lights })
+    }
+
+    /// Brings all that rays read up to date, so that reading it needs no declaration.
+    fn prepare(&mut self, frame: &mut Frame) -> Result<()> {
+        let changes = self.parts.prepare(frame, &mut self.builder)?;
+        self.instances.prepare(frame, &mut self.builder, changes, self.parts.has_emitters)?;
+        self.lights.prepare(frame)?;
+        frame.commands.barrier();
+        Ok(())
+    }
+}
+
+struct Pipelines {
+    camera: RayPipeline,
+    paths: RayPipeline,
+}
+
+impl Pipelines {
+    fn new(frame: &mut Frame, has_any_hit: bool) -> Result<Self> {
+        let kinds = [
+            RayKind {
+                miss: TRACE_SURFACE_RMISS,
+                closest_hit: Some(TRACE_SURFACE_RCHIT),
+                any_hit: has_any_hit.then_some(TRACE_SURFACE_RAHIT),
+            },
+            RayKind { miss: TRACE_SHADOW_RMISS, closest_hit: None, any_hit: has_any_hit.then_some(TRACE_SHADOW_RAHIT) },
+        ];
+        let [camera, paths] = [TRACE_CAMERA_RGEN, TRACE_PATHS_RGEN].map(|generation| {
+            RayPipeline::new(frame.gpu, frame.commands, generation.with([has_any_hit.into()]), &kinds)
+        });
+        Ok(Self { camera: camera?, paths: paths? })
+    }
+}
+
+/// See `start.glsl`. Each has the main path's, then the side path's.
+struct Starts {
+    hits: [Image; 2],
+    rays: [Image; 2],
+}
+
+impl Starts {
+    fn new(frame: &Frame) -> Result<Self> {
+        let pair =
+            |name| Ok::<_, crate::Error>([new_image(frame, name, FOUR_WORDS)?, new_image(frame, name, FOUR_WORDS)?]);
+        Ok(Self { hits: pair("path starts")?, rays: pair("path rays")? })
+    }
+}
+
+fn settings_as_constants(frame: &Frame) -> TraceConstants {
+    let settings = frame.settings;
+    TraceConstants {
+        gi_samples: settings.gi_samples,
+        bounces: settings.bounces,
+        specular_bounces: settings.specular_bounces,
+        shadow_ray_depth: settings.shadow_ray_depth,
+        gi_shadows: settings.gi_shadows.into(),
+        reflections_in_refraction: settings.reflections_in_refraction.into(),
+        still_frames: if settings.accumulate { frame.still_frames } else { 0 },
+        ..TraceConstants::default()
+    }
+}
+
+impl Stage for Trace {
+    fn record(&mut self, frame: &mut Frame) -> Result<()> {
+        frame.constants.trace = settings_as_constants(frame);
+        (frame.stats.traced_mesh_builds, frame.stats.traced_mesh_refits, frame.stats.traced_scene_updates) = (0, 0, 0);
+        // Taken out, so that after a failure the next frame starts afresh and trusts nothing half built.
+        let mut scene = self.scene.take().map_or_else(|| TracedScene::new(frame), Ok)?;
+        scene.prepare(frame)?;
+        let has_any_hit = self.scene.insert(scene).parts.has_any_hit;
+        let pipelines = match &mut self.pipelines[usize::from(has_any_hit)] {
+            Some(pipelines) => pipelines,
+            none => none.insert(Pipelines::new(frame, has_any_hit)?),
+        };
+        let starts = self.starts.take().filter(|starts| starts.hits[0].size() == frame.size());
+        let starts = self.starts.insert(starts.map_or_else(|| Starts::new(frame), Ok)?);
+        let signals = frame.targets.signals.take();
+        if frame.settings.denoise && raw_share(frame) < 1.0 {
+            frame.targets.signals = Some(Signals::for_frame(signals, frame)?);
+        }
+
+        let counters = Buffer::at_least(&mut self.counters, frame.gpu, "ray counters", COUNTER_BYTES)?;
+        frame.commands.fill(counters, 0);
+        trace_camera(frame, &pipelines.camera, starts, counters)?;
+        trace_paths(frame, &pipelines.paths, starts, counters)?;
+        let counted = match &mut self.counted[frame.slot] {
+            Some(counted) => {
+                frame.stats.rays = counted.contents::<u32>().iter().copied().map(u64::from).sum();
+                counted
+            }
+            none => none.insert(Buffer::new(frame.gpu, "ray counts", COUNTER_BYTES, Memory::Download)?),
+        };
+        frame.commands.copy(counters, 0, counted, 0, COUNTER_BYTES);
+        Ok(())
+    }
+}
+
+fn trace_camera(frame: &mut Frame, pipeline: &RayPipeline, starts: &Starts, counters: &Buffer) -> Result<()> {
+    let (size, commands, targets) = (frame.size(), &mut *frame.commands, &*frame.targets);
+    let mut push = CameraRaysPush {
+        ray_counters: commands.write(counters),
+        color: commands.storage(&targets.color),
+        depth: commands.storage(&targets.depth),
+        normal: commands.storage(&targets.normal),
+        motion: commands.storage(&targets.motion),
+        instance: commands.storage(&targets.instance),
+        start_hits: starts.hits.each_ref().map(|image| commands.storage(image)),
+        start_rays: starts.rays.each_ref().map(|image| commands.storage(image)),
+        ..CameraRaysPush::default()
+    };
+    if let Some(signals) = &targets.signals {
+        push.guides = commands.storage(&signals.guides);
+        push.guide_motions = commands.storage(&signals.guide_motions);
+        push.albedos = commands.storage(&signals.albedos);
+    }
+    commands.trace_rays(pipeline, &push, size)
+}
+
+fn trace_paths(frame: &mut Frame, pipeline: &RayPipeline, starts: &Starts, counters: &Buffer) -> Result<()> {
+    let launch = frame.size().map(|side| side.next_multiple_of(PATH_TILE)) + UVec2::splat(PATH_TILE);
+    let (commands, targets) = (&mut *frame.commands, &*frame.targets);
+    let mut push = PathsPush {
+        ray_counters: commands.write(counters),
+        start_hits: starts.hits.each_ref().map(|image| commands.sampled(image)),
+        start_rays: starts.rays.each_ref().map(|image| commands.sampled(image)),
+        color: commands.storage(&targets.color),
+        ..PathsPush::default()
+    };
+    if let Some(signals) = &targets.signals {
+        push.albedos = commands.sampled(&signals.albedos);
+        push.signals = commands.storage(&signals.noisy);
+        push.certain = commands.storage(&signals.certain);
+    }
+    commands.trace_rays(pipeline, &push, launch)
+}

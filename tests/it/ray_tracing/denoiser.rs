@@ -1,0 +1,140 @@
+//! One filtered sample a pixel, against the converged picture.
+
+use fra::glam::{Mat4, Vec3};
+use fra::*;
+
+use super::{average, checkers, glass, mirror, small_rig, traced_settings};
+use crate::support::rig::{Picture, Rig, Shape, assert_near, lambert, placed};
+
+/// A room with a glowing panel, two lamps, a textured floor, a mirror, and a box, which is returned.
+fn furnish(rig: &mut Rig) -> InstanceId {
+    let walls = Material { double_sided: true, ..lambert(Vec3::new(0.7, 0.6, 0.5)) };
+    rig.add(&Shape::cube(), &walls, placed(Vec3::Y * 1.9, Vec3::new(3.0, 2.0, 5.0)));
+    let tiles = Material { base_color_texture: checkers(rig, 12), roughness: 0.7, ..Default::default() };
+    rig.add(&Shape::floor(), &tiles, Mat4::from_scale(Vec3::new(3.0, 1.0, 5.0)));
+    rig.add(
+        &Shape::floor(),
+        &Material { emissive: [8.0; 3], ..lambert(Vec3::ZERO) },
+        placed(Vec3::new(0.0, 3.8, 2.5), Vec3::new(1.0, -1.0, 1.0)),
+    );
+    rig.add(&Shape::quad(), &mirror(), placed(Vec3::new(-1.2, 1.3, -3.0), Vec3::splat(1.3)));
+    rig.add(&Shape::sphere(24), &glass(1.0), placed(Vec3::new(-1.5, 0.5, 0.0), Vec3::splat(0.5)));
+    for x in [-2.0, 2.0] {
+        let lamp = Light::area(
+            Vec3::new(x, 3.5, -1.0),
+            Vec3::NEG_Y,
+            Vec3::X,
+            0.4,
+            0.4,
+            Vec3::new(1.0 + x / 3.0, 1.0, 1.0 - x / 3.0),
+            8.0,
+        );
+        rig.renderer.add_light(&Light { cast_shadows: true, ..lamp }).unwrap();
+    }
+    rig.add(&Shape::cube(), &lambert(Vec3::new(0.2, 0.5, 0.8)), box_at(1.0))
+}
+
+fn box_at(x: f32) -> Mat4 {
+    placed(Vec3::new(x, 0.6, -0.5), Vec3::splat(0.6))
+}
+
+/// The root of the mean square, after a tone curve, so that no few bright pixels decide it.
+fn error(picture: &Picture, truth: &Picture) -> f32 {
+    let squares =
+        picture.pixels.iter().zip(&truth.pixels).map(|(a, b)| (a / (a + 1.0) - b / (b + 1.0)).length_squared());
+    (squares.sum::<f32>() / truth.pixels.len() as f32).sqrt()
+}
+
+/// The denoised picture's error over the raw one's, after 16 frames that `animate` changes.
+fn share_of_error(animate: impl Fn(&mut Rig, InstanceId, f32)) -> f32 {
+    let mut rig = Rig::new(&RenderSettings { denoise: true, taa_quality: Quality::High, ..traced_settings() });
+    let moving = furnish(&mut rig);
+    for frame in 0..16 {
+        animate(&mut rig, moving, frame as f32 / 15.0);
+        rig.frame();
+    }
+    let denoised = rig.radiance();
+    rig.change(|settings| (settings.denoise, settings.taa_quality) = (false, Quality::Off));
+    let raw = rig.render();
+    let truth = average(&mut rig, 256);
+    assert_near(denoised.mean().truncate() / truth.mean().truncate(), Vec3::ONE, 0.05);
+    println!("denoised {}, raw {}", error(&denoised, &truth), error(&raw, &truth));
+    error(&denoised, &truth) / error(&raw, &truth)
+}
+
+#[test]
+fn a_fifth_of_the_error_is_left_after_camera_motion() {
+    let share = share_of_error(|rig, _, time| {
+        rig.look(Vec3::new(time - 0.5, 1.8, 4.0 - 0.3 * time), Vec3::new(0.0, 0.8, -1.0))
+    });
+    assert!(share <= 0.2, "{share}");
+}
+
+#[test]
+fn a_moving_object_leaves_no_trail() {
+    let share = share_of_error(|rig, moving, time| {
+        rig.look(Vec3::new(0.0, 1.8, 4.0), Vec3::new(0.0, 0.8, -1.0));
+        rig.scene.set_transform(moving, box_at(1.5 - time)).unwrap();
+    });
+    assert!(share <= 0.25, "{share}");
+}
+
+#[test]
+fn textures_stay_sharp_also_in_a_mirror() {
+    let mut rig = Rig::new(&RenderSettings { denoise: true, ambient: [1.0; 3], ..traced_settings() });
+    let tiles = Material { base_color_texture: checkers(&rig, 8), ..lambert(Vec3::ONE) };
+    rig.add(&Shape::floor(), &tiles, placed(Vec3::NEG_Y * 2.0, Vec3::splat(3.0)));
+    add_mirror_wall(&rig);
+    for frame in 0..8 {
+        rig.look(Vec3::new(0.05 * frame as f32, 3.0, 4.0), Vec3::NEG_Y * 2.0);
+        rig.frame();
+    }
+    let denoised = rig.radiance();
+    rig.change(|settings| (settings.denoise, settings.gi_samples) = (false, 0));
+    // Without indirect light there is no noise. The mirror hides half of the sky at most, and shows the floor.
+    let sharp = rig.render();
+    let pairs = || denoised.pixels.iter().zip(&sharp.pixels).map(|(a, b)| (a.x, b.x));
+    assert!(pairs().filter(|(_, sharp)| *sharp == 0.0).all(|(denoised, _)| denoised == 0.0));
+    assert!(pairs().filter(|(_, sharp)| *sharp > 0.99).all(|(denoised, _)| denoised > 0.6));
+}
+
+fn add_mirror_wall(rig: &Rig) {
+    rig.add(&Shape::quad(), &mirror(), placed(Vec3::NEG_Z, Vec3::splat(3.0)));
+}
+
+#[test]
+fn light_that_is_switched_off_fades_quickly() {
+    let mut rig = small_rig(&RenderSettings { denoise: true, ..traced_settings() });
+    rig.add(
+        &Shape::cube(),
+        &Material { double_sided: true, ..lambert(Vec3::splat(0.7)) },
+        Mat4::from_scale(Vec3::splat(6.0)),
+    );
+    rig.renderer.add_light(&Light::area(Vec3::Y * 5.0, Vec3::NEG_Y, Vec3::X, 1.0, 1.0, Vec3::ONE, 20.0)).unwrap();
+    (0..40).for_each(|_| rig.frame());
+    let lit = rig.radiance().mean().x;
+    rig.renderer.clear_lights();
+    (0..10).for_each(|_| rig.frame());
+    let left = rig.radiance().mean().x / lit;
+    assert!(left < 0.1, "{left}");
+}
+
+#[test]
+fn accumulation_restarts_on_a_change_and_outgrows_the_filter() {
+    let mut rig = small_rig(&RenderSettings { denoise: true, ..traced_settings() });
+    let moving = furnish(&mut rig);
+    rig.look(Vec3::new(0.0, 1.8, 4.0), Vec3::new(0.0, 0.8, -1.0));
+    let [early, late] = [16, 496].map(|frames| average(&mut rig, frames));
+    assert_eq!(rig.renderer.stats().accumulated_frames, 512);
+    rig.change(|settings| (settings.denoise, settings.gi_samples) = (false, 4));
+    let truth = average(&mut rig, 256);
+    assert!(
+        error(&late, &truth) < error(&early, &truth) / 2.0,
+        "{} after {}",
+        error(&late, &truth),
+        error(&early, &truth)
+    );
+    rig.scene.set_transform(moving, box_at(0.0)).unwrap();
+    rig.frame();
+    assert_eq!(rig.renderer.stats().accumulated_frames, 1);
+}
