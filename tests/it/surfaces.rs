@@ -169,8 +169,13 @@ fn a_deformed_mesh_looks_like_one_that_was_built_so() {
     let (pose, lift) =
         (Mat4::from_rotation_z(0.8) * Mat4::from_scale(Vec3::new(1.5, 0.6, 1.0)), Mat4::from_translation(Vec3::Y));
     let to_normal = pose.inverse().transpose();
-    let positions: Vec<_> = ball.positions.iter().map(|at| (pose * lift).transform_point3((*at).into()).to_array()).collect();
-    let normals: Vec<_> = ball.normals.iter().map(|normal| to_normal.transform_vector3((*normal).into()).normalize().to_array()).collect();
+    let positions: Vec<_> =
+        ball.positions.iter().map(|at| (pose * lift).transform_point3((*at).into()).to_array()).collect();
+    let normals: Vec<_> = ball
+        .normals
+        .iter()
+        .map(|normal| to_normal.transform_vector3((*normal).into()).normalize().to_array())
+        .collect();
     let built = MeshData { positions: &positions, normals: &normals, ..ball.data() };
     let rigid = rig.scene.add(&rig.instance(&built, &material, Mat4::IDENTITY)).unwrap();
     let expected = rig.render();

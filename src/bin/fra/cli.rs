@@ -46,12 +46,18 @@ pub struct Interactive {
     /// The game's Lua script [default: scripts/<the scene's name>.lua]
     #[arg(long, value_name = "FILE")]
     pub script: Option<PathBuf>,
-    /// Run with no window, in steps of 1/60 s
+    /// Play (or with --keys, edit) with no window, in steps of 1/60 s
     #[arg(long, requires = "frames")]
     pub headless: bool,
     /// Stop after this many frames
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=MAX_FRAMES))]
     pub frames: Option<u32>,
+    /// Press these keys first, one a frame, as in "F3 / 'crate' Enter g x '2' Enter ctrl+s"
+    #[arg(long)]
+    pub keys: Option<crate::interactive::Keys>,
+    /// Save the last frame, with the editor or the HUD, as .png
+    #[arg(long, value_name = "OUT", value_parser = picture(), requires = "headless")]
+    pub screenshot: Option<PathBuf>,
     #[command(flatten)]
     pub common: Common,
 }

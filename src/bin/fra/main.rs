@@ -2,8 +2,14 @@
 
 mod cli;
 mod commands;
+mod editor;
 mod gltf_writer;
+mod interactive;
+mod level;
 mod output;
+mod paths;
+mod player;
+mod script;
 mod setup;
 mod shapes;
 mod showcase;
@@ -24,7 +30,7 @@ fn main() -> ExitCode {
         Some(Command::Bench(arguments)) => commands::bench::run(arguments, started),
         Some(Command::Info(arguments)) => commands::info::run(arguments),
         Some(Command::Device(common)) => commands::device::run(common),
-        None => Err(anyhow::anyhow!("name a command")),
+        None => interactive::run(&cli.interactive),
     };
     terminal::print_log();
     match outcome {

@@ -1,0 +1,245 @@
+//! What the keys do to the level. Each action is one undo step, and says what it did.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use fra::glam::{Vec2, Vec3};
+
+use super::field::Field;
+use super::grab::{Grab, Tool};
+use super::hierarchy::{Item, Section};
+use super::{Command, Dialog, Editor, Selection, Viewport, markers, typed_path};
+use crate::level::{LampKind, NodeId, Source, is_glb};
+use crate::player::World;
+
+/// How far ahead a new object goes when there is no surface to put it on, in metres.
+const AHEAD: f32 = 5.0;
+
+impl Editor {
+    pub(super) fn select(&mut self, world: &World, selection: Selection) {
+        let group = selection.group.as_deref().map(|group| Item::Header(Section::Group(group.into())));
+        if let Some(item) = group.or(selection.tops.first().copied().map(Item::Node)) {
+            self.hierarchy.reveal(&world.level, &item);
+        }
+        self.in_properties &= !selection.is_empty();
+        self.selection = selection.into();
+    }
+
+    pub fn refresh_selection(&mut self, world: &World) {
+        self.selection = self.selection.refreshed(&world.level).into();
+        self.in_properties &= !self.selection.is_empty();
+    }
+
+    fn selected(&self) -> Result<Vec<NodeId>> {
+        ensure!(!self.selection.is_empty(), "nothing is selected: click an object, or press Enter on a row of F3");
+        Ok(self.selection.tops.clone())
+    }
+
+    /// Makes an undo step of what has changed, under a label such as "move crate".
+    fn commit(&mut self, world: &mut World, verb: &str) {
+        let label = format!("{verb} {}", self.selection.label(&world.level));
+        if world.level.commit(&label) {
+            self.succeed(label);
+        }
+        self.refresh_selection(world);
+    }
+
+    /// Selects the light whose marker is at a pixel, or else the object there.
+    pub(super) fn pick(&mut self, world: &mut World, view: &Viewport, pixel: Vec2) {
+        let (from, direction) = view.ray(pixel);
+        let light = markers::at(world, view, from, direction).filter(|_| self.is_editing());
+        let object = world.cast_ray(from, direction, f32::MAX).map(|hit| world.level.mover(hit.node));
+        self.select(world, Selection::new(&world.level, light.or(object)));
+        if !self.selection.is_empty() {
+            self.hint(&self.selection.label(&world.level));
+        }
+    }
+
+    pub(super) fn frame_selection(&mut self, world: &mut World, view: &Viewport) -> Result<()> {
+        let bounds = world.bounds(&self.selected()?).context("the selection is nowhere")?;
+        let radius = Some(bounds.half_extents().length()).filter(|radius| *radius > 0.0).unwrap_or(1.0);
+        let distance = (radius * 1.3 / (view.camera.fov_y / 2.0).sin()).max(radius + view.camera.z_near * 2.0);
+        world.eye.position = bounds.center() - world.eye.forward() * distance;
+        Ok(())
+    }
+
+    /// The surface in the middle of the view, or a point ahead.
+    fn spot_ahead(world: &mut World) -> (Vec3, bool) {
+        let (from, direction) = (world.eye.position, world.eye.forward());
+        let reach = (AHEAD * 8.0).max(from.length() * 2.0);
+        world.cast_ray(from, direction, reach).map_or((from + direction * AHEAD, false), |hit| (hit.position, true))
+    }
+
+    /// Adds a light for the selection or the middle of the view. With no kind, it is the McCandless rig.
+    pub(super) fn add_light(&mut self, world: &mut World, kind: Option<LampKind>) {
+        let meshes: Vec<_> =
+            self.selection.all.iter().copied().filter(|id| world.level.links(*id).mesh.is_some()).collect();
+        let (subject, radius) = match world.bounds(&meshes).filter(|bounds| bounds.extents() != Vec3::ZERO) {
+            Some(bounds) => (bounds.center(), bounds.half_extents().length()),
+            None => {
+                let (spot, _) = Self::spot_ahead(world);
+                (spot, (spot.distance(world.eye.position) / 8.0).max(0.01))
+            }
+        };
+        let (level, eye) = (&mut world.level, world.eye.position);
+        let selection = if let Some(kind) = kind {
+            let light = level.add_light(kind, subject, radius, eye);
+            Selection::new(level, [light])
+        } else {
+            let group = level.add_mccandless_rig(subject, radius, eye);
+            Selection::of_group(level, &group)
+        };
+        self.select(world, selection);
+        self.commit(world, "add");
+    }
+
+    pub(super) fn add_object(&mut self, world: &mut World, source: Source, name: &str) -> Result<()> {
+        world.stage.upload(&source)?;
+        let (spot, is_on_surface) = Self::spot_ahead(world);
+        let node = world.level.import(source, name, spot)?;
+        world.level.number_names(&[node]);
+        if let Some(bounds) = world.bounds(&[node]).filter(|_| is_on_surface) {
+            // A plane must not lie exactly in the floor.
+            let clearance = if bounds.extents().y == 0.0 { 0.01 } else { 0.0 };
+            world.level.shift(node, Vec3::Y * (spot.y - bounds.mins.y + clearance));
+        }
+        self.select(world, Selection::new(&world.level, [node]));
+        self.commit(world, "add");
+        Ok(())
+    }
+
+    /// A name is looked for in the working folder, and then beside the level.
+    pub(super) fn import(&mut self, world: &mut World, typed: &str) -> Result<()> {
+        let path = typed_path(typed);
+        let beside = world.level.path().map(|level| level.with_file_name(&path));
+        let path = beside.filter(|beside| !path.exists() && beside.exists()).unwrap_or(path);
+        self.add_object(world, Source::open(&path)?, &path.file_stem().unwrap_or_default().to_string_lossy())
+    }
+
+    pub(super) fn duplicate(&mut self, world: &mut World) -> Result<()> {
+        let level = &mut world.level;
+        let copies = level.duplicate(&self.selected()?);
+        level.number_names(&copies);
+        let selection = match &self.selection.group {
+            // A whole group's copy is a group of its own, or the two could not be told apart.
+            Some(group) => {
+                let name = level.unused_group(group);
+                for id in level.subtrees(&copies) {
+                    level.edit(id, |node| {
+                        node.group = if node.group == *group { name.clone() } else { node.group.clone() }
+                    });
+                }
+                Selection::of_group(level, &name)
+            }
+            None => Selection::new(level, copies),
+        };
+        self.commit(world, "duplicate");
+        self.select(world, selection);
+        Ok(())
+    }
+
+    pub(super) fn delete(&mut self, world: &mut World) -> Result<()> {
+        world.level.delete(&self.selected()?)?;
+        self.commit(world, "delete");
+        Ok(())
+    }
+
+    /// Each selected object comes to rest on what is under it. A group keeps its shape, and falls as one.
+    pub(super) fn snap_to_ground(&mut self, world: &mut World) -> Result<()> {
+        let (nodes, ignored) = (self.selected()?, HashSet::from_iter(self.selection.all.iter().copied()));
+        let rises: Vec<_> = nodes.iter().map(|node| world.rise_to_ground(*node, &ignored)).collect();
+        let highest =
+            rises.iter().flatten().copied().reduce(f32::max).context("there is no ground under the selection")?;
+        for (node, rise) in nodes.into_iter().zip(rises) {
+            let rise = if self.selection.group.is_some() { highest } else { rise.unwrap_or(0.0) };
+            world.level.shift(node, Vec3::Y * rise);
+        }
+        self.commit(world, "snap");
+        Ok(())
+    }
+
+    pub(super) fn grab(&mut self, world: &mut World, tool: Tool, whole_group: bool) -> Result<()> {
+        let (nodes, level) = (self.selected()?, &world.level);
+        if whole_group {
+            let group_of = |id| {
+                std::iter::once(id)
+                    .chain(level.ancestors(id))
+                    .map(|id| &level.node(id).group)
+                    .find(|group| !group.is_empty())
+            };
+            let groups: BTreeSet<_> = nodes.into_iter().filter_map(group_of).collect();
+            let first = groups.first().with_context(|| format!("{} is in no group", self.selection.label(level)))?;
+            let members = Selection::new(level, groups.iter().flat_map(|group| level.members(group)));
+            self.select(world, Selection { group: (groups.len() == 1).then(|| first.to_string()), ..members });
+        }
+        self.dialog = Some(Dialog::Grab(Grab::new(tool, &world.level, self.selection.tops.clone())));
+        Ok(())
+    }
+
+    pub(super) fn finish_grab(&mut self, grab: &mut Grab, world: &mut World) {
+        grab.apply(&mut world.level);
+        self.commit(world, grab.verb());
+    }
+
+    pub(super) fn undo(&mut self, world: &mut World) {
+        match world.level.undo() {
+            Some(label) => self.succeed(format!("undo: {label}")),
+            None => self.hint("nothing to undo"),
+        }
+        self.refresh_selection(world);
+    }
+
+    pub(super) fn redo(&mut self, world: &mut World) {
+        match world.level.redo() {
+            Some(label) => self.succeed(format!("redo: {label}")),
+            None => self.hint("nothing to redo"),
+        }
+        self.refresh_selection(world);
+    }
+
+    pub(super) fn save(&mut self, world: &mut World, asks_name: bool, then_quit: bool) -> Result<()> {
+        ensure!(!self.is_playing, "stop the game with F5 before saving");
+        match world.level.path().map(Path::to_owned) {
+            Some(path) if !asks_name && is_glb(&path).is_some() => self.write(world, &path, then_quit)?,
+            path => {
+                let name = Field::selected(path.as_deref().map_or("level.glb".into(), Path::to_string_lossy));
+                self.dialog = Some(Dialog::SaveAs { name, then_quit });
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn save_as(&mut self, world: &mut World, typed: &str, then_quit: bool) -> Result<()> {
+        let mut path = typed_path(typed);
+        ensure!(path.file_name().is_some() && !path.is_dir(), "the level needs a file's name");
+        if path.extension().is_none() {
+            path.set_extension("glb");
+        }
+        if path.exists() && crate::paths::resolved(&path).ok().as_deref() != world.level.path() {
+            self.dialog = Some(Dialog::Overwrite { path, then_quit });
+            return Ok(());
+        }
+        self.write(world, &path, then_quit)
+    }
+
+    pub(super) fn write(&mut self, world: &mut World, path: &Path, then_quit: bool) -> Result<()> {
+        world.level.save(path)?;
+        self.succeed(format!("saved {}", world.level.name()));
+        self.command = then_quit.then_some(Command::Quit);
+        Ok(())
+    }
+
+    /// Quits, or asks about the unsaved changes first.
+    pub(super) fn ask_to_quit(&mut self, world: &mut World) -> bool {
+        if let Some(dialog) = self.dialog.take() {
+            self.cancel(&dialog, world);
+        }
+        // A game may have loaded another level, and the edited one comes back only when it stops.
+        self.command = Some(if self.is_playing { Command::StopAndClose } else { Command::Quit });
+        if !self.is_playing && world.level.is_unsaved() {
+            (self.dialog, self.command) = (Some(Dialog::Quit), None);
+        }
+        true
+    }
+}

@@ -1,0 +1,55 @@
+//! A line of text that is being typed.
+
+use fra::Key;
+
+use super::Stroke;
+
+const MAX_LENGTH: usize = 4096;
+
+#[derive(Clone, Default)]
+pub struct Field {
+    pub text: String,
+    /// In bytes.
+    pub caret: usize,
+    /// While it is, typing replaces the text.
+    pub is_selected: bool,
+}
+
+impl Field {
+    /// With the caret at the end.
+    pub fn new(text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self { caret: text.len(), text, is_selected: false }
+    }
+
+    pub fn selected(text: impl Into<String>) -> Self {
+        Self { is_selected: true, ..Self::new(text) }
+    }
+
+    pub fn insert(&mut self, letter: char) {
+        if self.is_selected {
+            *self = Self::default();
+        }
+        if self.text.len() < MAX_LENGTH {
+            self.text.insert(self.caret, letter);
+            self.caret += letter.len_utf8();
+        }
+    }
+
+    pub fn press(&mut self, stroke: &Stroke) {
+        let before = self.text.floor_char_boundary(self.caret.saturating_sub(1));
+        let after = self.text.ceil_char_boundary(self.caret + 1);
+        match stroke.key {
+            Key::Backspace | Key::Delete if self.is_selected || stroke.control => *self = Self::default(),
+            Key::Backspace => self.text.replace_range(before..std::mem::replace(&mut self.caret, before), ""),
+            Key::Delete => self.text.replace_range(self.caret..after, ""),
+            Key::Left => self.caret = before,
+            Key::Right => self.caret = after,
+            Key::Home => self.caret = 0,
+            Key::End => self.caret = self.text.len(),
+            _ if stroke.control && stroke.letter() == Some('a') => return *self = Self::selected(&self.text),
+            _ => return,
+        }
+        self.is_selected = false;
+    }
+}

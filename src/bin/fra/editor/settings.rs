@@ -1,0 +1,110 @@
+//! F2's form of render settings. They last for this run, and are no part of the level.
+
+use std::path::PathBuf;
+
+use fra::{Quality, RenderSettings, RendererKind, ToneMapping};
+
+use super::form::{Row, Step};
+
+const QUALITIES: [Quality; 5] = [Quality::Off, Quality::Low, Quality::Medium, Quality::High, Quality::Ultra];
+const QUALITY_NAMES: [&str; 5] = ["off", "low", "medium", "high", "ultra"];
+const TONE_MAPPINGS: [ToneMapping; 4] =
+    [ToneMapping::Aces, ToneMapping::Neutral, ToneMapping::Reinhard, ToneMapping::None];
+const GI_SAMPLES: [u32; 4] = [0, 1, 2, 4];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Surroundings {
+    Sky,
+    None,
+    File,
+}
+
+/// How the picture is to be drawn.
+#[derive(Clone, PartialEq)]
+pub struct Looks {
+    pub settings: RenderSettings,
+    pub surroundings: Surroundings,
+    /// The environment map. It is remembered while the sky shows.
+    pub file: PathBuf,
+}
+
+fn with_shadows(mut settings: RenderSettings, quality: Quality) -> RenderSettings {
+    settings.set_shadow_quality(quality);
+    settings
+}
+
+fn with_preset(settings: RenderSettings, quality: Quality) -> RenderSettings {
+    RenderSettings {
+        ssao_quality: quality,
+        taa_quality: quality,
+        bloom_quality: quality,
+        ..with_shadows(settings, quality)
+    }
+}
+
+pub fn rows(looks: &Looks) -> Vec<Row<Looks>> {
+    let now = looks.settings;
+    let preset = |label, with: fn(RenderSettings, Quality) -> RenderSettings| {
+        let index = QUALITIES.iter().position(|quality| with(now, *quality) == now).unwrap_or(QUALITIES.len());
+        Row::choice(label, &QUALITY_NAMES, index, move |looks: &mut Looks, index| {
+            looks.settings = with(looks.settings, QUALITIES[index]);
+        })
+    };
+    let number = |label, step, range, field: fn(&mut RenderSettings) -> &mut f32| {
+        Row::numbers(label, &[*field(&mut { now })], (step, range), move |looks: &mut Looks, new| {
+            new.set(field(&mut looks.settings))
+        })
+    };
+    let switch = |label, field: fn(&mut RenderSettings) -> &mut bool| {
+        Row::switch(label, *field(&mut { now }), move |looks: &mut Looks, is_on| *field(&mut looks.settings) = is_on)
+    };
+    let gi = GI_SAMPLES.iter().position(|samples| *samples == now.gi_samples).unwrap_or(0);
+    let surroundings = &["sky", "none", "file"][..if looks.file.as_os_str().is_empty() { 2 } else { 3 }];
+    vec![
+        Row::choice("renderer", &["raster", "ray traced"], now.renderer as usize, |looks: &mut Looks, index| {
+            looks.settings.renderer = [RendererKind::Raster, RendererKind::RayTraced][index];
+        }),
+        switch("vsync", |settings| &mut settings.vsync),
+        Row::heading("Ray tracing"),
+        Row::choice("GI samples", &["off", "1", "2", "4"], gi, |looks: &mut Looks, index| {
+            looks.settings.gi_samples = GI_SAMPLES[index]
+        }),
+        Row::numbers("bounces", &[now.bounces as f32], (Step::Add(1.0), 0.0..=64.0), |looks: &mut Looks, new| {
+            let mut bounces = looks.settings.bounces as f32;
+            new.set(&mut bounces);
+            looks.settings.bounces = bounces.round() as u32;
+        }),
+        switch("denoiser", |settings| &mut settings.denoise),
+        switch("accumulate", |settings| &mut settings.accumulate),
+        Row::heading("Quality"),
+        preset("preset", with_preset),
+        preset("shadows", with_shadows),
+        preset("SSAO", |settings, ssao_quality| RenderSettings { ssao_quality, ..settings }),
+        preset("TAA", |settings, taa_quality| RenderSettings { taa_quality, ..settings }),
+        preset("bloom", |settings, bloom_quality| RenderSettings { bloom_quality, ..settings }),
+        Row::heading("Exposure"),
+        switch("automatic", |settings| &mut settings.auto_exposure),
+        number("exposure", Step::Grow(1e-4), 1e-6..=1e6, |settings| &mut settings.exposure),
+        Row::choice(
+            "tone mapping",
+            &["ACES", "neutral", "Reinhard", "none"],
+            now.tone_mapping as usize,
+            |looks: &mut Looks, index| {
+                looks.settings.tone_mapping = TONE_MAPPINGS[index];
+            },
+        ),
+        Row::heading("Fog"),
+        number("density", Step::Grow(0.002), 0.0..=100.0, |settings| &mut settings.fog_density),
+        number("start", Step::Grow(1.0), 0.0..=1e6, |settings| &mut settings.fog_start),
+        Row::color("colour", &now.fog_color, |looks: &mut Looks, new| new.apply(&mut looks.settings.fog_color)),
+        Row::heading("Environment"),
+        Row::choice("source", surroundings, looks.surroundings as usize, |looks: &mut Looks, index| {
+            looks.surroundings = [Surroundings::Sky, Surroundings::None, Surroundings::File][index];
+        }),
+        Row::text("file", &looks.file.to_string_lossy(), |looks: &mut Looks, name| {
+            looks.file = super::typed_path(name);
+            looks.surroundings = if name.is_empty() { Surroundings::Sky } else { Surroundings::File };
+        }),
+        number("intensity", Step::Grow(0.05), 0.0..=1e6, |settings| &mut settings.ibl_intensity),
+    ]
+}

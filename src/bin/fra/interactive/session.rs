@@ -1,0 +1,311 @@
+//! A level with its editor and its game, frame by frame. It needs no window and draws nothing.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use fra::glam::Vec3;
+use fra::{Camera, Engine, Key, Projection};
+
+use crate::cli::Common;
+use crate::editor::{Command, Editor, Input, Viewport};
+use crate::level::{Level, Source};
+use crate::player::{Control, Eye, Request, World};
+use crate::script::{self, Runner};
+use crate::{setup, terminal};
+
+/// The longest step of a game, in seconds. Slower frames slow the game down.
+const MAX_STEP: f64 = 0.1;
+/// How far a player with no script falls below the level before starting again, in metres.
+const DEEPEST_FALL: f32 = 100.0;
+
+/// A game in progress.
+struct Play {
+    runner: Option<Runner>,
+    start: Eye,
+    floor: f32,
+    /// What stopping goes back to: the view, and the edited level if the game has loaded another.
+    view: (Eye, Camera),
+    edited: Option<World>,
+}
+
+pub struct Session {
+    pub world: Rc<RefCell<World>>,
+    pub editor: Editor,
+    pub is_over: bool,
+    /// Counts the levels that have been shown, and so tells a renderer when to forget its lights.
+    pub worlds: u64,
+    engine: Engine,
+    common: Common,
+    script: Option<PathBuf>,
+    lens: Camera,
+    /// Where the scene's camera was last seen. The view follows it until it is moved.
+    followed: Option<Eye>,
+    fly_speed: f32,
+    play: Option<Play>,
+    /// The console's Lua state while no script runs.
+    console: Option<Runner>,
+}
+
+impl Session {
+    pub fn new(
+        engine: &Engine,
+        source: Source,
+        editor: Editor,
+        common: &Common,
+        script: Option<PathBuf>,
+    ) -> Result<Self> {
+        let radius = source.model.bounds().map_or(5.0, |(min, max)| min.distance(max) / 2.0);
+        let mut world = World::new(engine, Level::new(source)?)?;
+        let lens = scene_camera(&world, common)?;
+        world.eye = Eye::of(&lens);
+        Ok(Self {
+            followed: Some(world.eye).filter(|_| !world.stage.placement(0).model().cameras().is_empty()),
+            world: Rc::new(RefCell::new(world)),
+            editor,
+            is_over: false,
+            worlds: 0,
+            engine: engine.clone(),
+            common: common.clone(),
+            script,
+            // A brisk walk, but slower around a small thing, and faster where the units are not metres.
+            fly_speed: (radius * 0.8).min((lens.z_near * 60.0).max(6.0)).max(1e-3),
+            lens,
+            play: None,
+            console: None,
+        })
+    }
+
+    pub fn camera(&self) -> Camera {
+        self.world.borrow().eye.camera(&self.lens)
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    /// For the window: the level's name, with a star while there are unsaved changes.
+    pub fn title(&self) -> String {
+        let level = &self.world.borrow().level;
+        format!("{}{} - Fra", terminal::escape(&level.name()), if level.is_unsaved() { " *" } else { "" })
+    }
+
+    pub fn script_error(&self) -> Option<&str> {
+        self.play.as_ref()?.runner.as_ref()?.error()
+    }
+
+    pub fn handle(&mut self, input: &Input, view: &Viewport) {
+        let is_taken = self.editor.handle(input, &mut self.world.borrow_mut(), view);
+        if !is_taken {
+            self.steer(input);
+        }
+        let result = match self.editor.take_command() {
+            None => Ok(()),
+            Some(Command::TogglePlay) if self.play.is_none() => self.start_play(),
+            Some(Command::TogglePlay) => self.stop_play(),
+            Some(Command::StopAndClose) => self.close(view),
+            Some(Command::RunLua(line)) => self.run_lua(&line),
+            Some(Command::Quit) => {
+                self.is_over = true;
+                Ok(())
+            }
+        };
+        self.editor.check(result);
+    }
+
+    /// Input that the editor has no use for.
+    fn steer(&mut self, input: &Input) {
+        let world = &mut *self.world.borrow_mut();
+        match *input {
+            Input::Press(stroke) => world.controls.set(Control::Key(stroke.key), true),
+            Input::Release(key) => world.controls.set(Control::Key(key), false),
+            Input::Button { button, pressed, .. } => world.controls.set(Control::Button(button), pressed),
+            Input::Motion(motion) if self.editor.holds_mouse() => world.eye.look(motion),
+            Input::Wheel(notches) if self.editor.is_flying() => {
+                self.fly_speed = (self.fly_speed * 1.25_f32.powf(notches)).clamp(1e-3, 1e6);
+            }
+            Input::Wheel(notches) if self.play.is_none() => {
+                world.eye.position += world.eye.forward() * notches * self.fly_speed * 0.2
+            }
+            Input::FocusLost => world.controls.release_all(),
+            _ => {}
+        }
+    }
+
+    /// Ends the program, unless there are unsaved edits to ask about.
+    fn close(&mut self, view: &Viewport) -> Result<()> {
+        self.stop_play()?;
+        self.handle(&Input::CloseRequested, view);
+        Ok(())
+    }
+
+    fn run_lua(&mut self, line: &str) -> Result<()> {
+        if let Some(runner) = self.play.as_mut().and_then(|play| play.runner.as_mut()) {
+            runner.run_line(line);
+            return Ok(());
+        }
+        let mut console = self.console.take().map_or_else(|| Runner::start(&self.world, None), Ok)?;
+        console.run_line(line);
+        self.console = Some(console);
+        if self.play.is_none() {
+            let world = &mut *self.world.borrow_mut();
+            world.level.commit("the console's line");
+            self.editor.refresh_selection(world);
+            let request = world.request.take();
+            anyhow::ensure!(request.is_none(), "load_scene and quit are for play mode");
+        }
+        Ok(())
+    }
+
+    pub fn advance(&mut self, dt: f64, view: &Viewport) -> Result<()> {
+        self.editor.update(&mut self.world.borrow_mut());
+        if self.play.is_some() {
+            self.play_frame(dt.min(MAX_STEP), view)?;
+        } else {
+            self.view_frame(dt.min(1.0) as f32)?;
+        }
+        let world = &mut *self.world.borrow_mut();
+        world.controls.end_frame();
+        world.sync();
+        Ok(())
+    }
+
+    fn view_frame(&mut self, dt: f32) -> Result<()> {
+        let world = &mut *self.world.borrow_mut();
+        if self.editor.is_editing() {
+            world.stage.stop_clips(&mut world.level)?;
+        } else if !world.stage.is_animating() {
+            world.stage.play_first_clips()?;
+        }
+        world.animate(dt)?;
+
+        if self.editor.is_flying() {
+            let keys = &world.controls;
+            let level = Vec3::new(keys.axis(&[Key::A], &[Key::D]), 0.0, keys.axis(&[Key::W], &[Key::S]));
+            let heading = world.eye.rotation() * level + Vec3::Y * keys.axis(&[Key::Q], &[Key::E]);
+            let boost = if keys.any(&[Key::ShiftLeft, Key::ShiftRight]) { 4.0 } else { 1.0 };
+            world.eye.position += heading.normalize_or_zero() * self.fly_speed * boost * dt.min(0.25);
+            self.lens = for_moving(self.lens);
+        }
+        self.followed = self.followed.filter(|eye| *eye == world.eye && !self.editor.is_editing());
+        if self.followed.is_some() && world.stage.is_animating() {
+            world.eye = Eye::of(&scene_camera(world, &self.common)?);
+            self.followed = Some(world.eye);
+        }
+        Ok(())
+    }
+
+    pub fn start_play(&mut self) -> Result<()> {
+        let view = (self.world.borrow().eye, self.lens);
+        self.play = Some(Play { runner: None, start: view.0, floor: 0.0, view, edited: None });
+        (self.editor.is_playing, self.console) = (true, None);
+        let scene = self.world.borrow().level.path().map(Path::to_owned);
+        let script = self.script.clone().or_else(|| script::script_of(scene.as_ref()?));
+        if let Some(scene) = scene.filter(|_| script.is_none()) {
+            terminal::report(
+                "note",
+                &format!("playing with no script: there is no {}", script::candidates(&scene)[0].display()),
+            );
+        }
+        self.begin_level(script.as_deref())
+    }
+
+    /// Puts the player at the scene's camera, or leaves it at the view if there is none, and starts the script.
+    fn begin_level(&mut self, script: Option<&Path>) -> Result<()> {
+        let play = self.play.as_mut().context("no game is running")?;
+        {
+            let world = &mut *self.world.borrow_mut();
+            world.stage.stop_clips(&mut world.level)?;
+            world.sync();
+            let model = world.stage.placement(0).model().clone();
+            // --camera names one of the first level's.
+            let common =
+                Common { camera: self.common.camera.clone().filter(|_| play.edited.is_none()), ..self.common.clone() };
+            let mut lens = scene_camera(world, &common)?;
+            if !model.cameras().is_empty() || play.edited.is_some() {
+                world.eye = Eye::of(&lens);
+            }
+            if model.cameras().is_empty() {
+                lens = Camera::default();
+            }
+            self.lens = Camera { z_near: lens.z_near.clamp(0.01, 0.1), ..for_moving(lens) };
+            world.eye.aim(world.eye.yaw, world.eye.pitch);
+            (world.walker, world.controls, world.time) = Default::default();
+            world.hud.clear();
+            world.stage.play_first_clips()?;
+            play.start = world.eye;
+            play.floor = model.bounds().map_or(0.0, |(min, _)| min.y).min(play.start.position.y) - DEEPEST_FALL;
+        }
+        play.runner = script.map(|script| Runner::start(&self.world, Some(script))).transpose()?;
+        Ok(())
+    }
+
+    fn play_frame(&mut self, dt: f64, view: &Viewport) -> Result<()> {
+        let play = self.play.as_mut().context("no game is running")?;
+        self.world.borrow_mut().time += dt;
+        if let Some(runner) = &mut play.runner {
+            runner.update(dt);
+        }
+        let request = {
+            let world = &mut *self.world.borrow_mut();
+            world.animate(dt as f32)?;
+            world.walk(dt as f32);
+            if play.runner.is_none() && world.eye.position.y < play.floor {
+                world.teleport(play.start.position);
+            }
+            world.request.take()
+        };
+        match request {
+            Some(Request::Quit) => self.close(view)?,
+            Some(Request::Load(scene)) => {
+                let loaded = self.load_level(&scene);
+                self.editor.check(loaded);
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// The new level's own script takes over, or else the present one starts again.
+    fn load_level(&mut self, scene: &Path) -> Result<()> {
+        let mut next = World::new(&self.engine, Level::new(Source::open(scene)?)?)?;
+        next.hud.prints_repeats = self.world.borrow().hud.prints_repeats;
+        let play = self.play.as_mut().context("no game is running")?;
+        let runner = play.runner.take();
+        let script = runner.as_ref().and_then(|runner| runner.script_for(scene)).or_else(|| script::script_of(scene));
+        runner.into_iter().for_each(Runner::stop);
+        play.edited.get_or_insert(self.world.replace(next));
+        (self.worlds, self.console) = (self.worlds + 1, None);
+        self.begin_level(script.as_deref())
+    }
+
+    /// Shuts the script down, and puts back all that the game has changed.
+    pub fn stop_play(&mut self) -> Result<()> {
+        let Some(play) = self.play.take() else { return Ok(()) };
+        play.runner.into_iter().for_each(Runner::stop);
+        (self.editor.is_playing, self.console) = (false, None);
+        if let Some(edited) = play.edited {
+            self.world.replace(edited);
+            self.worlds += 1;
+        }
+        let world = &mut *self.world.borrow_mut();
+        (world.eye, self.lens) = play.view;
+        (world.controls, world.request) = Default::default();
+        world.level.roll_back();
+        world.sync();
+        world.stage.stop_clips(&mut world.level)
+    }
+}
+
+fn scene_camera(world: &World, common: &Common) -> Result<Camera> {
+    let ((width, height), placement) = (common.size.unwrap_or(setup::DEFAULT_SIZE), world.stage.placement(0));
+    let camera = setup::camera(common, placement.model(), placement, width as f32 / height as f32)?;
+    // A camera that was only made to frame the scene must also see what is added to it.
+    Ok(if placement.model().cameras().is_empty() { Camera { z_far: 0.0, ..camera } } else { camera })
+}
+
+/// A lens to move about with: in perspective, and seeing as far as the renderer draws.
+fn for_moving(lens: Camera) -> Camera {
+    if lens.projection == Projection::Perspective { Camera { z_far: 0.0, ..lens } } else { Camera::default() }
+}

@@ -1,0 +1,102 @@
+//! Undo and redo. A step holds the other state of all that it changed, and swaps it in either way.
+
+use std::collections::BTreeMap;
+
+use super::surface::Surface;
+use super::{Level, Node, NodeId, PaintId};
+
+#[derive(Default)]
+pub(super) struct Step {
+    label: String,
+    /// Names the state after this step, to tell whether that is the saved one.
+    serial: u64,
+    pub nodes: BTreeMap<NodeId, Node>,
+    pub surfaces: BTreeMap<PaintId, Surface>,
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    /// What has changed since the last commit.
+    pub open: Step,
+    done: Vec<Step>,
+    undone: Vec<Step>,
+    serials: u64,
+    saved: u64,
+}
+
+impl History {
+    fn serial(&self) -> u64 {
+        self.done.last().map_or(0, |step| step.serial)
+    }
+}
+
+impl Level {
+    /// Makes one undo step of the changes since the last. Gives false if they came to nothing.
+    pub fn commit(&mut self, label: &str) -> bool {
+        let mut step = std::mem::take(&mut self.history.open);
+        step.nodes.retain(|id, node| *node != self.nodes[*id]);
+        step.surfaces.retain(|id, surface| *surface != self.paints[*id].surface);
+        if step.nodes.is_empty() && step.surfaces.is_empty() {
+            return false;
+        }
+        self.history.serials += 1;
+        self.history.undone.clear();
+        self.history.done.push(Step { label: label.to_owned(), serial: self.history.serials, ..step });
+        true
+    }
+
+    /// As [`Self::commit`], but joins a step of the same label and targets, so that a held key is one step.
+    pub fn commit_repeated(&mut self, label: &str) {
+        if self.commit(label)
+            && let [.., earlier, later] = &self.history.done[..]
+            && earlier.label == label
+            && earlier.serial != self.history.saved
+            && earlier.nodes.keys().eq(later.nodes.keys())
+            && earlier.surfaces.keys().eq(later.surfaces.keys())
+        {
+            self.history.done.pop();
+            self.history.done.last_mut().expect("there were two").serial = self.history.serials;
+        }
+    }
+
+    /// Takes back the changes since the last commit.
+    pub fn roll_back(&mut self) {
+        let mut step = std::mem::take(&mut self.history.open);
+        self.swap(&mut step);
+    }
+
+    /// Gives the label of the step, if there was one.
+    pub fn undo(&mut self) -> Option<&str> {
+        self.roll_back();
+        let mut step = self.history.done.pop()?;
+        self.swap(&mut step);
+        Some(&self.history.undone.push_mut(step).label)
+    }
+
+    /// Gives the label of the step, if there was one.
+    pub fn redo(&mut self) -> Option<&str> {
+        self.roll_back();
+        let mut step = self.history.undone.pop()?;
+        self.swap(&mut step);
+        Some(&self.history.done.push_mut(step).label)
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.history.serial() != self.history.saved
+    }
+
+    pub(super) fn mark_saved(&mut self) {
+        self.history.saved = self.history.serial();
+    }
+
+    fn swap(&mut self, step: &mut Step) {
+        for (id, node) in &mut step.nodes {
+            std::mem::swap(node, &mut self.nodes[*id]);
+            self.note_change(*id, node);
+        }
+        for (id, surface) in &mut step.surfaces {
+            std::mem::swap(surface, &mut self.paints[*id].surface);
+            self.changes.paints.insert(*id);
+        }
+    }
+}

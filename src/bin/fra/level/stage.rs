@@ -1,0 +1,260 @@
+//! Keeps a scene, and a renderer's lights, in step with a level.
+//!
+//! Each file is a placement, which animates and skins its own nodes. Copies of nodes are plain instances.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use anyhow::{Context, Result};
+use fra::glam::{Mat4, Vec3};
+use fra::limits::MAX_LIGHTS;
+use fra::{Engine, Instance, InstanceId, LightId, MaterialId, Mobility, Placement, RenderSettings, Renderer, Scene};
+
+use super::{Changes, Level, NodeId, Origin, PaintId, Source, Transform};
+
+struct Shown {
+    placement: Placement,
+    first_node: NodeId,
+    /// Each node's transform as the placement was last told.
+    told: Vec<Transform>,
+}
+
+pub struct Stage {
+    engine: Engine,
+    scene: Scene,
+    parts: Vec<Shown>,
+    copies: HashMap<NodeId, Vec<InstanceId>>,
+    /// The copies that have to follow their joints.
+    skinned_copies: BTreeSet<NodeId>,
+    /// For the paints that have been edited. A model's own materials are never touched.
+    materials: HashMap<PaintId, MaterialId>,
+    /// Every node with a light, and the renderer's id for it.
+    lights: BTreeMap<NodeId, Option<LightId>>,
+    stale_lights: BTreeSet<NodeId>,
+}
+
+impl Stage {
+    pub fn new(engine: &Engine) -> Self {
+        let (scene, parts, copies, skinned_copies, materials, lights, stale_lights) = Default::default();
+        Self { engine: engine.clone(), scene, parts, copies, skinned_copies, materials, lights, stale_lights }
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    pub fn placement(&self, part: usize) -> &Placement {
+        &self.parts[part].placement
+    }
+
+    /// The nodes that have or once had a light.
+    pub fn lamps(&self) -> impl Iterator<Item = NodeId> {
+        self.lights.keys().copied()
+    }
+
+    pub fn instances(&self, level: &Level, id: NodeId) -> &[InstanceId] {
+        match level.original(id) {
+            Some(Origin { part, index }) => self.parts[part].placement.node_instances(index).unwrap_or_default(),
+            None => self.copies.get(&id).map_or(&[], Vec::as_slice),
+        }
+    }
+
+    /// Does the part of adding a file that can fail, before the level has it.
+    pub fn upload(&self, source: &Source) -> Result<()> {
+        Ok(source.model.upload(&self.engine).map(drop)?)
+    }
+
+    pub fn sync(&mut self, level: &Level, changes: &Changes) -> Result<()> {
+        for part in &level.parts[self.parts.len()..] {
+            let placement = part.source.model.place(&self.engine, &self.scene, Mat4::IDENTITY)?;
+            let ids = part.first_node..part.first_node + part.source.model.nodes().len();
+            let lit = ids.filter(|id| level.nodes[*id].lamp.is_some());
+            self.stale_lights.extend(lit.inspect(|id| _ = self.lights.insert(*id, None)));
+            self.parts.push(Shown { placement, first_node: part.first_node, told: part.loaded.clone() });
+        }
+        if changes.nodes.is_empty() && changes.paints.is_empty() {
+            return Ok(());
+        }
+        for (shown, part) in self.parts.iter_mut().zip(&level.parts) {
+            if let Some(holder) = part.holder.filter(|holder| changes.nodes.contains(holder)) {
+                shown.placement.set_transform(level.placed[holder].world.into())?;
+            }
+        }
+        for paint in &changes.paints {
+            self.sync_paint(level, *paint)?;
+        }
+        for id in &changes.nodes {
+            match level.original(*id) {
+                Some(origin) => self.sync_original(level, *id, origin)?,
+                None => self.sync_copy(level, *id)?,
+            }
+            self.paint(level, *id)?;
+            if level.nodes[*id].lamp.is_some() || self.lights.contains_key(id) {
+                self.lights.entry(*id).or_default();
+                self.stale_lights.insert(*id);
+            }
+        }
+        self.skinned_copies.iter().try_for_each(|id| self.skin_copy(level, *id))
+    }
+
+    fn sync_original(&mut self, level: &Level, id: NodeId, Origin { part, index }: Origin) -> Result<()> {
+        let (shown, transform) = (&mut self.parts[part], level.nodes[id].transform);
+        if std::mem::replace(&mut shown.told[index], transform) != transform {
+            shown.placement.set_node_transform(index, transform.affine().into())?;
+        }
+        if shown.placement.node_visible(index)? != level.placed[id].visible {
+            shown.placement.set_node_visible(index, level.placed[id].visible)?;
+        }
+        Ok(())
+    }
+
+    fn sync_copy(&mut self, level: &Level, id: NodeId) -> Result<()> {
+        let links = &level.links[id];
+        let Some((Origin { part, index }, mesh)) = links.origin.zip(links.mesh) else { return Ok(()) };
+        if !level.nodes[id].present {
+            self.skinned_copies.remove(&id);
+            return Ok(self.copies.remove(&id).into_iter().flatten().try_for_each(|copy| self.scene.remove(copy))?);
+        }
+        let (placement, placed) = (&self.parts[part].placement, &level.placed[id]);
+        let node = &placement.model().nodes()[index];
+        let drawn = placement.assets().primitives(mesh).iter().filter(|ids| !ids.mesh.is_none());
+        let transforms = node.copies().iter().map(|copy| Mat4::from(placed.world) * *copy);
+        let wanted = transforms.flat_map(|transform| drawn.clone().map(move |ids| (ids, transform.to_cols_array())));
+        let instances = self.copies.entry(id).or_default();
+        for (slot, (ids, transform)) in wanted.enumerate() {
+            let (mesh, material, visible) = (ids.mesh, ids.material, placed.visible);
+            let instance =
+                Instance { mesh, material, transform, visible, mobility: Mobility::Dynamic, ..Instance::default() };
+            match instances.get(slot) {
+                Some(existing) => self.scene.update(*existing, &instance)?,
+                None => {
+                    self.scene.set_morph_weights(*instances.push_mut(self.scene.add(&instance)?), node.weights())?
+                }
+            }
+        }
+        self.skinned_copies.extend(links.skin.map(|_| id));
+        Ok(())
+    }
+
+    fn skin_copy(&self, level: &Level, id: NodeId) -> Result<()> {
+        let skin = &level.skins[level.links[id].skin.context("the copy has no skin")?];
+        let binds = level.parts[skin.origin.part].source.model.skins()[skin.origin.index].inverse_bind_matrices();
+        let to_node = level.placed[id].world.inverse();
+        let matrix = |(joint, bind): (&NodeId, &Mat4)| {
+            (Mat4::from(to_node * level.placed[*joint].world) * *bind).to_cols_array()
+        };
+        let matrices: Vec<_> = skin.joints.iter().zip(binds).map(matrix).collect();
+        let instances = self.instances(level, id).iter().filter(|_| to_node.is_finite());
+        Ok(instances.into_iter().try_for_each(|instance| self.scene.set_joint_matrices(*instance, &matrices))?)
+    }
+
+    fn sync_paint(&mut self, level: &Level, id: PaintId) -> Result<()> {
+        let paint = &level.paints[id];
+        let loaded = match paint.index {
+            Some(index) => self.engine.material(self.parts[paint.part].placement.assets().materials()[index])?,
+            None => fra::Material { metallic: 1.0, roughness: 1.0, ..Default::default() },
+        };
+        let material = paint.surface.applied_to(&paint.loaded, &loaded);
+        if let Some(existing) = self.materials.get(&id) {
+            return Ok(self.engine.update_material(*existing, &material)?);
+        }
+        self.materials.insert(id, self.engine.create_material(&material)?);
+        // The users of a new copy are among the changed nodes.
+        let users = (0..if paint.is_copy { 0 } else { level.nodes.len() })
+            .filter(|node| level.nodes[*node].paints.contains(&id));
+        users.into_iter().try_for_each(|node| self.paint(level, node))
+    }
+
+    fn paint(&self, level: &Level, id: NodeId) -> Result<()> {
+        let Some((origin, mesh)) = level.links[id].origin.zip(level.links[id].mesh) else { return Ok(()) };
+        let primitives =
+            self.parts[origin.part].placement.assets().primitives(mesh).iter().zip(&level.nodes[id].paints);
+        let drawn = primitives.filter(|(ids, _)| !ids.mesh.is_none()).cycle();
+        for (instance, (ids, paint)) in self.instances(level, id).iter().zip(drawn) {
+            self.scene.set_material(*instance, self.materials.get(paint).copied().unwrap_or(ids.material))?;
+        }
+        Ok(())
+    }
+
+    /// Gives the renderer the lights that have changed, and raises its cap to hold them.
+    pub fn sync_lights(&mut self, level: &Level, renderer: &mut Renderer) -> Result<()> {
+        let (settings, needed) = (renderer.settings(), (self.lights.len() as u32).min(MAX_LIGHTS));
+        if needed > settings.max_lights {
+            renderer.set_settings(&RenderSettings { max_lights: needed.next_power_of_two(), ..settings })?;
+        }
+        while let Some(id) = self.stale_lights.pop_first() {
+            let (placed, slot) = (&level.placed[id], self.lights.entry(id).or_default());
+            let light = level.nodes[id].lamp.filter(|_| placed.visible).map(|lamp| lamp.in_world(&placed.world));
+            let synced = match (light, *slot) {
+                (Some(light), Some(existing)) => renderer.update_light(existing, &light),
+                (Some(light), None) => renderer.add_light(&light).map(|added| *slot = Some(added)),
+                (None, _) => slot.take().map_or(Ok(()), |existing| renderer.remove_light(existing)),
+            };
+            if let Err(error) = synced {
+                crate::terminal::report("warning", &format!("the light of {} is left out: {error}", level.label(id)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the next [`Self::sync_lights`] start over, for a renderer whose lights have been cleared.
+    pub fn forget_lights(&mut self) {
+        self.lights.values_mut().for_each(|light| *light = None);
+        self.stale_lights.extend(self.lights.keys());
+    }
+
+    /// Starts the first clip of each file.
+    pub fn play_first_clips(&mut self) -> Result<()> {
+        let mut animated = self.parts.iter_mut().filter(|part| !part.placement.model().clips().is_empty());
+        Ok(animated.try_for_each(|part| part.placement.play(0, true))?)
+    }
+
+    pub fn play_clip(&mut self, part: usize, clip: usize, looping: bool, fade: f32) -> Result<()> {
+        Ok(self.parts[part].placement.cross_fade(clip, looping, fade)?)
+    }
+
+    pub fn is_animating(&self) -> bool {
+        self.parts.iter().any(|part| part.placement.playback().is_some())
+    }
+
+    /// Ends every clip, and puts the nodes back where the level has them.
+    pub fn stop_clips(&mut self, level: &mut Level) -> Result<()> {
+        for (part, shown) in self.parts.iter_mut().enumerate().filter(|(_, shown)| shown.placement.playback().is_some())
+        {
+            shown.placement.stop();
+            for index in level.parts[part].animated.clone().keys() {
+                level.set_pose(shown.first_node + index, None);
+                shown.placement.set_node_transform(*index, shown.told[*index].affine().into())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves the clips on, and tells the level where they have put its nodes.
+    pub fn animate(&mut self, level: &mut Level, dt: f32) -> Result<()> {
+        for (part, shown) in self.parts.iter_mut().enumerate().filter(|(_, shown)| shown.placement.playback().is_some())
+        {
+            shown.placement.update(dt)?;
+            for (index, [moves, turns, grows]) in level.parts[part].animated.clone().iter() {
+                let (mut pose, edited) =
+                    (Transform::from_matrix(shown.placement.node_transform(*index)?), shown.told[*index]);
+                // The placement takes from the file what a clip leaves alone, but the level has it newer.
+                if edited != level.parts[part].loaded[*index] {
+                    let pick = |is_animated: &bool, posed: Vec3, edited| if *is_animated { posed } else { edited };
+                    pose.translation = pick(moves, pose.translation, edited.translation);
+                    pose.rotation = if *turns { pose.rotation } else { edited.rotation };
+                    pose.scale = pick(grows, pose.scale, edited.scale);
+                    shown.placement.set_node_transform(*index, pose.affine().into())?;
+                }
+                level.set_pose(shown.first_node + index, Some(pose));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Stage {
+    fn drop(&mut self) {
+        // Only a lost device can fail this, and then the materials are gone.
+        self.materials.values().for_each(|material| drop(self.engine.destroy_material(*material)));
+    }
+}

@@ -1,0 +1,205 @@
+//! The level's triangles, for rays and for the player.
+//!
+//! Each mesh is indexed once, in its own space, when something first comes near it. A query carries the
+//! few triangles that it needs into the world, so scale, shear, mirroring and motion cost nothing.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+use std::rc::Rc;
+
+use fra::glam::{Affine3A, Vec3};
+use fra::{Model, Primitive, Topology};
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use rapier3d::parry::partitioning::Bvh;
+use rapier3d::parry::query::{Ray, RayCast};
+use rapier3d::parry::shape::{TriMesh, Triangle};
+
+use crate::level::{Level, NodeId};
+
+/// The scale below which a body counts as flat. It is kept that thick so that its matrix has an inverse.
+const THINNEST: f32 = 1e-5;
+
+struct Geometry {
+    model: Model,
+    mesh: usize,
+    bounds: Aabb,
+    indexed: OnceCell<Option<TriMesh>>,
+}
+
+impl Geometry {
+    fn triangles(&self) -> Option<&TriMesh> {
+        self.indexed
+            .get_or_init(|| {
+                let (mut positions, mut triangles) = (Vec::new(), Vec::new());
+                for primitive in surfaces(&self.model, self.mesh) {
+                    let first = positions.len() as u32;
+                    triangles.extend(
+                        primitive.indices().as_chunks::<3>().0.iter().map(|corners| corners.map(|index| first + index)),
+                    );
+                    positions.extend(primitive.positions().iter().copied().map(Vec3::from));
+                }
+                TriMesh::new(positions, triangles).ok()
+            })
+            .as_ref()
+    }
+}
+
+/// A node's mesh, or one of its GPU instances.
+struct Body {
+    node: NodeId,
+    geometry: Rc<Geometry>,
+    in_node: Affine3A,
+    to_world: Affine3A,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    pub node: NodeId,
+    pub distance: f32,
+    pub position: Vec3,
+    /// On the side of the ray.
+    pub normal: Vec3,
+}
+
+#[derive(Default)]
+pub struct Bodies {
+    geometries: HashMap<(usize, usize), Option<Rc<Geometry>>>,
+    bodies: Vec<Body>,
+    /// Each node's bodies, for the nodes that have been seen.
+    of_node: Vec<Range<usize>>,
+    tree: Bvh,
+    moved: BTreeSet<NodeId>,
+}
+
+impl Bodies {
+    pub fn note_moved(&mut self, nodes: &BTreeSet<NodeId>) {
+        self.moved.extend(nodes.range(..self.of_node.len()));
+    }
+
+    /// Catches up with the level. It is put off until a query, so that a viewer never pays for it.
+    pub fn refresh(&mut self, level: &Level) {
+        for node in self.of_node.len()..level.id_count() {
+            let (first, links) = (self.bodies.len(), level.links(node));
+            if let Some((origin, mesh)) = links.origin.zip(links.mesh) {
+                let model = &level.parts()[origin.part].source.model;
+                let geometry = self.geometries.entry((origin.part, mesh)).or_insert_with(|| {
+                    let mut positions =
+                        surfaces(model, mesh).flat_map(Primitive::positions).copied().map(Vec3::from).peekable();
+                    positions.peek()?;
+                    let (model, bounds) = (model.clone(), Aabb::from_points(positions));
+                    Some(Rc::new(Geometry { model, mesh, bounds, indexed: OnceCell::new() }))
+                });
+                if let Some(geometry) = geometry {
+                    let body = |in_node| Body { node, geometry: geometry.clone(), in_node, to_world: in_node };
+                    self.bodies.extend(
+                        model.nodes()[origin.index].copies().iter().copied().map(Affine3A::from_mat4).map(body),
+                    );
+                }
+            }
+            self.of_node.push(first..self.bodies.len());
+            self.place(level, node);
+        }
+        while let Some(node) = self.moved.pop_first() {
+            self.place(level, node);
+        }
+    }
+
+    fn place(&mut self, level: &Level, node: NodeId) {
+        for index in self.of_node[node].clone() {
+            let body = &mut self.bodies[index];
+            body.to_world = thickened(level.placed(node).world * body.in_node);
+            let bounds = transformed(&body.geometry.bounds, &body.to_world);
+            if level.contains(node) && bounds.extents().is_finite() {
+                self.tree.insert(bounds, index as u32);
+            } else {
+                self.tree.remove(index as u32);
+            }
+        }
+    }
+
+    fn of(&self, nodes: &[NodeId]) -> impl Iterator<Item = &Body> {
+        nodes.iter().flat_map(|node| &self.bodies[self.of_node[*node].clone()])
+    }
+
+    /// A box around the meshes of the nodes, if they have any.
+    pub fn bounds(&self, nodes: &[NodeId]) -> Option<Aabb> {
+        self.of(nodes)
+            .map(|body| transformed(&body.geometry.bounds, &body.to_world))
+            .reduce(|all, one| all.merged(&one))
+    }
+
+    /// The vertices of the nodes' meshes, in the world.
+    pub fn vertices(&self, nodes: &[NodeId]) -> impl Iterator<Item = Vec3> {
+        self.of(nodes).flat_map(|body| {
+            let vertices = body.geometry.triangles().map_or(&[][..], TriMesh::vertices);
+            vertices.iter().map(|vertex| body.to_world.transform_point3(*vertex))
+        })
+    }
+
+    /// The nearest surface of a node that `counts`, along a direction of length 1.
+    pub fn cast_ray(&self, from: Vec3, direction: Vec3, reach: f32, counts: impl Fn(NodeId) -> bool) -> Option<Hit> {
+        let cast = |body: &Body, reach| {
+            let to_mesh = body.to_world.inverse();
+            let ray = Ray::new(to_mesh.transform_point3(from), to_mesh.transform_vector3(direction));
+            let hit = body.geometry.triangles()?.cast_local_ray_and_get_normal(&ray, reach, false)?;
+            Some((hit.time_of_impact, to_mesh.matrix3.transpose() * hit.normal))
+        };
+        let (index, distance) = self.tree.cast_ray(&Ray::new(from, direction), reach, |index, reach| {
+            let body = &self.bodies[index as usize];
+            counts(body.node).then(|| cast(body, reach))?.map(|(distance, _)| distance)
+        })?;
+        let body = &self.bodies[index as usize];
+        let normal = cast(body, reach)?.1.normalize_or(-direction);
+        let normal = if normal.dot(direction) > 0.0 { -normal } else { normal };
+        Some(Hit { node: body.node, distance, position: from + direction * distance, normal })
+    }
+
+    /// Calls `visit` with the triangles in a box of each body that `counts`, relative to the box's centre.
+    pub fn near(&self, region: &Aabb, counts: impl Fn(NodeId) -> bool, mut visit: impl FnMut(NodeId, Vec<Triangle>)) {
+        for body in self.tree.intersect_aabb(region).map(|index| &self.bodies[index as usize]) {
+            let Some(mesh) = counts(body.node).then(|| body.geometry.triangles()).flatten() else { continue };
+            let to_region = Affine3A::from_translation(-region.center()) * body.to_world;
+            let in_mesh = transformed(region, &body.to_world.inverse());
+            let triangles = mesh.bvh().intersect_aabb(&in_mesh).map(|index| {
+                let [a, b, c] = mesh.triangle(index).vertices().map(|vertex| to_region.transform_point3(vertex));
+                Triangle::new(a, b, c)
+            });
+            visit(body.node, triangles.filter(|triangle| triangle.scaled_normal().is_finite()).collect());
+        }
+    }
+
+    /// Whether a point lies within a closed mesh of the nodes: then a ray finds it in every direction.
+    pub fn encloses(&self, nodes: &[NodeId], point: Vec3) -> bool {
+        self.of(nodes).any(|body| {
+            let point = body.to_world.inverse().transform_point3(point);
+            let is_inside = |mesh: &TriMesh| {
+                let hits = |direction| mesh.intersects_local_ray(&Ray::new(point, direction), f32::MAX);
+                Vec3::AXES.into_iter().all(|axis| hits(axis) && hits(-axis))
+            };
+            body.geometry.bounds.contains_local_point(point) && body.geometry.triangles().is_some_and(is_inside)
+        })
+    }
+}
+
+/// Points and lines stop nothing.
+fn surfaces(model: &Model, mesh: usize) -> impl Iterator<Item = &Primitive> {
+    model.meshes()[mesh].primitives().iter().filter(|primitive| primitive.topology() == Topology::Triangles)
+}
+
+fn transformed(bounds: &Aabb, transform: &Affine3A) -> Aabb {
+    Aabb::from_half_extents(
+        transform.transform_point3(bounds.center()),
+        transform.matrix3.abs() * bounds.half_extents(),
+    )
+}
+
+fn thickened(mut transform: Affine3A) -> Affine3A {
+    for axis in 0..3 {
+        if transform.matrix3.col(axis).length() < THINNEST {
+            let across = transform.matrix3.col((axis + 1) % 3).cross(transform.matrix3.col((axis + 2) % 3));
+            *transform.matrix3.col_mut(axis) = across.normalize_or(Vec3::AXES[axis].into()) * THINNEST;
+        }
+    }
+    transform
+}

@@ -1,0 +1,106 @@
+//! Finding, moving, spawning and removing objects.
+
+use anyhow::{Context, Result, ensure};
+use fra::glam::Vec3;
+use mlua::{Either, IntoLuaMulti, Lua, MultiValue};
+
+use super::{Api, Host, Real, existing, node, object, triple, vector};
+use crate::level::{Node, NodeId, Primitive};
+use crate::player::{Hit, World};
+
+/// Ids are never reused, so this counts removed objects too.
+const MAX_IDS: usize = 4 << 20;
+
+pub fn register(api: &Api) -> mlua::Result<()> {
+    api.add("find_object", |world, name: String| Ok(object(matching(world, |node| node.name == name).next())))?;
+    api.add("find_objects_by_prefix", |world, prefix: String| {
+        Ok(matching(world, |node| node.name.starts_with(&prefix)).map(object).collect::<Vec<_>>())
+    })?;
+    api.add("find_objects_in_group", |world, group: String| {
+        Ok(matching(world, |node| node.group == group).map(object).collect::<Vec<_>>())
+    })?;
+    api.add("object_exists", |world, id| Ok(existing(world, id).is_some()))?;
+    api.add("get_object_name", |world, id| Ok(world.level.node(node(world, id)?).name.clone()))?;
+    api.add("set_object_name", |world, (id, name)| edit(world, id, |node| node.name = name))?;
+    api.add("get_object_group", |world, id| Ok(world.level.node(node(world, id)?).group.clone()))?;
+    api.add("set_object_group", |world, (id, group)| edit(world, id, |node| node.group = group))?;
+
+    api.add("get_object_position", |world, id| Ok(triple(world.level.position(node(world, id)?))))?;
+    api.add("set_object_position", |world, (id, x, y, z)| {
+        world.level.set_position(node(world, id)?, vector(x, y, z));
+        Ok(())
+    })?;
+    api.add("get_object_rotation", |world, id| Ok(triple(world.level.pose(node(world, id)?).angles())))?;
+    api.add("set_object_rotation", |world, (id, x, y, z)| {
+        edit(world, id, |node| node.transform.set_angles(vector(x, y, z)))
+    })?;
+    api.add("get_object_scale", |world, id| Ok(triple(world.level.pose(node(world, id)?).scale)))?;
+    api.add("set_object_scale", |world, (id, x, y, z): (_, _, Option<_>, Option<_>)| {
+        edit(world, id, |node| node.transform.scale = vector(x, y.unwrap_or(x), z.unwrap_or(x)))
+    })?;
+    api.add("get_object_bounds", |world, id| {
+        let bounds = world.bounds(&[node(world, id)?]).context("it has no bounds")?;
+        let ((left, bottom, back), (right, top, front)) = (triple(bounds.mins), triple(bounds.maxs));
+        Ok((left, bottom, back, right, top, front))
+    })?;
+    api.add("is_object_visible", |world, id| Ok(world.level.placed(node(world, id)?).visible))?;
+    api.add("set_object_visible", |world, (id, visible)| edit(world, id, |node| node.visible = visible))?;
+    api.add("set_object_solid", |world, (id, solid)| edit(world, id, |node| node.solid = solid))?;
+
+    api.add_with_host("spawn_object", |host, (what, x, y, z): (Either<i64, String>, _, _, _)| {
+        spawn(host, vector(x, y, z), |world| match what {
+            Either::Left(id) => {
+                let copy = world.level.duplicate(&[node(world, id)?])[0];
+                // The original shares its materials from now on.
+                for original in world.level.subtrees(&[node(world, id)?]) {
+                    host.repainted.borrow_mut().remove(&original);
+                }
+                Ok(copy)
+            }
+            Either::Right(name) => {
+                let shape = Primitive::ALL.into_iter().find(|shape| shape.name() == name);
+                world.level.spawn(shape.with_context(|| format!("'{name}' is not cube, sphere or plane"))?)
+            }
+        })
+    })?;
+    api.add_with_host("remove_object", |host, id| {
+        let world = &mut *host.world.borrow_mut();
+        let node = node(world, id)?;
+        world.level.delete(&[node]).inspect(|()| _ = host.spawned.borrow_mut().remove(&node))
+    })?;
+
+    api.add("raycast", |world, (x, y, z, dx, dy, dz, reach): (_, _, _, _, _, _, Option<Real>)| {
+        let direction = vector(dx, dy, dz).try_normalize().context("the direction has no length")?;
+        Ok(Cast(world.cast_ray(vector(x, y, z), direction, reach.map_or(f32::MAX, |reach| reach.0))))
+    })
+}
+
+fn matching(world: &World, wanted: impl Fn(&Node) -> bool) -> impl Iterator<Item = NodeId> {
+    world.level.ids().filter(move |id| wanted(world.level.node(*id)))
+}
+
+pub fn edit(world: &mut World, id: i64, change: impl FnOnce(&mut Node)) -> Result<()> {
+    world.level.edit(node(world, id)?, change);
+    Ok(())
+}
+
+/// Adds a visible node that lasts as long as this version of the script.
+pub fn spawn(host: &Host, position: Vec3, add: impl FnOnce(&mut World) -> Result<NodeId>) -> Result<i64> {
+    let world = &mut *host.world.borrow_mut();
+    ensure!(world.level.id_count() < MAX_IDS, "a level has had its {MAX_IDS} objects: reuse them, by hiding");
+    let node = add(world)?;
+    world.level.edit(node, |node| node.visible = true);
+    world.level.set_position(node, position);
+    host.spawned.borrow_mut().insert(node);
+    Ok(object(node))
+}
+
+/// 0, or the object, the distance, the point and the normal.
+struct Cast(Option<Hit>);
+
+impl IntoLuaMulti for Cast {
+    fn into_lua_multi(self, lua: &Lua) -> mlua::Result<MultiValue> {
+        let Some(Hit { node, distance, position: at, normal }) = self.0 else { return 0.into_lua_multi(lua) };
+        (object(node), distance, at.x, at.y, at.z, normal.x, normal.y, normal.z).into_lua_multi(lua)
+    }
+}

@@ -1,0 +1,211 @@
+//! Runs a game's Lua script, and swaps it for a new one whenever one of its files is saved.
+
+mod api;
+mod files;
+mod sandbox;
+mod vars;
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use mlua::{FromLuaMulti, IntoLuaMulti, LuaString};
+
+use crate::paths::{in_any_case, resolved};
+use crate::player::World;
+use crate::terminal;
+use api::Host;
+use files::Files;
+pub use files::{candidates, script_of};
+use sandbox::Sandbox;
+use vars::Vars;
+
+/// How much of a game's progress a crash can cost.
+const FLUSH_PERIOD: Duration = Duration::from_secs(1);
+/// How many different errors one version of a script shows.
+const MAX_ERRORS: usize = 50;
+
+/// Writes a script's line to standard output. Its colours pass, and no other control character does.
+fn print(text: &str) {
+    let is_parameter = |letter: char| letter.is_ascii_digit() || letter == ';';
+    let mut line = String::new();
+    for (index, letter) in text.char_indices() {
+        let after = text[index..].strip_prefix("\x1b[").map(|rest| rest.trim_start_matches(is_parameter));
+        if matches!(letter, '\n' | '\t') || after.is_some_and(|rest| rest.starts_with('m')) {
+            line.push(letter);
+        } else {
+            line += &terminal::escape(letter.encode_utf8(&mut [0; 4]));
+        }
+    }
+    // A reader that has gone away is no reason to end the game.
+    let _ = writeln!(std::io::stdout(), "{line}");
+}
+
+/// One Lua state with its `engine`.
+struct State {
+    sandbox: Sandbox,
+    host: Rc<Host>,
+    /// Each error is shown once, though `update` may repeat it every frame.
+    shown: HashSet<String>,
+    /// Set when it was interrupted, so that it does not hold up every frame.
+    halted: bool,
+}
+
+pub struct Runner {
+    world: Rc<RefCell<World>>,
+    /// None for the console's own state.
+    script: Option<PathBuf>,
+    script_folder: Option<PathBuf>,
+    game_folder: PathBuf,
+    files: Rc<RefCell<Files>>,
+    vars: Rc<RefCell<Vars>>,
+    flushed: Instant,
+    state: Option<State>,
+    /// What is wrong with the script as it was last saved.
+    error: Option<String>,
+}
+
+impl Runner {
+    /// Loads a script and calls its `init`. A broken script is no error here: it is shown, and watched.
+    pub fn start(world: &Rc<RefCell<World>>, script: Option<&Path>) -> Result<Self> {
+        let folder_of =
+            |file: &Path| resolved(file).map(|file| file.with_file_name("").components().collect::<PathBuf>());
+        let script_folder = script.map(folder_of).transpose()?;
+        let game_folder = match &script_folder {
+            Some(folder) => files::game_folder(folder).to_owned(),
+            None => folder_of(world.borrow().level.path().unwrap_or(Path::new("untitled")))?,
+        };
+        let mut runner = Self {
+            world: world.clone(),
+            script: script.map(Path::to_owned),
+            script_folder,
+            vars: Rc::new(RefCell::new(Vars::of_game(&game_folder))),
+            game_folder,
+            files: Rc::default(),
+            flushed: Instant::now(),
+            state: None,
+            error: None,
+        };
+        runner.reload();
+        Ok(runner)
+    }
+
+    /// The script that goes on in another level: the one of its name beside this one, its own, or this one.
+    pub fn script_for(&self, scene: &Path) -> Option<PathBuf> {
+        let beside = self.script_folder.as_ref()?.join(candidates(scene)[0].file_name()?);
+        in_any_case(&beside).or_else(|| script_of(scene)).or_else(|| self.script.clone())
+    }
+
+    pub fn error(&self) -> Option<&str> {
+        self.error.as_deref()
+    }
+
+    /// Reloads the script if it was saved, and runs one frame of it.
+    pub fn update(&mut self, dt: f64) {
+        if self.files.borrow_mut().poll() && self.reload() {
+            let name = self.script.as_deref().map(files::shown).unwrap_or_default();
+            terminal::report("ok", &format!("reloaded {name}"));
+        }
+        self.call::<()>("update", dt);
+        let line = self.call::<Option<LuaString>>("get_status_line", ()).flatten();
+        self.world.borrow_mut().hud.line = line.map(|line| line.to_string_lossy()).unwrap_or_default();
+        if self.flushed.elapsed() >= FLUSH_PERIOD {
+            self.vars.borrow_mut().flush();
+            self.flushed = Instant::now();
+        }
+    }
+
+    /// Runs a line from the console among the script's globals.
+    pub fn run_line(&mut self, line: &str) {
+        self.state.iter().for_each(|state| state.host.forget_repainted());
+        let result = self.state.as_ref().map(|state| state.sandbox.run_line(line));
+        if let Err(message) = result.unwrap_or_else(|| Err("the script has not loaded".to_owned())) {
+            terminal::report("error", &message);
+        }
+        self.vars.borrow_mut().flush();
+    }
+
+    /// A new state that has run the script's top level.
+    fn load(&self) -> Result<State, String> {
+        let host = Rc::new(Host::new(self.world.clone(), self.vars.clone(), self.game_folder.clone()));
+        let sandbox =
+            Sandbox::new(self.script_folder.clone(), self.files.clone()).map_err(|error| error.to_string())?;
+        api::install(&sandbox.lua, &host).map_err(|error| error.to_string())?;
+        if let Some(script) = &self.script {
+            sandbox.run_file(script).inspect_err(|_| host.remove_spawned())?;
+            // An editor that empties a file before it writes it must not end the running game.
+            if self.state.is_some() && ["init", "update"].iter().all(|name| sandbox.function(name).is_none()) {
+                return Err(format!("{}: it defines neither init nor update", files::shown(script)));
+            }
+        }
+        Ok(State { sandbox, host, shown: HashSet::new(), halted: false })
+    }
+
+    /// Gives whether the new script runs. If not, the old one goes on.
+    fn reload(&mut self) -> bool {
+        // The top level runs before the old script is shut down, as only that shows whether it is sound.
+        let mut loaded = self.load();
+        let is_sound = loaded.is_ok();
+        if let Ok(state) = &loaded {
+            let revision = self.vars.borrow().revision;
+            self.call::<()>("shutdown", ());
+            if state.host.has_read_vars() && self.vars.borrow().revision != revision {
+                state.host.remove_spawned();
+                loaded = self.load();
+            }
+        }
+        self.error = None;
+        match loaded {
+            Ok(state) => {
+                let old = self.state.replace(state);
+                old.iter().for_each(|old| old.host.remove_spawned());
+                if self.call::<()>("init", ()).is_some() || self.error.is_none() {
+                    return true;
+                }
+                let Some(old) = old else { return false };
+                self.state.replace(old).iter().for_each(|failed| failed.host.remove_spawned());
+            }
+            Err(message) => {
+                terminal::report("error", &message);
+                self.error = Some(message);
+            }
+        }
+        if is_sound {
+            // It has been shut down for nothing.
+            self.call::<()>("init", ());
+        }
+        false
+    }
+
+    /// Calls one of the script's functions, if it has it, and shows any error.
+    fn call<R: FromLuaMulti>(&mut self, name: &str, arguments: impl IntoLuaMulti) -> Option<R> {
+        let state = self.state.as_mut().filter(|state| !state.halted || name == "shutdown")?;
+        let mut message = match state.sandbox.call(&state.sandbox.function(name)?, arguments) {
+            Ok(result) => return Some(result),
+            Err(message) => message,
+        };
+        // A failed allocation, or a result of the wrong type, has no line.
+        if let Some(script) = self.script.as_ref().filter(|_| sandbox::place(&message).is_none()) {
+            message = format!("{}: in {name}: {message}", files::shown(script));
+        }
+        if state.sandbox.is_overdue() || message.ends_with("MiB of memory") {
+            state.halted = true;
+            message += " (paused until it is saved again)";
+        }
+        if state.shown.len() < MAX_ERRORS && state.shown.insert(message.clone()) {
+            terminal::report("error", &message);
+        }
+        self.error = Some(message);
+        None
+    }
+
+    /// Calls the script's `shutdown`, and writes the variables.
+    pub fn stop(mut self) {
+        self.call::<()>("shutdown", ());
+        self.vars.borrow_mut().flush();
+    }
+}

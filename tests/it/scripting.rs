@@ -1,0 +1,246 @@
+//! Game scripts: their contract, reloading, variables and the sandbox.
+
+use std::io::{BufRead, BufReader, Lines, PipeReader};
+
+use crate::support::display::Running;
+use crate::support::level::{Game, level};
+use crate::support::program::{fra, refused};
+
+/// A game that runs until its script quits, with its output and its errors in one stream.
+struct Live {
+    _program: Running,
+    lines: Lines<BufReader<PipeReader>>,
+}
+
+impl Live {
+    fn start(game: &Game) -> Self {
+        let (reader, writer) = std::io::pipe().unwrap();
+        let mut command = game.command(fra(), "level.gltf");
+        command.args(["--headless", "--frames", "1000000"]).stdout(writer.try_clone().unwrap()).stderr(writer);
+        Self { _program: Running(command.spawn().unwrap()), lines: BufReader::new(reader).lines() }
+    }
+
+    /// How the next lines start, leaving out the heartbeats of scripts unless one is expected.
+    #[track_caller]
+    fn expect(&mut self, starts: &[&str]) {
+        for start in starts {
+            let mut lines = self.lines.by_ref().map(Result::unwrap);
+            let line =
+                lines.find(|line| !line.starts_with("alive") || line.starts_with(start)).expect("the game has ended");
+            assert!(line.starts_with(start), "expected {start:?}, got {line:?}");
+        }
+    }
+}
+
+fn version(number: u32) -> String {
+    format!(
+        "local helper = require 'lib.helper'
+        local kept, frames = engine.get_var('kept', 0), 0
+        function init() print('init {number}', helper, kept, #engine.find_objects_by_prefix('cube')) engine.spawn_object('cube', 9, 9, 9) end
+        function update() frames = frames + 1 if frames % 200 == 0 then print('alive {number}') end end
+        function shutdown() engine.set_var('kept', kept + 1) print('shutdown {number}') end"
+    )
+}
+
+#[test]
+fn a_reload_keeps_variables_and_a_broken_save_keeps_the_old_script() {
+    let game = Game::with_script(&version(1));
+    game.write("scripts/lib/helper.lua", "return 'a'");
+    let save = |name: &str, text: &str| {
+        game.write("saving", text);
+        std::fs::rename(game.path("saving"), game.path(name)).unwrap();
+    };
+    let mut live = Live::start(&game);
+    live.expect(&["init 1\ta\t0\t0"]);
+
+    save("scripts/level.lua", &version(2));
+    live.expect(&["shutdown 1", "init 2\ta\t1\t0", "fra: ok: reloaded scripts/level.lua"]);
+
+    for (broken, message) in [
+        ("\n\nfunction update( end", "fra: error: scripts/level.lua:3: "),
+        ("\nlocal nothing\nnothing()", "fra: error: scripts/level.lua:3: attempt to call"),
+        ("", "fra: error: scripts/level.lua: it defines neither"),
+    ] {
+        save("scripts/level.lua", broken);
+        live.expect(&[message, "alive 2"]);
+    }
+    save("scripts/level.lua", &version(3));
+    live.expect(&["shutdown 2", "init 3\ta\t2\t0", "fra: ok: reloaded"]);
+
+    save("scripts/lib/helper.lua", "return =");
+    live.expect(&["fra: error: lib/helper.lua:1: ", "alive 3"]);
+    save("scripts/lib/helper.lua", "return 'b'");
+    live.expect(&["shutdown 3", "init 3\tb\t3\t0", "fra: ok: reloaded"]);
+
+    save("scripts/level.lua", "function init()\nerror('no', 0) end");
+    live.expect(&["shutdown 3", "fra: error: scripts/level.lua:2: no", "init 3", "alive 3"]);
+}
+
+#[test]
+fn variables_of_every_kind_survive_a_restart_in_their_own_game() {
+    let script = "function init()
+        local t = engine.get_var('t')
+        print(engine.get_var('runs', 0), t and table.concat({ t[1], t[2], tostring(t.deep[true]), #t.bytes, t.far }, ' '))
+        engine.set_var('runs', engine.get_var('runs', 0) + 1)
+        engine.set_var('t', { 1, 2.0, deep = { [true] = false }, bytes = '\\255\\0', far = -math.huge })
+        local loop = {} loop[1] = loop
+        assert(not pcall(engine.set_var, 'loop', loop) and not pcall(engine.set_var, 'f', print))
+    end";
+    let game = Game::with_script(script);
+    assert_eq!(game.play(1), "0\tnil\n");
+    assert_eq!(game.play(1), "1\t1 2.0 false 2 -inf\n");
+    game.write("other/scripts/level.lua", script);
+    assert_eq!(game.run("level.gltf", 1, &["--script", "other/scripts/level.lua"]).0, "0\tnil\n");
+}
+
+#[test]
+fn stores_of_version_1_are_read_and_unusable_ones_are_not_lost() {
+    let game = Game::with_script("function init() print(engine.get_var('best', 0)) engine.set_var('best', 1) end");
+    game.play(0);
+    let store = game.data().join("fra/games").read_dir().unwrap().next().unwrap().unwrap().path();
+    std::fs::write(&store, r#"{"version":1,"game":"","vars":{"best":12.5,"table":[["a",{"number":"NaN"}]]}}"#).unwrap();
+    assert_eq!(game.play(0), "12.5\n");
+    for (contents, warning, kept_in) in
+        [(r#"{"version":2}"#, "a newer Fra", "json"), ("{\"ver", "is damaged", "damaged")]
+    {
+        std::fs::write(&store, contents).unwrap();
+        let (printed, errors) = game.run("level.gltf", 0, &[]);
+        assert!(printed == "0\n" && errors.contains(warning), "{errors}");
+        assert_eq!(std::fs::read_to_string(store.with_extension(kept_in)).unwrap(), contents);
+    }
+}
+
+#[test]
+fn errors_show_their_file_and_line_once_and_the_game_goes_on() {
+    let game = Game::with_script(
+        "local frame = 0
+        function update() frame = frame + 1
+            if frame < 4 then engine.set_object_position(0, 1, 2, 3) end
+            if frame == 4 then engine.set_camera_position(0, 0/0, 0) end
+            if frame == 5 then engine.find_object({}) end
+            if frame == 6 then error({}) end
+            if frame == 7 then local function deep() return 1 + deep() end deep() end
+            print('still here', select(2, pcall(engine.get_object_name, 99)))
+        end",
+    );
+    let (printed, errors) = game.run("level.gltf", 8, &[]);
+    assert_eq!(printed, "still here\tscripts/level.lua:8: engine.get_object_name: there is no object 99\n");
+    let causes = ["the object is 0", "bad argument #2", "expected a string, got table", "table", ""];
+    assert_eq!(errors.lines().count(), causes.len(), "{errors}");
+    for ((line, cause), number) in errors.lines().zip(causes).zip(3..) {
+        assert!(
+            line.starts_with(&format!("fra: error: scripts/level.lua:{number}: ")) && line.contains(cause),
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn endless_loops_and_endless_growth_are_interrupted() {
+    for body in [
+        "while true do pcall(function() while true do end end) end",
+        "while true do xpcall(function() while true do end end, function() while true do end end) end",
+        "while true do coroutine.resume(coroutine.create(coroutine.wrap(function() while true do end end))) end",
+        "table.sort({ 1, 2 }, function() while true do end end)",
+        "local text = ('x'):rep(1 << 20) while true do text = text .. text end",
+    ] {
+        let game = Game::with_script(&format!("function update()\n{body} end function shutdown() print('down') end"));
+        let (printed, errors) = game.run("level.gltf", 100, &[]);
+        let expected = if body.contains("rep") { "more than 512 MiB" } else { "scripts/level.lua:2: interrupted" };
+        assert!(printed == "down\n" && errors.contains(expected) && errors.lines().count() == 1, "{body}: {errors}");
+    }
+}
+
+#[test]
+fn scripts_reach_no_commands_native_code_or_other_files() {
+    let game = Game::with_script(
+        r#"function init()
+            assert(not (io or debug or dofile or loadfile or string.dump or package.loadlib or package.searchers))
+            assert(not (os.execute or os.remove or os.rename or os.getenv or os.exit or os.tmpname) and os.time())
+            package.path = "./?.lua"
+            for _, name in ipairs { "io", "outside", "../outside", "..outside", "link", "compiled" } do
+                assert(not pcall(require, name), name)
+            end
+            assert(select(2, load("\27Lua", "chunk", "b")):find("binary") and load("return engine")())
+            assert(not pcall(engine.load_scene, "../secret.gltf") and not pcall(engine.load_scene, "outside.lua"))
+            assert(not pcall(setmetatable, {}, { __gc = true }) and (""):rep(math.maxinteger) == "")
+            print("\27[32mgreen\27[0m \27]0;title\7")
+        end"#,
+    );
+    game.write("outside.lua", "return 1");
+    game.write("scripts/compiled.lua", "\x1bLuaT\0");
+    game.write("../secret.gltf", level().to_string());
+    std::os::unix::fs::symlink("../outside.lua", game.path("scripts/link.lua")).unwrap();
+    assert_eq!(game.play(0), "\x1b[32mgreen\x1b[0m \\u{1b}]0;title\\u{7}\n");
+}
+
+#[test]
+fn scripts_work_as_people_save_them() {
+    let game = Game::new(&level());
+    game.write("Mon été.GLTF", format!("\u{feff}{:#}", level()).replace('\n', "\r\n"));
+    game.write("scripts/Mon été.LUA", "\u{feff}function init()\r\n print(require 'clé')\r\n error('là')\r\nend\r\n");
+    game.write("scripts/clé.Lua", "\u{feff}#!/usr/bin/env lua\r\nreturn 'ça va'\r\n");
+    assert_eq!(game.run("Mon été.GLTF", 1, &[]), ("ça va\n".into(), "fra: error: scripts/Mon été.LUA:3: là\n".into()));
+    let mut missing = game.command(fra(), "level.gltf");
+    assert!(refused(missing.args(["--headless", "--frames", "1", "--script", "none.lua"]), 1).contains("none.lua"));
+}
+
+#[test]
+fn load_scene_goes_on_with_the_next_levels_script() {
+    let game = Game::with_script(
+        "function update(dt) print(dt * 60) engine.load_scene('levels/two.gltf') end function shutdown() engine.set_var('from', 1) end",
+    );
+    let mut two = level();
+    two["nodes"][4]["translation"][0] = 7.into();
+    game.write("levels/two.gltf", two.to_string());
+    game.write(
+        "scripts/two.lua",
+        "function update() print(engine.get_var('from'), (engine.get_camera_position())) engine.quit() end",
+    );
+    assert_eq!(game.play(100), "1.0\n1\t7.0\n");
+}
+
+#[test]
+fn objects_lights_and_rays_do_what_scripts_ask() {
+    let game = Game::with_script(
+        "local e = engine
+        local function near(expected, ...)
+            for index, value in ipairs(expected) do assert(math.abs(select(index, ...) - value) < 1e-4) end
+        end
+        function init()
+            local a, b = table.unpack(e.find_objects_by_prefix('crate'))
+            assert(e.find_object('none') == 0 and e.find_object('crate_b') == b and #e.find_objects_in_group('props') == 2)
+            near({ a, 4.5, -3, 0.5, 0.5, 0, 0, 1 }, e.raycast(-3, 0.5, 5, 0, 0, -2))
+            e.set_object_scale(a, 1, 1, 4) e.set_object_rotation(a, 0, math.pi / 2, 0)
+            near({ -5, 0, -0.5, -1, 1, 0.5 }, e.get_object_bounds(a))
+            e.set_object_visible(a, false)
+            assert(e.raycast(-3, 0.5, 5, 0, 0, -1) == 0)
+            e.set_object_color(b, 1, 0, 0, 0.5)
+            local copy = e.spawn_object(b, 0, 9, 0)
+            e.set_object_color(b, 0, 1, 0) e.set_object_emissive(b, 9, 0, 0) e.set_object_finish(b, 1, 0)
+            near({ 1, 0, 0, 0.5 }, e.get_object_color(copy)) near({ 1, 1, 1, 1 }, e.get_object_color(a))
+            near({ e.spawn_object('sphere', 0, 20, 0), 9.5 }, e.raycast(0, 30, 0, 0, -1, 0))
+            e.remove_object(copy)
+            assert(not e.object_exists(copy) and e.raycast(0, 12, 0, 0, -1, 0) == e.find_object('goal_pad'))
+            local light = e.spawn_light('spot', 0, 3, 0)
+            e.set_light_color(light, 0.1, 0.2, 0.3) e.set_light_intensity(light, 7)
+            print(e.get_light_intensity(light), e.get_light_color(light))
+        end",
+    );
+    assert_eq!(game.play(1), "7.0\t0.1\t0.2\t0.3\n");
+}
+
+#[test]
+fn the_annotations_and_the_reference_list_every_function() {
+    let game = Game::with_script("for name in pairs(engine) do print(name) end");
+    let printed = game.play(0);
+    let (annotations, reference) =
+        (include_str!("../../bindings/luals/engine.lua"), include_str!("../../docs/scripting.md"));
+    for name in printed.lines() {
+        assert!(
+            annotations.contains(&format!("function engine.{name}(")) && reference.contains(&format!("| `{name}(")),
+            "{name}"
+        );
+    }
+    assert_eq!(annotations.matches("\nfunction engine.").count(), printed.lines().count());
+}
