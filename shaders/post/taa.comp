@@ -1,7 +1,7 @@
 // Temporal anti-aliasing: averages each pixel's jittered samples along its motion.
 //
 // History is dropped where something nearer has moved away, and elsewhere clamped to the colours around
-// the pixel. Beside the colour, a pixel's track keeps its motion, its view depth and its count of samples.
+// the pixel. Beside the colour, a pixel's track keeps its view depth and its count of samples.
 #include "common/frame.glsl"
 #include "post/exposure.glsl"
 
@@ -9,7 +9,7 @@ PIXEL_GROUP;
 
 // 4 or 8.
 layout(constant_id = 0) const uint NEIGHBOURS = 4;
-// 1 for bilinear history; 5 or 9 for Catmull-Rom's spline, without or with its corners.
+// 1 for bilinear history; 5 or 9 for a cubic spline, without or with its corners.
 layout(constant_id = 1) const uint HISTORY_TAPS = 1;
 
 PUSH(TaaPush) {
@@ -29,10 +29,27 @@ PUSH(TaaPush) {
 
 const ivec2 AROUND[8] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
 // A pixel that moves is resampled in every frame, which blurs, so it keeps this share of the samples.
-const float MOVING_SHARE = 0.5;
+const float MOVING_SHARE = 0.375;
+// Keys's parameter of the spline. Catmull-Rom's 0.5 is best for one resampling, and blurs when it is repeated.
+const float SHARPNESS = 0.7;
 
-ivec2 neighbour(ivec2 pixel, uint index) {
-    return clamp(pixel + AROUND[index], ivec2(0), ivec2(frame.size) - 1);
+ivec2 neighbour(ivec2 pixel, uint index, int step) {
+    return clamp(pixel + AROUND[index] * step, ivec2(0), ivec2(frame.size) - 1);
+}
+
+float view_depth_at(ivec2 pixel) {
+    return view_depth_of(uintBitsToFloat(texelFetch(uint_textures[push.instance], pixel, 0).y));
+}
+
+// Of a pixel and its neighbours so many pixels away, the one with the nearest surface.
+ivec2 nearest_around(ivec2 pixel, int step) {
+    ivec2 nearest = pixel;
+    uint depth_bits = texelFetch(uint_textures[push.instance], pixel, 0).y;
+    [[unroll]] for (uint i = 0; i < NEIGHBOURS; i++) {
+        uint other = texelFetch(uint_textures[push.instance], neighbour(pixel, i, step), 0).y;
+        if (other > depth_bits) depth_bits = other, nearest = neighbour(pixel, i, step);
+    }
+    return nearest;
 }
 
 // Colours cluster along luma, so a box in YCoCg fits them closely.
@@ -48,8 +65,8 @@ vec4 history_at(vec2 point) {
     vec2 texel = 1.0 / vec2(frame.size);
     if (HISTORY_TAPS == 1) return textureLod(LINEAR(push.last_color), point * texel, 0.0);
     vec2 base = floor(point - 0.5) + 0.5, t = point - base, s = 1.0 - t;
-    vec2 before = -0.5 * t * s * s, after = -0.5 * t * t * s, middle = 1.0 - before - after;
-    vec2 weights[3] = {before, middle, after}, points[3] = {base - 1.0, base + t * (0.5 + t * (2.0 - 1.5 * t)) / middle, base + 2.0};
+    vec2 before = -SHARPNESS * t * s * s, after = -SHARPNESS * t * t * s, middle = 1.0 - before - after;
+    vec2 weights[3] = {before, middle, after}, points[3] = {base - 1.0, base + (t * t * (3.0 - 2.0 * t) - before) / middle, base + 2.0};
     vec4 sum = vec4(0);
     float total = 0.0;
     [[unroll]] for (int y = 0; y < 3; y++) {
@@ -66,7 +83,7 @@ vec4 history_at(vec2 point) {
 vec4 clamp_to_neighbours(vec4 history, vec4 color, ivec2 pixel, float moving) {
     vec4 low = to_ycocg(color), high = low, sum = low, squares = low * low;
     [[unroll]] for (uint i = 0; i < NEIGHBOURS; i++) {
-        vec4 other = to_ycocg(texelFetch(textures[push.color], neighbour(pixel, i), 0));
+        vec4 other = to_ycocg(texelFetch(textures[push.color], neighbour(pixel, i, 1), 0));
         low = min(low, other), high = max(high, other), sum += other, squares += other * other;
     }
     vec4 mean = sum / (NEIGHBOURS + 1), own = to_ycocg(color);
@@ -74,9 +91,21 @@ vec4 clamp_to_neighbours(vec4 history, vec4 color, ivec2 pixel, float moving) {
     return from_ycocg(clamp(to_ycocg(history), min(max(low, mean - spread), own), max(min(high, mean + spread), own)));
 }
 
+float depth_slack(float view_depth) {
+    return 0.02 * abs(view_depth) + 4.0 * pixel_size_at(view_depth);
+}
+
+// The share of its history that a pixel keeps when that was of something nearer. Jitter alone does this
+// beside an edge: then the nearer surface is still close by, and moves as the pixel does.
+float kept_behind_edge(ivec2 pixel, float nearer_depth, vec2 motion) {
+    ivec2 nearest = nearest_around(pixel, 2);
+    if (view_depth_at(nearest) > nearer_depth + depth_slack(nearer_depth)) return 0.0;
+    return saturate(1.25 - 1.5 * distance(texelFetch(textures[push.motion], nearest, 0).xy, motion));
+}
+
 bool is_masked_in(ivec2 pixel) {
     bool any_set = texelFetch(textures[push.mask], pixel, 0).x != 0.0;
-    [[unroll]] for (uint i = 0; i < 4; i++) any_set = any_set || texelFetch(textures[push.mask], neighbour(pixel, i), 0).x != 0.0;
+    [[unroll]] for (uint i = 0; i < 4; i++) any_set = any_set || texelFetch(textures[push.mask], neighbour(pixel, i, 1), 0).x != 0.0;
     return any_set;
 }
 
@@ -91,24 +120,18 @@ void main() {
     vec4 color = texelFetch(textures[push.color], pixel, 0);
 
     // The nearest surface around the pixel gives its motion, so that an edge moves with its object.
-    ivec2 nearest = pixel;
-    uint depth_bits = texelFetch(uint_textures[push.instance], pixel, 0).y;
-    [[unroll]] for (uint i = NEIGHBOURS - 4; i < NEIGHBOURS; i++) {
-        uint other = texelFetch(uint_textures[push.instance], neighbour(pixel, i), 0).y;
-        if (other > depth_bits) depth_bits = other, nearest = neighbour(pixel, i);
-    }
-    float view_depth = view_depth_of(uintBitsToFloat(depth_bits)), samples = 0.0;
+    ivec2 nearest = nearest_around(pixel, 1);
+    float view_depth = view_depth_at(nearest), samples = 0.0;
     vec3 motion = texelFetch(textures[push.motion], nearest, 0).xyz;
     float speed = push.is_still != 0 ? 0.0 : length(motion.xy), moving = saturate(speed * 4.0);
     if (!(speed > 0.005)) motion.xy = vec2(0);
     vec2 was_at = pixel + 0.5 + motion.xy;
 
     if (push.last_color != 0 && is_inside_picture(ivec2(floor(was_at))) && (push.mask == 0 || is_masked_in(pixel))) {
-        vec4 track = texelFetch(textures[push.last_track], ivec2(was_at), 0);
-        // Jitter alone changes the depth at an edge, so the nearer surface must also have moved apart.
-        bool was_hidden = track.z < view_depth + motion.z - 0.02 * abs(view_depth) - 4.0 * pixel_size_at(view_depth);
-        float kept = was_hidden ? saturate(1.25 - 1.5 * distance(track.xy, motion.xy)) : 1.0;
-        samples = min(track.w * kept, push.max_samples * mix(1.0, MOVING_SHARE, moving) - 1.0);
+        vec2 track = unpackHalf2x16(texelFetch(uint_textures[push.last_track], ivec2(was_at), 0).x);
+        bool was_hidden = push.is_still == 0 && track.x < min(view_depth + motion.z - depth_slack(view_depth), MAX_RADIANCE);
+        float kept = was_hidden ? kept_behind_edge(pixel, track.x, motion.xy) : 1.0;
+        samples = min(track.y * kept, push.max_samples * mix(1.0, MOVING_SHARE, moving) - 1.0);
 
         vec4 history = motion.xy == vec2(0) ? texelFetch(textures[push.last_color], pixel, 0) : history_at(was_at);
         if (push.is_still == 0) history = max(clamp_to_neighbours(history, color, pixel, moving), 0.0);
@@ -120,5 +143,5 @@ void main() {
     color = to_nearest_half(color);
     imageStore(rgba16f_images[push.target], pixel, color);
     imageStore(rgba16f_images[push.next_color], pixel, color);
-    imageStore(rgba16f_images[push.next_track], pixel, vec4(motion.xy, min(view_depth, MAX_RADIANCE), samples + 1.0));
+    imageStore(r32ui_images[push.next_track], pixel, uvec4(packHalf2x16(vec2(min(view_depth, MAX_RADIANCE), samples + 1.0))));
 }

@@ -314,7 +314,7 @@ impl Renderer {
                     last.filter(|last| last.shown == shown).map_or(0, |last| last.still_frames.saturating_add(1));
                 let offset = match (settings.accumulate, last) {
                     (true, _) => jitter(still_frames),
-                    (false, Some(_)) if settings.taa_quality != Quality::Off => {
+                    (false, Some(_)) if settings.taa_quality != Quality::Off && self.stages.has_built_in("Taa") => {
                         jitter((self.stats.frame_count % JITTER_PERIOD) as u32)
                     }
                     _ => Vec2::ZERO,

@@ -31,7 +31,12 @@ impl Stages {
         passes.filter(|pass| pass.place == Place::Jittered).map(CustomPass::revision).sum()
     }
 
-    pub(in crate::render) fn has(&self, name: &str) -> bool {
+    /// Whether the host has neither removed nor replaced this stage.
+    pub(in crate::render) fn has_built_in(&self, name: &str) -> bool {
+        self.entries.iter().any(|entry| entry.name() == Some(name) && entry.get::<CustomPass>().is_none())
+    }
+
+    fn has(&self, name: &str) -> bool {
         self.entries.iter().any(|entry| entry.name() == Some(name))
     }
 

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::gpu::shaders::{POST_TAA_COMP, TaaPush};
-use crate::gpu::{Image, ImageDesc, ImageUsage};
+use crate::gpu::{Format, Image, ImageDesc, ImageUsage};
 use crate::render::frame::{Frame, Stage};
 use crate::render::post::declare_exposure;
 use crate::render::settings::Quality;
@@ -53,8 +53,10 @@ impl TemporalFilter {
         let (size, number) = (frame.size(), frame.constants.number);
         let kept = self.histories.take().filter(|[last, _]| last.color.size() == size);
         let has_history = kept.is_some() && frame.has_history && self.written_in == number.wrapping_sub(1);
-        let image = |name| Image::new(frame.gpu, name, ImageDesc::new(size, COLOR_FORMAT, ImageUsage::Storage));
-        let history = || Ok::<_, crate::Error>(History { color: image("TAA history")?, track: image("TAA tracks")? });
+        let image = |name, format| Image::new(frame.gpu, name, ImageDesc::new(size, format, ImageUsage::Storage));
+        let history = || -> Result<_> {
+            Ok(History { color: image("TAA history", COLOR_FORMAT)?, track: image("TAA tracks", Format::R32_UINT)? })
+        };
         let [last, next] = match kept {
             Some(histories) => histories,
             None => [history()?, history()?],

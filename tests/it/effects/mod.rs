@@ -2,6 +2,7 @@
 
 mod bloom;
 mod composite;
+mod deformed;
 mod fog;
 mod ssao;
 mod taa;
@@ -27,6 +28,17 @@ fn finished(rig: &mut Rig) -> Picture {
 fn after_frames(rig: &mut Rig, count: u32) -> Picture {
     (1..count).for_each(|_| rig.frame());
     rig.render()
+}
+
+/// Another renderer's picture of the same scene and view.
+fn picture_with(rig: &Rig, accumulate: bool) -> Picture {
+    let mut other = Rig::sharing(
+        &rig.engine,
+        &rig.scene,
+        &RenderSettings { accumulate, taa_quality: Quality::Off, ..rig.renderer.settings() },
+    );
+    other.renderer.set_camera(&rig.renderer.camera()).unwrap();
+    after_frames(&mut other, if accumulate { 32 } else { 1 })
 }
 
 #[test]

@@ -17,17 +17,6 @@ fn spokes(rig: &Rig) {
     }
 }
 
-/// Another renderer's picture of the same scene and view.
-fn picture_with(rig: &Rig, accumulate: bool) -> Picture {
-    let mut other = Rig::sharing(
-        &rig.engine,
-        &rig.scene,
-        &RenderSettings { accumulate, taa_quality: Quality::Off, ..rig.renderer.settings() },
-    );
-    other.renderer.set_camera(&rig.renderer.camera()).unwrap();
-    after_frames(&mut other, if accumulate { 32 } else { 1 })
-}
-
 #[test]
 fn edges_are_smooth_in_motion_and_converge_after_it() {
     let mut rig = Rig::new(&plain_settings());

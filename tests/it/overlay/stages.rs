@@ -182,3 +182,12 @@ fn one_stage_runs_in_two_renderers_and_follows_a_resize() {
         assert_near(rig.seen(&picture, Vec3::Y), Vec3::X * 5.0, 0.01);
     }
 }
+
+#[test]
+fn without_the_taa_stage_the_picture_does_not_shake() {
+    let mut rig = rig_with_square();
+    rig.change(|settings| settings.taa_quality = Quality::High);
+    rig.renderer.remove_stage("Taa").unwrap();
+    let first = rig.render();
+    assert!((0..4).all(|_| rig.render() == first));
+}
