@@ -9,7 +9,7 @@ SHARED struct EnvironmentConstants {
     uvec2 radiance_size;
     SampledId specular; // a cube whose levels each double GGX's alpha, up to 1/2
     float finest_alpha; // that of its first level
-    SampledId irradiance; // a cube of irradiance over pi
+    SampledId irradiance; // a cube of irradiance over pi, whose second level is the lobe of alpha 1
     SampledId albedo_table;
     SampledId ltc_table;
     uint padding;

@@ -31,8 +31,11 @@ vec3 environment_specular(vec3 direction, float alpha) {
     if (!has_environment()) return vec3(0);
     float finest = frame.environment.finest_alpha;
     vec3 radiance = textureLod(CUBE(frame.environment.specular), direction, log2(alpha / finest)).rgb * frame.environment.intensity;
-    // The cube's levels lie between the map itself and the lobe of alpha 1, which is Lambert's.
+    // The cube's levels lie between the map itself and the lobe of alpha 1.
     if (alpha < finest) radiance = mix(environment_radiance(direction, 1.5 * alpha), radiance, (alpha / finest) * (alpha / finest));
-    if (alpha > 0.5) radiance = mix(radiance, environment_irradiance(direction), 1.0 + log2(alpha));
+    if (alpha > 0.5) {
+        vec3 roughest = textureLod(CUBE(frame.environment.irradiance), direction, 1.0).rgb * frame.environment.intensity;
+        radiance = mix(radiance, roughest, 1.0 + log2(alpha));
+    }
     return radiance;
 }

@@ -11,7 +11,7 @@ PUSH(AdaptPush) {
 } push;
 
 // The metered luminance is exposed to this: a light grey after the default exposure and curve.
-const float KEY = 0.45;
+const float KEY = 0.58;
 // What is metered, as shares of the pixels from the darkest: the lit parts, without highlights and lamps.
 const float LOW = 0.5, HIGH = 0.95;
 
@@ -40,8 +40,10 @@ void main() {
         if (is_plain && background.x < surfaces.x) say = 0.0;
         // Stars in a dark sky must not burn out what is lit beneath them.
         float behind = surfaces.y > 0.0 ? max(background.x, surfaces.x - 2.0) : background.x;
-        float share = surfaces.y > 0.0 ? say * background.y / (background.y + surfaces.y) : 1.0;
-        wanted = log2(KEY) - mix(surfaces.x, behind, share);
+        float open = background.y / (background.y + surfaces.y);
+        // A black model in the open must not burn out the sky, though a room may burn out its window.
+        float ahead = is_plain ? surfaces.x : max(surfaces.x, background.x - mix(16.0, 1.5, saturate(2.0 * open)));
+        wanted = log2(KEY) - mix(ahead, behind, surfaces.y > 0.0 ? say * open : 1.0);
     }
     push.stops.items[0] = mix(old, wanted, push.share);
 }

@@ -1,4 +1,4 @@
-// Averages the environment's patches over a broad GGX lobe, seen along its normal. Alpha 1 gives Lambert's.
+// Averages the environment's patches over a broad GGX lobe, seen along its normal, or over Lambert's.
 #include "common/math.glsl"
 #include "light/bake/cube.glsl"
 #include "light/bake/patches.glsl"
@@ -9,7 +9,7 @@ PUSH(BroadLobePush) {
     PatchesPtr patches;
     StorageId target;
     uint size; // a multiple of 8
-    float alpha;
+    float alpha; // 0 for Lambert's lobe
 } push;
 
 void main() {
@@ -19,7 +19,8 @@ void main() {
         Patch light = push.patches.items[index];
         float cosine = max(dot(normal, light.direction), 0.0);
         float spread = mix(1.0, push.alpha * push.alpha, 0.5 + 0.5 * cosine);
-        sum += vec4(light.radiance, 1) * (light.solid_angle * cosine / (spread * spread));
+        float unmasked = cosine / (cosine + sqrt(mix(cosine * cosine, 1.0, push.alpha * push.alpha)));
+        sum += vec4(light.radiance, 1) * (light.solid_angle * (push.alpha > 0.0 ? unmasked / (spread * spread) : cosine));
     }
     imageStore(cube_images[push.target], ivec3(gl_GlobalInvocationID), sum / sum.a);
 }

@@ -20,6 +20,8 @@ const FORMAT: Format = Format::R16G16B16A16_SFLOAT;
 const IRRADIANCE_SIZE: u32 = 16;
 /// From this alpha on, a lobe spans several patches.
 const BROAD_ALPHA: f32 = 0.25;
+/// The alpha that stands for Lambert's lobe.
+const LAMBERT: f32 = 0.0;
 /// The variance of a blurred copy, in its own texels. With what filtering adds, its deviation is 1.1
 /// times the alpha of the lobe whose core it is.
 const BLUR_VARIANCE: f32 = 1.56;
@@ -42,7 +44,7 @@ impl Prefiltered {
         // A face's texel is half a lobe's alpha wide, down to the 8 texels of alpha 1/2.
         let size = (4.0 / map.finest_alpha) as u32;
         let specular = cube("prefiltered environment", size, size.ilog2() - 2)?;
-        let irradiance = cube("irradiance", IRRADIANCE_SIZE, 1)?;
+        let irradiance = cube("irradiance", IRRADIANCE_SIZE, 2)?;
 
         reduce(commands, &map.image)?;
         let blurs = blurred_copies(gpu, commands, &map.image, UVec2::new(2 * size, size), specular.desc().mip_levels)?;
@@ -55,7 +57,8 @@ impl Prefiltered {
                 alpha => broad_lobe(commands, &patches, &specular, level, alpha)?,
             }
         }
-        broad_lobe(commands, &patches, &irradiance, 0, 1.0)?;
+        broad_lobe(commands, &patches, &irradiance, 0, LAMBERT)?;
+        broad_lobe(commands, &patches, &irradiance, 1, 1.0)?;
         Ok(Self { specular, irradiance })
     }
 }

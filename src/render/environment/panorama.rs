@@ -15,7 +15,7 @@ use crate::limits::{MAX_ENVIRONMENT_TEXELS, MAX_TEXTURE_SIZE};
 const BRIGHTEST_STORED: f32 = 32_768.0;
 /// How many times brighter than a typical texel one may be before it is clamped. Any more would push
 /// the rest of the map below what 16-bit floats resolve.
-const MAX_CONTRAST: f32 = (1 << 28) as f32;
+const MAX_CONTRAST: f32 = (1_u64 << 32) as f32;
 
 /// Linear radiance, top row first.
 pub(super) struct Panorama {
