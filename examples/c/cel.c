@@ -24,7 +24,7 @@ int main(int argc, char **argv) {
     const Demo demo = open_demo();
     check(fra_custom_stage_bind_material(cel, demo.materials[0]));
     check(fra_custom_stage_bind_material(cel, demo.materials[1]));
-    check(fra_renderer_insert_stage(demo.renderer, "Composite", cel));
+    check(fra_renderer_insert_stage(demo.renderer, "Bloom", cel));
     fra_custom_stage_destroy(cel); /* the renderer keeps it */
 
     check(fra_renderer_begin_frame(demo.renderer));

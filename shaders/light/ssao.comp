@@ -18,7 +18,7 @@ PUSH(SsaoPush) {
 // Of the picture's height. Nearby surfaces would otherwise spread their samples over all of it.
 const float MAX_REACH = 0.3;
 // Occluders fade out over this last share of the radius.
-const float FADE = 0.5;
+const float FADE = 0.3;
 
 // View space has X to the right, Y down and Z ahead.
 vec3 view_position(vec2 point, float view_depth) {

@@ -25,8 +25,9 @@ void main() {
     uvec2 texel = gl_GlobalInvocationID.xy;
     if (any(greaterThanEqual(texel, push.size))) return;
     float brightest = push.is_first != 0 ? BRIGHTEST / max(exposure_factor(push.exposure), 1e-20) : MAX_RADIANCE;
-    vec3 offsets = TAPS == 2 ? vec3(-0.75, 0.75, 0) : vec3(-5.0 / 3.0, 5.0 / 3.0, 0);
-    vec3 weights = TAPS == 2 ? vec3(0.5, 0.5, 0) : vec3(6, 6, 20) / 32.0;
+    // Chosen as scalars: Mesa gets a choice of vectors by a specialization constant wrong.
+    float offset = TAPS == 2 ? 0.75 : 5.0 / 3.0, weight = TAPS == 2 ? 0.5 : 6.0 / 32.0;
+    vec3 offsets = vec3(-offset, offset, 0), weights = vec3(weight, weight, 1.0 - 2.0 * weight);
     vec3 sum = vec3(0);
     [[unroll]] for (uint y = 0; y < TAPS; y++) {
         [[unroll]] for (uint x = 0; x < TAPS; x++) {

@@ -29,6 +29,12 @@ fn a_plane_and_a_ball_do_not_occlude_themselves() {
     }
 }
 
+/// The share of a floor's light that passes a wall, if only what lies within a distance of 1 occludes.
+fn open_beside_wall(distance: f32) -> f32 {
+    let distance = distance.min(1.0);
+    1.0 - (distance.acos() - distance * (1.0 - distance * distance).sqrt()) / std::f32::consts::PI
+}
+
 #[test]
 fn the_foot_of_a_wall_is_half_open_and_smooth_without_taa() {
     let mut rig = open_floor();
@@ -37,11 +43,15 @@ fn the_foot_of_a_wall_is_half_open_and_smooth_without_taa() {
         PRESETS.map(|it| (Projection::Perspective, it)).into_iter().chain([(Projection::Orthographic, Quality::High)])
     {
         rig.renderer.set_camera(&Camera { projection, half_height: 3.0, ..rig.renderer.camera() }).unwrap();
-        rig.change(|it| it.ssao_quality = quality);
+        rig.change(|it| (it.ssao_quality, it.ssao_radius) = (quality, 1.5));
         let picture = rig.render();
+        for distance in [0.15, 0.4, 0.8] {
+            // Samples are sparse towards the end of the radius, and fade there.
+            let (open, least_reach) = (rig.seen(&picture, Vec3::Z * distance).x, if quality < Quality::High { 0.3 } else { 0.5 });
+            let range = open_beside_wall(distance / 1.5)..=open_beside_wall(distance / least_reach);
+            assert!(range.contains(&open), "{quality:?} at {distance}: {open} is not in {range:?}");
+        }
         let row: Vec<_> = (WIDTH / 4..WIDTH * 3 / 4).map(|x| picture.at(x, HEIGHT / 2 + 1).x).collect();
-        let most = if quality == Quality::Low { 0.75 } else { 0.66 };
-        assert!(row.iter().all(|open| (0.48..most).contains(open)), "{quality:?}: {row:?}");
         assert!(row.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.02), "{quality:?} is noisy: {row:?}");
         assert_near(rig.seen(&picture, Vec3::Z * 2.2), Vec3::ONE, 0.01);
     }

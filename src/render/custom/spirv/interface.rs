@@ -198,7 +198,10 @@ impl<'a> Interface<'a> {
                 "a matrix of its push constants has no order"
             );
             let (count, length) = if is_row_major { (rows, columns) } else { (columns, rows) };
-            return strided(self.number(member, Decoration::MatrixStride)?, count, 4 * u64::from(length));
+            let stride = self.number(member, Decoration::MatrixStride)?;
+            let bytes = strided(stride, count, 4 * u64::from(length))?;
+            // The last column takes a whole stride, and the last row does not.
+            return Ok(if is_row_major { bytes } else { stride * u64::from(count) });
         }
         match self.table.ty(ty)? {
             Type::Array(element, count) => {
