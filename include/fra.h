@@ -1397,26 +1397,26 @@ typedef struct FraModelInfo {
 } FraModelInfo;
 
 // What a model's scene holds, at rest.
-typedef struct FraModelFactsInfo {
+typedef struct FraModelStats {
     // The size of this struct in bytes, which its init function sets.
     uint32_t size;
     // The instances that placing it adds, points and lines included.
-    uint32_t mesh_instances;
+    uint32_t instance_count;
     // The distinct materials of those instances, without the default one.
-    uint32_t materials;
+    uint32_t material_count;
     // Point, spot and directional lights.
-    uint32_t lights;
+    uint32_t light_count;
     // Rectangular lights.
-    uint32_t area_lights;
+    uint32_t area_light_count;
     // Nodes with a camera.
-    uint32_t cameras;
+    uint32_t camera_count;
     // All the clips of the file.
-    uint32_t animations;
+    uint32_t clip_count;
     // The distinct skins on the scene's nodes.
-    uint32_t skins;
+    uint32_t skin_count;
     // Triangles drawn over all instances, degenerate ones included.
-    uint64_t triangles;
-} FraModelFactsInfo;
+    uint64_t triangle_count;
+} FraModelStats;
 
 // A mesh of a model.
 typedef struct FraModelMeshInfo {
@@ -1694,8 +1694,12 @@ typedef struct FraFrameStats {
     uint32_t uploaded_instances;
     // How many frames the accumulated picture averages.
     uint32_t accumulated_frames;
-    // Ray traced: how many meshes had their acceleration structure built or refitted for the last frame.
+    // Ray traced: how many meshes had their acceleration structure built for the last frame.
     uint32_t traced_mesh_builds;
+    // Ray traced: how many deformed meshes had theirs refitted.
+    uint32_t traced_mesh_refits;
+    // Ray traced: 1 if the structure over all instances was built or refitted, and 0 if nothing had moved.
+    uint32_t traced_scene_updates;
     // The rays that were traced.
     uint64_t rays;
 } FraFrameStats;
@@ -2123,7 +2127,7 @@ FraStatus fra_renderer_set_outline(struct FraRenderer *renderer,
 
 // The size of one cell of text in whole pixels: about 0.6 and 1.2 times `font_size`. Box-drawing and block characters
 // fill a cell exactly.
-FraStatus fra_text_get_cell(float font_size, float *out_width, float *out_height);
+FraStatus fra_text_get_cell_size(float font_size, float *out_width, float *out_height);
 
 // The size of the cells that a string takes, in pixels.
 FraStatus fra_text_get_size(float font_size, const char *string, float *out_width, float *out_height);
@@ -2299,11 +2303,11 @@ FraStatus fra_model_info_init(struct FraModelInfo *info, size_t size);
 // Describes a model.
 FraStatus fra_model_get_info(const struct FraModel *model, struct FraModelInfo *out_info);
 
-// Prepares the struct to be filled. `size` is `sizeof *info`.
-FraStatus fra_model_facts_info_init(struct FraModelFactsInfo *info, size_t size);
+// Prepares the struct to be filled. `size` is `sizeof *stats`.
+FraStatus fra_model_stats_init(struct FraModelStats *stats, size_t size);
 
 // Counts what a model's scene holds.
-FraStatus fra_model_get_facts_info(const struct FraModel *model, struct FraModelFactsInfo *out_info);
+FraStatus fra_model_get_stats(const struct FraModel *model, struct FraModelStats *out_stats);
 
 // The least and greatest coordinates of the scene's vertices at rest, skinned but not morphed. `out_min`
 // and `out_max` are 3 floats each, and are zeros if the scene draws nothing.
@@ -2434,7 +2438,9 @@ FraStatus fra_placement_set_transform(struct FraPlacement *placement, const floa
 FraStatus fra_placement_get_node_transform(const struct FraPlacement *placement, uint32_t node, float *out_transform);
 
 // Node to world, as it is now. `out_transform` is 16 floats.
-FraStatus fra_placement_get_node_world(const struct FraPlacement *placement, uint32_t node, float *out_transform);
+FraStatus fra_placement_get_node_world_transform(const struct FraPlacement *placement,
+                                                 uint32_t node,
+                                                 float *out_transform);
 
 // Moves a node within its parent, and its descendants with it. A joint deforms its skin. A clip that moves
 // the node overrides this at the next update. `transform` is 16 floats.

@@ -333,9 +333,9 @@ pub unsafe extern "C" fn fra_renderer_set_outline(
 /// The size of one cell of text in whole pixels: about 0.6 and 1.2 times `font_size`. Box-drawing and block characters
 /// fill a cell exactly.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn fra_text_get_cell(font_size: f32, out_width: *mut f32, out_height: *mut f32) -> Status {
+pub unsafe extern "C" fn fra_text_get_cell_size(font_size: f32, out_width: *mut f32, out_height: *mut f32) -> Status {
     // SAFETY: the header's rule for pointers.
-    guard("fra_text_get_cell", || unsafe { write_size(crate::text_cell(font_size)?, out_width, out_height) })
+    guard("fra_text_get_cell_size", || unsafe { write_size(crate::text_cell(font_size)?, out_width, out_height) })
 }
 
 /// The size of the cells that a string takes, in pixels.

@@ -94,52 +94,52 @@ pub unsafe extern "C" fn fra_model_get_info(model: *const Model, out_info: *mut 
 #[derive_ReprC]
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
-pub struct ModelFactsInfo {
+pub struct ModelStats {
     /// The size of this struct in bytes, which its init function sets.
     pub size: u32,
     /// The instances that placing it adds, points and lines included.
-    pub mesh_instances: u32,
+    pub instance_count: u32,
     /// The distinct materials of those instances, without the default one.
-    pub materials: u32,
+    pub material_count: u32,
     /// Point, spot and directional lights.
-    pub lights: u32,
+    pub light_count: u32,
     /// Rectangular lights.
-    pub area_lights: u32,
+    pub area_light_count: u32,
     /// Nodes with a camera.
-    pub cameras: u32,
+    pub camera_count: u32,
     /// All the clips of the file.
-    pub animations: u32,
+    pub clip_count: u32,
     /// The distinct skins on the scene's nodes.
-    pub skins: u32,
+    pub skin_count: u32,
     /// Triangles drawn over all instances, degenerate ones included.
-    pub triangles: u64,
+    pub triangle_count: u64,
 }
 
-descriptor!(ModelFactsInfo);
+descriptor!(ModelStats);
 
-/// Prepares the struct to be filled. `size` is `sizeof *info`.
+/// Prepares the struct to be filled. `size` is `sizeof *stats`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn fra_model_facts_info_init(info: *mut ModelFactsInfo, size: usize) -> Status {
+pub unsafe extern "C" fn fra_model_stats_init(stats: *mut ModelStats, size: usize) -> Status {
     // SAFETY: the header's rule for pointers.
-    unsafe { init("fra_model_facts_info_init", info, size) }
+    unsafe { init("fra_model_stats_init", stats, size) }
 }
 
 /// Counts what a model's scene holds.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn fra_model_get_facts_info(model: *const Model, out_info: *mut ModelFactsInfo) -> Status {
+pub unsafe extern "C" fn fra_model_get_stats(model: *const Model, out_stats: *mut ModelStats) -> Status {
     // SAFETY: the header's rule for pointers.
-    guard("fra_model_get_facts_info", || unsafe {
+    guard("fra_model_get_stats", || unsafe {
         let model = owner("model", model)?;
         let facts = model.facts();
-        out_struct("out_info", out_info)?.write(ModelFactsInfo {
-            mesh_instances: facts.mesh_instances as u32,
-            materials: facts.materials as u32,
-            lights: facts.lights as u32,
-            area_lights: facts.area_lights as u32,
-            cameras: facts.cameras as u32,
-            animations: facts.animations as u32,
-            skins: facts.skins as u32,
-            triangles: facts.triangles,
+        out_struct("out_stats", out_stats)?.write(ModelStats {
+            instance_count: facts.mesh_instances as u32,
+            material_count: facts.materials as u32,
+            light_count: facts.lights as u32,
+            area_light_count: facts.area_lights as u32,
+            camera_count: facts.cameras as u32,
+            clip_count: facts.animations as u32,
+            skin_count: facts.skins as u32,
+            triangle_count: facts.triangles,
             ..Default::default()
         });
         Ok(())

@@ -82,13 +82,13 @@ pub unsafe extern "C" fn fra_placement_get_node_transform(
 
 /// Node to world, as it is now. `out_transform` is 16 floats.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn fra_placement_get_node_world(
+pub unsafe extern "C" fn fra_placement_get_node_world_transform(
     placement: *const Placement,
     node: u32,
     out_transform: *mut f32,
 ) -> Status {
     // SAFETY: the header's rule for pointers.
-    guard("fra_placement_get_node_world", || unsafe {
+    guard("fra_placement_get_node_world_transform", || unsafe {
         let transform = owner("placement", placement)?.node_world(node as usize)?;
         out_floats("out_transform", out_transform)?.write(transform.to_cols_array());
         Ok(())

@@ -1,5 +1,6 @@
 //! Tests that enter as users do. They are one binary, which is linked once.
 
+mod bindings;
 mod c_examples;
 mod commands;
 mod culling;

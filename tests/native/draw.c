@@ -35,7 +35,7 @@ static void flat(void) {
 
     float width, height, cell_width, cell_height;
     OK(fra_text_get_size(20, "a█", &width, &height));
-    OK(fra_text_get_cell(20, &cell_width, &cell_height));
+    OK(fra_text_get_cell_size(20, &cell_width, &cell_height));
     assert(width == 2 * cell_width && height == cell_height);
     OK(fra_renderer_draw_text(renderer, SIZE / 2 + 1 - width, SIZE / 2, 20, RED, "a█"));
     assert(center() == 255);

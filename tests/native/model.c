@@ -50,7 +50,7 @@ static FraModel *load_from_memory(void) {
 
 static void inspect(const FraModel *model) {
     FraModelInfo info;
-    FraModelFactsInfo facts;
+    FraModelStats stats;
     FraNodeInfo node;
     FraPrimitiveInfo primitive;
     FraClipInfo clip;
@@ -66,9 +66,9 @@ static void inspect(const FraModel *model) {
     EXPECT(info.node_count == 3 && info.light_count == 1 && info.warning_count == 1 && !info.generator);
     OK(fra_model_get_warning(model, 0, &text));
     EXPECT(strstr(text, "gone.png"));
-    OK(fra_model_facts_info_init(&facts, sizeof facts));
-    OK(fra_model_get_facts_info(model, &facts));
-    EXPECT(facts.triangles == 2 && facts.area_lights == 1 && facts.cameras == 1);
+    OK(fra_model_stats_init(&stats, sizeof stats));
+    OK(fra_model_get_stats(model, &stats));
+    EXPECT(stats.triangle_count == 2 && stats.area_light_count == 1 && stats.camera_count == 1);
     OK(fra_model_get_bounds(model, min, max));
     EXPECT(min[1] == 0 && max[1] == 2);
 

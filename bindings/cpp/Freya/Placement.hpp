@@ -1,0 +1,71 @@
+// One appearance of a model in a scene.
+#pragma once
+
+#include "Camera.hpp"
+#include "Light.hpp"
+
+namespace fra {
+
+/// Each change reaches the scene before its call returns. Its instances outlive it, unless it is removed.
+class Placement : public detail::UniqueObject<FraPlacement> {
+public:
+    using UniqueObject::UniqueObject;
+
+    /// Takes its instances out of the scene, for good.
+    void Remove() { Call(fra_placement_remove); }
+
+    /// Model to world.
+    glm::mat4 GetTransform() const { return Ask<glm::mat4>(fra_placement_get_transform); }
+    void SetTransform(const glm::mat4& transform) { Call(fra_placement_set_transform, transform); }
+
+    /// Node to parent.
+    glm::mat4 GetNodeTransform(uint32_t node) const { return Ask<glm::mat4>(fra_placement_get_node_transform, node); }
+
+    glm::mat4 GetNodeWorldTransform(uint32_t node) const {
+        return Ask<glm::mat4>(fra_placement_get_node_world_transform, node);
+    }
+
+    void SetNodeTransform(uint32_t node, const glm::mat4& transform) {
+        Call(fra_placement_set_node_transform, node, transform);
+    }
+
+    void SetNodeTransforms(Span<uint32_t> nodes, Span<glm::mat4> transforms) {
+        detail::CheckLengths("SetNodeTransforms", nodes.size(), transforms.size());
+        Call(fra_placement_set_node_transforms, nodes.data(), detail::Array(transforms.data()), nodes.size());
+    }
+
+    void SetNodeWeights(uint32_t node, Span<float> weights) {
+        Call(fra_placement_set_node_weights, node, weights.data(), weights.size());
+    }
+
+    bool IsNodeVisible(uint32_t node) const { return Ask<bool>(fra_placement_get_node_visible, node); }
+    void SetNodeVisible(uint32_t node, bool visible) { Call(fra_placement_set_node_visible, node, visible); }
+
+    /// These two are valid until the placement is removed or destroyed.
+    std::span<const InstanceHandle> GetInstances() const {
+        return Borrow<InstanceHandle, uint64_t>(fra_placement_get_instances);
+    }
+
+    std::span<const InstanceHandle> GetNodeInstances(uint32_t node) const {
+        return Borrow<InstanceHandle, uint64_t>(fra_placement_get_node_instances, node);
+    }
+
+    /// The node that an instance was made for, as after a pick.
+    std::optional<uint32_t> FindNode(InstanceHandle id) const { return Find(fra_placement_find_node, id); }
+
+    /// The model's lights and cameras, in the world as they are now.
+    Light GetLight(uint32_t light) const { return Ask<Light>(fra_placement_get_light, light); }
+    Camera GetCamera(uint32_t camera) const { return Ask<Camera>(fra_placement_get_camera, camera); }
+
+    void Play(uint32_t clip, bool looping = true) { Call(fra_placement_play, clip, looping); }
+    void CrossFade(uint32_t clip, bool looping, float seconds) { Call(fra_placement_cross_fade, clip, looping, seconds); }
+    void Seek(float seconds) { Call(fra_placement_seek, seconds); }
+    void SetSpeed(float speed) { Call(fra_placement_set_speed, speed); }
+    void Stop() { Call(fra_placement_stop); }
+
+    /// Advances the animation.
+    void Update(float seconds) { Call(fra_placement_update, seconds); }
+    PlaybackInfo GetPlaybackInfo() const { return Ask<PlaybackInfo>(fra_placement_get_playback_info); }
+};
+
+}  // namespace fra

@@ -1,0 +1,124 @@
+// An engine's meshes, textures and materials. Any thread may call a pool, also while frames are being rendered.
+#pragma once
+
+#include "Object.hpp"
+
+namespace fra {
+
+class Model;
+
+/// An axis-aligned box.
+struct Bounds {
+    glm::vec3 min{}, max{};
+};
+
+/// A corner of a mesh. An attribute that no vertex sets is left out of the mesh.
+struct Vertex {
+    glm::vec3 position{};
+    /// Without normals, triangles are shaded flat.
+    glm::vec3 normal{};
+    /// (0, 0) is a texture's top left.
+    glm::vec2 texCoord{};
+    /// Multiplies the base colour.
+    glm::vec4 color{1.0f};
+    /// The last component is the bitangent's sign.
+    glm::vec4 tangent{};
+};
+
+class MeshPool : public detail::Object<FraEngine> {
+public:
+    using Object::Object;
+
+    /// Triangles, counter-clockwise from the front. Without indices, the vertices are taken in order.
+    MeshHandle CreateMesh(Span<Vertex> vertices, Span<uint32_t> indices = {}) {
+        const auto normals = Pack(vertices, &Vertex::normal), uvs = Pack(vertices, &Vertex::texCoord);
+        const auto colors = Pack(vertices, &Vertex::color), tangents = Pack(vertices, &Vertex::tangent);
+        const auto positions = Pack(vertices, &Vertex::position, true);
+        const auto data = [](const std::vector<float>& values) { return values.empty() ? nullptr : values.data(); };
+        return CreateMesh(MeshDesc{.vertexCount = static_cast<uint32_t>(vertices.size()),
+                                   .indexCount = static_cast<uint32_t>(indices.size()),
+                                   .positions = data(positions),
+                                   .normals = data(normals),
+                                   .tangents = data(tangents),
+                                   .uvs0 = data(uvs),
+                                   .colors = data(colors),
+                                   .indices = indices.data()});
+    }
+
+    /// With an array for each attribute, and with skins, morph targets and levels of detail.
+    template <std::same_as<MeshDesc> Desc = MeshDesc>
+    MeshHandle CreateMesh(const Desc& desc) {
+        return Ask<MeshHandle>(fra_engine_create_mesh, desc);
+    }
+
+    /// Loads a glTF file, and makes its meshes, textures and materials.
+    inline Model CreateModelFromFile(const std::filesystem::path& path, const LoadDesc& desc = {});
+
+    /// Around its vertices at rest, in object space.
+    Bounds GetMeshBounds(MeshHandle mesh) const {
+        Bounds bounds;
+        bounds.max = Ask<glm::vec3>(fra_engine_get_mesh_bounds, mesh, glm::value_ptr(bounds.min));
+        return bounds;
+    }
+
+    /// Its instances draw nothing from then on.
+    void DestroyMesh(MeshHandle mesh) { Call(fra_engine_destroy_mesh, mesh); }
+
+private:
+    template <class Vector>
+    static std::vector<float> Pack(Span<Vertex> vertices, Vector Vertex::*attribute, bool required = false) {
+        std::vector<float> values;
+        const auto isSet = [&](const Vertex& vertex) { return vertex.*attribute != Vertex().*attribute; };
+        if (!required && std::none_of(vertices.begin(), vertices.end(), isSet)) return values;
+        values.reserve(vertices.size() * Vector::length());
+        for (const Vertex& vertex : vertices)
+            for (int axis = 0; axis < Vector::length(); axis++) values.push_back((vertex.*attribute)[axis]);
+        return values;
+    }
+};
+
+class TexturePool : public detail::Object<FraEngine> {
+public:
+    using Object::Object;
+
+    /// From texels, the top row first. `byteCount` must be exactly what `desc` describes.
+    TextureHandle CreateTexture(const TextureDesc& desc, const void* texels, size_t byteCount) {
+        return Ask<TextureHandle>(fra_engine_create_texture, desc, texels, byteCount);
+    }
+
+    /// From a PNG, JPEG, WebP or KTX2 file. Normal and roughness maps are ColorSpace::Linear.
+    TextureHandle CreateTextureFromFile(const std::filesystem::path& path, ColorSpace colorSpace = ColorSpace::Srgb) {
+        return Ask<TextureHandle>(fra_engine_create_texture_from_file, path, colorSpace);
+    }
+
+    /// From the bytes of such a file.
+    TextureHandle CreateTextureFromMemory(const void* bytes, size_t count, ColorSpace colorSpace = ColorSpace::Srgb) {
+        return Ask<TextureHandle>(fra_engine_create_texture_from_memory, bytes, count, colorSpace);
+    }
+
+    TextureHandle CreateTextureFromMemory(Span<uint8_t> bytes, ColorSpace colorSpace = ColorSpace::Srgb) {
+        return CreateTextureFromMemory(bytes.data(), bytes.size(), colorSpace);
+    }
+
+    /// Also takes it out of the materials that use it.
+    void DestroyTexture(TextureHandle texture) { Call(fra_engine_destroy_texture, texture); }
+};
+
+class MaterialPool : public detail::Object<FraEngine> {
+public:
+    using Object::Object;
+
+    MaterialHandle Create(const MaterialCreateInfo& info = {}) {
+        return Ask<MaterialHandle>(fra_engine_create_material, info);
+    }
+
+    MaterialCreateInfo Get(MaterialHandle id) const { return Ask<MaterialCreateInfo>(fra_engine_get_material, id); }
+
+    /// Replaces every field, for all of its instances.
+    void Update(MaterialHandle id, const MaterialCreateInfo& info) { Call(fra_engine_update_material, id, info); }
+
+    /// Its instances get the default material.
+    void Destroy(MaterialHandle id) { Call(fra_engine_destroy_material, id); }
+};
+
+}  // namespace fra

@@ -1,0 +1,65 @@
+// The retained list of instances.
+#pragma once
+
+#include "Object.hpp"
+
+namespace fra {
+
+class Renderer;
+
+/// It needs no engine, any number of renderers can show it, and any thread may call it.
+class Scene : public detail::UniqueObject<FraScene> {
+public:
+    using Instance = SceneInstance;
+    using InstanceId = InstanceHandle;
+
+    Scene() : UniqueObject(detail::Make(fra_scene_destroy, fra_scene_create)) {}
+
+    InstanceHandle Add(const Instance& instance) { return Ask<InstanceHandle>(fra_scene_add, instance); }
+
+    /// Adds all of them, or none.
+    std::vector<InstanceHandle> AddMany(Span<Instance> instances) {
+        std::vector<InstanceHandle> ids(instances.size());
+        Call(fra_scene_add_many, detail::ToC(instances).data(), ids.size(), reinterpret_cast<uint64_t*>(ids.data()));
+        return ids;
+    }
+
+    void Remove(InstanceHandle id) { Call(fra_scene_remove, id); }
+    void Clear() { Call(fra_scene_clear); }
+
+    size_t GetCount() const { return Ask<size_t>(fra_scene_get_count); }
+    std::vector<InstanceHandle> GetIds() const { return List<InstanceHandle>(fra_scene_get_ids, GetCount()); }
+    bool Contains(InstanceHandle id) const { return Ask<bool>(fra_scene_contains, id); }
+
+    /// A copy, which Update puts back.
+    Instance Get(InstanceHandle id) const { return Ask<Instance>(fra_scene_get, id); }
+    void Update(InstanceHandle id, const Instance& instance) { Call(fra_scene_update, id, instance); }
+
+    void SetTransform(InstanceHandle id, const glm::mat4& transform) { Call(fra_scene_set_transform, id, transform); }
+
+    /// Moves all of them, or none.
+    void SetTransforms(Span<InstanceHandle> ids, Span<glm::mat4> transforms) {
+        detail::CheckLengths("SetTransforms", ids.size(), transforms.size());
+        Call(fra_scene_set_transforms, detail::Array(ids.data()), detail::Array(transforms.data()), ids.size());
+    }
+
+    void SetVisible(InstanceHandle id, bool visible) { Call(fra_scene_set_visible, id, visible); }
+    void SetMobility(InstanceHandle id, Mobility mobility) { Call(fra_scene_set_mobility, id, mobility); }
+    void SetMesh(InstanceHandle id, MeshHandle mesh) { Call(fra_scene_set_mesh, id, mesh); }
+    void SetMaterial(InstanceHandle id, MaterialHandle material) { Call(fra_scene_set_material, id, material); }
+
+    /// Each matrix takes the mesh at rest to the instance's object space.
+    void SetJointMatrices(InstanceHandle id, Span<glm::mat4> matrices) {
+        Call(fra_scene_set_joint_matrices, id, detail::Array(matrices.data()), matrices.size());
+    }
+
+    void SetMorphWeights(InstanceHandle id, Span<float> weights) {
+        Call(fra_scene_set_morph_weights, id, weights.data(), weights.size());
+    }
+
+    /// Has the renderer show the scene as it is now. Only what changed since its last upload is sent.
+    inline void Upload(Renderer& renderer) const;
+    void Upload(const std::shared_ptr<Renderer>& renderer) const { Upload(*renderer); }
+};
+
+}  // namespace fra

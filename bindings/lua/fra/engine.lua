@@ -1,0 +1,161 @@
+-- The engine and its pools.
+local ffi = require("ffi")
+local arrays = require("fra.arrays")
+local classes = require("fra.classes")
+local enums = require("fra.enums")
+local library = require("fra.library")
+local object = require("fra.object")
+local shapes = require("fra.shapes")
+local structs = require("fra.structs")
+
+local C, check = library.C, library.check
+
+---@class fra.Engine
+local Engine = classes.Engine
+
+--- Opens a Vulkan device. What it makes keeps the device alive.
+---@param desc? fra.EngineDesc
+---@return fra.Engine
+function Engine.new(desc)
+    local self = object.new(Engine, "FraEngine", C.fra_engine_destroy)
+    check(C.fra_engine_create(structs.EngineDesc:to_c(desc or {}), self._box))
+    return self
+end
+
+--- Lets go of the engine. Its renderers go on working, and its pools do not.
+function Engine:Destroy()
+    object.destroy(self)
+end
+
+---@return fra.MeshPool
+function Engine:GetMeshPool()
+    return object.part(classes.MeshPool, self)
+end
+
+---@return fra.TexturePool
+function Engine:GetTexturePool()
+    return object.part(classes.TexturePool, self)
+end
+
+---@return fra.MaterialPool
+function Engine:GetMaterialPool()
+    return object.part(classes.MaterialPool, self)
+end
+
+---@class fra.Vertex
+---@field position fra.vec3|number[]
+---@field normal? fra.vec3|number[]
+---@field texCoord? fra.vec2|number[]
+---@field color? fra.vec4|number[]
+---@field tangent? fra.vec4|number[]
+
+local VERTEX_FIELDS = { position = "positions", normal = "normals", texCoord = "uvs0", color = "colors" }
+VERTEX_FIELDS.tangent = "tangents"
+
+local ATTRIBUTES = { positions = shapes.vec3, normals = shapes.vec3, tangents = shapes.vec4, colors = shapes.vec4 }
+ATTRIBUTES.uvs0, ATTRIBUTES.uvs1 = shapes.vec2, shapes.vec2
+
+--- The first vertex says which attributes there are.
+---@param vertices fra.Vertex[]
+---@param indices? fra.Array
+---@return fra.MeshDesc
+local function describe(vertices, indices)
+    local desc = { indices = indices }
+    for field in pairs(vertices[1]) do
+        local values = {}
+        for index, vertex in ipairs(vertices) do
+            values[index] = vertex[field] or library.fail(("vertex %d has no %s"):format(index, field))
+        end
+        desc[VERTEX_FIELDS[field] or library.fail("Vertex has no field " .. tostring(field))] = values
+    end
+    return desc
+end
+
+---@class fra.MeshPool
+local MeshPool = classes.MeshPool
+
+--- Adds a mesh from a list of vertices, or from an array for each attribute. Counts follow from the arrays, and
+--- indices start at 0. `morphTargets` and `lods` are lists of tables with the C structs' arrays.
+---@param desc fra.MeshDesc|fra.Vertex[]
+---@param indices? fra.Array # With a list of vertices.
+---@return fra.MeshHandle
+function MeshPool:CreateMesh(desc, indices)
+    desc = desc[1] and describe(desc, indices) or desc
+    -- C structs do not keep what they point at alive, so `kept` does.
+    local fields, kept = structs.MeshDesc.class.new(desc), {}
+    local function keep(array, count)
+        kept[#kept + 1] = array
+        return array, count
+    end
+    local function take(owner, name, element, shape, count)
+        if owner[name] == nil then
+            return nil, 0
+        end
+        return keep(arrays.argument(element, shape)(owner[name], name, count))
+    end
+
+    local count = select(2, take(desc, "positions", "float", shapes.vec3, desc.vertexCount))
+    fields.vertexCount = count
+    for name, shape in pairs(ATTRIBUTES) do
+        fields[name] = take(desc, name, "float", shape, count)
+    end
+    fields.joints = take(desc, "joints", "uint16_t", nil, count * 4 * fields.jointSets)
+    fields.weights = take(desc, "weights", "float", shapes.vec4, count * fields.jointSets)
+    fields.indices, fields.indexCount = take(desc, "indices", "uint32_t", nil, desc.indexCount)
+
+    local targets, lods = desc.morphTargets or {}, desc.lods or {}
+    fields.morphTargets, fields.morphTargetCount = keep(ffi.new("FraMorphTargetDesc[?]", #targets), #targets)
+    for index, target in ipairs(targets) do
+        for name in pairs(target) do
+            fields.morphTargets[index - 1][name] = take(target, name, "float", shapes.vec3, count)
+        end
+    end
+    fields.lods, fields.lodCount = keep(ffi.new("FraMeshLodDesc[?]", #lods), #lods)
+    for index, lod in ipairs(lods) do
+        local c = fields.lods[index - 1]
+        c.indices, c.index_count = take(lod, "indices", "uint32_t", nil, lod.indexCount)
+        c.error = lod.error or 0
+    end
+
+    local mesh = ffi.new("FraMeshId[1]")
+    check(C.fra_engine_create_mesh(self._box[0], structs.MeshDesc:to_c(fields), mesh))
+    return tonumber(mesh[0])
+end
+-- Compiled code may let go of `kept` before the call.
+jit.off(MeshPool.CreateMesh, true)
+
+--- Loads a glTF file, and makes its meshes, textures and materials.
+---@param path string
+---@param desc? fra.LoadDesc
+---@return fra.Model
+function MeshPool:CreateModelFromFile(path, desc)
+    local model = classes.Model.Load(path, desc)
+    model:Upload(self._owner)
+    model._engine = self._owner
+    return model
+end
+
+---@class fra.TexturePool
+local TexturePool = classes.TexturePool
+
+--- Adds a texture from texels, the top row first.
+---@param desc fra.TextureDesc
+---@param texels string|ffi.cdata*
+---@param byteCount? integer
+---@return fra.TextureHandle
+function TexturePool:CreateTexture(desc, texels, byteCount)
+    local texture, bytes, count = ffi.new("FraTextureId[1]"), arrays.bytes(texels, "texels", byteCount)
+    check(C.fra_engine_create_texture(self._box[0], structs.TextureDesc:to_c(desc), bytes, count, texture))
+    return tonumber(texture[0])
+end
+
+--- Adds a texture from the bytes of a PNG, JPEG, WebP or KTX2 file.
+---@param file string|ffi.cdata*
+---@param colorSpace? fra.ColorSpace # Srgb by default.
+---@return fra.TextureHandle
+function TexturePool:CreateTextureFromMemory(file, colorSpace)
+    local texture, bytes, count = ffi.new("FraTextureId[1]"), arrays.bytes(file, "file")
+    colorSpace = colorSpace or enums.ColorSpace.Srgb
+    check(C.fra_engine_create_texture_from_memory(self._box[0], bytes, count, colorSpace, texture))
+    return tonumber(texture[0])
+end

@@ -1,0 +1,163 @@
+-- glTF files, and their appearances in scenes. Nodes, clips and the rest have the file's indices, from 0.
+local ffi = require("ffi")
+local arrays = require("fra.arrays")
+local classes = require("fra.classes")
+local library = require("fra.library")
+local mat4 = require("fra.matrix")
+local object = require("fra.object")
+local shapes = require("fra.shapes")
+local structs = require("fra.structs")
+
+local C, check = library.C, library.check
+local matrix_in, matrices_in = shapes.mat4:argument(), arrays.argument("float", shapes.mat4)
+local nodes_in, floats_in = arrays.argument("uint32_t"), arrays.argument("float")
+
+--- Makes a call during which Fra calls Lua. An error must not unwind through Fra, so it is raised afterwards.
+---@param desc fra.LoadDesc
+---@param call fun(c: ffi.cdata*): fra.Status
+local function with_callbacks(desc, call)
+    local fields, made, failures = structs.LoadDesc.class.new(desc), {}, {}
+    local function callback(c_type, body)
+        made[#made + 1] = ffi.cast(c_type, function(...)
+            if #failures == 0 then
+                local finished, failure = pcall(body, ...)
+                failures[1] = not finished and { failure } or nil
+            end
+        end)
+        return made[#made]
+    end
+    fields.progress = desc.progress and callback("FraProgressCallback", function(_, share) desc.progress(share) end)
+    fields.readFile = desc.readFile and callback("FraReadFileCallback", function(_, path, out_bytes, out_count)
+        -- Kept, since Fra copies it after this returns.
+        made.file = desc.readFile(ffi.string(path))
+        if made.file then
+            out_bytes[0], out_count[0] = made.file, #made.file
+        end
+    end)
+
+    local finished, result = pcall(function() return (call(structs.LoadDesc:to_c(fields))) end)
+    for _, each in ipairs(made) do
+        each:free()
+    end
+    if failures[1] or not finished then
+        error(failures[1] and failures[1][1] or result, 0)
+    end
+    check(result)
+end
+
+---@class fra.Model
+local Model = classes.Model
+
+--- Reads a .gltf or .glb file, without an engine.
+---@param path string
+---@param desc? fra.LoadDesc
+---@return fra.Model
+function Model.Load(path, desc)
+    local self = object.new(Model, "FraModel", C.fra_model_destroy)
+    with_callbacks(desc or {}, function(c) return (C.fra_model_load(path, c, self._box)) end)
+    return self
+end
+
+---@param name string # Stands for the file in messages.
+---@param file string|ffi.cdata*
+---@param desc? fra.LoadDesc
+---@return fra.Model
+function Model.LoadFromMemory(name, file, desc)
+    local self, bytes, count = object.new(Model, "FraModel", C.fra_model_destroy), arrays.bytes(file, "file")
+    with_callbacks(desc or {}, function(c) return (C.fra_model_load_from_memory(name, bytes, count, c, self._box)) end)
+    return self
+end
+
+--- Its placements, and the instances that were placed, keep what they need.
+function Model:Destroy()
+    object.destroy(self)
+end
+
+--- Makes its meshes, textures and materials, unless the engine has them.
+---@param engine fra.Engine
+---@param progress? fun(share: number)
+function Model:Upload(engine, progress)
+    with_callbacks({ progress = progress }, function(c)
+        return (C.fra_model_upload(self._box[0], object.handle(engine, "engine"), c.progress, nil))
+    end)
+end
+
+-- C must never call back into compiled code.
+for _, caller in ipairs({ Model.Load, Model.LoadFromMemory, Model.Upload }) do
+    jit.off(caller, true)
+end
+
+--- Adds its instances to a scene, and uploads it first if need be. A model from `CreateModelFromFile` knows its
+--- engine, which may then be left out.
+---@param engine fra.Engine
+---@param scene fra.Scene
+---@param transform? fra.mat4|number[]
+---@return fra.Placement
+---@overload fun(self: fra.Model, scene: fra.Scene, transform?: fra.mat4|number[]): fra.Placement
+function Model:Place(engine, scene, transform)
+    if getmetatable(engine) == classes.Scene then
+        engine, scene, transform = self._engine, engine, scene
+    end
+    local placement = object.new(classes.Placement, "FraPlacement", C.fra_placement_destroy)
+    check(C.fra_model_place(self._box[0], object.handle(engine, "engine"), object.handle(scene, "scene"),
+        matrix_in(transform or mat4(), "transform"), placement._box))
+    return placement
+end
+
+--- The file's JSON.
+---@return string
+function Model:GetJson()
+    local bytes, count = ffi.new("const uint8_t *[1]"), ffi.new("size_t[1]")
+    check(C.fra_model_get_json(self._box[0], bytes, count))
+    return ffi.string(bytes[0], count[0])
+end
+
+--- A copy of a buffer's bytes, as the file has them.
+---@param buffer integer
+---@return string
+function Model:GetBuffer(buffer)
+    local bytes, count = ffi.new("const uint8_t *[1]"), ffi.new("size_t[1]")
+    check(C.fra_model_get_buffer(self._box[0], buffer, bytes, count))
+    return ffi.string(bytes[0], count[0])
+end
+
+---@class fra.Placement
+local Placement = classes.Placement
+
+--- Its instances stay in the scene as they are.
+function Placement:Destroy()
+    object.destroy(self)
+end
+
+--- Moves all of the nodes, or none.
+---@param nodes fra.Array
+---@param transforms fra.Array
+---@param count? integer # All by default.
+function Placement:SetNodeTransforms(nodes, transforms, count)
+    local c_nodes, node_count = nodes_in(nodes, "nodes", count)
+    local matrices, matrix_count = matrices_in(transforms, "transforms", count)
+    arrays.match(node_count, matrix_count)
+    check(C.fra_placement_set_node_transforms(self._box[0], c_nodes, matrices, node_count))
+end
+
+---@param node integer
+---@param weights fra.Array
+---@param count? integer
+function Placement:SetNodeWeights(node, weights, count)
+    check(C.fra_placement_set_node_weights(self._box[0], node, floats_in(weights, "weights", count)))
+end
+
+---@return fra.InstanceHandle[]
+function Placement:GetInstances()
+    local ids, count = ffi.new("const FraInstanceId *[1]"), ffi.new("size_t[1]")
+    check(C.fra_placement_get_instances(self._box[0], ids, count))
+    return arrays.list(ids[0], count[0])
+end
+
+---@param node integer
+---@return fra.InstanceHandle[]
+function Placement:GetNodeInstances(node)
+    local ids, count = ffi.new("const FraInstanceId *[1]"), ffi.new("size_t[1]")
+    check(C.fra_placement_get_node_instances(self._box[0], node, ids, count))
+    return arrays.list(ids[0], count[0])
+end

@@ -1,0 +1,86 @@
+-- Fragment shaders as stages of a frame.
+local arrays = require("fra.arrays")
+local classes = require("fra.classes")
+local library = require("fra.library")
+local object = require("fra.object")
+
+local C, check = library.C, library.check
+local words_in, inputs_in = arrays.argument("uint32_t"), arrays.argument("FraStageInput")
+local floats_in = arrays.argument("float")
+
+---@alias fra.IFrameStage fra.PostProcess
+
+---@class fra.PostProcess
+local PostProcess = classes.PostProcess
+
+--- Renderers that have it go on running it.
+function PostProcess:Destroy()
+    object.destroy(self)
+end
+
+---@param constants number[]|string|ffi.cdata* # A list is taken as floats.
+---@param byteCount? integer # For a C pointer.
+function PostProcess:SetPushConstants(constants, byteCount)
+    if type(constants) == "table" then
+        constants, byteCount = floats_in(constants, "constants"), #constants * 4
+    end
+    check(C.fra_custom_stage_set_push_constants(self._box[0], arrays.bytes(constants, "constants", byteCount)))
+end
+
+--- What `Renderer:InsertFrameStage` takes.
+---@return fra.IFrameStage
+function PostProcess:MakeStage()
+    return self
+end
+
+---@class fra.PostProcessBuilder
+local PostProcessBuilder = classes.PostProcessBuilder
+
+---@return fra.PostProcessBuilder
+function PostProcessBuilder.new()
+    return setmetatable({ _fragment = {}, _inputs = {}, _size = 0 }, PostProcessBuilder)
+end
+
+---@param name string
+---@return fra.PostProcessBuilder self
+function PostProcessBuilder:SetName(name)
+    self._name = name
+    return self
+end
+
+---@param fragment string|fra.Array # A SPIR-V file's path, or its words.
+---@return fra.PostProcessBuilder self
+function PostProcessBuilder:SetFragment(fragment)
+    self._fragment = fragment
+    return self
+end
+
+--- What the shader finds at bindings 0, 1 and so on of set 0.
+---@param inputs fra.PostProcessInput[]
+---@return fra.PostProcessBuilder self
+function PostProcessBuilder:SetInputs(inputs)
+    self._inputs = inputs
+    return self
+end
+
+---@param size integer # In bytes, up to 128.
+---@return fra.PostProcessBuilder self
+function PostProcessBuilder:SetPushConstantSize(size)
+    self._size = size
+    return self
+end
+
+--- Checks the shader against the inputs and the push constants.
+---@return fra.PostProcess
+function PostProcessBuilder:Build()
+    local stage = object.new(PostProcess, "FraCustomStage", C.fra_custom_stage_destroy)
+    local inputs, input_count = inputs_in(self._inputs, "inputs")
+    local name, size = self._name, self._size
+    if type(self._fragment) == "string" then
+        check(C.fra_custom_stage_create_from_file(name, self._fragment, inputs, input_count, size, stage._box))
+    else
+        local words, count = words_in(self._fragment, "fragment")
+        check(C.fra_custom_stage_create(name, words, count, inputs, input_count, size, stage._box))
+    end
+    return stage
+end

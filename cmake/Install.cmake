@@ -1,0 +1,30 @@
+# What `cmake --install` writes. The tree can be moved afterwards.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS ${targets} EXPORT Fra)
+install(FILES "${PROJECT_BINARY_DIR}/libfra.a" TYPE LIB)
+install(DIRECTORY include/ bindings/cpp/ TYPE INCLUDE)
+install(DIRECTORY bindings/lua/fra DESTINATION "${CMAKE_INSTALL_DATADIR}/lua/5.1")
+install(FILES LICENSE-APACHE LICENSE-MIT DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/fra")
+if(FRA_BUILD_PROGRAM)
+    install(PROGRAMS "${program}" TYPE BIN)
+endif()
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/Fra")
+install(EXPORT Fra NAMESPACE Fra:: FILE FraTargets.cmake DESTINATION "${package_folder}")
+write_basic_package_version_file(FraConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/FraConfig.cmake "${PROJECT_BINARY_DIR}/FraConfigVersion.cmake" DESTINATION "${package_folder}")
+
+# Paths start at the .pc file, because `cmake --install --prefix` chooses the prefix after this is written.
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" OUTPUT_VARIABLE pc_prefix)
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}" OUTPUT_VARIABLE pc_lib)
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}" OUTPUT_VARIABLE pc_include)
+list(JOIN system_libraries " -l" pc_private)
+set(pc_private "-l${pc_private}")
+set(pc_libs "-L\${libdir} -lfra")
+configure_file(cmake/fra.pc.in fra.pc @ONLY)
+# Where both libraries are, -lfra takes the shared one even with `pkg-config --static`.
+set(pc_libs "-L\${libdir} -l:libfra.a ${pc_private}")
+configure_file(cmake/fra.pc.in fra-static.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/fra.pc" "${PROJECT_BINARY_DIR}/fra-static.pc"
+    DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
