@@ -3,15 +3,10 @@
 #include "trace/lights.glsl"
 #include "trace/random.glsl"
 #include "trace/scatter.glsl"
+#include "trace/signals.glsl"
 
 // How many candidates come from the light tree and from emissive triangles: where a path starts, and later.
 const uvec2 FIRST_CANDIDATES = uvec2(8, 4), LATER_CANDIDATES = uvec2(2, 2);
-
-// Reflected light, apart for the denoiser.
-struct Reflected {
-    vec3 diffuse;
-    vec3 glossy;
-};
 
 struct Direct {
     Reflected certain; // from lights that need no shadow ray
@@ -64,7 +59,7 @@ Direct gather_direct(Brdf brdf, vec3 position, vec3 geometric_normal, vec4 chanc
             light.irradiance /= max(chance, 1e-30);
         } else if (candidate < emitters_end) {
             float step = float(candidate - tree_end), count = float(candidates.y);
-            uint bits = hash(random.own_seed + random.seed + random.index * 16 + candidate);
+            uint bits = hash(hash(random.seed + candidate) + random.index);
             vec2 choice = vec2((step + source.x) / count, fract(source.y + step * 0.618034));
             light = sample_emitter(position, choice, vec2(to_unit(bits), to_unit(hash(bits))), spread);
             light.irradiance /= count;
@@ -77,7 +72,7 @@ Direct gather_direct(Brdf brdf, vec3 position, vec3 geometric_normal, vec4 chanc
         float weight = dot(reflected.diffuse + reflected.glossy, vec3(1));
         if (!(weight > 0.0)) continue;
         if (!has_shadows || !light.casts_shadows) {
-            direct.certain = Reflected(direct.certain.diffuse + reflected.diffuse, direct.certain.glossy + reflected.glossy);
+            direct.certain = added(direct.certain, reflected);
             continue;
         }
         total += weight;
@@ -88,6 +83,6 @@ Direct gather_direct(Brdf brdf, vec3 position, vec3 geometric_normal, vec4 chanc
         }
         pick = min(pick < share ? pick / share : (pick - share) / (1.0 - share), ALMOST_ONE);
     }
-    direct.chosen = Reflected(direct.chosen.diffuse * (total / chosen_weight), direct.chosen.glossy * (total / chosen_weight));
+    direct.chosen = scaled(direct.chosen, vec3(total / chosen_weight));
     return direct;
 }

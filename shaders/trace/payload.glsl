@@ -3,6 +3,7 @@
 
 const uint MASK_SEEN = 1, MASK_CASTS_SHADOWS = 2;
 const uint NO_INSTANCE = ~0u;
+const float ENDLESS = 1e20;
 
 // Until something is hit, two fields tell the any-hit shader what to do with surfaces that are seen through.
 struct Hit {

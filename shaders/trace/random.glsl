@@ -1,13 +1,9 @@
 // Numbers that cover the unit square evenly: Sobol's first two dimensions, shuffled and scrambled anew for
 // each pair, after Burley's "Practical Hash-based Owen Scrambling".
 
-// The pixels of a block this wide share one sequence, and so between them cover it.
-const uint SAMPLE_BLOCK_BITS = 3;
-
 struct Random {
     uint index;
     uint seed; // of the sequence
-    uint own_seed; // moves a point within its stratum, so that blocks with the same sequence differ
 };
 
 uint hash(uint value) {
@@ -43,7 +39,6 @@ vec2 next_pair(inout Random random) {
     second ^= (second & 0x0f0f0f0fu) << 4;
     second ^= (second & 0x33333333u) << 2;
     second ^= (second & 0x55555555u) << 1;
-    uint seed = hash(random.seed), shift = hash(random.own_seed ^ seed);
-    return vec2(to_unit(scramble(first, seed) ^ shift >> SAMPLE_BLOCK_BITS),
-                to_unit(scramble(second, hash(seed)) ^ hash(shift) >> SAMPLE_BLOCK_BITS));
+    uint seed = hash(random.seed);
+    return vec2(to_unit(scramble(first, seed)), to_unit(scramble(second, hash(seed))));
 }

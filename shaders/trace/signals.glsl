@@ -5,6 +5,20 @@
 // part in its first half and the glossy one's in its second.
 #include "common/frame.glsl"
 
+// Reflected light, apart for the denoiser.
+struct Reflected {
+    vec3 diffuse;
+    vec3 glossy;
+};
+
+Reflected added(Reflected a, Reflected b) {
+    return Reflected(a.diffuse + b.diffuse, a.glossy + b.glossy);
+}
+
+Reflected scaled(Reflected light, vec3 factor) {
+    return Reflected(light.diffuse * factor, light.glossy * factor);
+}
+
 // The surface that a signal belongs to, as it appears from the camera: behind a mirror, if seen in one.
 struct Guide {
     bool exists;

@@ -1,5 +1,5 @@
-// Where a pixel's noisy paths start: what the camera's pass leaves for the paths' pass.
-#include "trace/rays.glsl"
+// Where a pixel's noisy paths start: what the camera's pass leaves for the first wave.
+#include "trace/facet.glsl"
 
 struct Start {
     Hit hit;
@@ -21,6 +21,10 @@ void store_start(StorageId hits, StorageId rays, ivec2 pixel, Start start) {
     imageStore(rgba32ui_images[rays], pixel, uvec4(pack_direction(start.direction), packHalf2x16(halves.xy), packHalf2x16(halves.zw), width | flags));
     if (start.lobes == 0) return;
     imageStore(rgba32ui_images[hits], pixel, uvec4(start.hit.instance, start.hit.triangle, floatBitsToUint(start.hit.weights)));
+}
+
+bool has_start(SampledId rays, ivec2 pixel) {
+    return (texelFetch(uint_textures[rays], pixel, 0).w & 15u) != 0;
 }
 
 Start load_start(SampledId hits, SampledId rays, ivec2 pixel) {

@@ -25,8 +25,8 @@ pub(crate) enum Contents {
         /// Whether it can be refitted. If not, it can be compacted.
         deforms: bool,
     },
-    /// `VkAccelerationStructureInstanceKHR` records. It can be refitted.
-    Instances { records: Address, count: u32 },
+    /// `VkAccelerationStructureInstanceKHR` records.
+    Instances { records: Address, count: u32, refits: bool },
 }
 
 impl Contents {
@@ -71,7 +71,8 @@ impl Contents {
         let (level, flags) = match self {
             Self::Triangles { deforms: false, .. } => (Level::BOTTOM_LEVEL, Flags::ALLOW_COMPACTION),
             Self::Triangles { deforms: true, .. } => (Level::BOTTOM_LEVEL, Flags::ALLOW_UPDATE),
-            Self::Instances { .. } => (Level::TOP_LEVEL, Flags::ALLOW_UPDATE),
+            Self::Instances { refits: false, .. } => (Level::TOP_LEVEL, Flags::empty()),
+            Self::Instances { refits: true, .. } => (Level::TOP_LEVEL, Flags::ALLOW_UPDATE),
         };
         let info =
             vk::AccelerationStructureBuildGeometryInfoKHR::default().ty(level).flags(flags | Flags::PREFER_FAST_TRACE);

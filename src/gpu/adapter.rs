@@ -209,6 +209,8 @@ impl Adapter {
         features.v12.shader_buffer_int64_atomics = capabilities.int64_atomics.into();
         features.acceleration.acceleration_structure = vk::TRUE;
         features.tracing.ray_tracing_pipeline = vk::TRUE;
+        // It comes with the extension.
+        features.tracing.ray_tracing_pipeline_trace_rays_indirect = vk::TRUE;
 
         let mut extensions = Vec::new();
         extensions.extend(capabilities.swapchain.then_some(khr::swapchain::NAME.as_ptr()));

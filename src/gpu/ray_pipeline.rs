@@ -8,7 +8,7 @@ use glam::UVec2;
 
 use super::device::Device;
 use super::pipelines::Module;
-use super::{Buffer, Commands, Doing, Gpu, Memory, Shader};
+use super::{Address, Buffer, Commands, Doing, Gpu, Memory, Shader};
 use crate::error::{Result, ensure};
 
 const POINT: vk::PipelineBindPoint = vk::PipelineBindPoint::RAY_TRACING_KHR;
@@ -134,16 +134,35 @@ impl Commands {
             Limit,
             "this device traces at most {most} pixels, not {width}x{height}"
         );
+        let [generation, miss, hit] = self.begin_rays(pipeline, push);
+        // SAFETY: a pipeline is bound, the regions lie in its table, and the size is within the limit.
+        unsafe {
+            pipeline.functions.cmd_trace_rays(self.raw, generation, miss, hit, &Default::default(), width, height, 1)
+        };
+        Ok(())
+    }
+
+    /// Runs it for as many points as three words say, whose buffer has been declared as read. Every device takes
+    /// a width of 8 million.
+    pub fn trace_rays_indirect<T: Pod>(&mut self, pipeline: &RayPipeline, push: &T, size: Address) {
+        let [generation, miss, hit] = self.begin_rays(pipeline, push);
+        // ash's own wrapper takes slices where Vulkan takes one region.
+        let (record, callable) = (pipeline.functions.fp().cmd_trace_rays_indirect_khr, Default::default());
+        // SAFETY: a pipeline is bound, the regions lie in its table, and the buffer is retired only after this recording.
+        unsafe { record(self.raw, generation, miss, hit, &callable, size.get()) };
+    }
+
+    fn begin_rays<'a, T: Pod>(
+        &mut self,
+        pipeline: &'a RayPipeline,
+        push: &T,
+    ) -> &'a [vk::StridedDeviceAddressRegionKHR; 3] {
         self.read(pipeline.table.as_ref().expect("made with the pipeline"));
         self.begin_pass();
         self.bind_sets(POINT);
         self.push(push);
-        let [generation, miss, hit] = &pipeline.regions;
-        // SAFETY: the regions lie in the table, and the pipeline is retired only after this recording.
-        unsafe {
-            self.device.raw.cmd_bind_pipeline(self.raw, POINT, pipeline.raw);
-            pipeline.functions.cmd_trace_rays(self.raw, generation, miss, hit, &Default::default(), width, height, 1);
-        }
-        Ok(())
+        // SAFETY: the buffer is recording, and the pipeline is retired only after this recording.
+        unsafe { self.device.raw.cmd_bind_pipeline(self.raw, POINT, pipeline.raw) };
+        &pipeline.regions
     }
 }

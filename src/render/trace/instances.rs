@@ -76,17 +76,15 @@ impl TracedInstances {
         frame.commands.dispatch_items(TRACE_INSTANCES_COMP, &StructureInstancesPush { records }, count)?;
         frame.commands.barrier();
 
-        let structure = match self.structure.take().filter(|structure| structure.capacity() >= count) {
+        let refits = count >= FEWEST_TO_REFIT;
+        let was_refittable = self.fitted.is_some_and(|fitted| fitted.slots >= FEWEST_TO_REFIT);
+        let structure = match self.structure.take().filter(|old| old.capacity() >= count && refits == was_refittable) {
             Some(structure) => structure,
             // Room to grow, so that a scene that gains an object a frame does not allocate every frame.
-            None => builder.create(&Contents::Instances { records, count: count + count / 4 + 16 })?,
+            None => builder.create(&Contents::Instances { records, count: count + count / 4 + 16, refits })?,
         };
-        builder.build(
-            frame.commands,
-            self.structure.insert(structure),
-            Contents::Instances { records, count },
-            refit,
-        )?;
+        let contents = Contents::Instances { records, count, refits };
+        builder.build(frame.commands, self.structure.insert(structure), contents, refit)?;
         frame.stats.traced_scene_updates += 1;
         builder.finish(frame.commands)
     }

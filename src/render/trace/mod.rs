@@ -5,6 +5,7 @@ mod geometry;
 mod instances;
 mod lights;
 mod parts;
+mod paths;
 mod rays;
 mod weights;
 

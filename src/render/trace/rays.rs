@@ -1,16 +1,15 @@
-//! The Trace stage. One pass follows the lines of sight, and a second the noisy paths from where they end.
-
-use glam::UVec2;
+//! The Trace stage. One pass follows the lines of sight, and then the noisy paths go on from where they end.
 
 use super::denoise::{Signals, raw_share};
 use super::instances::TracedInstances;
 use super::lights::SampledLights;
 use super::parts::TracedParts;
+use super::paths::{Launch, Paths};
 use super::{FOUR_WORDS, new_image};
 use crate::error::Result;
 use crate::gpu::shaders::{
-    CameraRaysPush, PATH_TILE, PathsPush, RAY_COUNTERS, TRACE_CAMERA_RGEN, TRACE_PATHS_RGEN, TRACE_SHADOW_RAHIT,
-    TRACE_SHADOW_RMISS, TRACE_SURFACE_RAHIT, TRACE_SURFACE_RCHIT, TRACE_SURFACE_RMISS, TraceConstants,
+    CameraRaysPush, RAY_COUNTERS, TRACE_CAMERA_RGEN, TRACE_PATHS_RAYS_RGEN, TRACE_SHADOW_RAHIT, TRACE_SHADOW_RMISS,
+    TRACE_SURFACE_RAHIT, TRACE_SURFACE_RCHIT, TRACE_SURFACE_RMISS, TraceConstants,
 };
 use crate::gpu::{Buffer, Builder, Image, Memory, RayKind, RayPipeline};
 use crate::render::frame::{FRAMES_IN_FLIGHT, Frame, Stage};
@@ -24,9 +23,10 @@ pub(in crate::render) struct Trace {
     /// Without any-hit shaders, and with them.
     pipelines: [Option<Pipelines>; 2],
     starts: Option<Starts>,
+    paths: Option<Paths>,
     counters: Option<Buffer>,
-    /// What the last frame in each slot counted.
-    counted: [Option<Buffer>; FRAMES_IN_FLIGHT],
+    /// What the last frame in each slot counted, and its pixels, whose first rays go uncounted.
+    counted: [Option<(Buffer, u32)>; FRAMES_IN_FLIGHT],
 }
 
 struct TracedScene {
@@ -67,7 +67,7 @@ impl Pipelines {
             },
             RayKind { miss: TRACE_SHADOW_RMISS, closest_hit: None, any_hit: has_any_hit.then_some(TRACE_SHADOW_RAHIT) },
         ];
-        let [camera, paths] = [TRACE_CAMERA_RGEN, TRACE_PATHS_RGEN].map(|generation| {
+        let [camera, paths] = [TRACE_CAMERA_RGEN, TRACE_PATHS_RAYS_RGEN].map(|generation| {
             RayPipeline::new(frame.gpu, frame.commands, generation.with([has_any_hit.into()]), &kinds)
         });
         Ok(Self { camera: camera?, paths: paths? })
@@ -75,9 +75,9 @@ impl Pipelines {
 }
 
 /// See `start.glsl`. Each has the main path's, then the side path's.
-struct Starts {
-    hits: [Image; 2],
-    rays: [Image; 2],
+pub(super) struct Starts {
+    pub hits: [Image; 2],
+    pub rays: [Image; 2],
 }
 
 impl Starts {
@@ -124,15 +124,17 @@ impl Stage for Trace {
         let counters = Buffer::at_least(&mut self.counters, frame.gpu, "ray counters", COUNTER_BYTES)?;
         frame.commands.fill(counters, 0);
         trace_camera(frame, &pipelines.camera, starts, counters)?;
-        trace_paths(frame, &pipelines.paths, starts, counters)?;
-        let counted = match &mut self.counted[frame.slot] {
-            Some(counted) => {
-                frame.stats.rays = counted.contents::<u32>().iter().copied().map(u64::from).sum();
+        let paths = Paths::for_frame(self.paths.take(), frame)?;
+        self.paths.insert(paths).trace(frame, &Launch { pipeline: &pipelines.paths, starts, counters })?;
+        let counted = match self.counted[frame.slot].take() {
+            Some((counted, pixels)) => {
+                frame.stats.rays = counted.contents::<u32>().iter().chain([&pixels]).copied().map(u64::from).sum();
                 counted
             }
-            none => none.insert(Buffer::new(frame.gpu, "ray counts", COUNTER_BYTES, Memory::Download)?),
+            None => Buffer::new(frame.gpu, "ray counts", COUNTER_BYTES, Memory::Download)?,
         };
-        frame.commands.copy(counters, 0, counted, 0, COUNTER_BYTES);
+        frame.commands.copy(counters, 0, &counted, 0, COUNTER_BYTES);
+        self.counted[frame.slot] = Some((counted, frame.size().element_product()));
         Ok(())
     }
 }
@@ -156,22 +158,4 @@ fn trace_camera(frame: &mut Frame, pipeline: &RayPipeline, starts: &Starts, coun
         push.albedos = commands.storage(&signals.albedos);
     }
     commands.trace_rays(pipeline, &push, size)
-}
-
-fn trace_paths(frame: &mut Frame, pipeline: &RayPipeline, starts: &Starts, counters: &Buffer) -> Result<()> {
-    let launch = frame.size().map(|side| side.next_multiple_of(PATH_TILE)) + UVec2::splat(PATH_TILE);
-    let (commands, targets) = (&mut *frame.commands, &*frame.targets);
-    let mut push = PathsPush {
-        ray_counters: commands.write(counters),
-        start_hits: starts.hits.each_ref().map(|image| commands.sampled(image)),
-        start_rays: starts.rays.each_ref().map(|image| commands.sampled(image)),
-        color: commands.storage(&targets.color),
-        ..PathsPush::default()
-    };
-    if let Some(signals) = &targets.signals {
-        push.albedos = commands.sampled(&signals.albedos);
-        push.signals = commands.storage(&signals.noisy);
-        push.certain = commands.storage(&signals.certain);
-    }
-    commands.trace_rays(pipeline, &push, launch)
 }

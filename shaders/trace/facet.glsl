@@ -1,0 +1,52 @@
+// What is known where a ray lands, and where the next one starts.
+#include "trace/payload.glsl"
+
+// A ray's footprint, which chooses mip levels.
+struct Cone {
+    float width;
+    float spread; // in radians
+};
+
+// The shape of the triangle around a hit.
+struct Facet {
+    TrianglePoint point;
+    float clearance; // how far off it a ray must start, for rounding not to bring it back
+    float curvature; // per metre, without a sign
+    float area; // in the world
+};
+
+Facet facet_at(Hit hit, vec3 direction, float width) {
+    mat4x3 transform = frame.instances.items[hit.instance].transform;
+    GpuPart part = part_of(hit.instance);
+    uvec3 corners = corners_of(part.mesh, hit.triangle);
+    mat3 positions = corner_positions(part.mesh, corners), linear = mat3(transform);
+    vec3 first = linear * (positions[1] - positions[0]), second = linear * (positions[2] - positions[0]);
+    vec3 across = cross(first, second), largest = max(abs(positions[0]), max(abs(positions[1]), abs(positions[2])));
+    vec3 magnitude = mat3(abs(linear[0]), abs(linear[1]), abs(linear[2])) * largest + abs(transform[3]);
+    Facet facet = Facet(exact_point(hit.instance, hit.triangle, hit.weights), max_component(magnitude) * 2e-6, 0.0, length(across) / 2.0);
+
+    if (part.material.value.present_maps != 0) {
+        // The axes of the ellipse in which the cone meets the triangle.
+        vec3 narrow = normalize_or(cross(direction, across), basis_around(direction)[0]) * width;
+        mat3 shape = mat3(vec3(0), first, second);
+        facet.point.weights_dx = weights_along(shape, narrow, direction) - vec3(1, 0, 0);
+        facet.point.weights_dy = weights_along(shape, cross(direction, narrow), direction) - vec3(1, 0, 0);
+    }
+    WordsPtr normals = part.mesh.value.normals;
+    if (!IS_NULL(normals)) {
+        vec3 normal = unpack_direction(normals.items[corners.x]);
+        float turn = distance(normal, unpack_direction(normals.items[corners.y])) + distance(normal, unpack_direction(normals.items[corners.z]));
+        facet.curvature = turn / max(length(first) + length(second), 1e-20);
+    }
+    return facet;
+}
+
+// Where a ray starts that leaves a surface in a direction.
+vec3 ray_start(Surface surface, Facet facet, vec3 direction) {
+    return surface.position + surface.geometric_normal * (dot(direction, surface.geometric_normal) < 0.0 ? -facet.clearance : facet.clearance);
+}
+
+// How far behind a curved mirror or lens the image of something at `distance` lies.
+float image_distance(float distance, float curvature) {
+    return distance / (1.0 + 2.0 * curvature * distance);
+}
