@@ -36,6 +36,7 @@ SHARED struct TraceConstants {
     // Each count of lights includes those before it. The rest are in the tree.
     LightsPtr lights;
     LightNodesPtr light_nodes;
+    uint key_shadows; // at most two
     uint key_lights; // shaded without noise wherever the camera sees
     uint punctual_lights;
     uint listed_lights; // weighed one by one at every surface
@@ -46,4 +47,5 @@ SHARED struct TraceConstants {
     uint gi_shadows;
     uint reflections_in_refraction;
     uint still_frames; // 0 unless frames are accumulated
+    uint padding;
 };

@@ -10,6 +10,8 @@ struct Cone {
 // The shape of the triangle around a hit.
 struct Facet {
     TrianglePoint point;
+    vec3 position;
+    vec3 normal; // to either side
     float clearance; // how far off it a ray must start, for rounding not to bring it back
     float curvature; // per metre, without a sign
     float area; // in the world
@@ -23,7 +25,9 @@ Facet facet_at(Hit hit, vec3 direction, float width) {
     vec3 first = linear * (positions[1] - positions[0]), second = linear * (positions[2] - positions[0]);
     vec3 across = cross(first, second), largest = max(abs(positions[0]), max(abs(positions[1]), abs(positions[2])));
     vec3 magnitude = mat3(abs(linear[0]), abs(linear[1]), abs(linear[2])) * largest + abs(transform[3]);
-    Facet facet = Facet(exact_point(hit.instance, hit.triangle, hit.weights), max_component(magnitude) * 2e-6, 0.0, length(across) / 2.0);
+    vec3 position = transform * vec4(positions[0] + mat2x3(positions[1] - positions[0], positions[2] - positions[0]) * hit.weights, 1);
+    Facet facet = Facet(exact_point(hit.instance, hit.triangle, hit.weights), position, normalize_or(across, -direction),
+                        max_component(magnitude) * 2e-6, 0.0, length(across) / 2.0);
 
     if (part.material.value.present_maps != 0) {
         // The axes of the ellipse in which the cone meets the triangle.

@@ -46,19 +46,26 @@ pub(super) struct Device {
     pub instance: Instance,
 }
 
+/// Some drivers offer ray tracing, and then fail to create a device that has it.
+fn with_ray_tracing_if_possible<T>(wanted: bool, mut create: impl FnMut(bool) -> Result<T>) -> Result<T> {
+    match create(wanted) {
+        Err(error) if wanted => {
+            log!(Warning, "{error}. Trying again without ray tracing");
+            create(false)
+        }
+        other => other,
+    }
+}
+
 impl Device {
     pub fn new(options: &GpuOptions) -> Result<Self> {
         let instance = Instance::new(options.validation)?;
         let mut adapter = Adapter::choose(&instance, options.device)?;
         adapter.capabilities.ray_tracing &= options.ray_tracing;
-        let raw = match adapter.create_device(&instance) {
-            Err(error) if adapter.capabilities.ray_tracing => {
-                log!(Warning, "{error}. Trying again without ray tracing");
-                adapter.capabilities.ray_tracing = false;
-                adapter.create_device(&instance)?
-            }
-            other => other?,
-        };
+        let raw = with_ray_tracing_if_possible(adapter.capabilities.ray_tracing, |ray_tracing| {
+            adapter.capabilities.ray_tracing = ray_tracing;
+            adapter.create_device(&instance)
+        })?;
         // Null handles are valid to destroy, so from here on `drop` cleans up after any failure.
         let mut device = Self {
             // SAFETY: the device was made with this queue.
@@ -218,5 +225,20 @@ impl Drop for Device {
             self.raw.destroy_semaphore(self.timeline, None);
             self.raw.destroy_device(None);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_device_that_fails_with_ray_tracing_is_made_without() {
+        let picky = |ray_tracing| if ray_tracing { Err(error!(System, "no room for rays")) } else { Ok("plain") };
+        assert_eq!(with_ray_tracing_if_possible(true, picky).unwrap(), "plain");
+        let mut messages = std::iter::from_fn(crate::log::poll);
+        assert!(messages.any(|message| message.text == "no room for rays. Trying again without ray tracing"));
+        assert!(with_ray_tracing_if_possible(true, Ok).unwrap());
+        assert!(with_ray_tracing_if_possible::<()>(true, |_| Err(error!(System, "no device"))).is_err());
     }
 }

@@ -22,6 +22,7 @@ const ENVIRONMENT_SIDES: (u32, u32) = (64, 1024);
 /// The groups of the order. See `TraceConstants`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
+    ShadowedKey,
     Key,
     Punctual,
     Area,
@@ -43,8 +44,8 @@ struct Order {
     lights: Vec<GpuLight>,
     roles: Vec<(Role, GpuLight)>,
     nodes: Vec<LightNode>,
-    /// Where the keys, the other punctual lights and the listed area lights end.
-    ends: [u32; 3],
+    /// Where each role but the last ends.
+    ends: [u32; 4],
 }
 
 impl Order {
@@ -68,14 +69,14 @@ impl Order {
             .roles
             .iter_mut()
             .filter(|(role, light)| *role == Role::Punctual && (all_fit || is(light, LightKind::Directional)));
-        casters.take(MOST_KEY_SHADOWS).for_each(|(role, _)| *role = Role::Key);
+        casters.take(MOST_KEY_SHADOWS).for_each(|(role, _)| *role = Role::ShadowedKey);
         self.roles.sort_unstable_by_key(|(role, _)| *role);
-        self.ends = [Role::Key, Role::Punctual, Role::Area]
+        self.ends = [Role::ShadowedKey, Role::Key, Role::Punctual, Role::Area]
             .map(|last| self.roles.partition_point(|(role, _)| *role <= last) as u32);
 
         self.lights.clear();
         self.lights.extend(self.roles.iter().map(|(_, light)| *light));
-        let in_tree = &mut self.lights[self.ends[2] as usize..];
+        let in_tree = &mut self.lights[self.ends[3] as usize..];
         self.nodes.clear();
         self.nodes.resize(2 * in_tree.len().next_power_of_two(), LightNode::default());
         if !in_tree.is_empty() {
@@ -129,7 +130,7 @@ impl SampledLights {
         let constants = &mut frame.constants.trace;
         constants.lights = self.buffer.as_ref().expect("uploaded above").address();
         constants.light_nodes = constants.lights.offset(nodes_at);
-        [constants.key_lights, constants.punctual_lights, constants.listed_lights] = order.ends;
+        [constants.key_shadows, constants.key_lights, constants.punctual_lights, constants.listed_lights] = order.ends;
         self.weigh_environment(frame)
     }
 

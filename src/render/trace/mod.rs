@@ -7,6 +7,7 @@ mod lights;
 mod parts;
 mod paths;
 mod rays;
+mod sight;
 mod weights;
 
 pub(super) use denoise::{Denoise, Signals};

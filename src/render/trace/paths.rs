@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use super::rays::Starts;
+use super::sight::Starts;
 use crate::error::Result;
 use crate::gpu::shaders::{
     GatherPathsPush, PATH_SHADE_GROUP, PATH_TILE_PIXELS, PATH_TILE_SIDE, PathBatch, PathRaysPush, PathRecord,

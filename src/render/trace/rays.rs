@@ -1,17 +1,17 @@
-//! The Trace stage. One pass follows the lines of sight, and then the noisy paths go on from where they end.
+//! The Trace stage. The lines of sight are followed, and then the noisy paths go on from where they end.
 
 use super::denoise::{Signals, raw_share};
 use super::instances::TracedInstances;
 use super::lights::SampledLights;
 use super::parts::TracedParts;
 use super::paths::{Launch, Paths};
-use super::{FOUR_WORDS, new_image};
+use super::sight::Starts;
 use crate::error::Result;
 use crate::gpu::shaders::{
-    CameraRaysPush, RAY_COUNTERS, TRACE_CAMERA_RGEN, TRACE_PATHS_RAYS_RGEN, TRACE_SHADOW_RAHIT, TRACE_SHADOW_RMISS,
-    TRACE_SURFACE_RAHIT, TRACE_SURFACE_RCHIT, TRACE_SURFACE_RMISS, TraceConstants,
+    RAY_COUNTERS, TRACE_PATHS_RAYS_RGEN, TRACE_SHADOW_RAHIT, TRACE_SHADOW_RMISS, TRACE_SIGHT_FIRST_RGEN,
+    TRACE_SIGHT_LONG_RGEN, TRACE_SURFACE_RAHIT, TRACE_SURFACE_RCHIT, TRACE_SURFACE_RMISS, TraceConstants,
 };
-use crate::gpu::{Buffer, Builder, Image, Memory, RayKind, RayPipeline};
+use crate::gpu::{Buffer, Builder, Memory, RayKind, RayPipeline};
 use crate::render::frame::{FRAMES_IN_FLIGHT, Frame, Stage};
 
 const COUNTER_BYTES: usize = RAY_COUNTERS as usize * size_of::<u32>();
@@ -53,7 +53,8 @@ impl TracedScene {
 }
 
 struct Pipelines {
-    camera: RayPipeline,
+    first: RayPipeline,
+    long: RayPipeline,
     paths: RayPipeline,
 }
 
@@ -67,24 +68,11 @@ impl Pipelines {
             },
             RayKind { miss: TRACE_SHADOW_RMISS, closest_hit: None, any_hit: has_any_hit.then_some(TRACE_SHADOW_RAHIT) },
         ];
-        let [camera, paths] = [TRACE_CAMERA_RGEN, TRACE_PATHS_RAYS_RGEN].map(|generation| {
-            RayPipeline::new(frame.gpu, frame.commands, generation.with([has_any_hit.into()]), &kinds)
-        });
-        Ok(Self { camera: camera?, paths: paths? })
-    }
-}
-
-/// See `start.glsl`. Each has the main path's, then the side path's.
-pub(super) struct Starts {
-    pub hits: [Image; 2],
-    pub rays: [Image; 2],
-}
-
-impl Starts {
-    fn new(frame: &Frame) -> Result<Self> {
-        let pair =
-            |name| Ok::<_, crate::Error>([new_image(frame, name, FOUR_WORDS)?, new_image(frame, name, FOUR_WORDS)?]);
-        Ok(Self { hits: pair("path starts")?, rays: pair("path rays")? })
+        let [first, long, paths] =
+            [TRACE_SIGHT_FIRST_RGEN, TRACE_SIGHT_LONG_RGEN, TRACE_PATHS_RAYS_RGEN].map(|generation| {
+                RayPipeline::new(frame.gpu, frame.commands, generation.with([has_any_hit.into()]), &kinds)
+            });
+        Ok(Self { first: first?, long: long?, paths: paths? })
     }
 }
 
@@ -114,8 +102,8 @@ impl Stage for Trace {
             Some(pipelines) => pipelines,
             none => none.insert(Pipelines::new(frame, has_any_hit)?),
         };
-        let starts = self.starts.take().filter(|starts| starts.hits[0].size() == frame.size());
-        let starts = self.starts.insert(starts.map_or_else(|| Starts::new(frame), Ok)?);
+        let starts = Starts::for_frame(self.starts.take(), frame)?;
+        let starts = self.starts.insert(starts);
         let signals = frame.targets.signals.take();
         if frame.settings.denoise && raw_share(frame) < 1.0 {
             frame.targets.signals = Some(Signals::for_frame(signals, frame)?);
@@ -123,7 +111,7 @@ impl Stage for Trace {
 
         let counters = Buffer::at_least(&mut self.counters, frame.gpu, "ray counters", COUNTER_BYTES)?;
         frame.commands.fill(counters, 0);
-        trace_camera(frame, &pipelines.camera, starts, counters)?;
+        starts.find(frame, &pipelines.first, &pipelines.long, counters)?;
         let paths = Paths::for_frame(self.paths.take(), frame)?;
         self.paths.insert(paths).trace(frame, &Launch { pipeline: &pipelines.paths, starts, counters })?;
         let counted = match self.counted[frame.slot].take() {
@@ -137,25 +125,4 @@ impl Stage for Trace {
         self.counted[frame.slot] = Some((counted, frame.size().element_product()));
         Ok(())
     }
-}
-
-fn trace_camera(frame: &mut Frame, pipeline: &RayPipeline, starts: &Starts, counters: &Buffer) -> Result<()> {
-    let (size, commands, targets) = (frame.size(), &mut *frame.commands, &*frame.targets);
-    let mut push = CameraRaysPush {
-        ray_counters: commands.write(counters),
-        color: commands.storage(&targets.color),
-        depth: commands.storage(&targets.depth),
-        normal: commands.storage(&targets.normal),
-        motion: commands.storage(&targets.motion),
-        instance: commands.storage(&targets.instance),
-        start_hits: starts.hits.each_ref().map(|image| commands.storage(image)),
-        start_rays: starts.rays.each_ref().map(|image| commands.storage(image)),
-        ..CameraRaysPush::default()
-    };
-    if let Some(signals) = &targets.signals {
-        push.guides = commands.storage(&signals.guides);
-        push.guide_motions = commands.storage(&signals.guide_motions);
-        push.albedos = commands.storage(&signals.albedos);
-    }
-    commands.trace_rays(pipeline, &push, size)
 }

@@ -1,30 +1,14 @@
 // Follows each pixel's line of sight, without noise, through mirrors, smooth glass and blended surfaces to the
 // first rough one. It adds up the light that is certain on the way, fills the targets, and leaves two starts
 // for paths: that surface, and one that stands for all the lobes that were passed by.
-#extension GL_EXT_ray_tracing : require
 #include "light/background.glsl"
 #include "trace/lights.glsl"
 #include "trace/random.glsl"
-#include "trace/rays.glsl"
 #include "trace/scatter.glsl"
+#include "trace/sight/first.glsl"
 #include "trace/signals.glsl"
 #include "trace/start.glsl"
 
-PUSH(CameraRaysPush) {
-    WordsPtr ray_counters;
-    StorageId color;
-    StorageId depth;
-    StorageId normal;
-    StorageId motion;
-    StorageId instance;
-    StorageId start_hits[2];
-    StorageId start_rays[2];
-    StorageId guides; // this and the rest are 0 without the denoiser
-    StorageId guide_motions;
-    StorageId albedos;
-} push;
-
-SHARED const uint RAY_COUNTERS = 256;
 // Layers of blended surfaces and thin glass count as no bounce, up to this many surfaces in all.
 const uint MAX_LAYERS = 64;
 // A highlight on a mirror is cut off where it is this faint, which is 3% of a white surface.
@@ -44,7 +28,7 @@ struct Route {
 uint further_rays = 0;
 
 // The lights that need no sampling. Mirrors seen directly show the highlights of all that are listed.
-vec3 certain_light(Brdf brdf, Surface surface, Facet facet, uint depth) {
+vec3 certain_light(Brdf brdf, Surface surface, Facet facet, uint depth, uvec2 first_shadows) {
     bool is_rough = has_rough_lobes(brdf);
     uint count = is_rough || depth > 0 ? frame.trace.key_lights : frame.trace.punctual_lights;
     vec3 sum = vec3(0), origin = ray_start(surface, facet, surface.geometric_normal);
@@ -55,8 +39,12 @@ vec3 certain_light(Brdf brdf, Surface surface, Facet facet, uint depth) {
         if (reflected == vec3(0)) continue;
         if (light.casts_shadows && has_shadow_rays(depth, false)) {
             if (dot(light.direction, surface.geometric_normal) <= 0.0) continue;
+#ifdef CAN_TRACE
             reflected *= cast_shadow_ray(origin, light.direction, light.distance * 0.999, true);
             further_rays++;
+#else
+            reflected *= unpack_shadow(index == 0 ? first_shadows.x : first_shadows.y);
+#endif
         }
         sum += reflected;
     }
@@ -87,13 +75,11 @@ uvec4 describe_image(ivec2 pixel, Route route, Surface surface, Brdf brdf, vec3 
     return uvec4(pack_guide(guide), pack_halves(motion_of(pixel, view_depth, previous)));
 }
 
-void main() {
-    ivec2 pixel = ivec2(gl_LaunchIDEXT.xy);
-    vec3 origin, direction;
-    line_of_sight(sample_point(pixel), origin, direction);
-    float stretch = length(direction), reach = (frame.camera.z_far - frame.camera.z_near) * stretch, passed = 0.0;
-    origin = frame.camera.eye + (origin + direction * frame.camera.z_near);
-    direction /= stretch;
+// `first` is the pixel's texel of `first_rays`. False if it takes more rays, and this stage can trace none.
+bool follow_sight(ivec2 pixel, uvec4 first) {
+    Sight sight = sight_of(pixel);
+    vec3 origin = sight.origin, direction = sight.direction;
+    float stretch = sight.stretch, reach = sight.reach, passed = 0.0;
     float pixel_size = frame.camera.pixel_size * frame.texture_gradient_scale / stretch;
     Cone cone = frame.camera.orthographic != 0 ? Cone(pixel_size, 0.0) : Cone(pixel_size * frame.camera.z_near, pixel_size / stretch);
     Route route = Route(frame.camera.z_near * stretch, 0.0, 0.0, vec3(0), mat3(1), 0);
@@ -109,9 +95,8 @@ void main() {
     uint step = frame.trace.still_frames > 0 || frame.physical != 0 ? frame.trace.still_frames : frame.number;
     float pick = to_unit(hash(uvec2(pixel), 1) + step * 0x9e3779b9u);
 
+    Hit hit = load_first_hit(pixel, first);
     for (uint layer = 0; layer < MAX_LAYERS + depth; layer++) {
-        Hit hit = cast_ray(origin, direction, passed, reach, !is_bent, 0);
-        further_rays += uint(layer > 0);
         bool is_miss = hit.instance == NO_INSTANCE;
         if (is_reflected) color.rgb += throughput * area_lights_along(origin, direction, passed, is_miss ? ENDLESS : hit.distance, 0.0);
         if (is_miss) {
@@ -138,6 +123,9 @@ void main() {
         bool is_blended = surface.alpha < 1.0, may_bend = frame.physical != 0 || depth < frame.trace.specular_bounces;
         uint leading = is_blended || !may_bend ? 0 : leading_lobe(scatter.brdf);
         bool goes_straight = is_blended || (leading == TRANSMITTED && !scatter.is_solid), is_last = !is_blended && leading == 0;
+#ifndef CAN_TRACE
+        if (!is_last || !has_rough_lobes(scatter.brdf)) return false;
+#endif
         vec3 moved = previous_position_of(facet.point) - surface.position;
         if (!is_bent) {
             float view_depth = route.distance / stretch, stored = max(depth_of(view_depth), 1e-30);
@@ -206,9 +194,15 @@ void main() {
             is_reflected = is_reflected || (reflects && !is_refracted);
             is_refracted = is_refracted || !reflects;
         }
-        color.rgb += lit * certain_light(scatter.brdf, surface, facet, lit_depth);
+        color.rgb += lit * certain_light(scatter.brdf, surface, facet, lit_depth, first.yz);
         if (is_last) is_bent = true;
         if (is_last || max_component(throughput) <= (frame.physical != 0 ? 0.0 : 1e-3)) break;
+#ifdef CAN_TRACE
+        hit = cast_ray(origin, direction, passed, reach, !is_bent, 0);
+        further_rays++;
+#else
+        break;
+#endif
     }
 
     if (!is_bent) {
@@ -225,6 +219,5 @@ void main() {
         imageStore(rgba32ui_images[push.guide_motions], pixel, uvec4(main_image.zw, side_image.zw));
         imageStore(rg32ui_images[push.albedos], pixel, uvec4(pack_albedo(main_albedo), pack_albedo(side_albedo), 0, 0));
     }
-    // Many counters, so that neighbours seldom wait for each other.
-    if (further_rays > 0) atomicAdd(push.ray_counters.items[(pixel.x / 8 + pixel.y / 4 * 17) % RAY_COUNTERS], further_rays);
+    return true;
 }
