@@ -67,6 +67,19 @@ fn physical_radiance_is_the_formulas_from_either_camera_and_renderer() {
 }
 
 #[test]
+fn the_default_sky_keeps_up_with_a_strong_sun_and_a_chosen_one_is_literal() {
+    let sky_beside = |lux: f32, options: &str| {
+        let mut scene = cards();
+        scene["extensions"]["KHR_lights_punctual"]["lights"][0]["intensity"] = lux.into();
+        let desk = Desk::new(&scene);
+        run(&mut desk.fra(&format!("render -o out.png --size 64x32 --frames 1{options}")));
+        desk.picture("out.png").into_rgb8().get_pixel(0, 0)[2]
+    };
+    let (weak, strong, chosen) = (sky_beside(20.0, ""), sky_beside(20_000.0, ""), sky_beside(20_000.0, " --env sky"));
+    assert!(weak > 80 && weak.abs_diff(strong) < 6 && chosen < 40, "{weak}, {strong} and {chosen}");
+}
+
+#[test]
 fn time_poses_every_object_unless_a_clip_is_named() {
     let desk = Desk::new(&cards());
     desk.assert_radiance("--time 1", [Vec3::ZERO; 3]);

@@ -6,7 +6,9 @@ use std::{panic, thread};
 use anyhow::{Result, anyhow, ensure};
 use fra::glam::Vec3;
 use fra::limits::MAX_LIGHTS;
-use fra::{Camera, Engine, EngineOptions, Environment, LoadOptions, Model, Placement, RenderSettings, RendererKind};
+use fra::{
+    Camera, Engine, EngineOptions, Environment, LightKind, LoadOptions, Model, Placement, RenderSettings, RendererKind,
+};
 
 use crate::cli::Common;
 use crate::{showcase, terminal};
@@ -112,10 +114,27 @@ pub fn chosen_settings(common: &Common, model: &Model) -> RenderSettings {
     }
 }
 
-/// As [`chosen_settings`], with distances that suit a scene that is a few centimetres or many kilometres wide.
+/// The default sky's intensity beside the scene's suns. Exporters write hundreds or thousands of lux, and exposing
+/// for those would turn the sky and all shadows black.
+fn sky_intensity(model: &Model) -> f32 {
+    // The sky then gives a floor about a fifth of the light that a sun overhead does.
+    const PER_LUX: f32 = 0.05;
+    // Any more, and its glow would not fit in 16-bit floats.
+    const MOST: f32 = 2000.0;
+    let suns = model.lights().iter().map(|placed| placed.light).filter(|light| light.kind == LightKind::Directional);
+    let lux: f32 = suns.map(|sun| sun.intensity * Vec3::from(sun.color).max_element()).sum();
+    (lux * PER_LUX).clamp(RenderSettings::default().ibl_intensity, MOST)
+}
+
+/// As [`chosen_settings`], with distances that suit a scene that is a few centimetres or many kilometres wide, and
+/// a sky that suits its suns.
 pub fn settings(common: &Common, model: &Model) -> RenderSettings {
     let own = camera_index(common, model).ok().flatten().map(|index| model.cameras()[index].camera);
-    fitted(chosen_settings(common, model), bounds(model), &own.unwrap_or_else(|| framing_camera(model, 1.0)))
+    let mut settings = chosen_settings(common, model);
+    if common.env.is_none() && settings.auto_exposure {
+        settings.ibl_intensity = sky_intensity(model);
+    }
+    fitted(settings, bounds(model), &own.unwrap_or_else(|| framing_camera(model, 1.0)))
 }
 
 /// The distance from a point to the far corner of a box.
