@@ -65,14 +65,28 @@ bool has_map(MaterialPtr material, uint map) {
 }
 
 uint uv_set_of(MaterialPtr material, uint map) {
-    return material.value.maps[map].sampler_and_set & 1u;
+    return material.value.maps[map].sampling & 1u;
+}
+
+#define MAP_SAMPLER(map) nonuniformEXT(sampler2D(textures[map.image], samplers[map.sampling >> 8 & 255u]))
+
+// Anisotropic filtering for a device that has none: taps along the footprint's longer side.
+vec4 sample_in_taps(GpuMap map, vec2 uv, mat2 gradients) {
+    vec2 size = vec2(textureSize(MAP_SAMPLER(map), 0)), lengths = vec2(length(gradients[0] * size), length(gradients[1] * size));
+    if (lengths.x < lengths.y) gradients = mat2(gradients[1], gradients[0]), lengths = lengths.yx;
+    uint taps = clamp(uint(min(lengths.x / max(lengths.y, 1.0), 16.0) + 0.5), 1, map.sampling >> 16);
+    vec2 step = gradients[0] / taps;
+    vec4 sum = vec4(0);
+    for (uint tap = 0; tap < taps; tap++) sum += textureGrad(MAP_SAMPLER(map), uv + step * (tap + 0.5 - 0.5 * taps), step, gradients[1]);
+    return sum / taps;
 }
 
 vec4 sample_map(MaterialPtr material, uint map, Coordinates at) {
     GpuMap it = material.value.maps[map];
     mat2 linear = mat2(it.linear), gradients = linear * at.gradients;
     vec2 uv = linear * at.uv + it.offset;
-    return textureGrad(nonuniformEXT(sampler2D(textures[it.image], samplers[it.sampler_and_set >> 1])), uv, gradients[0], gradients[1]);
+    if (it.sampling >> 16 > 1) return sample_in_taps(it, uv, gradients);
+    return textureGrad(MAP_SAMPLER(it), uv, gradients[0], gradients[1]);
 }
 
 vec4 vertex_color(PairsPtr colors, uint vertex) {

@@ -48,7 +48,7 @@ SHARED struct GpuMap {
     vec4 linear; // the 2x2 part of the coordinates' transform, by columns
     vec2 offset;
     SampledId image;
-    uint sampler_and_set; // the sampler's slot times 2, plus the set of coordinates
+    uint sampling; // a byte each: the set of coordinates, the sampler's slot, and the most taps that the shader takes
 };
 
 SHARED struct GpuMaterial {

@@ -101,7 +101,7 @@ impl Pools {
     }
 
     pub fn upload_material(&self, gpu: &Gpu, id: MaterialId, material: &Material) -> Result<()> {
-        let maps = material.textures().map(|(_, map)| self.encode_map(map));
+        let maps = material.textures().map(|(_, map)| self.encode_map(gpu, map));
         let distance = material.attenuation_distance;
         let record = GpuMaterial {
             base_color: material.base_color,
@@ -130,7 +130,7 @@ impl Pools {
         gpu.upload(|commands| commands.update(&self.material_or_default(id).buffer, 0, &[record]))
     }
 
-    fn encode_map(&self, map: &TextureRef) -> Option<GpuMap> {
+    fn encode_map(&self, gpu: &Gpu, map: &TextureRef) -> Option<GpuMap> {
         let TextureRef { wrap_u, wrap_v, mag_filter, min_filter, mip_filter, .. } = *map;
         let sampler =
             sampler_index(wrap_u as u32, wrap_v as u32, mag_filter as u32, min_filter as u32, mip_filter as u32);
@@ -141,7 +141,7 @@ impl Pools {
             linear: linear.to_cols_array(),
             offset: map.offset.into(),
             image,
-            sampler_and_set: sampler << 1 | map.uv_set,
+            sampling: gpu.shader_taps(sampler) << 16 | sampler << 8 | map.uv_set,
         })
     }
 }

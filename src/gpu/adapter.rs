@@ -185,7 +185,11 @@ impl Adapter {
                 .max_image_dimension2_d
                 .min(limits.max_framebuffer_width)
                 .min(limits.max_framebuffer_height),
-            max_anisotropy: if features.core.sampler_anisotropy == vk::TRUE {
+            // With anisotropy, lavapipe ignores a shader's gradients and compares neighbouring threads, which in compute
+            // may be on other triangles.
+            max_anisotropy: if features.core.sampler_anisotropy == vk::TRUE
+                && properties.device_type != vk::PhysicalDeviceType::CPU
+            {
                 limits.max_sampler_anisotropy
             } else {
                 1.0

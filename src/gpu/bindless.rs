@@ -12,7 +12,6 @@ use crate::limits::MAX_TEXTURES;
 /// Render targets take slots too, and so do textures that wait to be destroyed.
 const SAMPLED_SLOTS: u32 = MAX_TEXTURES as u32 + 8192;
 const STORAGE_SLOTS: u32 = 8192;
-const MATERIAL_SAMPLERS: u32 = 3 * 3 * 2 * 2 * 3;
 
 /// An image that a shader samples. The default, 0, stands for none.
 #[repr(transparent)]
@@ -28,6 +27,12 @@ pub(crate) struct StorageId(pub(super) u32);
 /// and for mips, none.
 pub(crate) fn sampler_index(wrap_u: u32, wrap_v: u32, magnify: u32, minify: u32, mip: u32) -> u32 {
     wrap_u + 3 * (wrap_v + 3 * (magnify + 2 * (minify + 2 * mip)))
+}
+
+/// Whether a sampler filters linearly and between levels. Some drivers filter linearly whenever anisotropy is on,
+/// which would blur pixel art.
+pub(super) fn takes_anisotropy(index: u32) -> bool {
+    (0..2).any(|mip| (sampler_index(0, 0, 0, 0, mip)..=sampler_index(2, 2, 0, 0, mip)).contains(&index))
 }
 
 #[derive(Clone, Copy)]
@@ -154,8 +159,6 @@ fn describe_sampler(index: u32, anisotropy: f32) -> vk::SamplerCreateInfo<'stati
     let wrap = |digit: u32| [Mode::REPEAT, Mode::MIRRORED_REPEAT, Mode::CLAMP_TO_EDGE][digit as usize % 3];
     let filter = |digit: u32| [vk::Filter::LINEAR, vk::Filter::NEAREST][digit as usize % 2];
     let (magnify, minify, mip) = (filter(like / 9), filter(like / 18), like / 36);
-    // Some drivers filter linearly whenever anisotropy is on, which would blur pixel art.
-    let smooth = index < MATERIAL_SAMPLERS && magnify == vk::Filter::LINEAR && minify == vk::Filter::LINEAR && mip < 2;
     vk::SamplerCreateInfo::default()
         .address_mode_u(wrap(like))
         .address_mode_v(wrap(like / 3))
@@ -164,7 +167,7 @@ fn describe_sampler(index: u32, anisotropy: f32) -> vk::SamplerCreateInfo<'stati
         .mipmap_mode(if mip == 0 { vk::SamplerMipmapMode::LINEAR } else { vk::SamplerMipmapMode::NEAREST })
         // The specification's way to use one level and still tell minifying from magnifying.
         .max_lod(if mip == 2 { 0.25 } else { vk::LOD_CLAMP_NONE })
-        .anisotropy_enable(smooth && anisotropy > 1.0)
+        .anisotropy_enable(takes_anisotropy(index) && anisotropy > 1.0)
         .max_anisotropy(anisotropy)
         .compare_enable(index == SAMPLER_SHADOW)
         .compare_op(vk::CompareOp::GREATER_OR_EQUAL)

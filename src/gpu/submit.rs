@@ -40,6 +40,7 @@ pub(crate) struct Gpu {
     /// to outlive the commands that use it.
     recording: Mutex<()>,
     uploads: Mutex<Uploads>,
+    anisotropy: u32,
 }
 
 /// The binary semaphores of a submission that presents.
@@ -51,7 +52,14 @@ pub(super) struct Presenting {
 
 impl Gpu {
     pub fn new(options: &GpuOptions) -> Result<Self> {
-        Ok(Self { device: Arc::new(Device::new(options)?), recording: Mutex::default(), uploads: Mutex::default() })
+        let (device, anisotropy) = (Arc::new(Device::new(options)?), options.anisotropy);
+        Ok(Self { device, recording: Mutex::default(), uploads: Mutex::default(), anisotropy })
+    }
+
+    /// The most samples that a shader takes with a sampler, where the device leaves anisotropy to it.
+    pub fn shader_taps(&self, sampler: u32) -> u32 {
+        let is_needed = self.capabilities().max_anisotropy <= 1.0 && super::bindless::takes_anisotropy(sampler);
+        if is_needed { self.anisotropy } else { 1 }
     }
 
     pub fn capabilities(&self) -> &Capabilities {

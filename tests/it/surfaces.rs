@@ -90,6 +90,43 @@ fn distant_textures_average_in_linear_light() {
 }
 
 #[test]
+fn neighbours_in_the_picture_do_not_bleed_through_an_atlas() {
+    let mut rig = Rig::new(&plain_settings());
+    let texels: Vec<_> =
+        (0..64 * 64).map(|at| if at % 64 < 32 { [255, 0, 0, 255] } else { [0, 0, 255, 255] }).collect();
+    let material = Material { base_color_texture: texture(&rig, 64, ColorSpace::Srgb, &texels), ..unlit(Vec3::ONE) };
+    let quad = Shape::quad();
+    for strip in -8..8 {
+        let uvs0 = &[[if strip % 2 == 0 { 0.4 } else { 0.95 }, 0.5]; 4];
+        let place = Mat4::from_rotation_z(0.4) * placed(Vec3::X * 0.4 * strip as f32, Vec3::new(0.2, 9.0, 1.0));
+        rig.scene.add(&rig.instance(&MeshData { uvs0, ..quad.data() }, &material, place)).unwrap();
+    }
+    let picture = rig.render();
+    assert!(picture.mean().x > 0.3 && picture.mean().z > 0.3);
+    assert_eq!(picture.pixels.iter().filter(|pixel| pixel.x.min(pixel.z) > 0.01).count(), 0);
+}
+
+#[test]
+fn anisotropy_keeps_stripes_that_run_into_the_distance() {
+    let [blurred, sharp] = [1, 8].map(|anisotropy| {
+        let options = EngineOptions { anisotropy, validation: true, cache_folder: None, ..Default::default() };
+        let mut rig = Rig::sharing(&Engine::new(&options).unwrap(), &Scene::new(), &plain_settings());
+        let texels: Vec<_> = (0..256).map(|at| if at % 16 < 8 { [255; 4] } else { [0, 0, 0, 255] }).collect();
+        let base_color_texture = TextureRef { scale: [80.0; 2], ..texture(&rig, 16, ColorSpace::Srgb, &texels) };
+        rig.add(
+            &Shape::floor(),
+            &Material { base_color_texture, ..unlit(Vec3::ONE) },
+            placed(Vec3::ZERO, Vec3::splat(20.0)),
+        );
+        // A pixel covers a tenth of the stripes' period across them, and more than all of it along them.
+        rig.look(Vec3::new(0.0, 0.45, 5.0), Vec3::ZERO);
+        let picture = rig.render();
+        rig.seen(&picture, Vec3::X * 0.125).x - rig.seen(&picture, Vec3::X * -0.125).x
+    });
+    assert!(blurred.abs() < 0.1 && sharp > 0.8, "the contrast is {blurred} without and {sharp} with");
+}
+
+#[test]
 fn a_normal_map_bends_the_same_with_and_without_tangents() {
     let mut rig = Rig::new(&plain_settings());
     let (quad, to_light) = (Shape::quad(), Vec3::new(1.0, 2.0, 2.0) / 3.0);

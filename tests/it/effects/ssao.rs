@@ -45,9 +45,10 @@ fn the_foot_of_a_wall_is_half_open_and_smooth_without_taa() {
         rig.renderer.set_camera(&Camera { projection, half_height: 3.0, ..rig.renderer.camera() }).unwrap();
         rig.change(|it| (it.ssao_quality, it.ssao_radius) = (quality, 1.5));
         let picture = rig.render();
+        // Samples are sparse towards the end of the radius, and fade there. More of them see more of the wall.
+        let least_reach = [0.33, 0.45, 0.6, 0.7][PRESETS.iter().position(|it| *it == quality).unwrap()];
         for distance in [0.15, 0.4, 0.8] {
-            // Samples are sparse towards the end of the radius, and fade there.
-            let (open, least_reach) = (rig.seen(&picture, Vec3::Z * distance).x, if quality < Quality::High { 0.3 } else { 0.5 });
+            let open = rig.seen(&picture, Vec3::Z * distance).x;
             let range = open_beside_wall(distance / 1.5)..=open_beside_wall(distance / least_reach);
             assert!(range.contains(&open), "{quality:?} at {distance}: {open} is not in {range:?}");
         }
