@@ -74,7 +74,7 @@ static FraInstanceId add_gem(FraEngine *engine, FraScene *scene) {
 int main(void) {
     int width = 480, height = 320;
     if (SDL_Init(SDL_INIT_VIDEO)) fail(SDL_GetError());
-    SDL_Window *window = SDL_CreateWindow("Fra in SDL2", 0, 0, width, height, SDL_WINDOW_RESIZABLE);
+    SDL_Window *window = SDL_CreateWindow("Fra in SDL2", 0, 0, width, height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_VULKAN);
     if (!window) fail(SDL_GetError());
 
     FraEngine *engine;

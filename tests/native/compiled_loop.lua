@@ -1,4 +1,4 @@
--- Prints the bytes that Lua allocates in a frame that moves 10,000 instances, in each of three ways. The interpreter
+-- Prints the bytes that Lua allocates in a frame that moves 10,000 instances, in each of five ways. The interpreter
 -- would allocate a matrix or a pointer for each instance, so a small figure also shows that the loop is compiled.
 local fra = require("fra")
 
@@ -47,3 +47,14 @@ measure(function(frame)
         scene:SetTransform(ids[index], place * mat4.rotation(frame, 0, 1, 0))
     end
 end)
+for _, first in ipairs({ 1, 0 }) do
+    -- A list of numbers, and then C floats.
+    local matrix = { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 9, 1 }
+    matrix = first == 1 and matrix or require("ffi").new("float[?]", 16, matrix)
+    measure(function(frame)
+        for index = 1, COUNT do
+            matrix[first + 12], matrix[first + 13] = index, frame
+            scene:SetTransform(ids[index], matrix)
+        end
+    end)
+end

@@ -21,6 +21,7 @@ SHAPES = {2: "vec2", 3: "vec3", 4: "vec4", 6: "AABB", 16: "mat4"}
 # As in C++.
 DEFAULTS = {("fra_placement_play", "looping"): "true", ("fra_culler_set_adaptive", "probe_interval"): "20"}
 DEFAULTS |= {("fra_engine_create_texture_from_file", "color_space"): "enums.ColorSpace.Srgb"}
+DEFAULTS |= {("fra_engine_create_material", "material"): "{}"}
 # These go to C as arrays, or inside another struct that is converted by hand.
 NOT_TABLES = {"FraOverlayVertex", "FraMorphTargetDesc", "FraMeshLodDesc"}
 
@@ -136,8 +137,9 @@ class Method:
         if parameter.base in self.header.objects:
             argument = f'handle({name}, "{name}")'
         elif parameter.base in self.header.structs and parameter.type.startswith("const "):
-            optional = f"`{parameter.name}` may be null" in self.function.doc
-            argument = f"structs.{type_name(parameter.base)}:to_c({name}{' or {}' * optional})"
+            nullable = f"`{parameter.name}` may be null" in self.function.doc
+            optional |= nullable
+            argument = f"structs.{type_name(parameter.base)}:to_c({name}{' or {}' * nullable})"
         elif parameter.type == "const float*":
             floats = self.float_count(parameter)
             store = self.take(f"{SHAPES[floats].lower()}_in", f"shapes.{SHAPES[floats]}:argument()")

@@ -20,21 +20,12 @@ local AABB = { ctype = Box }
 ---@type fun(count: integer): fra.AABB[]
 AABB.array = ffi.typeof("$[?]", Box)
 
----@param corner fra.vec3|number[]
----@return number, number, number
-local function coordinates(corner)
-    if type(corner) == "table" then
-        return corner[1], corner[2], corner[3]
-    end
-    return corner.x, corner.y, corner.z
-end
-
 ---@param min fra.vec3|number[]
 ---@param max fra.vec3|number[]
 ---@return fra.AABB
 function AABB.new(min, max)
-    local x, y, z = coordinates(min)
-    return (Box(x, y, z, coordinates(max)))
+    min, max = vec3(min), vec3(max)
+    return (Box(min.x, min.y, min.z, max.x, max.y, max.z))
 end
 
 ffi.metatype(Box, {

@@ -39,6 +39,15 @@ local function usable(available, count, name)
     return count or available
 end
 
+--- Refuses a C array of fewer than `count` floats.
+---@param value ffi.cdata*
+---@param name string
+---@param count integer
+function arrays.check_floats(value, name, count)
+    local bytes = size_of(value)
+    usable(bytes and bytes / 4, count, name)
+end
+
 --- A function that turns an fra.Array into C data and its count. The data is valid until it is called again.
 ---@param element string # The C type.
 ---@param shape? fra.Shape # For entries of several floats.

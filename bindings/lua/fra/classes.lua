@@ -312,9 +312,10 @@ end
 local MaterialPool = object.class()
 
 --- Adds a material to the pool.
----@param material fra.MaterialCreateInfo
+---@param material? fra.MaterialCreateInfo
 ---@return fra.MaterialHandle id
 function MaterialPool:Create(material)
+    if material == nil then material = {} end
     check(C.fra_engine_create_material(self._box[0], structs.MaterialCreateInfo:to_c(material), uint64_out1))
     return tonumber(uint64_out1[0])
 end

@@ -35,11 +35,16 @@ function mat4.new(values)
     return (Matrix(unpack(values)))
 end
 
----@param x number
----@param y number
----@param z number
+--- By three numbers, or by a vector.
+---@param x number|fra.vec3|number[]
+---@param y? number
+---@param z? number
 ---@return fra.mat4
 function mat4.translation(x, y, z)
+    if y == nil then
+        local by = vec3(x)
+        x, y, z = by.x, by.y, by.z
+    end
     return (Matrix(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1))
 end
 
@@ -70,13 +75,14 @@ function mat4.rotation(angle, x, y, z)
 end
 
 --- A view matrix. `up` is +Y by default.
----@param eye fra.vec3
----@param target fra.vec3
----@param up? fra.vec3
+---@param eye fra.vec3|number[]
+---@param target fra.vec3|number[]
+---@param up? fra.vec3|number[]
 ---@return fra.mat4
 function mat4.lookAt(eye, target, up)
-    local back = (eye - target):normalize()
-    local right = (up or vec3(0, 1, 0)):cross(back):normalize()
+    eye = vec3(eye)
+    local back = (eye - vec3(target)):normalize()
+    local right = vec3(up or { 0, 1, 0 }):cross(back):normalize()
     up = back:cross(right)
     return (Matrix(
         right.x, up.x, back.x, 0,

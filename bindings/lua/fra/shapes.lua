@@ -1,5 +1,6 @@
 -- Vectors, matrices and boxes as arguments. Each may be its own type, a list of numbers, or C floats.
 local ffi = require("ffi")
+local arrays = require("fra.arrays")
 local library = require("fra.library")
 local vector = require("fra.vector")
 
@@ -13,8 +14,10 @@ local floats = ffi.new("const float *[1]")
 ---@field name string
 ---@field count integer
 ---@field ctype ffi.ctype*
+---@field floats ffi.ctype*
 ---@field pointer ffi.ctype*
 ---@field array ffi.ctype*
+---@field copy_list fun(out: ffi.cdata*, list: number[])
 local Shape = {}
 Shape.__index = Shape
 
@@ -25,15 +28,18 @@ function Shape:store(out, value, name)
     if istype(self.ctype, value) then
         cast(self.pointer, out)[0] = value
     elseif type(value) == "table" and #value == self.count then
-        for index = 1, self.count do
-            out[index - 1] = value[index]
-        end
+        self.copy_list(out, value)
     elseif type(value) == "cdata" then
         floats[0] = value
+        if floats[0] == nil then
+            library.fail(name .. " is a null pointer")
+        elseif not (istype(Floats, value) or istype(self.floats, value)) then
+            arrays.check_floats(value, name, self.count)
+        end
         ffi.copy(out, floats[0], self.count * 4)
     else
         local given = type(value) == "table" and ("a list of %d"):format(#value) or type(value)
-        library.fail(("%s is %s, and must be a %s or a list of %d numbers"):format(name, given, self.name, self.count))
+        library.fail(("%s is %s, and must be a fra.%s or a list of %d numbers"):format(name, given, self.name, self.count))
     end
 end
 
@@ -56,6 +62,17 @@ function Shape:argument()
     end
 end
 
+--- Spelt out, since a loop would split the caller's compiled code, which would then allocate its temporaries.
+---@param count integer
+---@return fun(out: ffi.cdata*, list: number[])
+local function list_copier(count)
+    local steps = {}
+    for index = 1, count do
+        steps[index] = ("out[%d] = list[%d]"):format(index - 1, index)
+    end
+    return assert(load("return function(out, list) " .. table.concat(steps, "; ") .. " end", "=a list of numbers"))()
+end
+
 ---@type table<string, fra.Shape>
 local shapes = {}
 for name, class in pairs({
@@ -67,7 +84,8 @@ for name, class in pairs({
 }) do
     local ctype = class.ctype
     local shape = { name = name, count = ffi.sizeof(ctype) / 4, ctype = ctype, array = class.array }
-    shape.pointer = ffi.typeof("$ *", ctype)
+    shape.pointer, shape.floats = ffi.typeof("$ *", ctype), ffi.typeof("float[$]", shape.count)
+    shape.copy_list = list_copier(shape.count)
     shapes[name] = setmetatable(shape, Shape)
 end
 return shapes

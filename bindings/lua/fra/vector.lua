@@ -91,11 +91,12 @@ local function define(fields, make, components)
         return unpack({ components(v) }, 1, size)
     end
 
-    --- One number fills every component, and none gives zeros.
+    --- One number fills every component, and none gives zeros. A list or another vector is copied.
     function class.new(x, y, z, w)
-        x = x or 0
-        if y == nil then
-            return make(ctype, x, x, x, x)
+        if type(x) == "table" then
+            x, y, z, w = x[1], x[2], x[3], x[4]
+        elseif y == nil then
+            x, y, z, w = spread(x or 0)
         end
         return make(ctype, x, y, z, w)
     end
@@ -123,14 +124,17 @@ end
 local vector = {}
 
 ---@overload fun(x?: number, y?: number): fra.vec2
+---@overload fun(from: fra.vec2|number[]): fra.vec2
 vector.vec2 = define("x, y", function(ctype, x, y) return (ctype(x, y)) end, function(v) return v.x, v.y, 0, 0 end)
 
 ---@overload fun(x?: number, y?: number, z?: number): fra.vec3
+---@overload fun(from: fra.vec3|number[]): fra.vec3
 vector.vec3 = define("x, y, z",
     function(ctype, x, y, z) return (ctype(x, y, z)) end,
     function(v) return v.x, v.y, v.z, 0 end)
 
 ---@overload fun(x?: number, y?: number, z?: number, w?: number): fra.vec4
+---@overload fun(from: fra.vec4|number[]): fra.vec4
 vector.vec4 = define("x, y, z, w",
     function(ctype, x, y, z, w) return (ctype(x, y, z, w)) end,
     function(v) return v.x, v.y, v.z, v.w end)

@@ -1,4 +1,4 @@
--- A program of release 0.1, which uses every class that needs no window.
+-- A program of release 0.1, which uses every class. It needs a display.
 -- Arguments: a glTF file with a red card left of a green one, a cel shader in SPIR-V, and a PNG file.
 local ffi = require("ffi")
 local fra = require("fra")
@@ -61,6 +61,8 @@ do -- maths
     camera:Apply(renderer)
     local own = mat4.perspective(1, 2, 1, 9) * mat4.lookAt(camera:GetPosition(), vec3(0, 1, 0))
     assert(near(own * vec3(1, 0, 0), renderer:GetViewProjection() * vec3(1, 0, 0)))
+    assert(vec3({ 1, 2, 3 }) == vec3(vec3(1, 2, 3)) and at(vec3(1, 2, 3)) == at({ 1, 2, 3 }))
+    assert(mat4.lookAt({ 0, 0, 5 }, { 0, 0, 0 }) == at(0, 0, -5))
     refused("0 to 15", function() return mat4()[16] end)
 end
 
@@ -73,6 +75,9 @@ do -- settings and the log
     renderer:GetIBLService():SetIntensity(0)
     local settings = renderer:GetSettings()
     assert(settings.shadowMapResolution == 512 and settings.maxLights == 3 and settings.vsync == false)
+    local environment = renderer:GetIBLService()
+    assert(environment:GetIntensity() == 0 and renderer:GetFrameCount() == 0 and renderer:GetCurrentFrameIndex() == 0)
+    refused("from_memory", environment.SetEnvironmentFromMemory, environment, "not a picture")
     refused("draw_distance", renderer.SetDrawDistance, renderer, -1)
     refused("Quality has no value Best", function() return fra.Quality.Best end)
     local options = fra.FreyaOptionsBuilder.new():SetTitle("a"):SetShadowQuality(fra.Quality.Medium)
@@ -104,6 +109,7 @@ do -- pools
     materials:Update(material, info)
     assert(materials:Get(material).alphaMode == fra.AlphaMode.Mask)
     materials:Destroy(material)
+    assert(materials:Get(materials:Create()).roughness == 0.5)
     refused("has no field colour", materials.Create, materials, { colour = BLUE })
     refused("baseColor is a list of 3", materials.Create, materials, { baseColor = { 1, 0, 0 } })
 end
@@ -119,6 +125,8 @@ do -- scenes
     refused("transforms has 1 entries, and 2", scene.SetTransforms, scene, ids, mat4.array(1), 2)
     refused("needs a count", scene.SetTransforms, scene, ids, mat4.array(3) + 1)
     refused("cannot convert", scene.SetTransform, scene, ids[1], vec3())
+    refused("transform has 3 entries, and 16", scene.SetTransform, scene, ids[1], ffi.new("float[3]"))
+    refused("transform is a null pointer", scene.SetTransform, scene, ids[1], ffi.new("float *"))
     scene:SetVisible(ids[2], false)
     scene:SetJointMatrices(ids[2], { mat4() })
     scene:SetMorphWeights(ids[2], { 0.5 })
@@ -174,6 +182,9 @@ do -- models
     assert(model:GetStats().triangleCount == 4 and model:GetBounds() == vec3(-2, -1, 0))
     assert(model:FindClip("red") == 0 and not model:FindNode("absent") and model:GetClipInfo(1).name == "green")
     assert(model:GetPrimitiveInfo(0, 0).positions[0] == -1 and model:GetExtensionUsed(0) == "KHR_lights_punctual")
+    assert(model:GetNodeInfo(1).transform == at(1, 0, 0) and model:GetCameraInfo(model:FindCamera("close")).node == 4)
+    assert(fra.Camera.new():Frame(vec3(-1), vec3(1), 2):GetPosition().z > 1)
+    refused("fra_model_get_joint", model.GetJoint, model, 0, 0)
     local scene = fra.Scene.new()
     local placement = model:Place(scene)
     model:GetCamera(0):Apply(renderer)
@@ -186,7 +197,10 @@ do -- models
     placement:Play(0, false)
     placement:Update(0.5)
     assert(placement:GetNodeWorldTransform(0) == at(-1, 2.5, 0) and #placement:GetInstances() == 2)
+    placement:CrossFade(1, true, 0.5)
+    assert(placement:GetPlaybackInfo().clip == 1 and placement:GetPlaybackInfo().looping and placement:IsNodeVisible(0))
     placement:Stop()
+    placement:SetNodeWeights(0, {})
     placement:SetNodeTransforms({ 0, 1 }, { at(1, 0, 0), at(-1, 0, 0) })
     frame(scene)
     assert(hues({ 12, 8 }, { 20, 8 }) == "gr")
@@ -245,6 +259,7 @@ do -- culling
     for _, submit in ipairs({
         function() culler:SubmitOccluderTriangles(wall, 4, triangles, 6) end,
         function() culler:SubmitOccluderMeshes({ culler:AddMesh(wall, triangles) }, { mat4() }) end,
+        function() culler:SubmitOccluderMesh(culler:AddMesh(wall, triangles)) end,
         function() culler:SubmitOccluderBoxes({ { -5, -5, 0, 5, 5, 1 } }) end,
     }) do
         culler:BeginFrame(frustum, renderer:GetViewProjection(), { 0, 0, 10 })
@@ -266,6 +281,44 @@ do -- events
         events:Dispatch({ kind = fra.EventKind.KeyDown, key = fra.Key.W, shift = true })
     end
     assert(order == "once later ")
+end
+
+do -- an application with four more windows, each of which closes at another moment of a frame
+    local app = fra.AbstractApplication.new(function(options)
+        options:SetWidth(48):SetHeight(32):SetVSync(false):SetValidation(true):SetIblIntensity(0)
+    end)
+    local main, moments, steps = app:GetMainServiceProvider(), {}, ""
+    function app:StartUp()
+        for moment = 1, 4 do
+            local window = self:CreateWindow(function(options) options:SetWidth(40) end)
+            assert(window:GetWidth() == 40 and window:GetHeight() == 32 and window:GetModifiers().shift == false)
+            assert(not window:IsKeyDown(fra.Key.W) and not window:IsFullscreen() and window:GetScaleFactor() > 0)
+            assert(self:GetWindowServices(window):GetService(fra.LightService):AddLight({}))
+            moments[window] = moment
+        end
+        assert(main:GetService(fra.LightService):GetLightCount() == 0)
+    end
+    function app:Update()
+        self.mRenderer:BeginFrame()
+        if self.mRenderer:GetFrameCount() == 1 then
+            refused("has closed", self.GetRenderer, self, (next(moments)))
+            self.mWindow:Close()
+        end
+        self.mRenderer:EndFrame()
+        steps = steps .. "main "
+    end
+    function app:UpdateSecondaryWindow(window)
+        local own = self:GetRenderer(window)
+        for moment, step in ipairs({ own.BeginFrame, own.EndScene, own.Present, own.WaitIdle }) do
+            if moment == moments[window] then
+                window:Close()
+            end
+            step(own)
+        end
+        steps = steps .. (window:IsRunning() and "o" or "x")
+    end
+    app:Run()
+    assert(steps == "main xxxxmain " and main:GetService(fra.Engine):GetInfo().validationErrors == 0, steps)
 end
 
 assert(engine:GetInfo().validationErrors == 0)

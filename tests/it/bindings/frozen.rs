@@ -35,10 +35,10 @@ fn cpp_uses_every_class_and_closes_windows_at_any_moment() {
 }
 
 #[test]
-fn lua_uses_every_class() {
-    let folder = tempfile::tempdir().unwrap();
+fn lua_uses_every_class_and_closes_windows_at_any_moment() {
+    let (display, folder) = (Display::start(), tempfile::tempdir().unwrap());
     for release in RELEASES {
-        let mut program = luajit(None, format!("tests/frozen/{release}/program.lua"));
+        let mut program = luajit(Some(&display), format!("tests/frozen/{release}/program.lua"));
         run(program.current_dir(&folder).args(arguments(folder.path())));
     }
 }

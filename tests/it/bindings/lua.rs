@@ -9,7 +9,7 @@ use crate::support::program::refused;
 fn a_loop_over_10_000_instances_is_compiled_and_allocates_nothing_for_each() {
     let printed = run(&mut luajit(None, "tests/native/compiled_loop.lua"));
     let bytes: Vec<u32> = printed.lines().map(|line| line.parse().unwrap()).collect();
-    assert!(bytes.len() == 3 && bytes.iter().all(|bytes_a_frame| *bytes_a_frame < 10_000), "{bytes:?}");
+    assert!(bytes.len() == 5 && bytes.iter().all(|bytes_a_frame| *bytes_a_frame < 10_000), "{bytes:?}");
 }
 
 #[test]
