@@ -1,9 +1,9 @@
-/* Moves 10,000 instances, with a call for each and then with one for all, and prints the microseconds that the
- * fastest frame took each way. Nothing is rendered: that would add the same time in every language. */
+/* Moves 10,000 instances, with a new matrix and a call for each, and then with one call for an array that is kept.
+ * It prints the microseconds of the fastest frame each way.
+ * Nothing is rendered: that would add the same time in every language. */
 #include <fra.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
 enum { COUNT = 10000, FRAMES = 300 };
@@ -16,14 +16,12 @@ static void check(FraStatus status) {
 }
 
 static void place(float *transform, int index, int frame) {
-    static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
-    memcpy(transform, identity, sizeof identity);
     transform[12] = (float)index, transform[13] = (float)frame;
 }
 
 static void move_each(int frame) {
     for (int index = 0; index < COUNT; index++) {
-        float transform[16];
+        float transform[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
         place(transform, index, frame);
         check(fra_scene_set_transform(scene, ids[index], transform));
     }
@@ -55,7 +53,10 @@ int main(void) {
     check(fra_instance_init(&instance, sizeof instance));
     check(fra_engine_create_mesh(engine, &mesh, &instance.mesh));
     check(fra_scene_create(&scene));
-    for (int index = 0; index < COUNT; index++) check(fra_scene_add(scene, &instance, &ids[index]));
+    for (int index = 0; index < COUNT; index++) {
+        check(fra_scene_add(scene, &instance, &ids[index]));
+        for (int diagonal = 0; diagonal < 16; diagonal += 5) transforms[index][diagonal] = 1;
+    }
     const double each = fastest(move_each);
     printf("%.0f %.0f\n", each, fastest(move_all));
     fra_scene_destroy(scene);

@@ -7,7 +7,7 @@ local engine, scene, mat4 = fra.Engine.new(), fra.Scene.new(), fra.mat4
 local mesh = engine:GetMeshPool():CreateMesh({ positions = { 0, 0, 0, 1, 0, 0, 0, 1, 0 } })
 local ids, transforms = ffi.new("FraInstanceId[?]", COUNT), mat4.array(COUNT)
 for index = 0, COUNT - 1 do
-    ids[index] = scene:Add({ mesh = mesh })
+    ids[index], transforms[index] = scene:Add({ mesh = mesh }), mat4()
 end
 
 ---@param move fun(frame: integer)
@@ -29,7 +29,7 @@ local each = fastest(function(frame)
 end)
 local all = fastest(function(frame)
     for index = 0, COUNT - 1 do
-        transforms[index] = mat4.translation(index, frame, 0)
+        transforms[index]:setTranslation(index, frame, 0)
     end
     scene:SetTransforms(ids, transforms)
 end)

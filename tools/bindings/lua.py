@@ -143,7 +143,9 @@ class Method:
         elif parameter.type == "const float*":
             floats = self.float_count(parameter)
             store = self.take(f"{SHAPES[floats].lower()}_in", f"shapes.{SHAPES[floats]}:argument()")
-            argument = f'{store}({name}, "{name}")'
+            # Before the call's other arguments: a pointer that is live across a branch may have to be allocated.
+            argument = f"c_{name}"
+            self.before.append(f'local {argument} = {store}({name}, "{name}")')
         elif parameter.type == "size_t" or parameter.type.endswith("*") and parameter.type != "const char*":
             raise self.refuse(parameter)
         self.annotations.append(f"---@param {name}{'?' * optional} {annotation(parameter, floats, True)}")

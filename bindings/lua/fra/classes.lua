@@ -128,7 +128,9 @@ end
 ---@param to fra.vec3|number[]
 ---@param style? fra.LineStyle
 function BillboardDraw:Line(from, to, style)
-    check(C.fra_renderer_draw_world_line(self._box[0], vec3_in1(from, "from"), vec3_in2(to, "to"), structs.LineStyle:to_c(style or {})))
+    local c_from = vec3_in1(from, "from")
+    local c_to = vec3_in2(to, "to")
+    check(C.fra_renderer_draw_world_line(self._box[0], c_from, c_to, structs.LineStyle:to_c(style or {})))
 end
 
 ---@class fra.Culler
@@ -142,7 +144,8 @@ end
 --- Submits an occluder that is solid throughout. `bounds` is 6 floats in world space.
 ---@param bounds fra.AABB|number[]
 function Culler:SubmitOccluderBox(bounds)
-    check(C.fra_culler_submit_box(self._box[0], aabb_in1(bounds, "bounds")))
+    local c_bounds = aabb_in1(bounds, "bounds")
+    check(C.fra_culler_submit_box(self._box[0], c_bounds))
 end
 
 --- Frees a retained mesh. A frame to which it was submitted still draws it.
@@ -161,7 +164,8 @@ end
 ---@param bounds fra.AABB|number[]
 ---@return boolean visible
 function Culler:IsVisible(bounds)
-    check(C.fra_culler_is_visible(self._box[0], aabb_in1(bounds, "bounds"), bool_out1))
+    local c_bounds = aabb_in1(bounds, "bounds")
+    check(C.fra_culler_is_visible(self._box[0], c_bounds, bool_out1))
     return bool_out1[0]
 end
 
@@ -169,7 +173,8 @@ end
 ---@param bounds fra.AABB|number[]
 ---@return boolean visible
 function Culler:IsVisibleFrustumOnly(bounds)
-    check(C.fra_culler_is_visible_frustum_only(self._box[0], aabb_in1(bounds, "bounds"), bool_out1))
+    local c_bounds = aabb_in1(bounds, "bounds")
+    check(C.fra_culler_is_visible_frustum_only(self._box[0], c_bounds, bool_out1))
     return bool_out1[0]
 end
 
@@ -280,7 +285,8 @@ end
 ---@param id fra.LightHandle
 ---@param position fra.vec3|number[]
 function LightService:UpdateLightPosition(id, position)
-    check(C.fra_renderer_set_light_position(self._box[0], id, vec3_in1(position, "position")))
+    local c_position = vec3_in1(position, "position")
+    check(C.fra_renderer_set_light_position(self._box[0], id, c_position))
 end
 
 --- Removes a light.
@@ -583,7 +589,8 @@ local OverlayDraw = object.class()
 ---@param height number
 ---@param color fra.vec4|number[]
 function OverlayDraw:Rect(x, y, width, height, color)
-    check(C.fra_renderer_draw_rect(self._box[0], x, y, width, height, vec4_in1(color, "color")))
+    local c_color = vec4_in1(color, "color")
+    check(C.fra_renderer_draw_rect(self._box[0], x, y, width, height, c_color))
 end
 
 --- Adds a textured rectangle to the 2D overlay.
@@ -600,7 +607,8 @@ end
 ---@param width number
 ---@param color fra.vec4|number[]
 function OverlayDraw:Line(fromX, fromY, toX, toY, width, color)
-    check(C.fra_renderer_draw_line(self._box[0], fromX, fromY, toX, toY, width, vec4_in1(color, "color")))
+    local c_color = vec4_in1(color, "color")
+    check(C.fra_renderer_draw_line(self._box[0], fromX, fromY, toX, toY, width, c_color))
 end
 
 --- Adds text in the built-in monospace font to the 2D overlay. `x` and `y` are the top left corner of its first cell,
@@ -611,7 +619,8 @@ end
 ---@param color fra.vec4|number[]
 ---@param text string
 function OverlayDraw:Text(x, y, fontSize, color, text)
-    check(C.fra_renderer_draw_text(self._box[0], x, y, fontSize, vec4_in1(color, "color"), text))
+    local c_color = vec4_in1(color, "color")
+    check(C.fra_renderer_draw_text(self._box[0], x, y, fontSize, c_color, text))
 end
 
 --- Keeps the 2D things that follow in this frame inside a rectangle, in pixels.
@@ -646,7 +655,8 @@ end
 --- Moves the whole model. `transform` is 16 floats.
 ---@param transform fra.mat4|number[]
 function Placement:SetTransform(transform)
-    check(C.fra_placement_set_transform(self._box[0], mat4_in1(transform, "transform")))
+    local c_transform = mat4_in1(transform, "transform")
+    check(C.fra_placement_set_transform(self._box[0], c_transform))
 end
 
 --- Node to parent, as it is now. `outTransform` is 16 floats.
@@ -670,7 +680,8 @@ end
 ---@param node integer
 ---@param transform fra.mat4|number[]
 function Placement:SetNodeTransform(node, transform)
-    check(C.fra_placement_set_node_transform(self._box[0], node, mat4_in1(transform, "transform")))
+    local c_transform = mat4_in1(transform, "transform")
+    check(C.fra_placement_set_node_transform(self._box[0], node, c_transform))
 end
 
 --- Whether a node is set to be shown. It is seen only if its ancestors are too.
@@ -1010,7 +1021,8 @@ end
 ---@param id fra.InstanceHandle
 ---@param transform fra.mat4|number[]
 function Scene:SetTransform(id, transform)
-    check(C.fra_scene_set_transform(self._box[0], id, mat4_in1(transform, "transform")))
+    local c_transform = mat4_in1(transform, "transform")
+    check(C.fra_scene_set_transform(self._box[0], id, c_transform))
 end
 
 --- Shows or hides an instance.

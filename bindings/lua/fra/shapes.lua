@@ -39,7 +39,8 @@ function Shape:store(out, value, name)
         ffi.copy(out, floats[0], self.count * 4)
     else
         local given = type(value) == "table" and ("a list of %d"):format(#value) or type(value)
-        library.fail(("%s is %s, and must be a fra.%s or a list of %d numbers"):format(name, given, self.name, self.count))
+        library.fail(("%s is %s, and must be a fra.%s or a list of %d numbers")
+            :format(name, given, self.name, self.count))
     end
 end
 
@@ -55,10 +56,10 @@ end
 --- A function that turns a value into C floats, which are valid until it is called again.
 ---@return fun(value: any, name: string): ffi.cdata*
 function Shape:argument()
-    local room = ffi.new("float[?]", self.count)
+    local room = self.floats()
     return function(value, name)
         self:store(room, value, name)
-        return (cast(Floats, room))
+        return room
     end
 end
 
