@@ -80,8 +80,9 @@ void main() {
             vec3 way = refract(-to_viewer, surface.normal, 1.0 / surface.ior) * surface.thickness;
             tint = transmitted_tint(surface, to_viewer) * exp(-surface.absorption * surface.thickness);
             shift += (point_of(surface.position + way) - point_of(surface.position)) * surface.alpha;
-            float spread = surface.roughness * surface.roughness * saturate(2.0 * surface.ior - 2.0);
-            blur = max(blur, 0.2 * spread * float(frame.size.y) * surface.alpha);
+            // A facet turns a ray by its tilt times this. What is behind counts as about half as far as the eye.
+            float spread = surface.roughness * surface.roughness * (1.0 - 1.0 / surface.ior);
+            blur = max(blur, 0.45 * spread * float(frame.size.y) * surface.alpha);
             refracting_depth = max(refracting_depth, depth);
         }
         vec3 own = surface.emissive + reflected_light(surface, to_viewer, pixel, view_depth, 1.0, push.light_cells);

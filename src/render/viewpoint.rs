@@ -44,5 +44,7 @@ pub(super) fn jitter(index: u32) -> Vec2 {
         }
         sum
     };
-    (Vec2::new(radical_inverse(2), radical_inverse(3)) + 0.5).fract() - 0.5
+    let offset = (Vec2::new(radical_inverse(2), radical_inverse(3)) + 0.5).fract() - 0.5;
+    // Off the border, where an edge that lies between two pixels could be taken to cover both.
+    offset.max(Vec2::splat(-0.49))
 }

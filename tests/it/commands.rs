@@ -80,6 +80,18 @@ fn the_default_sky_keeps_up_with_a_strong_sun_and_a_chosen_one_is_literal() {
 }
 
 #[test]
+fn the_viewer_plays_the_first_clip() {
+    let desk = Desk::new(&cards());
+    let [start, later] = [1, 50].map(|frames| {
+        let words = format!("--headless --keys x --frames {frames} --size 256x128 --env none --screenshot out.png");
+        run(fra().current_dir(desk.folder.path()).arg(&desk.scene).args(words.split(' ')));
+        let picture = desk.picture("out.png").into_rgb8();
+        [picture[(96, 56)][0] > 60, picture[(160, 56)][1] > 60]
+    });
+    assert_eq!((start, later), ([true, true], [false, true]));
+}
+
+#[test]
 fn time_poses_every_object_unless_a_clip_is_named() {
     let desk = Desk::new(&cards());
     desk.assert_radiance("--time 1", [Vec3::ZERO; 3]);

@@ -109,8 +109,32 @@ fn rough_glass_blurs_what_is_behind_it() {
     let pane = rig.add(&Shape::quad(), &glass(), at_z(0.0, 2.0));
     let beside_edge = |picture: Picture| picture.at(WIDTH / 2 - 2, HEIGHT / 2).x;
     assert_eq!(beside_edge(rig.render()), 0.0);
-    rig.engine.update_material(rig.scene.get(pane).unwrap().material, &Material { roughness: 0.7, ..glass() }).unwrap();
-    assert!((0.2..0.5).contains(&beside_edge(rig.render())));
+    let material = rig.scene.get(pane).unwrap().material;
+    let [air, water, glass, diamond] = [1.0, 1.33, 1.5, 2.42].map(|ior| {
+        rig.engine.update_material(material, &Material { roughness: 0.7, ior, ..glass() }).unwrap();
+        let picture = rig.render();
+        // As a share of what passes far from the edge.
+        let white = picture.at(WIDTH * 3 / 4, HEIGHT / 2).x;
+        beside_edge(picture) / white
+    });
+    assert!(
+        air == 0.0 && 0.2 < water && water < glass && glass < diamond && diamond < 0.5,
+        "{water} {glass} {diamond}"
+    );
+}
+
+#[test]
+fn fog_lies_before_and_behind_a_layer_by_their_own_distances() {
+    let mut rig = Rig::new(&RenderSettings { fog_color: [0.0, 0.0, 1.0], fog_density: 0.1, ..plain_settings() });
+    let fogged = |color: Vec3, distance: f32| Vec3::Z.lerp(color, (-0.1 * distance).exp());
+    rig.add(&Shape::quad(), &unlit(Vec3::X), at_z(-5.0, 1.0));
+    let pane = rig.add(&Shape::quad(), &blended(Vec3::Y, 0.4), at_z(2.0, 1.0));
+    assert_near(rig.render().center().truncate(), fogged(Vec3::X, 10.0).lerp(fogged(Vec3::Y, 3.0), 0.4), 3e-3);
+
+    let tint = Vec3::new(0.5, 1.0, 0.25);
+    let stained = Material { base_color: tint.extend(1.0).into(), specular: 0.0, ..glass() };
+    rig.engine.update_material(rig.scene.get(pane).unwrap().material, &stained).unwrap();
+    assert_near(rig.render().center().truncate(), fogged(tint * fogged(Vec3::X, 7.0), 3.0), 3e-3);
 }
 
 #[test]

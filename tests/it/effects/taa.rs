@@ -44,7 +44,11 @@ fn edges_are_smooth_in_motion_and_converge_after_it() {
 
 #[test]
 fn a_moving_object_leaves_no_ghost_on_a_busy_background() {
-    let mut rig = Rig::new(&RenderSettings { taa_quality: Quality::High, ..plain_settings() });
+    [Rasterizer::Hardware, Rasterizer::Compute].into_iter().for_each(move_a_card_over_stripes);
+}
+
+fn move_a_card_over_stripes(rasterizer: Rasterizer) {
+    let mut rig = Rig::new(&RenderSettings { rasterizer, taa_quality: Quality::High, ..plain_settings() });
     // Stripes of black and white, two pixels wide, leave a grey ghost inside the range of colours.
     let stripe = rig.instance(&Shape::quad().data(), &glowing(Vec3::splat(0.1)), Mat4::IDENTITY);
     let camera =
