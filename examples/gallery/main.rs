@@ -1,0 +1,59 @@
+//! Renders the pictures of `docs/gallery.md`, or those that are named:
+//!
+//!     cargo run --release --example gallery -- [FOLDER [NAME...]]
+
+mod drawing;
+mod effects;
+mod lighting;
+mod set;
+#[path = "../../src/bin/fra/shapes.rs"]
+mod shapes;
+mod surfaces;
+
+use std::path::PathBuf;
+
+use fra::{Engine, EngineOptions};
+use image::RgbImage;
+use image::codecs::jpeg::JpegEncoder;
+
+use crate::set::Set;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Shoot = fn(&mut Set) -> Result<RgbImage>;
+
+const JPEG_QUALITY: u8 = 90;
+const PICTURES: [(&str, Shoot); 15] = [
+    ("shadows", lighting::shadows),
+    ("environment", lighting::environment),
+    ("area-lights", lighting::area_lights),
+    ("ssao", effects::ssao),
+    ("taa", effects::taa),
+    ("bloom", effects::bloom),
+    ("fog", effects::fog),
+    ("transparency", surfaces::transparency),
+    ("glass", surfaces::glass),
+    ("clearcoat", surfaces::clearcoat),
+    ("deformation", surfaces::deformation),
+    ("billboards", drawing::billboards),
+    ("overlay", drawing::overlay),
+    ("picking", drawing::picking),
+    ("cel", drawing::cel),
+];
+
+fn main() -> Result<()> {
+    let mut arguments = std::env::args().skip(1);
+    let folder = PathBuf::from(arguments.next().unwrap_or_else(|| "docs/images/gallery".into()));
+    let wanted: Vec<_> = arguments.collect();
+    if let Some(unknown) = wanted.iter().find(|name| PICTURES.iter().all(|(known, _)| known != name)) {
+        return Err(format!("there is no picture {unknown:?}").into());
+    }
+    std::fs::create_dir_all(&folder)?;
+    let engine = Engine::new(&EngineOptions { ray_tracing: false, ..Default::default() })?;
+    for (name, shoot) in PICTURES.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name)) {
+        let (path, mut file) = (folder.join(name).with_extension("jpg"), Vec::new());
+        JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY).encode_image(&shoot(&mut Set::new(&engine)?)?)?;
+        std::fs::write(&path, file)?;
+        println!("{}", path.display());
+    }
+    Ok(())
+}
