@@ -6,7 +6,7 @@ use std::process::Stdio;
 use super::*;
 use crate::support::native::{Linkage, NativeProgram, run};
 
-/// The near view is lit red and the far one green. Each is closed first once.
+/// The near view is lit red and the far one green. The far one is closed first, and then again last.
 fn check_two_windows(display: &Display, name: &str, mut command: Command) {
     let typed = tempfile::NamedTempFile::new().unwrap();
     let mut program = Running(command.stdout(typed.reopen().unwrap()).spawn().unwrap());
@@ -31,7 +31,9 @@ fn check_two_windows(display: &Display, name: &str, mut command: Command) {
     press(display, &far, "Escape");
     wait_while_running(&mut program, "one window", || display.find_window("^Far view").is_none().then_some(()));
     press(display, &near, "F10");
-    wait_while_running(&mut program, "the far view again", || display.find_window("^Far view"));
+    // It opens over the near view, and has taken the keyboard by the time that it is drawn.
+    let is_back = || pixels_of(&display.screenshot(), 1).iter().any(|(x, _)| *x < 320).then_some(());
+    wait_while_running(&mut program, "the far view again", is_back);
     press(display, &near, "Escape");
     assert_ends_well(program);
 }
