@@ -100,10 +100,10 @@ impl Items<'_> {
     fn field_type(&self, kind: &str, length: Option<&str>, file: &str) -> Type {
         let element = self.resolve(kind, file);
         let Some(length) = length else { return element };
-        let length = self.constants.get(length).unwrap_or(&length).parse::<usize>();
-        let length =
-            length.unwrap_or_else(|_| panic!("{file}: an array's length must be a number or a shared constant"));
-        Type { rust: format!("[{}; {length}]", element.rust), size: element.size * length, ..element }
+        let count = self.constants.get(length).unwrap_or(&length).parse::<usize>();
+        let count = count.unwrap_or_else(|_| panic!("{file}: an array's length must be a number or a shared constant"));
+        let cast = if self.constants.contains_key(length) { " as usize" } else { "" };
+        Type { rust: format!("[{}; {length}{cast}]", element.rust), size: element.size * count, ..element }
     }
 
     /// Refuses a struct in which GLSL would put padding, since Rust's side has none.

@@ -442,7 +442,7 @@ enum FraRasterizer
     FRA_RASTERIZER_AUTO = 0,
     // The graphics pipeline.
     FRA_RASTERIZER_HARDWARE = 1,
-    // Compute shaders for the camera's small triangles, and the graphics pipeline for the rest.
+    // Compute shaders for small triangles, and the graphics pipeline for the rest.
     FRA_RASTERIZER_HYBRID = 2,
     // Compute shaders wherever the device allows.
     FRA_RASTERIZER_COMPUTE = 3,

@@ -61,10 +61,6 @@ pub(crate) trait Id: Copy {
         self.bits() as u32 & ((1 << SLOT_BITS) - 1)
     }
 
-    fn generation(self) -> u32 {
-        (self.bits() >> SLOT_BITS) as u32 & GENERATION_MASK
-    }
-
     /// All that can be checked without the id's owner.
     fn check_kind(self) -> Result<()> {
         let (bits, name) = (self.bits(), KIND_NAMES[Self::KIND as usize]);

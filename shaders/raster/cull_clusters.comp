@@ -27,7 +27,7 @@ void cull(uint index) {
     uint place;
     if (is_hidden(transform, center, extent, margin_of(it.part))) {
         if (IS_NULL(push.late_counters)) return;
-        RESERVE(place, push.late_counters.value.candidates, 1, 64);
+        RESERVE_THREADS(place, push.late_counters.value.candidates, 1);
         if (place < push.capacity) push.candidates.items[push.capacity + place] = push.candidates.items[index];
         return;
     }
@@ -39,7 +39,7 @@ void cull(uint index) {
         bin = BIN_LINES_AND_POINTS;
         at_back = it.part.mesh.value.corners == 1;
     } else if (push.compute_pixels > 0.0 && !(max(size.x, size.y) > push.compute_pixels)) {
-        RESERVE(place, push.counters.value.compute_clusters, 1, 1);
+        RESERVE_GROUPS(place, push.counters.value.compute_clusters, 1);
         push.bins.items[BIN_COMPUTE * push.capacity + place] = index;
         return;
     }

@@ -36,14 +36,14 @@ void cull(uint slot) {
         uint first;
         if (is_hidden(transform, center, extent, margin_of(part))) {
             if (IS_NULL(push.late_counters)) continue;
-            RESERVE(first, push.late_counters.value.instances, 1, 64);
+            RESERVE_THREADS(first, push.late_counters.value.instances, 1);
             push.late_instances.items[first] = slot;
             continue;
         }
         Lod lod = choose_lod(part.mesh, view, transform);
         // Once the list is far past full, it is left alone, so that its count cannot wrap around.
         if (push.counters.value.candidates.count > 0x40000000u) return;
-        RESERVE(first, push.counters.value.candidates, lod.cluster_count, 64);
+        RESERVE_THREADS(first, push.counters.value.candidates, lod.cluster_count);
         for (uint i = 0; i < lod.cluster_count && first + i < push.capacity; i++) {
             push.candidates.items[push.first_candidate + first + i] = uvec2(slot | index << 24, lod.first_cluster + i);
         }

@@ -39,5 +39,5 @@ void draw(uint place) {
 }
 
 void main() {
-    FOR_EACH_GROUP_ITEM(draw, min(push.counters.value.large_triangles.count, LARGE_TRIANGLE_CAPACITY));
+    WITH_GROUP_ITEM(draw, min(push.counters.value.large_triangles.count, LARGE_TRIANGLE_CAPACITY));
 }

@@ -12,7 +12,7 @@ bool share_out(Triangle triangle) {
     ivec2 blocks = block_counts(triangle);
     uint shares = min((blocks.x * blocks.y + 63) / 64, MAX_SHARES), first;
     if (push.counters.value.large_triangles.count >= LARGE_TRIANGLE_CAPACITY) return false;
-    RESERVE(first, push.counters.value.large_triangles, shares, 1);
+    RESERVE_GROUPS(first, push.counters.value.large_triangles, shares);
     for (uint i = 0; i < shares && first + i < LARGE_TRIANGLE_CAPACITY; i++) {
         push.large_triangles.items[first + i] = uvec2(triangle.id - 1, i | shares << 16);
     }
@@ -33,5 +33,5 @@ void draw(uint place) {
 }
 
 void main() {
-    FOR_EACH_GROUP_ITEM(draw, push.counters.value.compute_clusters.count);
+    WITH_GROUP_ITEM(draw, push.counters.value.compute_clusters.count);
 }

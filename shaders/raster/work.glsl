@@ -69,22 +69,31 @@ PUSH(RasterPush) {
     uint layer_capacity;
 } push;
 
-// The most workgroups that a dispatch is sure to take. Shaders loop over the rest.
+// The most workgroups that a dispatch is sure to take each way.
 const uint MAX_GROUPS = 65535;
 
-// Takes `amount` places in a queue, and sizes its dispatch for `per_group` of them in each workgroup.
-#define RESERVE(first, queue, amount, per_group) { \
+// Takes `amount` places in a queue that has a thread for each. Its shader loops over what one row of groups leaves.
+#define RESERVE_THREADS(first, queue, amount) { \
     first = atomicAdd(queue.count, amount); \
-    uint before = (first + per_group - 1) / per_group, after = (first + amount + per_group - 1) / per_group; \
+    uint before = (first + 63) / 64, after = (first + amount + 63) / 64; \
     if (after > before && before < MAX_GROUPS) atomicMax(queue.groups.x, min(after, MAX_GROUPS)); \
 }
 
-// Has each workgroup call `function` for its items of a queue, of which it has at least one. The test
-// comes last because lavapipe runs a loop's body once more with no thread active, and still follows
-// the pointers that all threads share.
-#define FOR_EACH_GROUP_ITEM(function, count) { \
-    uint item = gl_WorkGroupID.x; \
-    do function(item); while ((item += gl_NumWorkGroups.x) < count); \
+// A queue with a workgroup for each place is dispatched in rows. With no loop, compilers can see that a group's
+// threads share the item and load it once, where lavapipe would gather each word for each thread.
+const uint QUEUE_ROW = 1024;
+
+#define RESERVE_GROUPS(first, queue, amount) { \
+    first = atomicAdd(queue.count, amount); \
+    uint before = (first + QUEUE_ROW - 1) / QUEUE_ROW, after = (first + amount + QUEUE_ROW - 1) / QUEUE_ROW; \
+    if (first < QUEUE_ROW) atomicMax(queue.groups.x, min(first + amount, QUEUE_ROW)); \
+    if (after > before) atomicMax(queue.groups.y, min(after, MAX_GROUPS)); \
+}
+
+// The item is clamped too, since lavapipe may follow shared pointers in a branch that no thread takes.
+#define WITH_GROUP_ITEM(function, count) { \
+    uint item = gl_WorkGroupID.y * QUEUE_ROW + gl_WorkGroupID.x, end = count; \
+    if (item < end) function(min(item, end - 1)); \
 }
 
 struct Candidate {

@@ -23,6 +23,8 @@ pub(crate) struct Capabilities {
     pub int64_atomics: bool,
     /// Compare samplers work on `R32_SFLOAT`, which the compute rasterizer's shadow maps are.
     pub float_depth_compare: bool,
+    /// `R32_SFLOAT` can be blended, so the graphics pipeline can draw into those maps too.
+    pub float_blend: bool,
     /// NVIDIA's Hopper and Blackwell data-centre chips rasterize on a few of their cores, and fill
     /// pixels tens of times slower than they compute.
     pub small_graphics_pipeline: bool,
@@ -179,6 +181,7 @@ impl Adapter {
             float_depth_compare: float
                 .optimal_tiling_features
                 .contains(vk::FormatFeatureFlags2::SAMPLED_IMAGE_DEPTH_COMPARISON),
+            float_blend: float.optimal_tiling_features.contains(vk::FormatFeatureFlags2::COLOR_ATTACHMENT_BLEND),
             small_graphics_pipeline: properties.vendor_id == NVIDIA
                 && matches!(properties.device_id, 0x2300..=0x237f | 0x2900..=0x297f),
             max_image_size: limits

@@ -21,7 +21,7 @@ pub(crate) enum ImageUsage {
     /// A colour or depth attachment.
     Attachment,
     StorageAndAttachment,
-    /// `R32_SFLOAT` that shaders write as `R32_UINT`, which has atomics.
+    /// `R32_SFLOAT` that shaders write as `R32_UINT`, which has atomics. It can be drawn into too.
     AtomicFloat,
 }
 
@@ -73,9 +73,9 @@ impl ImageDesc {
         let attachment = if self.is_depth() { Usage::DEPTH_STENCIL_ATTACHMENT } else { Usage::COLOR_ATTACHMENT };
         let own = match self.usage {
             ImageUsage::Texture => Usage::empty(),
-            ImageUsage::Storage | ImageUsage::AtomicFloat => Usage::STORAGE,
+            ImageUsage::Storage => Usage::STORAGE,
             ImageUsage::Attachment => attachment,
-            ImageUsage::StorageAndAttachment => Usage::STORAGE | attachment,
+            ImageUsage::StorageAndAttachment | ImageUsage::AtomicFloat => Usage::STORAGE | attachment,
         };
         own | Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST
     }

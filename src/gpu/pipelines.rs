@@ -101,6 +101,8 @@ pub(crate) enum Blend {
     Replace,
     /// Over, with premultiplied alpha. A colour with no alpha adds.
     Over,
+    /// The greater value stays.
+    Max,
 }
 
 /// Depth is reversed, so the greater value is the nearer.
@@ -259,7 +261,8 @@ impl Device {
         let (one, rest) = (vk::BlendFactor::ONE, vk::BlendFactor::ONE_MINUS_SRC_ALPHA);
         let blend = [vk::PipelineColorBlendAttachmentState::default()
             .color_write_mask(vk::ColorComponentFlags::RGBA)
-            .blend_enable(state.blend == Blend::Over)
+            .blend_enable(state.blend != Blend::Replace)
+            .color_blend_op(if state.blend == Blend::Max { vk::BlendOp::MAX } else { vk::BlendOp::ADD })
             .src_color_blend_factor(one)
             .dst_color_blend_factor(rest)
             .src_alpha_blend_factor(one)

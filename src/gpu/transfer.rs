@@ -103,11 +103,6 @@ impl Commands {
         }
     }
 
-    /// Copies the largest level of an image to that of another of the same size and format.
-    pub fn copy_image(&mut self, source: &Image, target: &Image) {
-        self.copy_regions(source, target, &[Region { from: UVec2::ZERO, to: UVec2::ZERO, size: source.size() }]);
-    }
-
     /// Copies parts of the largest level between two images of the same format. Their targets must not overlap.
     pub fn copy_regions(&mut self, source: &Image, target: &Image, regions: &[Region]) {
         assert_eq!(source.desc().format, target.desc().format);

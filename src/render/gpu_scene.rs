@@ -62,12 +62,6 @@ impl GpuScene {
         self.changes.len() as u32
     }
 
-    /// The slot and the part's index of every instance that is visible.
-    pub fn visible_instances(&self) -> impl Iterator<Item = (u32, u32)> {
-        let slots = (0..).zip(&self.slots).filter(|(_, slot)| slot.part_and_flags & INSTANCE_VISIBLE != 0);
-        slots.map(|(index, slot)| (index, slot.part_and_flags & INSTANCE_PART_MASK))
-    }
-
     /// Takes what changed in the scene. An instance whose mesh or material is not in the pools is taken
     /// too, and the first such is the error.
     fn follow(&mut self, scene: &Scene, engine: &Engine) -> Result<()> {

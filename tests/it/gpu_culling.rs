@@ -80,7 +80,7 @@ fn race(settings: [RenderSettings; 2], compare: impl Fn(&Picture, &Picture)) -> 
 
 #[test]
 fn culling_changes_no_pixel() {
-    for rasterizer in [Rasterizer::Hardware, Rasterizer::Compute] {
+    for rasterizer in [Rasterizer::Hardware, Rasterizer::Hybrid, Rasterizer::Compute] {
         let on = RenderSettings { rasterizer, cache_shadows: false, ..plain_settings() };
         let off = RenderSettings { frustum_culling: false, occlusion_culling: false, ..on };
         let [on, off] = race([on, off], |on, off| assert_eq!(on.count_differing(off, 0.0), 0));
@@ -110,7 +110,7 @@ fn the_rasterizers_agree() {
 
 #[test]
 fn cached_shadows_scroll_and_never_lag() {
-    for rasterizer in [Rasterizer::Hardware, Rasterizer::Compute] {
+    for rasterizer in [Rasterizer::Hardware, Rasterizer::Hybrid, Rasterizer::Compute] {
         let cached = RenderSettings { rasterizer, ..plain_settings() };
         let redrawn = RenderSettings { cache_shadows: false, ..cached };
         let [cached, redrawn] = race([cached, redrawn], |cached, redrawn| {

@@ -149,7 +149,7 @@ fn cascades_do_not_shimmer_under_a_moving_camera() {
 
 #[test]
 fn a_masked_caster_is_cut_out() {
-    for rasterizer in [Rasterizer::Hardware, Rasterizer::Compute] {
+    for rasterizer in [Rasterizer::Hardware, Rasterizer::Hybrid, Rasterizer::Compute] {
         let mut rig = Rig::new(&RenderSettings { rasterizer, shadow_map_resolution: 512, ..plain_settings() });
         let texture =
             TextureData { width: 2, height: 1, bytes: &[255, 255, 255, 0, 255, 255, 255, 255], ..Default::default() };

@@ -220,7 +220,7 @@ enum class Rasterizer : uint32_t {
     Auto = FRA_RASTERIZER_AUTO,
     /// The graphics pipeline.
     Hardware = FRA_RASTERIZER_HARDWARE,
-    /// Compute shaders for the camera's small triangles, and the graphics pipeline for the rest.
+    /// Compute shaders for small triangles, and the graphics pipeline for the rest.
     Hybrid = FRA_RASTERIZER_HYBRID,
     /// Compute shaders wherever the device allows.
     Compute = FRA_RASTERIZER_COMPUTE,

@@ -250,7 +250,7 @@ enums.Rasterizer = {
     Auto = 0,
     --- The graphics pipeline.
     Hardware = 1,
-    --- Compute shaders for the camera's small triangles, and the graphics pipeline for the rest.
+    --- Compute shaders for small triangles, and the graphics pipeline for the rest.
     Hybrid = 2,
     --- Compute shaders wherever the device allows.
     Compute = 3,

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
-use fra::RendererKind;
 use fra::limits::MAX_TARGET_SIZE;
+use fra::{Rasterizer, RendererKind};
 
 use crate::output::PictureFormat;
 
@@ -104,6 +104,9 @@ pub struct Bench {
     /// No levels of detail, and no cached shadows
     #[arg(long)]
     pub exact: bool,
+    /// What draws the triangles
+    #[arg(long, default_value = "auto", value_parser = rasterizer())]
+    pub rasterizer: Rasterizer,
     /// Save the last frame, as .png or .exr
     #[arg(long, value_name = "OUT", value_parser = picture())]
     pub screenshot: Option<PathBuf>,
@@ -161,6 +164,15 @@ pub struct Common {
 fn renderer() -> impl TypedValueParser<Value = RendererKind> {
     PossibleValuesParser::new(["raster", "rt"])
         .map(|name| if name == "rt" { RendererKind::RayTraced } else { RendererKind::Raster })
+}
+
+fn rasterizer() -> impl TypedValueParser<Value = Rasterizer> {
+    PossibleValuesParser::new(["auto", "hardware", "hybrid", "compute"]).map(|name| match name.as_str() {
+        "hardware" => Rasterizer::Hardware,
+        "hybrid" => Rasterizer::Hybrid,
+        "compute" => Rasterizer::Compute,
+        _ => Rasterizer::Auto,
+    })
 }
 
 fn picture() -> impl TypedValueParser<Value = PathBuf> {

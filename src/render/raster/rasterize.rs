@@ -8,7 +8,8 @@ use glam::{UVec2, UVec3};
 use crate::error::Result;
 use crate::gpu::shaders::*;
 use crate::gpu::{
-    Address, Attachments, Buffer, Commands, DepthTest, Gpu, Graphics, Image, Memory, PrimitiveTopology, Shader,
+    Address, Attachments, Blend, Buffer, Commands, DepthTest, Gpu, Graphics, Image, Load, Memory, PrimitiveTopology,
+    Shader,
 };
 use crate::log::log;
 use crate::render::frame::FRAMES_IN_FLIGHT;
@@ -32,6 +33,8 @@ pub(super) enum Target<'a> {
     },
     DrawnShadow(Attachments<'a>),
     ComputedShadow(&'a Image),
+    /// Small clusters in compute and the rest drawn, into one image that holds depth as a colour.
+    HybridShadow(&'a Image),
     /// Every fragment before the opaque depth is linked into its pixel's list.
     Layers {
         heads: &'a Image,
@@ -142,6 +145,7 @@ impl Lists {
             Target::Camera { computed, .. } => (TARGET_CAMERA, computed.map_or(0.0, |_| SMALL_CLUSTER_PIXELS)),
             Target::DrawnShadow(_) => (TARGET_SHADOW, 0.0),
             Target::ComputedShadow(_) => (TARGET_SHADOW, f32::MAX),
+            Target::HybridShadow(_) => (TARGET_SHADOW, SMALL_CLUSTER_PIXELS),
             Target::Layers { .. } => (TARGET_LAYERS, 0.0),
         };
         if !matches!(pass.occlusion, Occlusion::None) {
@@ -244,7 +248,9 @@ impl Step<'_> {
             }
             match self.pass.target {
                 Target::Camera { computed: Some(buffer), .. } => push.target_buffer = commands.write(buffer),
-                Target::ComputedShadow(atlas) => push.target_image = commands.storage(atlas),
+                Target::ComputedShadow(atlas) | Target::HybridShadow(atlas) => {
+                    push.target_image = commands.storage(atlas)
+                }
                 _ => unreachable!("no other target is drawn in compute"),
             }
             self.work_through(commands, queue, shader.with([self.kind, self.has_cut_outs().into()]), &push)?;
@@ -264,6 +270,11 @@ impl Step<'_> {
                 (RASTER_SHADOW_VERT, None),
                 Some((RASTER_SHADOW_CUT_OUT_VERT, Some(RASTER_SHADOW_CUT_OUT_FRAG))),
             ),
+            Target::HybridShadow(atlas) => (
+                Attachments { size: atlas.size(), color: Some((atlas, Load::Keep)), depth: None },
+                (RASTER_SHADOW_VERT, Some(RASTER_SHADOW_DEPTH_FRAG)),
+                Some((RASTER_SHADOW_CUT_OUT_VERT, Some(RASTER_SHADOW_DEPTH_CUT_OUT_FRAG))),
+            ),
             Target::Layers { heads, nodes, capacity, opaque_depth } => {
                 (push.target_image, push.target_buffer) = (commands.storage(heads), commands.write(nodes));
                 (push.opaque_depth, push.layer_capacity) = (commands.sampled(opaque_depth), capacity);
@@ -280,8 +291,10 @@ impl Step<'_> {
         commands.read(made(&self.lists.bins));
         let arguments = commands.indirect(made(&self.lists.counters));
         let depth = if attachments.depth.is_some() { DepthTest::NearerWins } else { DepthTest::Off };
+        let blend = if matches!(self.pass.target, Target::HybridShadow(_)) { Blend::Max } else { Blend::Replace };
         let state = |(vertex, fragment): (Shader, Option<Shader>)| Graphics {
             depth,
+            blend,
             ..Graphics::new(vertex.with([self.kind]), fragment.map(|shader| shader.with([self.kind])))
         };
 

@@ -51,6 +51,16 @@ struct Work {
     fresh_views: Vec<View>,
 }
 
+/// Hybrid maps give up the early depth test, which only a software device is sure not to miss.
+fn shadow_rasterizer(frame: &Frame) -> Rasterizer {
+    let device = frame.gpu.capabilities();
+    let wants_hybrid = device.software || frame.settings.rasterizer == Rasterizer::Hybrid;
+    match rasterizer(frame) {
+        Rasterizer::Hybrid if !(wants_hybrid && device.float_blend) => Rasterizer::Hardware,
+        chosen => chosen,
+    }
+}
+
 impl Cached {
     /// How far the contents must shift, in texels, to serve as `new`, if they can.
     fn shift_to(&self, new: &Self, period: u32) -> Option<IVec2> {
@@ -113,7 +123,7 @@ impl Shadow {
         }
     }
 
-    fn draw(&mut self, frame: &mut Frame, desc: ImageDesc) -> Result<()> {
+    fn draw(&mut self, frame: &mut Frame, desc: ImageDesc, rasterizer: Rasterizer) -> Result<()> {
         let (gpu, commands, work, summary) = (frame.gpu, &mut *frame.commands, &self.work, frame.scene.parts.summary);
         let atlas = frame.targets.shadow_atlas.as_ref().expect("just made");
         let view_count = work.kept_views.len().max(work.fresh_views.len()) as u64;
@@ -135,8 +145,9 @@ impl Shadow {
         }
 
         self.lists.begin(gpu, commands, (summary.opaque_clusters + summary.translucent_clusters) * view_count, 1)?;
-        let target = match desc.usage {
-            ImageUsage::AtomicFloat => Target::ComputedShadow(atlas),
+        let target = match rasterizer {
+            Rasterizer::Compute => Target::ComputedShadow(atlas),
+            Rasterizer::Hybrid => Target::HybridShadow(atlas),
             _ => Target::DrawnShadow(Attachments { size: desc.size, color: None, depth: Some((atlas, Load::Keep)) }),
         };
         let kept = Pass {
@@ -192,15 +203,16 @@ impl Stage for Shadow {
             (frame.targets.shadow_atlas, self.cache) = (None, None);
             return Ok(());
         }
-        let desc = match rasterizer(frame) == Rasterizer::Compute {
-            true => ImageDesc::new(self.plan.atlas_size, Format::R32_SFLOAT, ImageUsage::AtomicFloat),
-            false => ImageDesc::new(self.plan.atlas_size, Format::D32_SFLOAT, ImageUsage::Attachment),
+        let rasterizer = shadow_rasterizer(frame);
+        let desc = match rasterizer {
+            Rasterizer::Hardware => ImageDesc::new(self.plan.atlas_size, Format::D32_SFLOAT, ImageUsage::Attachment),
+            _ => ImageDesc::new(self.plan.atlas_size, Format::R32_SFLOAT, ImageUsage::AtomicFloat),
         };
         if Image::matching(&mut frame.targets.shadow_atlas, frame.gpu, "shadow atlas", desc)?.1 {
             self.cached.clear();
         }
         self.sort_out_work(frame);
-        self.draw(frame, desc).inspect_err(|_| self.cached.clear())?;
+        self.draw(frame, desc, rasterizer).inspect_err(|_| self.cached.clear())?;
         self.publish(frame, desc)
     }
 }

@@ -30,6 +30,7 @@ fn settings(arguments: &cli::Bench, model: &Model) -> RenderSettings {
         max_point_shadows: 0,
         shadow_sample_count: 9,
         vsync: false,
+        rasterizer: arguments.rasterizer,
         ..setup::chosen_settings(&arguments.common, model)
     };
     if arguments.common.env.is_none() {

@@ -56,6 +56,7 @@ pub fn json(arguments: &cli::Bench, renderer: &Renderer, outcome: &Outcome) -> V
             "ssao": format!("{:?}", settings.ssao_quality).to_lowercase(), "cascades": settings.shadow_cascade_count,
             "shadow_map_size": settings.shadow_map_resolution, "shadow_distance": settings.shadow_distance,
             "shadow_taps": settings.shadow_sample_count,
+            "rasterizer": format!("{:?}", settings.rasterizer).to_lowercase(),
         }),
     };
     for (name, value) in particular.as_object().into_iter().flatten() {
@@ -64,6 +65,9 @@ pub fn json(arguments: &cli::Bench, renderer: &Renderer, outcome: &Outcome) -> V
     if traced {
         report["rays_per_frame"] = json!(samples.rays.mean() as u64);
         report["rays_per_s"] = json!((samples.rays.mean() / samples.frame_ms.mean() * 1e3) as u64);
+    } else {
+        report["visible_clusters"] = json!(renderer.stats().visible_clusters);
+        report["shadow_clusters"] = json!(renderer.stats().shadow_clusters);
     }
     report
 }
