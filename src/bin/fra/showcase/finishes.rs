@@ -8,6 +8,9 @@ use serde_json::{Value, json};
 
 use crate::gltf_writer::GltfWriter;
 
+/// The V at which the coves' and the night's gradients end.
+pub const GRADIENT_END: f32 = 0.5;
+
 /// Each material's index.
 pub struct Finishes {
     pub parquet: usize,
@@ -75,9 +78,9 @@ impl Finishes {
     pub fn add_to(gltf: &mut GltfWriter) -> Self {
         let parquet = gltf.texture("Parquet", &paint(512, 512, parquet));
         let marble = gltf.texture("Marble", &paint(128, 128, marble));
-        let cove = gltf.texture("Cove", &paint(4, 64, |uv| Vec3::splat(1.0 - 0.85 * uv.y)));
+        let cove = gltf.texture("Cove", &gradient(|down| Vec3::splat(1.0 - 0.85 * down)));
         let night =
-            gltf.texture("Night", &paint(4, 64, |uv| vec3(0.04, 0.07, 0.22).lerp(vec3(0.2, 0.5, 0.72), uv.y.powi(3))));
+            gltf.texture("Night", &gradient(|down| vec3(0.04, 0.07, 0.22).lerp(vec3(0.2, 0.5, 0.72), down.powi(3))));
         let mut velvet = matte(vec3(0.36, 0.008, 0.018));
         velvet["doubleSided"] = json!(true);
 
@@ -108,8 +111,8 @@ impl Finishes {
             porcelain: add("Porcelain", coated(plain(vec3(0.8, 0.78, 0.72), 0.0, 0.5), 0.03)),
             bulb: add("Bulb", glowing(vec3(1.0, 0.58, 0.24), 40.0, None)),
             halo: add("Halo", glowing(vec3(1.0, 0.72, 0.42), 30.0, None)),
-            coves: coves.map(|(name, color)| add(name, glowing(color, 5.0, Some(cove)))),
-            night: add("Night", glowing(Vec3::ONE, 3.0, Some(night))),
+            coves: coves.map(|(name, color)| add(name, glowing(color, 4.0, Some(cove)))),
+            night: add("Night", glowing(Vec3::ONE, 2.4, Some(night))),
         }
     }
 }
@@ -120,6 +123,11 @@ fn paint(width: u32, height: u32, color: impl Fn(Vec2) -> Vec3) -> RgbImage {
         let uv = Vec2::new((x as f32 + 0.5) / width as f32, (y as f32 + 0.5) / height as f32);
         Rgb(color(uv).to_array().map(|channel| (channel * 255.0 + 0.5) as u8))
     })
+}
+
+/// Runs from V = 0 to [`GRADIENT_END`] and back, so that its ends do not blend where the texture repeats.
+fn gradient(color: impl Fn(f32) -> Vec3) -> RgbImage {
+    paint(4, 128, |uv| color(1.0 - (1.0 - uv.y / GRADIENT_END).abs()))
 }
 
 /// A number from 0 to 1 that looks unrelated to its neighbours'.
@@ -154,5 +162,5 @@ fn marble(uv: Vec2) -> Vec3 {
     let at = Vec2::from_angle(uv.x * TAU) * 1.5 + Vec2::new(uv.y * 3.0, uv.y * 2.0);
     let swirl = noise(at) + noise(at * 2.3) * 0.5 + noise(at * 5.1) * 0.25;
     let vein = (1.0 - (swirl * 5.0).sin().abs()).powi(5);
-    vec3(0.88, 0.86, 0.82).lerp(vec3(0.5, 0.5, 0.53), vein * 0.7)
+    vec3(0.8, 0.78, 0.74).lerp(vec3(0.42, 0.42, 0.45), vein * 0.7)
 }

@@ -26,7 +26,7 @@ pub fn glb() -> Vec<u8> {
     sculptures::build(&mut gltf, &finishes);
     lighting::build(&mut gltf);
     for (name, eye, target, degrees) in [
-        ("Stalls", Vec3::new(0.0, 2.0, 9.6), Vec3::new(0.0, 1.75, 0.0), 35.0_f32),
+        ("Stalls", Vec3::new(0.0, 2.0, 9.4), Vec3::new(0.0, 1.86, 0.0), 35.0_f32),
         ("Close-up", Vec3::new(-3.0, 1.6, 4.4), Vec3::new(-0.2, 1.35, 0.0), 38.0),
     ] {
         let lens = json!({ "yfov": degrees.to_radians(), "znear": 0.1, "zfar": 200.0 });

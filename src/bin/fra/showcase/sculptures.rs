@@ -91,8 +91,8 @@ fn companions(group: &mut Group, finishes: &Finishes) {
 
 fn mirrors(group: &mut Group, finishes: &Finishes) {
     for (name, side) in [("Left", -1.0), ("Right", 1.0)] {
-        let oval = Mat4::from_rotation_y(-side * 0.62) * Mat4::from_scale(vec3(0.55, 1.15, 1.0));
-        let center = vec3(side * 3.4, 1.42, -0.5);
+        let oval = Mat4::from_rotation_y(-side * 0.87) * Mat4::from_scale(vec3(0.7, 1.3, 1.0));
+        let center = vec3(side * 3.35, 1.57, -0.5);
         let disc = shapes::lathe(&[[0.0, 0.01], [1.0, 0.01], [1.0, -0.01], [0.0, -0.01]], 72);
         group.put(
             &format!("{name} mirror"),

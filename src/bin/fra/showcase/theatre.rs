@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use fra::glam::{FloatExt, Vec2, Vec3, vec3};
 
 use super::Group;
-use super::finishes::Finishes;
+use super::finishes::{Finishes, GRADIENT_END};
 use crate::gltf_writer::GltfWriter;
 use crate::shapes::{self, Shape};
 
@@ -57,20 +57,19 @@ fn arches(group: &mut Group, finishes: &Finishes) {
             Some(before) => (radii[before] + 0.25, finishes.coves[before]),
             None => (HALF_WIDTH * 1.42, finishes.plaster),
         };
-        // Short of the texture's edges, which would blend with each other.
-        let mut face = shapes::surface(64, 1, |uv| on_arch(outer.lerp(radius, uv.y), uv.x));
-        face.uvs.iter_mut().for_each(|uv| uv.y = 0.02.lerp(0.98, uv.y));
+        let mut face = shapes::surface(96, 1, |uv| on_arch(outer.lerp(radius, uv.y), uv.x));
+        face.uvs.iter_mut().for_each(|uv| uv.y *= GRADIENT_END);
         let (low, high) = (vec3(-HALF_WIDTH, HOUSE_FLOOR, 0.0), vec3(HALF_WIDTH, CEILING, 0.0));
         let center = Vec3::Y * ARCH_CENTER;
         face.positions.iter_mut().for_each(|position| *position = position.clamp(low - center, high - center));
         group.put(&format!("Arch {}", index + 1), &face, material, place(index));
         let (thickness, finish) =
             if index + 1 == radii.len() { (0.028, finishes.halo) } else { (0.045, finishes.brass) };
-        let rim = shapes::tube(thickness, 96, 8, |along| on_arch(radius, along));
+        let rim = shapes::tube(thickness, 160, 8, |along| on_arch(radius, along));
         group.put(&format!("Arch rim {}", index + 1), &rim, finish, place(index) + Vec3::Z * 0.05);
     }
     let mut cloth = shapes::surface(1, 1, |uv| vec3((uv.x - 0.5) * 8.0, (1.0 - uv.y) * 4.0, 0.0));
-    cloth.uvs.iter_mut().for_each(|uv| uv.y = 0.02.lerp(0.98, uv.y));
+    cloth.uvs.iter_mut().for_each(|uv| uv.y *= GRADIENT_END);
     group.put("Cyclorama", &cloth, finishes.night, Vec3::Z * STAGE_BACK);
 }
 
@@ -142,5 +141,5 @@ fn house(group: &mut Group, finishes: &Finishes) {
 
     let horseshoe = |along: f32, y| vec3((along * PI).cos() * 6.6, y, 5.0 + (along * PI).sin() * 7.6);
     let lamps = [2.6, 5.0].into_iter().flat_map(|y| (0..=10).map(move |index| horseshoe(index as f32 / 10.0, y)));
-    group.put_each("House lamp", &shapes::sphere(0.2, 8), finishes.bulb, lamps);
+    group.put_each("House lamp", &shapes::sphere(0.2, 16), finishes.bulb, lamps);
 }
