@@ -6,7 +6,7 @@
 #include "trace/signals.glsl"
 
 // How many candidates come from the light tree and from emissive triangles: where a path starts, and later.
-const uvec2 FIRST_CANDIDATES = uvec2(8, 4), LATER_CANDIDATES = uvec2(2, 2);
+const uvec2 FIRST_CANDIDATES = uvec2(8, 4), LATER_CANDIDATES = uvec2(2, 1);
 
 struct Direct {
     Reflected certain; // from lights that need no shadow ray

@@ -15,6 +15,7 @@ layout(buffer_reference, scalar, buffer_reference_align = 16) writeonly buffer S
 
 PUSH(StructureInstancesPush) {
     StructureInstancesPtr records;
+    uint64_t stand_in; // the structure of a slot that is not traced, which its mask hides
 } push;
 
 const uint FACING_CULL_DISABLE = 1;
@@ -23,10 +24,10 @@ void main() {
     uint slot = item_index();
     if (slot >= frame.instance_slots) return;
     GpuInstance instance = frame.instances.items[slot];
-    StructureInstance record = StructureInstance(vec4[](vec4(1, 0, 0, 0), vec4(0, 1, 0, 0), vec4(0, 0, 1, 0)), 0, 0, 0ul);
+    StructureInstance record = StructureInstance(vec4[](vec4(1, 0, 0, 0), vec4(0, 1, 0, 0), vec4(0, 0, 1, 0)), MASK_HIDDEN << 24, 0, push.stand_in);
     if ((instance.part_and_flags & INSTANCE_VISIBLE) != 0) {
         TracedPart part = frame.trace.parts.items[instance.part_and_flags & INSTANCE_PART_MASK];
-        record.structure = part.structure;
+        if (part.structure != 0ul) record.structure = part.structure;
         record.group_and_flags = part.double_sided * FACING_CULL_DISABLE << 24;
 
         // Rays need the inverse, so a flattened instance is given a little thickness.
@@ -41,7 +42,7 @@ void main() {
         mat3x4 rows = transpose(is_solid ? transform : mat4x3(vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1), transform[3]));
         record.rows = vec4[](rows[0], rows[1], rows[2]);
         uint mask = MASK_SEEN | ((instance.part_and_flags & INSTANCE_CASTS_SHADOWS) != 0 ? MASK_CASTS_SHADOWS : 0);
-        record.index_and_mask = is_solid ? mask << 24 : 0;
+        if (is_solid && part.structure != 0ul) record.index_and_mask = mask << 24;
     }
     push.records.items[slot] = record;
 }

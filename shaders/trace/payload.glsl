@@ -1,7 +1,8 @@
 // What rays carry between the stages of the pipeline.
 #include "scene/surface.glsl"
 
-const uint MASK_SEEN = 1, MASK_CASTS_SHADOWS = 2;
+// No ray has the last. It hides an instance, where a mask of 0 would make Mesa take it as inactive.
+const uint MASK_SEEN = 1, MASK_CASTS_SHADOWS = 2, MASK_HIDDEN = 4;
 const uint NO_INSTANCE = ~0u;
 const float ENDLESS = 1e20;
 

@@ -12,6 +12,11 @@ bool is_same_surface(Guide guide, Guide other, float view_depth, float pixels) {
         && abs(other.view_depth - view_depth) <= depth_tolerance(guide, pixels);
 }
 
+// The size of a difference of colours. Luminance alone would let warm and cool light run into each other.
+float magnitude(vec3 difference) {
+    return sqrt(dot(difference, difference) / 3.0);
+}
+
 uvec2 half_of(uvec4 texel, uint signal) {
     return signal == 0 ? texel.xy : texel.zw;
 }

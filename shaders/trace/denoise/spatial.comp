@@ -15,8 +15,8 @@ PUSH(DenoiseSpatialPush) {
     float raw_share;
 } push;
 
-// Differences of luminance up to about this many deviations count as noise.
-const float NOISE_DEVIATIONS = 3.0;
+// Differences up to about this many deviations count as noise.
+const float NOISE_DEVIATIONS = 2.0;
 
 // One signal's filter at a pixel.
 struct Filter {
@@ -43,7 +43,7 @@ void add_tap(inout Filter it, uvec2 guide_bits, uvec2 bits, float strides) {
     vec4 other = unpack_halves(bits);
     // Both deviations count, so that two pixels weigh each other alike and no light is lost.
     float noise = NOISE_DEVIATIONS * length(vec2(it.own.a, other.a)) + 1e-9;
-    float unlike = abs(luminance(other.rgb - it.own.rgb)) / noise
+    float unlike = magnitude(other.rgb - it.own.rgb) / noise
                  + abs(guide.view_depth - it.guide.view_depth) / (1.5 * depth_tolerance(it.guide, strides * float(push.stride)) + 1e-20)
                  + (1.0 - dot(guide.normal, it.guide.normal)) * it.normal_sharpness
                  + abs(guide.roughness - it.guide.roughness) * 8.0

@@ -10,12 +10,15 @@ PUSH(DenoiseTemporalPush) {
     SampledId previous_guides; // 0 when there is no history
     SampledId previous_means;
     SampledId previous_trends;
-    StorageId means; // RGB, and the deviation of one sample's luminance
+    StorageId means; // RGB, and the deviation of one sample
     StorageId trends; // the frames blended, and a fast and a slow mean of the neighbourhood's luminance
-    StorageId blended; // RGB, and the deviation of its luminance
+    StorageId blended; // RGB, and its deviation
 } push;
 
 const float MAX_FRAMES = 32.0, FAST_FRAMES = 4.0;
+// History is kept until the doubt of its motion adds up to this many pixels.
+const float MAX_DRIFT = 1.0;
+const float CLEAR_ROUGHNESS = 0.15, TRAIL_DEVIATIONS = 2.0;
 // A sample is cut to this many times the brightness of its surroundings.
 const float BRIGHTEST_SAMPLE = 24.0;
 
@@ -24,22 +27,23 @@ struct Neighbourhood {
     float deviation;
     float mean_of_others;
     float image_reach;
+    float trust; // 1 when enough pixels show the surface
 };
 
 Neighbourhood neighbourhood_of(ivec2 pixel, uint signal, Guide guide, vec4 own) {
-    float own_luminance = luminance(own.rgb), count = 0.0, sum = 0.0, squares = 0.0, reach = own.a > 0.0 ? own.a : 1e9;
+    vec3 sum = vec3(0);
+    float count = 0.0, squares = dot(own.rgb, own.rgb), reach = own.a > 0.0 ? own.a : 1e9;
     for (int tap = 0; tap < 9; tap++) {
         ivec2 at = pixel + ivec2(tap % 3, tap / 3) - 1;
         if (tap == 4 || !is_inside_picture(at)) continue;
         if (!is_same_surface(guide, unpack_guide(half_of(fetch(push.guides, at), signal)), guide.view_depth, 3.0)) continue;
         vec4 other = unpack_halves(half_of(fetch(push.signals, at), signal));
-        float value = luminance(other.rgb);
-        count += 1.0, sum += value, squares += value * value;
+        count += 1.0, sum += other.rgb, squares += dot(other.rgb, other.rgb);
         if (other.a > 0.0) reach = min(reach, other.a);
     }
-    float mean = (sum + own_luminance) / (count + 1.0);
-    float deviation = count > 0.0 ? sqrt(max((squares + own_luminance * own_luminance) / (count + 1.0) - mean * mean, 0.0)) : mean;
-    return Neighbourhood(mean, deviation, count > 0.0 ? sum / count : mean, reach < 1e9 ? reach : 0.0);
+    vec3 mean = (sum + own.rgb) / (count + 1.0);
+    float deviation = count > 0.0 ? sqrt(max(squares / (count + 1.0) - dot(mean, mean), 0.0) / 3.0) : magnitude(mean);
+    return Neighbourhood(luminance(mean), deviation, luminance(count > 0.0 ? sum / count : mean), reach < 1e9 ? reach : 0.0, saturate(count / 4.0));
 }
 
 // How a reflection that lies `reach` behind its surface moves apart from that surface.
@@ -82,7 +86,8 @@ void main() {
         if (!guide.exists) continue;
         vec4 own = unpack_halves(half_of(fetch(push.signals, pixel), signal)), mean;
         Neighbourhood around = neighbourhood_of(pixel, signal, guide, own);
-        vec3 motion = unpack_halves(half_of(fetch(push.guide_motions, pixel), signal)).xyz, trend;
+        vec4 motion = unpack_halves(half_of(fetch(push.guide_motions, pixel), signal));
+        vec3 trend;
         vec2 parallax = around.image_reach > 0.0 ? parallax_of(pixel, guide.view_depth, around.image_reach) : vec2(0);
         vec2 point = vec2(pixel) + motion.xy + parallax;
         if (push.previous_guides == 0 || !find_history(point, signal, guide, guide.view_depth + motion.z, length(parallax), mean, trend)) {
@@ -90,14 +95,22 @@ void main() {
             trend = vec3(0, around.mean, around.mean);
         }
 
+        // No one motion fits all that a clear reflection shows, so while it moves, what is brighter than all
+        // around it is a trail.
+        if (guide.roughness < CLEAR_ROUGHNESS && length(point - vec2(pixel)) > 0.02) {
+            float kept = saturate((around.mean + TRAIL_DEVIATIONS * around.deviation) / max(luminance(mean.rgb), 1e-9));
+            mean *= mix(1.0, kept, around.trust);
+        }
         float limit = BRIGHTEST_SAMPLE * max(trend.z, around.mean_of_others), brightness = luminance(own.rgb);
         if (brightness > limit && frame.physical == 0) own.rgb *= limit / brightness;
         // Where the recent light differs from the old by more than noise explains, the old is let go.
         float fast = mix(trend.y, around.mean, 1.0 / min(trend.x + 1.0, FAST_FRAMES));
         float change = abs(fast - trend.z) - 0.45 * max(mean.a, around.deviation);
         float frames = min(trend.x + 1.0, mix(MAX_FRAMES, 2.0, saturate(change / (0.2 * max(fast, trend.z) + 1e-9))));
+        frames = min(frames, max(MAX_DRIFT / (motion.w + 1e-6), 2.0));
 
-        float share = 1.0 / frames, difference = luminance(own.rgb - mean.rgb);
+        // What the neighbours have gained or lost as well is a change, and not noise.
+        float share = 1.0 / frames, difference = magnitude(own.rgb - mean.rgb - (around.mean - trend.z) * around.trust);
         mean = vec4(mix(mean.rgb, own.rgb, share), sqrt(mix(mean.a * mean.a, difference * difference, min(share, 0.5))));
         // A few frames tell little of the noise, so the neighbours tell instead.
         float deviation = mix(max(around.deviation, mean.a), mean.a, saturate((frames - 2.0) / 6.0)) * inversesqrt(frames);

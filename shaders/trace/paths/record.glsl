@@ -50,6 +50,7 @@ SHARED struct Wave {
     uvec3 shade_groups;
     uvec3 queue_groups;
     uint bounces;
+    uint rays; // shadow rays included
     uint shadows;
 };
 

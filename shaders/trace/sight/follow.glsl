@@ -59,6 +59,11 @@ uint leading_lobe(Brdf brdf) {
     return max_component(brdf.specular.albedo) > 20.0 * diffuse ? SPECULAR : 0;
 }
 
+// The lobes whose reflection would be lost if it were filtered together with the rest.
+uint clear_lobes(Brdf brdf) {
+    return smooth_lobes(brdf) | (brdf.has_coat && 4.0 * brdf.coat.alpha < brdf.specular.alpha ? COAT : 0);
+}
+
 // The guide and the motion of a surface's image, as two halves of texels.
 uvec4 describe_image(ivec2 pixel, Route route, Surface surface, Brdf brdf, vec3 moved, uint lobes) {
     vec3 origin, direction;
@@ -72,7 +77,11 @@ uvec4 describe_image(ivec2 pixel, Route route, Surface surface, Brdf brdf, vec3 
     float roughness = (lobes & DIFFUSE) != 0 && brdf.diffuse != vec3(0) ? 1.0 : sqrt(lobe.alpha);
     float cosine = is_curved ? 0.0 : dot(surface.geometric_normal, brdf.to_viewer);
     Guide guide = Guide(true, lobes == COAT ? lobe.normal : surface.normal, view_depth, cosine, roughness, route.hash);
-    return uvec4(pack_guide(guide), pack_halves(motion_of(pixel, view_depth, previous)));
+    vec4 motion = motion_of(pixel, view_depth, previous);
+    // Where a curved mirror or a lens puts an image is a guess. W is about how many pixels its motion may be off.
+    vec3 on_bend = frame.camera.eye + (origin + normalize(direction) * route.first_bend) + route.bend_motion;
+    if (is_curved) motion.w = length(motion.xy - motion_of(pixel, view_depth, on_bend).xy);
+    return uvec4(pack_guide(guide), pack_halves(motion));
 }
 
 // `first` is the pixel's texel of `first_rays`. False if it takes more rays, and this stage can trace none.
@@ -91,9 +100,9 @@ bool follow_sight(ivec2 pixel, uvec4 first) {
     float clear_air = 1.0, side_total = 0.0, side_weight = 1.0;
     bool is_reflected = false, is_refracted = false, is_bent = false, has_main = false;
     Start side = Start(Hit(0, 0, vec2(0), 0.0), direction, vec3(0), cone, 0, 0, false, false);
-    // Steps of the golden ratio, from a pixel's own start, choose the side path.
+    // Steps of the golden ratio choose the side path, from starts that any 3x3 pixels cover evenly.
     uint step = frame.trace.still_frames > 0 || frame.physical != 0 ? frame.trace.still_frames : frame.number;
-    float pick = to_unit(hash(uvec2(pixel), 1) + step * 0x9e3779b9u);
+    float pick = to_unit(uint(pixel.x) * 0x8e38f5b1u + uint(pixel.y) * 0x4f2a9d13u + step * 0x9e3779b9u);
 
     Hit hit = load_first_hit(pixel, first);
     for (uint layer = 0; layer < MAX_LAYERS + depth; layer++) {
@@ -137,8 +146,8 @@ bool follow_sight(ivec2 pixel, uvec4 first) {
             }
         }
 
-        // At the last surface a mirror lobe gets the side path, unless that is taken.
-        uint side_lobes = !is_last ? ALL_LOBES & ~leading : side_total == 0.0 ? smooth_lobes(scatter.brdf) : 0;
+        // At the last surface a clear reflection gets the side path, unless that is taken.
+        uint side_lobes = !is_last ? ALL_LOBES & ~leading : side_total == 0.0 ? clear_lobes(scatter.brdf) : 0;
         vec3 aside = throughput * surface.alpha * albedo_of(scatter.brdf, side_lobes);
         Start here = Start(hit, direction, throughput * surface.alpha, cone, depth, side_lobes, is_refracted, is_reflected);
         if (aside != vec3(0)) {

@@ -1,7 +1,7 @@
 //! The top-level acceleration structure, and the instances' weights as lights. Both are made on the GPU from
 //! the instances that are there, so the CPU's work does not grow with their number.
 
-use super::parts::PartChanges;
+use super::parts::{PartChanges, TracedParts};
 use super::weights::Weights;
 use crate::error::Result;
 use crate::gpu::shaders::{StructureInstance, StructureInstancesPush, TRACE_INSTANCES_COMP, WEIGH_EMITTERS};
@@ -37,8 +37,9 @@ impl TracedInstances {
         frame: &mut Frame,
         builder: &mut Builder,
         changes: PartChanges,
-        has_emitters: bool,
+        parts: &TracedParts,
     ) -> Result<()> {
+        let has_emitters = parts.has_emitters;
         let (slots, scene) = (frame.constants.instance_slots, frame.scene);
         let now = Fitted { slots, membership_revision: scene.membership_revision, revision: scene.revision };
         let has_moved = self.fitted != Some(now) || changes.replaced || changes.reshaped;
@@ -46,7 +47,9 @@ impl TracedInstances {
             let only_moved =
                 !changes.replaced && self.fitted.is_some_and(|old| Fitted { revision: now.revision, ..old } == now);
             self.refits = if only_moved && slots >= FEWEST_TO_REFIT { (self.refits + 1) % REFITS_PER_BUILD } else { 0 };
-            self.build(frame, builder)?;
+            // Lavapipe loses an instance for each inactive one before it, so there none is inactive.
+            let stand_in = parts.any_structure().filter(|_| frame.gpu.capabilities().software);
+            self.build(frame, builder, stand_in.unwrap_or_default())?;
             self.fitted = Some(now);
         }
         frame.constants.trace.structure = self.structure.as_ref().expect("built above").address();
@@ -64,7 +67,7 @@ impl TracedInstances {
         Ok(())
     }
 
-    fn build(&mut self, frame: &mut Frame, builder: &mut Builder) -> Result<()> {
+    fn build(&mut self, frame: &mut Frame, builder: &mut Builder, stand_in: Address) -> Result<()> {
         let (count, refit) = (frame.constants.instance_slots, self.refits > 0);
         let buffer = Buffer::at_least(
             &mut self.records,
@@ -73,7 +76,7 @@ impl TracedInstances {
             count as usize * size_of::<StructureInstance>(),
         )?;
         let records = frame.commands.write(buffer);
-        frame.commands.dispatch_items(TRACE_INSTANCES_COMP, &StructureInstancesPush { records }, count)?;
+        frame.commands.dispatch_items(TRACE_INSTANCES_COMP, &StructureInstancesPush { records, stand_in }, count)?;
         frame.commands.barrier();
 
         let refits = count >= FEWEST_TO_REFIT;

@@ -61,6 +61,10 @@ impl TracedParts {
         Ok(changes)
     }
 
+    pub fn any_structure(&self) -> Option<Address> {
+        self.records.iter().map(|record| record.structure).find(|structure| *structure != Address::default())
+    }
+
     fn resolve(&mut self, frame: &mut Frame, builder: &mut Builder) -> Result<PartChanges> {
         let (parts, builds) = (&frame.scene.parts, frame.stats.traced_mesh_builds);
         self.keys.clear();

@@ -45,7 +45,7 @@ impl TracedScene {
     /// Brings all that rays read up to date, so that reading it needs no declaration.
     fn prepare(&mut self, frame: &mut Frame) -> Result<()> {
         let changes = self.parts.prepare(frame, &mut self.builder)?;
-        self.instances.prepare(frame, &mut self.builder, changes, self.parts.has_emitters)?;
+        self.instances.prepare(frame, &mut self.builder, changes, &self.parts)?;
         self.lights.prepare(frame)?;
         frame.commands.barrier();
         Ok(())

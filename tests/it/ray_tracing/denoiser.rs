@@ -38,45 +38,57 @@ fn box_at(x: f32) -> Mat4 {
     placed(Vec3::new(x, 0.6, -0.5), Vec3::splat(0.6))
 }
 
-/// The root of the mean square, after a tone curve, so that no few bright pixels decide it.
+/// Each pixel's, after a tone curve, so that no few bright pixels decide a sum of them.
+fn errors(picture: &Picture, truth: &Picture) -> impl Iterator<Item = f32> {
+    picture.pixels.iter().zip(&truth.pixels).map(|(a, b)| (a / (a + 1.0) - b / (b + 1.0)).length())
+}
+
 fn error(picture: &Picture, truth: &Picture) -> f32 {
-    let squares =
-        picture.pixels.iter().zip(&truth.pixels).map(|(a, b)| (a / (a + 1.0) - b / (b + 1.0)).length_squared());
-    (squares.sum::<f32>() / truth.pixels.len() as f32).sqrt()
+    errors(picture, truth).sum::<f32>() / truth.pixels.len() as f32
 }
 
-/// The denoised picture's error over the raw one's, after 16 frames that `animate` changes.
-fn share_of_error(animate: impl Fn(&mut Rig, InstanceId, f32)) -> f32 {
-    let mut rig = Rig::new(&RenderSettings { denoise: true, taa_quality: Quality::High, ..traced_settings() });
-    let moving = furnish(&mut rig);
-    for frame in 0..16 {
-        animate(&mut rig, moving, frame as f32 / 15.0);
-        rig.frame();
+fn squared_error(picture: &Picture, truth: &Picture) -> f32 {
+    errors(picture, truth).map(|error| error * error).sum::<f32>() / truth.pixels.len() as f32
+}
+
+/// The mean of so many frames, all through the pixels' centres.
+fn converged(rig: &mut Rig, frames: u32) -> Picture {
+    let mut mean = rig.render();
+    for count in 2..=frames {
+        let next = rig.render().pixels;
+        mean.pixels.iter_mut().zip(next).for_each(|(mean, next)| *mean = mean.lerp(next, 1.0 / count as f32));
     }
-    let denoised = rig.radiance();
-    rig.change(|settings| (settings.denoise, settings.taa_quality) = (false, Quality::Off));
+    mean
+}
+
+#[test]
+fn a_fifth_of_the_error_is_left_after_motion() {
+    // Without jitter, so that all of the error is noise or its filtering, and none is anti-aliasing.
+    let mut rig = Rig::new(&RenderSettings { denoise: true, ..traced_settings() });
+    let moving = furnish(&mut rig);
+    // The camera moves, and then the box. Both end in the same view, so one converged picture serves.
+    let [after_camera, after_box] = [(1.0, 0.0), (0.0, 1.0)].map(|(camera_way, box_way)| {
+        rig.renderer.reset_history();
+        for frame in 0..16 {
+            let left = 1.0 - frame as f32 / 15.0;
+            let eye = Vec3::new(0.5, 1.8, 3.7) + Vec3::new(-1.0, 0.0, 0.3) * (left * camera_way);
+            rig.look(eye, Vec3::new(0.0, 0.8, -1.0));
+            rig.scene.set_transform(moving, box_at(0.5 + left * box_way)).unwrap();
+            rig.frame();
+        }
+        rig.radiance()
+    });
+    rig.change(|settings| settings.denoise = false);
     let raw = rig.render();
-    let truth = average(&mut rig, 256);
-    assert_near(denoised.mean().truncate() / truth.mean().truncate(), Vec3::ONE, 0.05);
-    println!("denoised {}, raw {}", error(&denoised, &truth), error(&raw, &truth));
-    error(&denoised, &truth) / error(&raw, &truth)
-}
-
-#[test]
-fn a_fifth_of_the_error_is_left_after_camera_motion() {
-    let share = share_of_error(|rig, _, time| {
-        rig.look(Vec3::new(time - 0.5, 1.8, 4.0 - 0.3 * time), Vec3::new(0.0, 0.8, -1.0))
-    });
-    assert!(share <= 0.2, "{share}");
-}
-
-#[test]
-fn a_moving_object_leaves_no_trail() {
-    let share = share_of_error(|rig, moving, time| {
-        rig.look(Vec3::new(0.0, 1.8, 4.0), Vec3::new(0.0, 0.8, -1.0));
-        rig.scene.set_transform(moving, box_at(1.5 - time)).unwrap();
-    });
-    assert!(share <= 0.25, "{share}");
+    let truth = converged(&mut rig, 256);
+    for denoised in [after_camera, after_box] {
+        assert_near(denoised.mean().truncate() / truth.mean().truncate(), Vec3::ONE, 0.05);
+        let share = error(&denoised, &truth) / error(&raw, &truth);
+        assert!(share <= 0.2, "{share} of the error is left");
+        // A trail covers few pixels, and shows in the squares.
+        let squared_share = squared_error(&denoised, &truth) / squared_error(&raw, &truth);
+        assert!(squared_share <= 0.075, "{squared_share} of the squared error is left");
+    }
 }
 
 #[test]
@@ -124,10 +136,10 @@ fn accumulation_restarts_on_a_change_and_outgrows_the_filter() {
     let mut rig = small_rig(&RenderSettings { denoise: true, ..traced_settings() });
     let moving = furnish(&mut rig);
     rig.look(Vec3::new(0.0, 1.8, 4.0), Vec3::new(0.0, 0.8, -1.0));
-    let [early, late] = [16, 496].map(|frames| average(&mut rig, frames));
-    assert_eq!(rig.renderer.stats().accumulated_frames, 512);
+    let [early, late] = [16, 368].map(|frames| average(&mut rig, frames));
+    assert_eq!(rig.renderer.stats().accumulated_frames, 384);
     rig.change(|settings| (settings.denoise, settings.gi_samples) = (false, 4));
-    let truth = average(&mut rig, 256);
+    let truth = average(&mut rig, 192);
     assert!(
         error(&late, &truth) < error(&early, &truth) / 2.0,
         "{} after {}",

@@ -172,7 +172,7 @@ fn the_sky_and_the_ambient_term_light_an_open_floor_as_in_raster() {
     rig.look(Vec3::new(0.0, 3.0, 1.0), Vec3::ZERO);
     for gi_samples in [0, 1] {
         rig.change(|settings| settings.gi_samples = gi_samples);
-        let share = disagreement(&mut rig, 64);
+        let share = disagreement(&mut rig, 128);
         assert!(share < 0.04, "{share} with {gi_samples} samples");
     }
 }
