@@ -9,8 +9,8 @@ use crate::{Environment, Renderer};
 /// Surrounds the scene with the procedural sky, which a renderer starts with.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_renderer_set_environment_sky(renderer: *mut Renderer) -> Status {
-    // SAFETY: the header's rule for pointers.
     guard("fra_renderer_set_environment_sky", || {
+        // SAFETY: the header's rule for pointers.
         unsafe { owner_mut("renderer", renderer) }?.set_environment(&Environment::Sky)
     })
 }
@@ -18,8 +18,8 @@ pub unsafe extern "C" fn fra_renderer_set_environment_sky(renderer: *mut Rendere
 /// Surrounds the scene with black.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_renderer_set_environment_none(renderer: *mut Renderer) -> Status {
-    // SAFETY: the header's rule for pointers.
     guard("fra_renderer_set_environment_none", || {
+        // SAFETY: the header's rule for pointers.
         unsafe { owner_mut("renderer", renderer) }?.set_environment(&Environment::None)
     })
 }

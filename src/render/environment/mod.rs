@@ -15,7 +15,7 @@ use super::renderer::Renderer;
 use super::settings::RenderSettings;
 use crate::error::{Result, error};
 use crate::gpu::shaders::EnvironmentConstants;
-use crate::gpu::{Commands, Gpu, Image};
+use crate::gpu::{Commands, Gpu};
 use crate::log::log;
 
 /// What surrounds a scene. It lights the scene, and is its background.
@@ -53,14 +53,6 @@ pub(super) struct EnvironmentLight {
 }
 
 impl EnvironmentLight {
-    /// The equirectangular image with its mips, once a frame has used it.
-    pub fn radiance(&self) -> Option<&Image> {
-        match (&self.source, &self.prefiltered) {
-            (Source::Map(map), Some(_)) => Some(&map.image),
-            _ => None,
-        }
-    }
-
     /// Runs before every stage, and makes what they read of the environment.
     pub fn prepare(
         &mut self,
