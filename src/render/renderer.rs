@@ -142,6 +142,8 @@ impl Renderer {
         ensure!(lights <= most as usize, InvalidArgument, "max_lights is {most}, and the renderer has {lights} lights");
         if settings.renderer != self.settings.renderer {
             self.reset_history();
+            let stats = &mut self.stats;
+            (stats.rays, stats.traced_mesh_builds, stats.traced_mesh_refits, stats.traced_scene_updates) = (0, 0, 0, 0);
         }
         self.settings = *settings;
         Ok(())

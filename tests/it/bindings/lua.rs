@@ -19,6 +19,11 @@ fn objects_end_in_any_order() {
 }
 
 #[test]
+fn one_call_switches_the_renderer() {
+    assert_eq!(run(&mut luajit(None, "tests/native/switch.lua")), "0\n64\n0\n");
+}
+
+#[test]
 fn a_missing_library_is_an_error_that_says_what_to_do() {
     let message = refused(luajit(None, "tests/packages/user.lua").env("FRA_LIBRARY", "/absent/libfra.so"), 1);
     assert!(message.contains("set FRA_LIBRARY") && message.contains("/absent/libfra.so"), "{message}");

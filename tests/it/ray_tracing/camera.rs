@@ -4,7 +4,8 @@ use fra::glam::{Mat4, Vec3, Vec4};
 use fra::*;
 
 use super::{add_card, traced_settings};
-use crate::support::rig::{Picture, Rig, Shape, placed, plain_settings, unlit};
+use crate::support::native::{Linkage, NativeProgram, run};
+use crate::support::rig::{Picture, Rig, Shape, lambert, placed, plain_settings, unlit};
 
 /// Switches the running renderer, and returns the rasterized picture and the traced one.
 fn both_pictures(rig: &mut Rig) -> [Picture; 2] {
@@ -45,6 +46,25 @@ fn sides_planes_fog_and_background_are_as_in_raster() {
         assert!(rig.seen(&traced, Vec3::new(-0.7, 1.0, 0.0)).x > 0.7, "a mirrored card keeps its front");
         assert!(traced.at(0, 0).abs_diff_eq(Vec4::new(0.1, 0.2, 0.3, 0.5), 1e-3));
     }
+}
+
+#[test]
+fn bloom_and_tone_mapping_are_as_in_raster() {
+    let mut rig = Rig::new(&RenderSettings { bloom_quality: Quality::High, bloom_intensity: 0.3, ..traced_settings() });
+    add_card(&rig, &Material { emissive: [9.0, 2.0, 0.5], ..lambert(Vec3::ZERO) }, Vec3::ZERO, 0.5);
+    let [rasterized, traced] = [RendererKind::Raster, RendererKind::RayTraced].map(|kind| {
+        rig.renderer.set_kind(kind).unwrap();
+        rig.frame();
+        rig.renderer.read_rgba8().unwrap()
+    });
+    assert!(rasterized.iter().zip(&traced).all(|(a, b)| a.abs_diff(*b) <= 1));
+    let (x, y) = rig.pixel_of(Vec3::X * 0.7);
+    assert!(traced[(y * rig.renderer.size().0 + x) as usize * 4] > 30, "the glow reaches past the card");
+}
+
+#[test]
+fn one_call_from_c_switches_the_renderer() {
+    run(&mut NativeProgram::build("tests/native/switch.c", Linkage::Shared, &[]).command());
 }
 
 #[test]

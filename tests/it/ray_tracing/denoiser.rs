@@ -146,7 +146,17 @@ fn accumulation_restarts_on_a_change_and_outgrows_the_filter() {
         error(&late, &truth),
         error(&early, &truth)
     );
-    rig.scene.set_transform(moving, box_at(0.0)).unwrap();
-    rig.frame();
-    assert_eq!(rig.renderer.stats().accumulated_frames, 1);
+    let paint = rig.scene.get(moving).unwrap().material;
+    let changes: [&dyn Fn(&mut Rig); 5] = [
+        &|rig| rig.scene.set_transform(moving, box_at(0.0)).unwrap(),
+        &|rig| rig.engine.update_material(paint, &mirror()).unwrap(),
+        &|rig| rig.renderer.clear_lights(),
+        &|rig| rig.look(Vec3::Z, Vec3::ZERO),
+        &|rig| rig.change(|settings| settings.bounces = 2),
+    ];
+    for change in changes {
+        change(&mut rig);
+        (0..2).for_each(|_| rig.frame());
+        assert_eq!(rig.renderer.stats().accumulated_frames, 2);
+    }
 }
