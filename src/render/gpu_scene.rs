@@ -18,7 +18,7 @@ use crate::gpu::{Buffer, Commands, Gpu, Memory};
 use crate::id::{Id, InstanceId};
 use crate::limits::MAX_INSTANCES;
 use crate::scene::instance::{Instance, Mobility};
-use crate::scene::retained::{Scene, SceneData};
+use crate::scene::retained::{STRETCH, Scene, SceneData};
 
 pub(super) const CASTER: u32 = INSTANCE_VISIBLE | INSTANCE_CASTS_SHADOWS;
 pub(super) const STATIC_CASTER: u32 = CASTER | INSTANCE_STATIC;
@@ -78,7 +78,10 @@ impl GpuScene {
             }
         };
         match position.and_then(|position| data.journal.since(position)) {
-            Some(changed) => changed.iter().for_each(|slot| take(self, *slot)),
+            Some(changed) => changed.chunks(STRETCH).for_each(|stretch| {
+                data.fetch(stretch.iter().copied());
+                stretch.iter().for_each(|slot| take(self, *slot));
+            }),
             None => (0..self.slots.len() as u32).for_each(|slot| take(self, slot)),
         }
         self.source = Some((scene.clone(), data.journal.end()));

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::collections::HashMap;
+use std::hint::black_box;
 use std::sync::Arc;
 
 use glam::Mat4;
@@ -13,6 +14,9 @@ use crate::check;
 use crate::error::{Result, ensure};
 use crate::id::{Id, InstanceId, MaterialId, MeshId, Table};
 use crate::limits::{MAX_INSTANCES, MAX_JOINTS, MAX_MORPH_TARGETS};
+
+/// The instances of a batch that are fetched from memory together.
+pub(crate) const STRETCH: usize = 64;
 
 /// Something that an instance's mesh and material belong to, and that must outlive the instance.
 pub(crate) type KeepAlive = Arc<dyn Any + Send + Sync>;
@@ -43,6 +47,15 @@ impl SceneData {
     #[inline]
     fn touch(&mut self, id: InstanceId) {
         self.journal.record(id.slot(), self.instances.slot_count());
+    }
+
+    /// Brings instances into the cache. Work on scattered ones is mostly waiting for memory, and in a loop
+    /// this short, those waits overlap.
+    #[inline]
+    pub(crate) fn fetch(&self, slots: impl IntoIterator<Item = u32>) {
+        for (id, instance) in slots.into_iter().filter_map(|slot| self.instances.at(slot)) {
+            black_box((id, instance.transform[8]));
+        }
     }
 
     pub(crate) fn add(&mut self, instance: &Instance, keep_alive: Option<KeepAlive>) -> Result<InstanceId> {
@@ -189,8 +202,11 @@ impl Scene {
         for (index, id) in ids.iter().enumerate() {
             data.instances.get(*id).map_err(|error| error.within(format_args!("ids[{index}]")))?;
         }
-        for (id, transform) in ids.iter().zip(transforms) {
-            data.edit(*id, |instance| instance.transform = *transform)?;
+        for (ids, transforms) in ids.chunks(STRETCH).zip(transforms.chunks(STRETCH)) {
+            data.fetch(ids.iter().map(|id| id.slot()));
+            for (id, transform) in ids.iter().zip(transforms) {
+                data.edit(*id, |instance| instance.transform = *transform)?;
+            }
         }
         Ok(())
     }

@@ -12,11 +12,9 @@ use crate::assets::model::{Model, entry};
 use crate::error::{Result, ensure};
 use crate::id::{Id, InstanceId};
 use crate::scene::instance::{Instance, Mobility};
-use crate::scene::retained::{KeepAlive, Scene, SceneData};
+use crate::scene::retained::{KeepAlive, STRETCH, Scene, SceneData};
 
 const NO_PARENT: u32 = u32::MAX;
-/// The nodes of a batch that are fetched from memory together.
-const STRETCH: usize = 64;
 
 /// An affine matrix as its top three rows.
 #[derive(Clone, Copy, PartialEq)]
@@ -255,16 +253,14 @@ impl PosedTree {
         self.flush();
     }
 
-    /// Moving scattered nodes is mostly waiting for memory. In loops this short, those waits overlap.
+    /// As [`SceneData::fetch`], for nodes and their first instances.
     fn fetch(&self, data: &SceneData, ranks: &[u32]) {
         let mut slots = [u32::MAX; STRETCH];
         for (slot, rank) in slots.iter_mut().zip(ranks) {
             black_box(self.states[*rank as usize].local.0[0].x);
             *slot = self.instances_of(*rank).first().map_or(u32::MAX, |id| id.slot());
         }
-        for (_, instance) in slots.into_iter().filter_map(|slot| data.instances.at(slot)) {
-            black_box((instance.size, instance.transform[8], instance.visible));
-        }
+        data.fetch(slots);
     }
 
     /// Brings the scene up to date with the nodes that were moved, visiting each descendant once.
