@@ -47,5 +47,5 @@ SHARED struct TraceConstants {
     uint gi_shadows;
     uint reflections_in_refraction;
     uint still_frames; // 0 unless frames are accumulated
-    uint padding;
+    uint has_glow; // whether any surface is emissive or unlit
 };

@@ -6,7 +6,7 @@
 #include "trace/signals.glsl"
 
 // How many candidates come from the light tree and from emissive triangles: where a path starts, and later.
-const uvec2 FIRST_CANDIDATES = uvec2(8, 4), LATER_CANDIDATES = uvec2(2, 1);
+const uvec2 FIRST_CANDIDATES = uvec2(8, 2), LATER_CANDIDATES = uvec2(2, 1);
 
 struct Direct {
     Reflected certain; // from lights that need no shadow ray
@@ -33,9 +33,11 @@ Reflected reflected_by(Brdf brdf, vec4 chances, LightSample light) {
     return Reflected(light.irradiance * brdf.diffuse * (pdf * share_of(light.pdf, chances.x * pdf)), light.irradiance * glossy);
 }
 
-// Takes the lights from `first_light` on. `chances` are as for `sample_bounce`.
-Direct gather_direct(Brdf brdf, vec3 position, vec3 geometric_normal, vec4 chances, uint first_light, uvec2 candidates, bool has_shadows, Random random) {
+// At a path's first surface the key lights are left out, since the line of sight has shaded them.
+// `chances` are as for `sample_bounce`.
+Direct gather_direct(Brdf brdf, vec3 position, vec3 geometric_normal, vec4 chances, bool is_first, bool has_shadows, Random random) {
     Direct direct = NO_DIRECT;
+    uvec2 candidates = is_first ? FIRST_CANDIDATES : LATER_CANDIDATES;
     vec2 on_light = next_pair(random), source = next_pair(random), picks = next_pair(random);
 
     uint listed_end = frame.trace.listed_lights;
@@ -43,15 +45,22 @@ Direct gather_direct(Brdf brdf, vec3 position, vec3 geometric_normal, vec4 chanc
     uint emitters_end = tree_end + (total_weight(frame.trace.emitters) > 0.0 ? candidates.y : 0);
     uint end = emitters_end + uint(total_weight(frame.trace.environment) > 0.0);
     float total = 0.0, chosen_weight = 1.0, pick = picks.x;
+    // After a bounce, the BRDF is spared on all but one of the listed point and spot lights.
+    uint first_drawn = frame.trace.key_lights, drawn = 0;
+    float drawn_chance = 0.0;
+    bool draws = !is_first && frame.trace.punctual_lights > first_drawn + 2;
+    if (draws) drawn = draw_listed_light(position, geometric_normal, source.x, drawn_chance);
     // One loop over all kinds, so that the BRDF is compiled once.
-    [[dont_unroll]] for (uint candidate = first_light; candidate < end; candidate++) {
+    [[dont_unroll]] for (uint candidate = is_first ? frame.trace.key_lights : 0; candidate < end; candidate++) {
         // Steps of the golden ratio and its kin spread the candidates evenly.
         vec2 spread = fract(on_light + vec2(0.7548777, 0.5698403) * float(candidate));
         LightSample light = NO_LIGHT;
         if (candidate < tree_end) {
             float chance = 1.0;
             uint index = candidate;
-            if (candidate >= listed_end) {
+            if (draws && candidate == first_drawn) {
+                index = drawn, chance = drawn_chance, candidate = frame.trace.punctual_lights - 1;
+            } else if (candidate >= listed_end) {
                 index = choose_light(position, geometric_normal, (float(candidate - listed_end) + source.x) / float(candidates.x), chance);
                 chance *= float(candidates.x);
             }

@@ -92,6 +92,23 @@ uint choose_light(vec3 position, vec3 normal, float random, out float chance) {
     return first;
 }
 
+// One of the listed point, spot and directional lights that are not keys, by the light that it gives a position.
+uint draw_listed_light(vec3 position, vec3 normal, float random, out float chance) {
+    uint drawn = 0;
+    float total = 0.0, drawn_weight = 0.0;
+    for (uint index = frame.trace.key_lights; index < frame.trace.punctual_lights; index++) {
+        Incident light = incident_at(frame.trace.lights.items[index], position);
+        float weight = min(dot(light.irradiance, vec3(1)), 1e30) * dot(light.direction, normal);
+        if (!(weight > 0.0)) continue;
+        total += weight;
+        float share = weight / total;
+        if (random < share) drawn = index, drawn_weight = weight;
+        random = min(random < share ? random / share : (random - share) / (1.0 - share), ALMOST_ONE);
+    }
+    chance = total > 0.0 ? drawn_weight / total : 0.0;
+    return drawn;
+}
+
 WeightTree areas_of(uint instance) {
     return frame.trace.parts.items[frame.instances.items[instance].part_and_flags & INSTANCE_PART_MASK].areas;
 }

@@ -12,11 +12,7 @@ PUSH(QueueRaysPush) {
     WordsPtr bounces;
     WordsPtr shadows;
     WordsPtr ray_counters;
-    uint spare_threads; // a launch of few rays may be widened to this
 } push;
-
-// Threads that run in step wait for each other's rays, so a few rays are traced soonest when spread thinly.
-const uint MOST_THREADS_PER_RAY = 8;
 
 // Bounces are counted in the low halves of these, and shadow rays in the high ones.
 shared uint counts[DIRECTION_BINS], places[DIRECTION_BINS];
@@ -26,8 +22,7 @@ void reserve(uvec2 count) {
     WavePtr wave = push.wave;
     firsts = uvec2(atomicAdd(wave.value.bounces, count.x), atomicAdd(wave.value.shadows, count.y));
     atomicAdd(push.ray_counters.items[0], count.x + count.y);
-    uint rays = atomicAdd(wave.value.rays, count.x + count.y) + count.x + count.y;
-    atomicMax(wave.value.launch.x, max(rays, min(rays * MOST_THREADS_PER_RAY, push.spare_threads)));
+    atomicAdd(wave.value.launch.x, count.x + count.y);
     atomicMax(wave.value.shade_groups.x, (firsts.x + count.x + PATH_SHADE_GROUP - 1) / PATH_SHADE_GROUP);
     atomicMax(wave.value.queue_groups.x, (firsts.x + count.x + PATH_TILE_PIXELS - 1) / PATH_TILE_PIXELS);
 }

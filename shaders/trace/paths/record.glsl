@@ -50,7 +50,6 @@ SHARED struct Wave {
     uvec3 shade_groups;
     uvec3 queue_groups;
     uint bounces;
-    uint rays; // shadow rays included
     uint shadows;
 };
 

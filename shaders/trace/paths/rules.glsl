@@ -56,9 +56,16 @@ bool may_follow(Lobe lobe, Path path) {
     return !path.is_diffused && (!path.is_blurred || (is_shiny && may_mirror));
 }
 
+// False where all light is that of point, spot and directional lights, so that a last bounce would find none.
+bool can_rays_find_light() {
+    return frame.trace.has_glow != 0 || frame.environment.intensity > 0.0 || frame.trace.listed_lights > frame.trace.punctual_lights
+        || frame.ambient != vec3(0) || frame.background_color.rgb != vec3(0) || frame.fog_density > 0.0;
+}
+
 // The lobes by which a path may go on. The others get direct light and the ambient term alone.
 uint lobes_to_follow(Brdf brdf, Path path) {
     uint diffuse = frame.trace.gi_samples > 0 ? DIFFUSE : 0;
+    if (frame.physical != 0 && bounces_of(path) == frame.trace.bounces && !can_rays_find_light()) return 0;
     if (frame.physical != 0) return ALL_LOBES & ~DIFFUSE | diffuse;
     return (path.rough_bounces < frame.trace.bounces ? diffuse : 0) | (may_follow(brdf.specular, path) ? SPECULAR : 0)
          | (may_follow(brdf.coat, path) ? COAT : 0) | (path.specular_bounces < frame.trace.specular_bounces ? TRANSMITTED : 0);
@@ -76,6 +83,11 @@ vec4 lobe_chances(Brdf brdf, uint lobes, Path path, bool is_first) {
     float sum = dot(chances, vec4(1)), kept = frame.physical != 0 ? 32.0 : 4.0;
     if (sum <= 0.0) return vec4(0);
     return chances * ((is_first ? 1.0 : min(kept * sum * max_component(path.throughput), 1.0)) / sum);
+}
+
+// A faint path's shadow ray is sometimes saved, and counts for more when it is not.
+float shadow_ray_chance(Path path) {
+    return frame.physical != 0 ? 1.0 : clamp(max_component(path.throughput), 0.25, 1.0);
 }
 
 Path after_bounce(Path path, Bounce bounce, Surface surface, bool is_solid, float curvature) {

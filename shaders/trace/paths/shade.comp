@@ -123,13 +123,13 @@ void main() {
                 bounce_bin = bin_of(bounce.direction);
             }
             if (is_lit) {
-                // The camera's pass has shaded the key lights on all of a start's lobes.
                 vec3 origin = ray_start(surface, facet, surface.geometric_normal);
-                Direct direct = gather_direct(scatter.brdf, origin, surface.geometric_normal, chances, IS_FIRST ? frame.trace.key_lights : 0,
-                                              IS_FIRST ? FIRST_CANDIDATES : LATER_CANDIDATES, has_shadow_rays(bounces_of(path), path.is_diffused), random);
+                Direct direct = gather_direct(scatter.brdf, origin, surface.geometric_normal, chances, IS_FIRST,
+                                              has_shadow_rays(bounces_of(path), path.is_diffused), random);
                 lit = added(lit, scaled(direct.certain, path.throughput));
-                if (direct.distance > 0.0) {
-                    uvec3 light = pack_reflected(credited(path, scaled(direct.chosen, path.throughput * share)));
+                float kept = IS_FIRST || is_side ? 1.0 : shadow_ray_chance(path);
+                if (direct.distance > 0.0 && to_unit(hash(random.seed + random.index)) < kept) {
+                    uvec3 light = pack_reflected(credited(path, scaled(direct.chosen, path.throughput * (share / kept))));
                     records.items[slot].shadow = PackedRay(origin, pack_direction(direct.direction));
                     records.items[slot].shadowed = PathLight(light, direct.distance * (direct.passes_thin_glass ? 0.999 : -0.999));
                     shadow_bin = bin_of(direct.direction);

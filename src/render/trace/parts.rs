@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::geometry::{Geometry, ShapeKey};
 use crate::error::Result;
 use crate::gpu::shaders::{
-    PART_BLENDED, PART_DOUBLE_SIDED, PART_LINES_OR_POINTS, PART_MASKED, PART_TRANSMISSIVE, TracedPart,
+    PART_BLENDED, PART_DOUBLE_SIDED, PART_LINES_OR_POINTS, PART_MASKED, PART_TRANSMISSIVE, PART_UNLIT, TracedPart,
 };
 use crate::gpu::{Address, Buffer, Builder};
 use crate::render::frame::Frame;
@@ -27,6 +27,7 @@ pub(super) struct TracedParts {
     /// Whether any material can be seen through, and so needs the any-hit shaders.
     pub has_any_hit: bool,
     pub has_emitters: bool,
+    has_unlit: bool,
     geometry: Geometry,
     keys: Vec<Option<ShapeKey>>,
     records: Vec<TracedPart>,
@@ -58,6 +59,7 @@ impl TracedParts {
         changes.reshaped = self.geometry.refit(frame, builder)?;
         self.geometry.finish(frame, builder)?;
         frame.constants.trace.parts = self.buffer.as_ref().expect("resolved above").address();
+        frame.constants.trace.has_glow = (self.has_emitters || self.has_unlit).into();
         Ok(changes)
     }
 
@@ -71,6 +73,7 @@ impl TracedParts {
         self.keys.extend((0..parts.records.len()).map(|index| key_of(frame, index)));
         self.geometry.forget(frame, |key, part| self.keys.get(part as usize) == Some(&Some(key)));
         self.has_any_hit = self.keys.iter().flatten().any(|key| !key.opaque);
+        self.has_unlit = parts.records.iter().any(|record| record.flags & PART_UNLIT != 0);
 
         let (mut changes, mut is_stale) =
             (PartChanges::default(), self.buffer.is_none() || self.records.len() != self.keys.len());

@@ -16,8 +16,6 @@ use crate::render::settings::RenderSettings;
 const BATCH_TILES: u32 = 2040;
 /// A pixel has a main path and a side path.
 const PATHS_PER_PIXEL: u32 = 2;
-/// About how many threads a large GPU runs at once.
-const GPU_THREADS: u32 = 1 << 17;
 
 /// The most surfaces that a path meets, its start included.
 fn wave_count(settings: &RenderSettings) -> usize {
@@ -76,7 +74,7 @@ impl Paths {
                 frame.commands.fill(&self.waves, 0);
                 for wave in 0..wave_count(frame.settings) {
                     self.shade(frame.commands, launch.starts, batch, sample, wave)?;
-                    self.queue(frame, launch.counters, first_paths(batch, sample), wave)?;
+                    self.queue(frame.commands, launch.counters, first_paths(batch, sample), wave)?;
                     self.cast(frame.commands, launch.pipeline, wave);
                 }
             }
@@ -112,8 +110,7 @@ impl Paths {
     }
 
     /// `paths` is how many the first wave has.
-    fn queue(&self, frame: &mut Frame, counters: &Buffer, paths: u32, wave: usize) -> Result<()> {
-        let commands = &mut *frame.commands;
+    fn queue(&self, commands: &mut Commands, counters: &Buffer, paths: u32, wave: usize) -> Result<()> {
         let (waves, previous) = (commands.write(&self.waves), wave.checked_sub(1).map(wave_offset));
         let push = QueueRaysPush {
             requests: commands.read(&self.requests),
@@ -122,7 +119,6 @@ impl Paths {
             bounces: commands.write(&self.bounces),
             shadows: commands.write(&self.shadows),
             ray_counters: commands.write(counters),
-            spare_threads: if frame.gpu.capabilities().software { 0 } else { GPU_THREADS },
         };
         let Some(previous) = previous else {
             return commands.dispatch(TRACE_PATHS_QUEUE_COMP, &push, [paths / PATH_TILE_PIXELS, 1, 1]);

@@ -6,7 +6,7 @@ use fra::glam::{Mat4, Vec3};
 use fra::*;
 
 use super::{add_floor, around, average, glass, small_rig, traced_settings};
-use crate::support::rig::{Rig, Shape, assert_near, lambert, placed};
+use crate::support::rig::{Rig, Shape, assert_near, lambert, placed, unlit};
 
 /// The mean difference of the two renderers' averaged pictures, as a share of their brightness.
 fn disagreement(rig: &mut Rig, frames: u32) -> f32 {
@@ -149,6 +149,38 @@ fn each_bounce_adds_a_term_of_the_series() {
         });
         assert_near(average(&mut rig, 8).mean().truncate(), Vec3::splat(2.0 - 2.0 * 0.5f32.powi(terms)), 0.012);
     }
+}
+
+#[test]
+fn the_last_bounce_is_traced_only_if_it_can_find_light() {
+    let (mut rig, _) = under_the_sun(&RenderSettings { physical: true, bounces: 0, ..traced_settings() });
+    rig.look(Vec3::new(0.0, 1.5, 0.1), Vec3::ZERO);
+    average(&mut rig, 3);
+    assert_eq!(rig.renderer.stats().rays, 2 * 48 * 36, "a line of sight and a shadow ray for each pixel");
+    rig.add(&Shape::cube(), &unlit(Vec3::ONE), placed(Vec3::Y * 3.0, Vec3::new(30.0, 1.0, 30.0)));
+    assert_near(average(&mut rig, 3).mean().truncate(), Vec3::splat(0.5), 0.01);
+}
+
+#[test]
+fn many_shadowed_lights_bounce_as_each_does_alone() {
+    let mut rig = small_rig(&traced_settings());
+    add_floor(&rig);
+    // The camera sees a ceiling that the lights, which point down, reach only by way of the floor.
+    rig.add(&Shape::cube(), &lambert(Vec3::splat(0.5)), placed(Vec3::Y * 3.0, Vec3::new(30.0, 1.0, 30.0)));
+    rig.look(Vec3::new(0.0, 0.2, 0.1), Vec3::Y * 2.0);
+    let lights = [(-1.0, 5.0), (0.0, 10.0), (0.5, 2.0), (1.0, 20.0)].map(|(x, intensity)| Light {
+        cast_shadows: true,
+        ..Light::spot(Vec3::new(x, 1.5, 0.0), Vec3::NEG_Y, Vec3::ONE, 0.0, 0.6, 1.0, intensity)
+    });
+    let mut brightness = |lights: &[Light], physical| {
+        rig.change(|settings| settings.physical = physical);
+        rig.renderer.clear_lights();
+        lights.iter().for_each(|light| _ = rig.renderer.add_light(light).unwrap());
+        average(&mut rig, 16).mean().x
+    };
+    let apart: f32 = lights.chunks(1).map(|light| brightness(light, true)).sum();
+    let together = brightness(&lights, false);
+    assert!((together / apart - 1.0).abs() < 0.03, "{together} and {apart}");
 }
 
 #[test]
