@@ -140,14 +140,15 @@ fn an_area_light_and_an_emitter_give_the_same_soft_shadow() {
 fn each_bounce_adds_a_term_of_the_series() {
     let mut rig = small_rig(&traced_settings());
     let glowing = Material { emissive: [1.0; 3], double_sided: true, ..lambert(Vec3::splat(0.5)) };
-    rig.add(&Shape::sphere(16), &glowing, Mat4::from_scale(Vec3::splat(8.0)));
+    // Flat faces, since smooth normals on a coarse mesh send some rays into it.
+    rig.add(&Shape { normals: Vec::new(), ..Shape::sphere(16) }, &glowing, Mat4::from_scale(Vec3::splat(8.0)));
     for (physical, gi_samples, bounces, terms) in
         [(false, 0, 1, 2), (false, 1, 1, 3), (false, 4, 1, 3), (false, 2, 4, 6), (true, 1, 0, 2), (true, 1, 3, 5)]
     {
         rig.change(|settings| {
             (settings.physical, settings.gi_samples, settings.bounces) = (physical, gi_samples, bounces)
         });
-        assert_near(average(&mut rig, 8).mean().truncate(), Vec3::splat(2.0 - 2.0 * 0.5f32.powi(terms)), 0.012);
+        assert_near(average(&mut rig, 8).mean().truncate(), Vec3::splat(2.0 - 2.0 * 0.5f32.powi(terms)), 0.006);
     }
 }
 
