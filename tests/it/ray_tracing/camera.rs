@@ -80,7 +80,7 @@ fn picks_find_the_nearest_surface() {
         rig.renderer.wait_idle().unwrap();
         let pick = rig.renderer.poll_pick().unwrap();
         assert_eq!(pick.instance, instance);
-        assert!(Vec3::from(pick.position).distance(point) < 0.08);
+        assert!(pick.position.distance(point) < 0.08);
     }
 }
 
