@@ -7,6 +7,7 @@ mod culling;
 mod editing;
 mod editor_window;
 mod effects;
+mod faults;
 mod gltf;
 mod gpu_culling;
 mod header;
