@@ -13,7 +13,7 @@ use super::pools::{PooledMaterial, Pools};
 use super::texture::upload_texture;
 use super::texture_data::TextureData;
 use crate::check;
-use crate::error::{Result, ensure};
+use crate::error::{Result, Status, ensure};
 use crate::gpu::{Gpu, GpuOptions};
 use crate::id::{MaterialId, MeshId, TextureId};
 use crate::limits::MAX_TEXTURES;
@@ -125,7 +125,7 @@ impl Engine {
 
     /// Adds a mesh to the pool. Its clusters and levels of detail are built on the calling thread.
     pub fn create_mesh(&self, mesh: &MeshData) -> Result<MeshId> {
-        let mesh = Mesh::new(self.gpu(), mesh)?;
+        let mesh = self.gpu().reclaiming(|| Mesh::new(self.gpu(), mesh))?;
         self.gpu().note_traffic(mesh.buffer.size())?;
         self.pools().meshes.insert(Arc::new(mesh))
     }
@@ -147,7 +147,7 @@ impl Engine {
     /// Adds a texture to the pool.
     pub fn create_texture(&self, texture: &TextureData) -> Result<TextureId> {
         ensure!(self.pools().textures.len() < MAX_TEXTURES, Limit, "an engine holds at most {MAX_TEXTURES} textures");
-        let image = upload_texture(self.gpu(), texture)?;
+        let image = self.gpu().reclaiming(|| upload_texture(self.gpu(), texture))?;
         self.gpu().note_traffic(texture.bytes.len())?;
         self.pools().textures.insert(image)
     }
@@ -156,8 +156,11 @@ impl Engine {
     pub fn destroy_texture(&self, id: TextureId) -> Result<()> {
         let mut pools = self.pools();
         pools.textures.get(id)?;
-        pools.forget_texture(self.gpu(), id)?;
-        pools.textures.remove(id).map(drop)
+        match pools.forget_texture(self.gpu(), id) {
+            // A lost device will never read those materials again.
+            Err(error) if error.status() != Status::DeviceLost => Err(error),
+            _ => pools.textures.remove(id).map(drop),
+        }
     }
 
     /// Adds a material to the pool.

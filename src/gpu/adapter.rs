@@ -29,6 +29,7 @@ pub(crate) struct Capabilities {
     /// pixels tens of times slower than they compute.
     pub small_graphics_pipeline: bool,
     pub max_image_size: u32,
+    pub(super) max_object_bytes: u64,
     pub(super) max_anisotropy: f32,
     pub(super) swapchain: bool,
     /// Nanoseconds, or 0 where the queue has no timestamps.
@@ -152,11 +153,16 @@ impl Adapter {
 
         let (mut features, mut float, mut missing) =
             (Features::default(), vk::FormatProperties3::default(), Vec::new());
+        let (mut limits_11, mut limits_13) =
+            (vk::PhysicalDeviceVulkan11Properties::default(), vk::PhysicalDeviceVulkan13Properties::default());
         if properties.api_version >= vk::API_VERSION_1_3 {
             let mut chain = features.chain(ray_tracing);
             let mut format = vk::FormatProperties2::default().push_next(&mut float);
-            // SAFETY: the device knows every struct in both chains.
+            let mut limits =
+                vk::PhysicalDeviceProperties2::default().push_next(&mut limits_11).push_next(&mut limits_13);
+            // SAFETY: the device knows every struct in these chains.
             unsafe {
+                vulkan.get_physical_device_properties2(raw, &mut limits);
                 vulkan.get_physical_device_features2(raw, &mut chain);
                 vulkan.get_physical_device_format_properties2(raw, vk::Format::R32_SFLOAT, &mut format);
             }
@@ -188,6 +194,7 @@ impl Adapter {
                 .max_image_dimension2_d
                 .min(limits.max_framebuffer_width)
                 .min(limits.max_framebuffer_height),
+            max_object_bytes: limits_11.max_memory_allocation_size.min(limits_13.max_buffer_size),
             // With anisotropy, lavapipe ignores a shader's gradients and compares neighbouring threads, which in compute
             // may be on other triangles.
             max_anisotropy: if features.core.sampler_anisotropy == vk::TRUE

@@ -75,6 +75,7 @@ impl Buffer {
             Memory::Download => MemoryLocation::GpuToCpu,
         };
         let size = size.max(4).next_multiple_of(4);
+        device.check_size(name, size as u64)?;
         // SAFETY: the size is not 0, and the memory that is bound meets the buffer's requirements.
         unsafe {
             let info = vk::BufferCreateInfo::default().size(size as u64).usage(usage);

@@ -114,6 +114,13 @@ impl Device {
         }
     }
 
+    /// Vulkan guarantees only 1 GiB for one buffer or one allocation.
+    pub fn check_size(&self, name: &str, bytes: u64) -> Result<()> {
+        let limit = self.adapter.capabilities.max_object_bytes;
+        ensure!(bytes <= limit, Limit, "{name} would take {bytes} bytes, over this device's limit of {limit}");
+        Ok(())
+    }
+
     pub fn allocate(
         &self,
         name: &str,
@@ -121,6 +128,7 @@ impl Device {
         location: MemoryLocation,
         linear: bool,
     ) -> Result<Allocation> {
+        self.check_size(name, requirements.size)?;
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let description = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
         let mut allocator = self.allocator.lock();
@@ -207,12 +215,21 @@ impl Device {
         // SAFETY: the lock gives this thread the queue.
         self.watch(unsafe { self.raw.queue_wait_idle(queue.0) }.doing("waiting for the GPU"))
     }
+
+    /// Waits before something is destroyed, where nobody can be told of a failure. A lost device counts as idle.
+    pub fn settle(&self) {
+        for _attempt in 0..100 {
+            if !self.wait_idle().is_err_and(|error| error.status() == Status::OutOfMemory) {
+                break;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+    }
 }
 
 impl Drop for Device {
     fn drop(&mut self) {
-        // A lost device counts as idle.
-        let _ = self.wait_idle();
+        self.settle();
         let Garbage { fresh, waiting } = std::mem::take(self.garbage.get_mut());
         for destroy in waiting.into_iter().map(|(_, destroy)| destroy).chain(fresh) {
             destroy(self);

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::adapter::Capabilities;
 use super::device::Device;
 use super::{Commands, Doing};
-use crate::error::Result;
+use crate::error::{Result, Status};
 
 /// Uploads are sent on once this much waits, so that no frame queues behind more.
 const FLUSH_BYTES: usize = 8 << 20;
@@ -143,6 +143,15 @@ impl Gpu {
         self.device.collect_garbage()
     }
 
+    /// Tries `make` again if it runs out of memory, once all that has been dropped is really freed. It must not
+    /// be called while recording, or with the pools locked.
+    pub fn reclaiming<R>(&self, mut make: impl FnMut() -> Result<R>) -> Result<R> {
+        match make() {
+            Err(error) if error.status() == Status::OutOfMemory => self.wait_idle().and_then(|()| make()),
+            other => other,
+        }
+    }
+
     /// Submits the uploads, then `commands`. The caller holds `self.recording`.
     fn send(&self, mut commands: Option<&mut Commands>, presenting: Option<Presenting>) -> Result<u64> {
         self.device.check_not_lost()?;
@@ -158,7 +167,8 @@ impl Gpu {
         buffers.into_iter().flatten().for_each(|commands| commands.submitted = value);
         self.uploads.lock().submitted.extend(uploads);
         self.device.date_garbage(garbage, value);
-        self.device.collect_garbage()?;
+        // The commands are on their way whatever this says, and a lost device is remembered.
+        let _ = self.device.collect_garbage();
         Ok(value)
     }
 

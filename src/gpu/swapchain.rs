@@ -91,7 +91,7 @@ impl Swapchain {
         self.copies[0].0.wait()?;
         let Some(index) = self.acquire(picture.size(), vsync)? else { return Ok(()) };
         let ((image, drawn), (commands, acquired)) = (self.images[index as usize], &mut self.copies[0]);
-        gpu.submit_with(commands, Some(Presenting { acquired: *acquired, drawn }), |commands| {
+        let submitted = gpu.submit_with(commands, Some(Presenting { acquired: *acquired, drawn }), |commands| {
             use vk::ImageLayout as Layout;
             let (whole, level) = (picture.desc().whole(), picture.desc().level(0));
             let region = vk::ImageBlit::default().src_subresource(level).src_offsets(corners(picture.size()));
@@ -112,19 +112,23 @@ impl Swapchain {
             }
             commands.change_layout(image, whole, Layout::TRANSFER_DST_OPTIMAL, Layout::PRESENT_SRC_KHR);
             Ok(())
-        })?;
+        });
+        // Nothing can take back an acquired image, or the signal that its semaphore waits for.
+        submitted.inspect_err(|_| self.device.abandon())?;
 
         let (semaphores, swapchains, indices) = ([drawn], [self.raw], [index]);
         let info =
             vk::PresentInfoKHR::default().wait_semaphores(&semaphores).swapchains(&swapchains).image_indices(&indices);
         // SAFETY: the lock gives this thread the queue, and the image has been acquired.
         let presented = unsafe { self.swapchains.queue_present(self.device.queue.lock().0, &info) };
-        match presented {
-            Ok(false) => {}
-            Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.invalidate(),
-            Err(code) => return self.device.watch(Err(code).doing("presenting")),
+        if presented != Ok(false) {
+            // A failure may leave the image acquired, and its semaphore signalled.
+            self.invalidate();
         }
-        Ok(())
+        match presented {
+            Ok(_) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => Ok(()),
+            Err(code) => self.device.watch(Err(code).doing("presenting")),
+        }
     }
 
     /// The next image, or `None` while the window cannot show one.
@@ -233,8 +237,7 @@ impl Swapchain {
 impl Drop for Swapchain {
     /// Not deferred, because the host may destroy its window as soon as this returns.
     fn drop(&mut self) {
-        // A lost device counts as idle.
-        let _ = self.device.wait_idle();
+        self.device.settle();
         // SAFETY: the queue is idle.
         unsafe {
             self.destroy_images();

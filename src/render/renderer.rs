@@ -221,7 +221,7 @@ impl Renderer {
         let was_drawn = self.has_area();
         self.phase = Phase::Idle;
         if was_drawn {
-            self.record().inspect_err(|_| self.reset_history())?;
+            self.engine.clone().gpu().reclaiming(|| self.record().inspect_err(|_| self.reset_history()))?;
         }
         self.phase = Phase::Ended { was_drawn };
         Ok(())
