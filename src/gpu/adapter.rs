@@ -100,6 +100,16 @@ impl Features {
     }
 }
 
+/// What a device can do with optimally tiled images of a format.
+pub(super) fn format_features(
+    instance: &Instance,
+    device: vk::PhysicalDevice,
+    format: vk::Format,
+) -> vk::FormatFeatureFlags {
+    // SAFETY: the device came from this instance.
+    unsafe { instance.raw.get_physical_device_format_properties(device, format) }.optimal_tiling_features
+}
+
 impl Adapter {
     /// The device with this index or part of a name, or else the best that will do.
     pub fn choose(instance: &Instance, wanted: Option<&str>) -> Result<Self> {
@@ -171,6 +181,10 @@ impl Adapter {
         } else {
             missing.push("Vulkan 1.3");
         }
+        // Of the formats that Fra draws into, only this one is optional.
+        let has_depth = format_features(instance, raw, vk::Format::D32_SFLOAT)
+            .contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT);
+        missing.extend((!has_depth).then_some("32-bit depth buffers"));
         let both = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
         let family = families.iter().position(|family| family.queue_flags.contains(both));
         missing.extend(family.is_none().then_some("a graphics and compute queue"));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ash::{khr, vk};
 use glam::UVec2;
 
+use super::adapter::format_features;
 use super::device::Device;
 use super::submit::Presenting;
 use super::transfer::corners;
@@ -172,8 +173,10 @@ impl Swapchain {
             return Ok(false);
         }
         let color_space = vk::ColorSpaceKHR::SRGB_NONLINEAR;
-        let format =
-            FORMATS.into_iter().find(|format| formats.contains(&vk::SurfaceFormatKHR { format: *format, color_space }));
+        let format = FORMATS.into_iter().find(|&format| {
+            formats.contains(&vk::SurfaceFormatKHR { format, color_space })
+                && format_features(&self.device.instance, adapter, format).contains(vk::FormatFeatureFlags::BLIT_DST)
+        });
         let usage = vk::ImageUsageFlags::TRANSFER_DST;
         let format = format.filter(|_| limits.supported_usage_flags.contains(usage));
         let format =

@@ -94,11 +94,12 @@ fn variables_of_every_kind_survive_a_restart_in_their_own_game() {
 }
 
 #[test]
-fn stores_of_version_1_are_read_and_unusable_ones_are_not_lost() {
+fn edited_stores_are_read_and_unusable_ones_are_not_lost() {
     let game = Game::with_script("function init() print(engine.get_var('best', 0)) engine.set_var('best', 1) end");
     game.play(0);
     let store = game.data().join("fra/games").read_dir().unwrap().next().unwrap().unwrap().path();
-    std::fs::write(&store, r#"{"version":1,"game":"","vars":{"best":12.5,"table":[["a",{"number":"NaN"}]]}}"#).unwrap();
+    // As an editor on Windows saves it.
+    std::fs::write(&store, "\u{feff}{\"version\": 1,\r\n\"vars\": {\"best\": 12.5}}\r\n").unwrap();
     assert_eq!(game.play(0), "12.5\n");
     for (contents, warning, kept_in) in
         [(r#"{"version":2}"#, "a newer Fra", "json"), ("{\"ver", "is damaged", "damaged")]

@@ -181,7 +181,8 @@ fn read(file: &Path) -> Result<Contents> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Contents::default()),
         bytes => bytes?,
     };
-    let parsed = serde_json::from_slice::<serde_json::Value>(&bytes);
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let parsed = serde_json::from_slice::<serde_json::Value>(text);
     let version = parsed.as_ref().ok().and_then(|json| json["version"].as_u64());
     ensure!(version.is_none_or(|version| version <= VERSION), "a newer Fra wrote it");
     parsed.and_then(Contents::deserialize).or_else(|error| {
