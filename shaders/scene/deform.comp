@@ -66,7 +66,8 @@ void main() {
         }
     }
 
-    push.positions.items[vertex] = skin * vec4(position, 1);
+    position = skin * vec4(position, 1);
+    push.positions.items[vertex] = mix(vec3(0), position, lessThan(abs(position), vec3(FURTHEST_TRACED)));
     if (has_normals) push.normals.items[vertex] = pack_direction(normalize_or(normal_matrix(mat3(skin)) * normal, vec3(0, 0, 1)));
     if (has_tangents) push.tangents.items[vertex] = pack_tangent(vec4(normalize_or(mat3(skin) * tangent.xyz, vec3(1, 0, 0)), tangent.w));
 }

@@ -36,13 +36,22 @@ void main() {
             vec3 next = transform[(axis + 1) % 3];
             if (transform[axis] == vec3(0)) transform[axis] = normalize_or(cross(next, transform[(axis + 2) % 3]), vec3(0)) * length(next) * 1e-4;
         }
-        // One that still has none is hidden by its mask: a refit cannot leave it out.
+        // One that still has none, or reaches too far, is hidden by its mask: a refit cannot leave it out.
         float volume = abs(determinant(mat3(transform)));
         bool is_solid = volume > 1e-36 && volume < 1e36;
-        mat3x4 rows = transpose(is_solid ? transform : mat4x3(vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1), transform[3]));
+        vec3 corner = vec3(0);
+        if (part.structure != 0ul) {
+            MeshPtr mesh = frame.parts.items[instance.part_and_flags & INSTANCE_PART_MASK].mesh;
+            corner = abs(mesh.value.center) + mesh.value.extent;
+        }
+        vec3 reach = mat3(abs(transform[0]), abs(transform[1]), abs(transform[2])) * corner + abs(transform[3]);
+        bool is_near = all(lessThan(reach, vec3(FURTHEST_TRACED)));
+        is_solid = is_solid && is_near && part.structure != 0ul;
+        vec3 origin = is_near ? transform[3] : vec3(0);
+        mat3x4 rows = transpose(is_solid ? transform : mat4x3(vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1), origin));
         record.rows = vec4[](rows[0], rows[1], rows[2]);
         uint mask = MASK_SEEN | ((instance.part_and_flags & INSTANCE_CASTS_SHADOWS) != 0 ? MASK_CASTS_SHADOWS : 0);
-        if (is_solid && part.structure != 0ul) record.index_and_mask = mask << 24;
+        if (is_solid) record.index_and_mask = mask << 24;
     }
     push.records.items[slot] = record;
 }

@@ -5,7 +5,8 @@ use glam::Vec3;
 use super::geometry::{Geometry, ShapeKey};
 use crate::error::Result;
 use crate::gpu::shaders::{
-    PART_BLENDED, PART_DOUBLE_SIDED, PART_LINES_OR_POINTS, PART_MASKED, PART_TRANSMISSIVE, PART_UNLIT, TracedPart,
+    FURTHEST_TRACED, PART_BLENDED, PART_DOUBLE_SIDED, PART_LINES_OR_POINTS, PART_MASKED, PART_TRANSMISSIVE, PART_UNLIT,
+    TracedPart,
 };
 use crate::gpu::{Address, Buffer, Builder};
 use crate::render::frame::Frame;
@@ -39,7 +40,8 @@ pub(super) struct TracedParts {
 /// None for a part that is not traced.
 fn key_of(frame: &Frame, index: usize) -> Option<ShapeKey> {
     let (part, flags) = (frame.scene.parts.parts[index].as_ref()?, frame.scene.parts.records[index].flags);
-    part.mesh.as_ref().filter(|mesh| flags & PART_LINES_OR_POINTS == 0 && mesh.triangle_count > 0)?;
+    let mesh = part.mesh.as_ref().filter(|mesh| flags & PART_LINES_OR_POINTS == 0 && mesh.triangle_count > 0)?;
+    (mesh.record.center.abs() + mesh.record.extent).cmplt(Vec3::splat(FURTHEST_TRACED)).all().then_some(())?;
     let is_thin_glass =
         flags & PART_TRANSMISSIVE != 0 && frame.pools.material_or_default(part.key.material).material.thickness == 0.0;
     let opaque = flags & (PART_MASKED | PART_BLENDED) == 0 && !is_thin_glass;

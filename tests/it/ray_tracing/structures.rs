@@ -66,6 +66,25 @@ fn a_deformed_mesh_is_refitted() {
 }
 
 #[test]
+fn what_is_absurdly_large_or_far_is_left_out() {
+    let mut rig = Rig::new(&traced_settings());
+    add_card(&rig, &unlit(Vec3::X), Vec3::ZERO, 0.3);
+    let (quad, offsets) = (Shape::quad(), [[4.0, 0.0, 0.0]; 4]);
+    let targets = [MorphTarget { positions: &offsets, ..Default::default() }];
+    for huge in [3e38, -3e38] {
+        add_card(&rig, &unlit(Vec3::Y), Vec3::splat(huge), 1.0);
+        let positions: Vec<_> = quad.positions.iter().map(|[x, y, _]| [x * huge, y * huge, -1.0]).collect();
+        let vast = MeshData { positions: &positions, ..quad.data() };
+        rig.scene.add(&rig.instance(&vast, &unlit(Vec3::Y), Mat4::IDENTITY)).unwrap();
+        let morphed = MeshData { morph_targets: &targets, ..quad.data() };
+        let id = rig.scene.add(&rig.instance(&morphed, &unlit(Vec3::Y), Mat4::IDENTITY)).unwrap();
+        rig.scene.set_morph_weights(id, &[huge]).unwrap();
+    }
+    rig.frame();
+    assert!(shows(&mut rig, Vec3::ZERO));
+}
+
+#[test]
 fn many_meshes_and_instances_follow_moves_and_hiding() {
     let mut rig = Rig::new(&traced_settings());
     // More meshes than one batch takes, and enough instances for their structure to be refitted.
