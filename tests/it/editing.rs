@@ -132,6 +132,30 @@ fn deleting_renumbers_nodes_unless_an_unknown_extension_may_point_at_them() {
 }
 
 #[test]
+fn what_the_console_hides_stays_hidden() {
+    let game = Game::new(&level());
+    game.edit("F1 'engine.set_object_visible(2, false)' Enter F1 ctrl+s");
+    assert_eq!(game.json("level.gltf")["extensionsUsed"], json!(["KHR_node_visibility"]));
+    game.write(
+        "scripts/level.lua",
+        "function init() print(engine.is_object_visible(2), engine.is_object_visible(3)) end",
+    );
+    assert_eq!(game.play(0), "false\ttrue\n");
+}
+
+#[test]
+fn an_exporters_oddities_are_saved_as_they_were() {
+    let mut scene = level();
+    scene["samplers"] = json!([]);
+    scene["nodes"].as_array_mut().unwrap().push(json!({ "name": "in_no_scene", "children": [1] }));
+    let game = Game::new(&scene);
+    game.edit("shift+a 1 ctrl+s");
+    let saved = game.json("level.gltf");
+    assert_eq!([&saved["samplers"], &saved["nodes"][5]], [&scene["samplers"], &scene["nodes"][5]]);
+    assert!(node(&saved, "cube")["mesh"].is_u64());
+}
+
+#[test]
 fn a_failed_save_keeps_the_file_and_the_edits() {
     let game = Game::new(&level());
     let mut permissions = game.path("level.gltf").metadata().unwrap().permissions();

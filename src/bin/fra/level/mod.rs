@@ -48,7 +48,7 @@ pub struct Node {
     pub paints: Vec<PaintId>,
     /// False once it is deleted, and for the nodes of a file's other scenes.
     pub present: bool,
-    /// Only scripts change it, and that is not saved. It hides the children too.
+    /// Only scripts and the console change it. It hides the children too.
     pub visible: bool,
     /// For scripts only, and not saved. The player passes through the children too.
     pub solid: bool,

@@ -79,9 +79,9 @@ pub fn append(root: &mut Value, mut added: Value) -> Merged {
     }
     let first_material = length("materials");
     for path in LISTS.iter().map(std::slice::from_ref).chain([LIGHTS]) {
-        let mut items = json::take_items(root, path);
-        items.append(&mut json::take_items(&mut added, path));
-        json::set_items(root, path, items);
+        for item in json::take_items(&mut added, path) {
+            json::push(root, path, item);
+        }
     }
     for list in ["extensionsUsed", "extensionsRequired"] {
         let names = json::items(&added[list]).iter().filter_map(Value::as_str);

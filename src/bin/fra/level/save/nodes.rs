@@ -12,6 +12,7 @@ use crate::level::source::NodeOutline;
 use crate::level::{LampKind, Level, NodeId, Origin, PaintId, Transform, json};
 
 const PUNCTUAL: &str = "KHR_lights_punctual";
+const VISIBILITY: &str = "KHR_node_visibility";
 const AREA_LIGHT: &[&str] = &["extras", "fra_area_light"];
 
 struct Writer<'a> {
@@ -88,12 +89,17 @@ impl<'a> Writer<'a> {
             "" => drop(json::remove(&mut json, &["extras", "ra_group"])),
             group => *json::entry(&mut json, &["extras", "ra_group"]) = group.into(),
         }
+        if node.visible != before.is_visible() {
+            *json::entry(&mut json, &["extensions", VISIBILITY, "visible"]) = node.visible.into();
+            json::declare(self.root, "extensionsUsed", VISIBILITY);
+        }
         write_transform(&mut json, &node.transform, before.transform());
-        json::set_items(
-            &mut json,
-            &["children"],
-            self.listed(links.children.iter().copied(), !node.present && !links.elsewhere),
-        );
+        let children = match links.elsewhere {
+            // As the file has them, which may include one that the scene shows as a root.
+            true => self.listed(json::items(&json["children"]).iter().filter_map(json::index), false),
+            false => self.listed(links.children.iter().copied(), !node.present),
+        };
+        json::set_items(&mut json, &["children"], children);
         match links.skin.and_then(|skin| self.skins[skin]) {
             Some(skin) => json["skin"] = skin.into(),
             None => drop(json::remove(&mut json, &["skin"])),
