@@ -8,6 +8,7 @@ mod editing;
 mod editor_window;
 mod effects;
 mod faults;
+mod frozen_saves;
 mod gltf;
 mod gpu_culling;
 mod header;
