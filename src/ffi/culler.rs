@@ -145,7 +145,7 @@ pub unsafe extern "C" fn fra_culler_end_frame(culler: *mut Culler) -> Status {
     })
 }
 
-/// Submits an occluder that is solid throughout. `bounds` is 6 floats in world space.
+/// Submits an occluder that is solid throughout. `bounds` is 6 floats in world space, and may reach to infinity.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_culler_submit_box(culler: *mut Culler, bounds: *const f32) -> Status {
     // SAFETY: the header's rule for pointers.

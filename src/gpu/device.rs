@@ -49,7 +49,7 @@ pub(super) struct Device {
 /// Some drivers offer ray tracing, and then fail to create a device that has it.
 fn with_ray_tracing_if_possible<T>(wanted: bool, mut create: impl FnMut(bool) -> Result<T>) -> Result<T> {
     match create(wanted) {
-        Err(error) if wanted => {
+        Err(error) if wanted && error.status() != Status::OutOfMemory => {
             log!(Warning, "{error}. Trying again without ray tracing");
             create(false)
         }
@@ -133,6 +133,10 @@ impl Device {
         let description = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
         let mut allocator = self.allocator.lock();
         allocator.as_mut().expect("made with the device").allocate(&description).map_err(|cause| match cause {
+            // The allocator has no variant for it.
+            AllocationError::Internal(text) if text.contains("ERROR_OUT_OF_HOST_MEMORY") => {
+                error!(OutOfMemory, "the driver has no memory left for {name} ({} bytes)", requirements.size)
+            }
             AllocationError::OutOfMemory
             | AllocationError::NoCompatibleMemoryTypeFound
             | AllocationError::FailedToMap(_) => {

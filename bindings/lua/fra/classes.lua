@@ -141,7 +141,7 @@ function Culler:EndFrame()
     check(C.fra_culler_end_frame(self._box[0]))
 end
 
---- Submits an occluder that is solid throughout. `bounds` is 6 floats in world space.
+--- Submits an occluder that is solid throughout. `bounds` is 6 floats in world space, and may reach to infinity.
 ---@param bounds fra.AABB|number[]
 function Culler:SubmitOccluderBox(bounds)
     local c_bounds = aabb_in1(bounds, "bounds")

@@ -17,6 +17,9 @@ const ACCEPTED: &[(&str, &str, &[&str])] = &[
     ("fra_culler_is_visible", "bounds", NOT_FINITE),
     ("fra_culler_test_boxes", "boxes", NOT_FINITE),
     ("fra_frustum_test_box", "bounds", NOT_FINITE),
+    // An occluder may be endless.
+    ("fra_culler_submit_box", "bounds", &["infinite"]),
+    ("fra_culler_submit_boxes", "boxes", &["infinite"]),
     // Budgets, which any number fits.
     ("fra_culler_set", "max_occluders", &["too large"]),
     ("fra_culler_set", "probe_interval", &["too large"]),
@@ -45,7 +48,8 @@ fn is_accepted(function: &Function, case: &Case) -> bool {
 fn complaint(function: &Function, case: &Case, status: u32, wrote: bool, message: &str) -> Option<&'static str> {
     let refusals = [Status::InvalidArgument, Status::InvalidId, Status::Limit].map(|it| it as u32);
     let cause = message.strip_prefix(&format!("{}: ", function.name));
-    let mut clues = case.subject.split(['.', '_']).chain(["NaN", "inf", "65535", "4294967295", " id ", "at most", "the struct"]);
+    let mut clues =
+        case.subject.split(['.', '_']).chain(["NaN", "inf", "65535", "4294967295", " id ", "at most", "the struct"]);
     match status {
         0 if case.must_fail && !is_accepted(function, case) => {
             Some("was accepted. If that is meant, say so in its comment, and for other faults than null in ACCEPTED")

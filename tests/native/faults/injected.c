@@ -107,6 +107,7 @@ static void check_lost_world(World *w) {
     FraMaterial material;
     FraMaterialId id;
     OK(fra_material_init(&material, sizeof material));
+    if (!fault.persists) arm(0, 0);
     EXPECT(fra_engine_wait_idle(w->engine) == FRA_STATUS_DEVICE_LOST);
     EXPECT(fra_engine_create_material(w->engine, &material, &id) == FRA_STATUS_DEVICE_LOST);
     if (w->renderer) EXPECT(fra_renderer_begin_frame(w->renderer) == FRA_STATUS_DEVICE_LOST);
