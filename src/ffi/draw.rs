@@ -335,7 +335,7 @@ pub unsafe extern "C" fn fra_renderer_set_outline(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_text_get_cell_size(font_size: f32, out_width: *mut f32, out_height: *mut f32) -> Status {
     // SAFETY: the header's rule for pointers.
-    guard("fra_text_get_cell_size", || unsafe { write_size(crate::text_cell(font_size)?, out_width, out_height) })
+    guard("fra_text_get_cell_size", || unsafe { write_size(crate::text_cell_size(font_size)?, out_width, out_height) })
 }
 
 /// The size of the cells that a string takes, in pixels.

@@ -89,7 +89,7 @@ pub unsafe extern "C" fn fra_placement_get_node_world_transform(
 ) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_placement_get_node_world_transform", || unsafe {
-        let transform = owner("placement", placement)?.node_world(node as usize)?;
+        let transform = owner("placement", placement)?.node_world_transform(node as usize)?;
         out_floats("out_transform", out_transform)?.write(transform.to_cols_array());
         Ok(())
     })

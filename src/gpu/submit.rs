@@ -153,7 +153,7 @@ impl Gpu {
     }
 
     /// Submits the uploads, then `commands`. The caller holds `self.recording`.
-    fn send(&self, mut commands: Option<&mut Commands>, presenting: Option<Presenting>) -> Result<u64> {
+    fn send(&self, commands: Option<&mut Commands>, presenting: Option<Presenting>) -> Result<u64> {
         self.device.check_not_lost()?;
         // Counted before the uploads are taken: what is dropped later may be in the next ones.
         let garbage = self.device.fresh_garbage();
@@ -162,7 +162,7 @@ impl Gpu {
             uploads.bytes = 0;
             uploads.open.take()
         };
-        let mut buffers = [uploads.as_mut(), commands.as_deref_mut()];
+        let mut buffers = [uploads.as_mut(), commands];
         let value = self.send_buffers(&mut buffers, presenting).inspect_err(|_| self.device.abandon())?;
         buffers.into_iter().flatten().for_each(|commands| commands.submitted = value);
         self.uploads.lock().submitted.extend(uploads);

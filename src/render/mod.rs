@@ -27,7 +27,7 @@ pub(crate) mod api {
     pub use super::environment::Environment;
     pub use super::overlay::{
         Billboard, BillboardAlign, DrawList, HealthBar, Label, LineStyle, OverlayImage, OverlayVertex, TriangleBatch,
-        text_cell, text_size,
+        text_cell_size, text_size,
     };
     pub use super::pick::Pick;
     pub use super::renderer::Renderer;

@@ -133,7 +133,7 @@ impl DrawList {
     }
 
     /// Adds text in the built-in monospace font, with the top left corner of its first cell at `position`, rounded
-    /// to a pixel. `font_size` is in pixels; [`text_cell`](crate::text_cell) gives the grid that follows from it.
+    /// to a pixel. `font_size` is in pixels; [`text_cell_size`](crate::text_cell_size) gives the grid that follows from it.
     pub fn text(&mut self, position: Vec2, font_size: f32, color: [f32; 4], text: &str) -> Result<()> {
         check::finite("position", position.as_ref())?;
         check::finite("color", &color)?;

@@ -16,4 +16,4 @@ pub use items::{Billboard, BillboardAlign, HealthBar, Label, LineStyle, OverlayI
 pub use list::DrawList;
 pub(super) use sprites::encode_color;
 pub(super) use stage::Overlay;
-pub use text::{text_cell, text_size};
+pub use text::{text_cell_size, text_size};

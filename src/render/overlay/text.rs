@@ -77,7 +77,7 @@ pub(super) fn line_columns(line: &str) -> u32 {
 
 /// The width and height of one cell of text, in whole pixels: about 0.6 and 1.2 times `font_size`. Box-drawing and
 /// block characters fill a cell exactly.
-pub fn text_cell(font_size: f32) -> Result<Vec2> {
+pub fn text_cell_size(font_size: f32) -> Result<Vec2> {
     Ok(Grid::checked("font_size", font_size)?.cell().as_vec2())
 }
 
@@ -85,7 +85,7 @@ pub fn text_cell(font_size: f32) -> Result<Vec2> {
 pub fn text_size(font_size: f32, text: &str) -> Result<Vec2> {
     let cells =
         text.lines().fold(Vec2::ZERO, |cells, line| Vec2::new(cells.x.max(line_columns(line) as f32), cells.y + 1.0));
-    Ok(cells * text_cell(font_size)?)
+    Ok(cells * text_cell_size(font_size)?)
 }
 
 #[cfg(test)]
@@ -99,6 +99,6 @@ mod tests {
         assert_eq!(cells("a★é→"), [4.0, 1.0]);
         assert_eq!(cells("e\u{301}中"), [3.0, 1.0]);
         assert_eq!(cells("a\tb\r\n\nc\n"), [5.0, 3.0]);
-        assert!(text_cell(f32::NAN).is_err() && text_cell(0.0).is_err());
+        assert!(text_cell_size(f32::NAN).is_err() && text_cell_size(0.0).is_err());
     }
 }

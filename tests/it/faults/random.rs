@@ -368,8 +368,8 @@ fn compare_with_new(View { renderer, lights, has_sky_map }: &mut View, scene: &S
         draw(renderer, scene);
         renderer.read_radiance().unwrap()
     });
-    let differing =
-        old.iter().zip(&new).filter(|(old, new)| !((*old - *new).abs() <= 0.01 * (1.0 + new.abs()))).count();
+    let alike = old.iter().zip(&new).filter(|(old, new)| (*old - *new).abs() <= 0.01 * (1.0 + new.abs())).count();
+    let differing = old.len() - alike;
     assert!(differing * 50 <= old.len(), "{differing} of {} values differ from a new renderer's", old.len());
     renderer.set_settings(&kept).unwrap();
 }

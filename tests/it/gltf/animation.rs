@@ -9,7 +9,7 @@ use super::file::*;
 use crate::support::allocations::allocations_in;
 
 fn x(placement: &Placement) -> f32 {
-    origin(placement.node_world(0).unwrap()).x
+    origin(placement.node_world_transform(0).unwrap()).x
 }
 
 fn along_x<const N: usize>(values: [f32; N]) -> [[f32; 3]; N] {
@@ -53,7 +53,7 @@ fn rotations_turn_evenly_the_short_way_and_keep_the_rest_of_the_node() {
         placement.play(clip, false).unwrap();
         placement.update(time).unwrap();
         let (sin, cos) = (FRAC_PI_2 * time).sin_cos();
-        assert_near(placement.node_world(0).unwrap().transform_point3(Vec3::X), [2.0 * cos, 2.0 * sin, 1.0]);
+        assert_near(placement.node_world_transform(0).unwrap().transform_point3(Vec3::X), [2.0 * cos, 2.0 * sin, 1.0]);
     }
 }
 
@@ -98,9 +98,9 @@ fn a_cross_fade_blends_running_clips_and_never_jumps() {
     placement.cross_fade(2, true, 1.0).unwrap();
     assert_eq!(x(&placement), 28.0);
     placement.update(0.5).unwrap();
-    assert_near(placement.node_world(0).unwrap().transform_point3(Vec3::Y), [14.0, 2.0, 0.0]);
+    assert_near(placement.node_world_transform(0).unwrap().transform_point3(Vec3::Y), [14.0, 2.0, 0.0]);
     placement.update(0.75).unwrap();
-    assert_eq!(placement.node_world(0).unwrap(), Mat4::from_scale(Vec3::splat(3.0)));
+    assert_eq!(placement.node_world_transform(0).unwrap(), Mat4::from_scale(Vec3::splat(3.0)));
 }
 
 #[test]
@@ -116,7 +116,10 @@ fn a_clip_leaves_other_nodes_to_the_host_and_gives_its_own_back() {
     placement.set_node_transform(0, Mat4::from_translation(Vec3::X)).unwrap();
     placement.update(0.1).unwrap();
     placement.stop();
-    assert_eq!((x(&placement), placement.node_world(1).unwrap(), placement.playback()), (1.0, Mat4::IDENTITY, None));
+    assert_eq!(
+        (x(&placement), placement.node_world_transform(1).unwrap(), placement.playback()),
+        (1.0, Mat4::IDENTITY, None)
+    );
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn random_moves_give_the_products_of_the_transforms() {
             let line = std::iter::successors(Some(node), |node| parents[*node]);
             let expected = root * line.fold(Mat4::IDENTITY, |below, node| locals[node] * below);
             assert!(drawn_at(&scene, &placement, node).abs_diff_eq(expected, 1e-4));
-            assert!(placement.node_world(node).unwrap().abs_diff_eq(expected, 1e-4));
+            assert!(placement.node_world_transform(node).unwrap().abs_diff_eq(expected, 1e-4));
             assert_eq!(placement.node_transform(node).unwrap(), locals[node]);
             assert_eq!(placement.node_of(placement.node_instances(node).unwrap()[0]), Some(node));
         }

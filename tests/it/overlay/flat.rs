@@ -121,7 +121,7 @@ fn blocks_and_box_drawing_join_at_every_size() {
 #[test]
 fn letters_accents_arrows_and_symbols_each_have_their_own_shape_in_their_cell() {
     let mut rig = Rig::new(&plain_settings());
-    let (cell, mut seen) = (text_cell(20.0).unwrap(), Vec::new());
+    let (cell, mut seen) = (text_cell_size(20.0).unwrap(), Vec::new());
     for text in ["\u{10fffd}", "e", "é", "ê", "ệ", "q", "q\u{301}", "Ж", "→", "←", "★", "☆", "⚠", "▸", "●", "⣿"]
     {
         let picture = drawn(&mut rig, |draw| draw.text(Vec2::splat(20.0), 20.0, WHITE, text));

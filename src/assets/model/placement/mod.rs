@@ -78,7 +78,7 @@ impl Placement {
     }
 
     /// Node to world, as it is now.
-    pub fn node_world(&self, node: usize) -> Result<Mat4> {
+    pub fn node_world_transform(&self, node: usize) -> Result<Mat4> {
         Ok(self.tree.world(self.tree.rank(node)?))
     }
 

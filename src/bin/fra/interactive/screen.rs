@@ -42,7 +42,7 @@ fn font_size(size: Vec2, scale: f32) -> f32 {
 /// The grid is centred, and ends at the bottom edge.
 pub fn viewport(camera: Camera, (width, height): (u32, u32), scale: f32) -> Viewport {
     let size = Vec2::new(width as f32, height as f32).max(Vec2::ONE);
-    let cell = fra::text_cell(font_size(size, scale)).expect("the size was clamped");
+    let cell = fra::text_cell_size(font_size(size, scale)).expect("the size was clamped");
     Viewport { camera, size, cell, margin: (size % cell * Vec2::new(0.5, 1.0)).floor() }
 }
 
