@@ -1849,7 +1849,7 @@ FraStatus fra_culler_begin_frame(struct FraCuller *culler,
 // Forgets the frame, so that everything is visible until the next begins. It is optional.
 FraStatus fra_culler_end_frame(struct FraCuller *culler);
 
-// Submits an occluder that is solid throughout. `bounds` is 6 floats in world space.
+// Submits an occluder that is solid throughout. `bounds` is 6 floats in world space, and may reach to infinity.
 FraStatus fra_culler_submit_box(struct FraCuller *culler, const float *bounds);
 
 // Submits `count` solid boxes, or none if one is inverted or has a NaN. `boxes` is 6 floats for each.
