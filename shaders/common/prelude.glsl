@@ -5,6 +5,7 @@
 #extension GL_EXT_samplerless_texture_functions : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #extension GL_EXT_control_flow_attributes : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
 
 // A struct or constant that Rust gets too, in `gpu::shaders`.
 #define SHARED

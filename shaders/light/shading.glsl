@@ -44,8 +44,11 @@ vec3 reflected_light(Surface surface, vec3 to_viewer, ivec2 pixel, float view_de
     vec3 sum = reflected_indirect_light(surface, brdf, ambient_occlusion);
     uint cell = light_cell_at(pixel, view_depth);
     for (uint word = 0; word < light_words(); word++) {
-        for (uint bits = light_cells.items[cell + word]; bits != 0; bits &= bits - 1) {
-            uint index = word * 32 + findLSB(bits);
+        // Neighbouring pixels walk the union of their cells together, so each light is loaded once for all.
+        uint bits = subgroupOr(light_cells.items[cell + word]);
+        if (bits != 0) do {
+            // Clamped, since lavapipe may run a body with no thread active, and still load.
+            uint index = min(word * 32 + findLSB(bits), max(frame.light_count, 1) - 1);
             // Many of a cell's lights miss the pixel, and this tells from their first 16 bytes.
             vec3 offset = frame.lights.items[index].position - surface.position;
             float range = frame.lights.items[index].range;
@@ -60,7 +63,7 @@ vec3 reflected_light(Surface surface, vec3 to_viewer, ivec2 pixel, float view_de
             vec3 reflected = incident.irradiance * evaluate_brdf(for_punctual_lights(brdf), incident.direction);
             if (reflected == vec3(0)) continue;
             sum += reflected * shadow_of(index, light, surface, incident.direction);
-        }
+        } while ((bits &= bits - 1) != 0);
     }
     return sum;
 }

@@ -180,8 +180,8 @@ Surface surface_at(TrianglePoint point, vec3 to_viewer) {
 
     // One loop, so that the sampling code is compiled once and only the maps that are present cost time.
     Coordinates at;
-    uint loaded_set = 2;
-    for (uint maps = material.value.present_maps; maps != 0; maps &= maps - 1) {
+    uint loaded_set = 2, maps = material.value.present_maps;
+    if (maps != 0) do {
         uint map = findLSB(maps), uv_set = uv_set_of(material, map);
         if (uv_set != loaded_set) at = coordinates_at(mesh, uv_set, corners, point);
         loaded_set = uv_set;
@@ -210,7 +210,7 @@ Surface surface_at(TrianglePoint point, vec3 to_viewer) {
         if (map == MAP_THICKNESS) surface.thickness *= texel.g;
         if (map == MAP_CLEARCOAT) surface.clearcoat *= texel.r;
         if (map == MAP_CLEARCOAT_ROUGHNESS) surface.clearcoat_roughness *= texel.g;
-    }
+    } while ((maps &= maps - 1) != 0);
 
     float reflectance = (surface.ior - 1.0) / (surface.ior + 1.0);
     surface.dielectric_f0 = min(reflectance * reflectance * specular_color, 1.0);

@@ -178,6 +178,8 @@ impl Adapter {
             }
             features.core = chain.features;
             missing.extend(features.required().into_iter().filter(|(_, on)| **on == vk::FALSE).map(|(name, _)| name));
+            let has_arithmetic = limits_11.subgroup_supported_operations.contains(vk::SubgroupFeatureFlags::ARITHMETIC);
+            missing.extend((!has_arithmetic).then_some("subgroup arithmetic"));
         } else {
             missing.push("Vulkan 1.3");
         }

@@ -1,9 +1,7 @@
 //! Sorts the lights into cells of the camera's view.
 
-use glam::UVec2;
-
 use crate::error::Result;
-use crate::gpu::shaders::{LIGHT_SLICES, LIGHT_TILE_PIXELS, LightClustersPush, RASTER_LIGHT_CLUSTERS_COMP};
+use crate::gpu::shaders::{LIGHT_SLICES, LIGHT_TILES, LightClustersPush, RASTER_LIGHT_CLUSTERS_COMP};
 use crate::gpu::{Address, Buffer};
 use crate::render::frame::{Frame, Stage};
 
@@ -11,12 +9,13 @@ pub(in crate::render) struct LightClusters;
 
 impl Stage for LightClusters {
     fn record(&mut self, frame: &mut Frame) -> Result<()> {
-        let tiles = (frame.size() + UVec2::splat(LIGHT_TILE_PIXELS - 1)) / LIGHT_TILE_PIXELS;
-        let word_count = tiles.element_product() * LIGHT_SLICES * frame.constants.light_count.div_ceil(32);
-        let cells =
-            Buffer::at_least(&mut frame.targets.light_cells, frame.gpu, "light cells", word_count as usize * 4)?;
-        let push = LightClustersPush { cells: frame.commands.write(cells), word_count };
-        frame.commands.dispatch_items(RASTER_LIGHT_CLUSTERS_COMP, &push, word_count)
+        let tile_pixels = (frame.size().max_element().next_power_of_two() / LIGHT_TILES).max(LIGHT_TILES);
+        let cell_count = frame.size().map(|length| length.div_ceil(tile_pixels)).element_product() * LIGHT_SLICES;
+        let words = frame.constants.light_count.div_ceil(32);
+        let bytes = (cell_count * words) as usize * 4;
+        let cells = Buffer::at_least(&mut frame.targets.light_cells, frame.gpu, "light cells", bytes)?;
+        let push = LightClustersPush { cells: frame.commands.write(cells) };
+        frame.commands.dispatch(RASTER_LIGHT_CLUSTERS_COMP, &push, [cell_count.div_ceil(64), words, 1])
     }
 }
 
