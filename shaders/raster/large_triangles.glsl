@@ -13,6 +13,8 @@ void draw(uint place) {
     if (!set_up(share.x / CLUSTER_TRIANGLES, share.x % CLUSTER_TRIANGLES, triangle)) return;
     uvec2 blocks = uvec2(block_counts(triangle));
     ivec2 origin = triangle.pixels.xy & ~7;
+    // After a map has scrolled, most of a large triangle is there already.
+    ivec4 finished = ivec4(push.views.items[push.candidates.items[share.x / CLUSTER_TRIANGLES].x >> 24].finished);
     // How much an edge's value can grow from a block's centre, with half a pixel to spare for rounding.
     vec3 reach = 4.0 * (abs(triangle.y.yzx * triangle.w.zxy - triangle.y.zxy * triangle.w.yzx)
                       + abs(triangle.x.yzx * triangle.w.zxy - triangle.x.zxy * triangle.w.yzx));
@@ -22,7 +24,8 @@ void draw(uint place) {
         barrier();
         uint block = first + thread;
         ivec2 corner = origin + 8 * ivec2(block % blocks.x, block / blocks.x);
-        if (block < blocks.x * blocks.y && min_component(edges_at(triangle, vec2(corner + 4)) + reach) >= 0.0) {
+        bool is_finished = all(greaterThanEqual(corner, finished.xy)) && all(lessThanEqual(corner + 7, finished.zw));
+        if (block < blocks.x * blocks.y && !is_finished && min_component(edges_at(triangle, vec2(corner + 4)) + reach) >= 0.0) {
             atomicOr(touched[thread / 32], 1u << thread % 32);
         }
         barrier();

@@ -10,7 +10,7 @@ use super::rasterize::{Lists, Occlusion, Pass, Target, plain_view};
 use super::shadow_plan::Plan;
 use super::shadow_views::ShadowView;
 use crate::error::Result;
-use crate::gpu::shaders::{ShadowConstants, View};
+use crate::gpu::shaders::{RASTER_SHADOW_CLEAR_COMP, ShadowClearPush, ShadowConstants, View};
 use crate::gpu::{Attachments, Format, Image, ImageDesc, ImageUsage, Load, Region};
 use crate::render::frame::{Frame, Stage};
 use crate::render::gpu_scene::{CASTER, STATIC_CASTER};
@@ -45,6 +45,8 @@ pub(in crate::render) struct Shadow {
 /// What a frame has to do.
 #[derive(Default)]
 struct Work {
+    /// The corner and size of each rectangle of a map that is not restored.
+    emptied: Vec<(UVec2, UVec2)>,
     restored: Vec<Region>,
     kept_views: Vec<View>,
     saved: Vec<Region>,
@@ -83,6 +85,8 @@ impl Shadow {
     fn sort_out_work(&mut self, frame: &Frame) {
         let (settings, scene, work) = (frame.settings, frame.scene, &mut self.work);
         let revision = [scene.static_revision, scene.parts.shape_revision, settings.physical.into()];
+        work.emptied.clear();
+        work.emptied.reserve(2 * self.plan.maps.len());
         work.restored.clear();
         work.kept_views.clear();
         work.saved.clear();
@@ -90,9 +94,11 @@ impl Shadow {
         self.cached.resize(self.plan.maps.len(), None);
         for (map, cached) in self.plan.maps.iter().zip(&mut self.cached) {
             let taking = |instance_mask, instance_flags| View { instance_mask, instance_flags, ..map.view };
+            let (corner, size) = (map.view.corner.as_uvec2(), map.view.size.as_uvec2());
             let has_moving = map.is_point && settings.shadow_point_update_period > 1;
             if !has_moving && (!settings.cache_shadows || scene.static_casters == 0) {
                 *cached = None;
+                work.emptied.push((corner, size));
                 work.fresh_views.push(taking(CASTER, CASTER));
                 continue;
             }
@@ -102,18 +108,21 @@ impl Shadow {
 
             let new = Cached { map: *map, has_moving, revision, frame_number: frame.constants.number };
             let shift = cached.and_then(|old| old.shift_to(&new, settings.shadow_point_update_period));
-            let (corner, size) = (map.view.corner.as_uvec2(), map.view.size.as_uvec2());
             let flags = if has_moving { CASTER } else { STATIC_CASTER };
             // The camera may turn to any part of a map that is kept.
             let mut view = View { wanted: plain_view(size).wanted, ..taking(flags, flags) };
             if let Some(shift) = shift {
-                let (from, to, size) = (
-                    (-shift).max(IVec2::ZERO).as_uvec2(),
-                    shift.max(IVec2::ZERO).as_uvec2(),
-                    size - shift.abs().as_uvec2(),
-                );
-                work.restored.push(Region { from: corner + from, to: corner + to, size });
-                view.finished = [to.x, to.y, to.x + size.x - 1, to.y + size.y - 1].map(|texel| texel as f32);
+                let (from, to) = ((-shift).max(IVec2::ZERO).as_uvec2(), shift.max(IVec2::ZERO).as_uvec2());
+                let (uncovered, kept) = (from + to, size - from - to);
+                work.restored.push(Region { from: corner + from, to: corner + to, size: kept });
+                view.finished = [to.x, to.y, to.x + kept.x - 1, to.y + kept.y - 1].map(|texel| texel as f32);
+                // A column and a row, each on the side that the contents moved away from.
+                let start = UVec2::select(to.cmpeq(UVec2::ZERO), kept, UVec2::ZERO);
+                let strips = [(start.with_y(0), size.with_x(uncovered.x)), (start.with_x(0), size.with_y(uncovered.y))];
+                let strips = strips.into_iter().filter(|(_, size)| size.min_element() > 0);
+                work.emptied.extend(strips.map(|(start, size)| (corner + start, size)));
+            } else {
+                work.emptied.push((corner, size));
             }
             if shift != Some(IVec2::ZERO) {
                 work.kept_views.push(view);
@@ -131,7 +140,13 @@ impl Shadow {
         if is_all_restored && view_count == 0 && self.atlas_is_cache {
             return Ok(());
         }
-        if !is_all_restored {
+        if rasterizer == Rasterizer::Compute {
+            // Where the graphics pipeline is small, its clear takes longer than drawing all the casters.
+            for &(corner, size) in &work.emptied {
+                let push = ShadowClearPush { corner, size, atlas: commands.storage(atlas) };
+                commands.dispatch_pixels(RASTER_SHADOW_CLEAR_COMP, &push, size)?;
+            }
+        } else if !is_all_restored {
             commands.clear(atlas, [0.0; 4]);
         }
         if work.restored.is_empty() && work.saved.is_empty() {
