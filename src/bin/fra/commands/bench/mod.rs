@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use fra::glam::Mat4;
-use fra::{Background, Camera, EngineOptions, Environment, Model, Placement, RenderSettings, Renderer, Scene};
+use fra::{Background, Camera, EngineOptions, Environment, Model, RenderSettings, Renderer, Scene};
 
 use crate::{cli, output, setup, terminal};
 use motion::Spinners;
@@ -47,7 +47,6 @@ fn settings(arguments: &cli::Bench, model: &Model) -> RenderSettings {
 /// What a game would keep and change from frame to frame.
 struct World {
     scene: Scene,
-    placement: Placement,
     spinners: Spinners,
     camera: Camera,
     sway: bool,
@@ -56,7 +55,7 @@ struct World {
 impl World {
     /// Moves things on, and finishes the frame that has begun.
     fn draw(&mut self, renderer: &mut Renderer, frame: u32) -> Result<()> {
-        self.spinners.turn(&mut self.placement, frame)?;
+        self.spinners.turn(&self.scene, frame)?;
         renderer.set_camera(&if self.sway { motion::swayed(&self.camera, frame) } else { self.camera })?;
         renderer.upload_scene(&self.scene)?;
         Ok(renderer.end_frame()?)
@@ -102,11 +101,11 @@ pub fn run(arguments: &cli::Bench, started: Instant) -> Result<()> {
     let spinners = Spinners::new(&placement, &scene, &mesh_nodes, arguments.moving)?;
     let (width, height) = common.size.unwrap_or(DEFAULT_SIZE);
     let camera = setup::camera(common, &model, &placement, width as f32 / height as f32)?;
-    let mut world = World { scene, placement, spinners, camera, sway: arguments.sway };
+    let mut world = World { scene, spinners, camera, sway: arguments.sway };
 
     let mut renderer = Renderer::offscreen(&engine, width, height, &settings(arguments, &model))?;
     renderer.set_environment(&if common.env.is_some() { setup::environment(common) } else { Environment::None })?;
-    renderer.sync_lights(&world.placement)?;
+    renderer.sync_lights(&placement)?;
     renderer.set_time_step(1.0 / 60.0)?;
     renderer.begin_frame()?;
     world.draw(&mut renderer, 0)?;

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use anyhow::Result;
 use fra::glam::{Mat4, Vec3};
-use fra::{Camera, Mobility, Model, Placement, Scene};
+use fra::{Camera, InstanceId, Mobility, Model, Placement, Scene};
 
 const RADIANS_PER_FRAME: f32 = 0.01;
 const SWAY_FRAMES: u32 = 120;
@@ -24,9 +24,11 @@ pub fn mesh_nodes(model: &Model) -> Vec<usize> {
     found
 }
 
-/// Nodes that turn about their own Y axis.
+/// The instances of nodes that turn about their own Y axis. They move as a game's objects would, through the scene,
+/// so a node's children stay where they are.
 pub struct Spinners {
-    nodes: Vec<usize>,
+    node_count: usize,
+    instances: Vec<InstanceId>,
     at_rest: Vec<Mat4>,
     transforms: Vec<[f32; 16]>,
 }
@@ -34,28 +36,31 @@ pub struct Spinners {
 impl Spinners {
     /// Every k-th mesh node, where k is the whole number nearest to 1 / `fraction`. All others become static.
     pub fn new(placement: &Placement, scene: &Scene, mesh_nodes: &[usize], fraction: f64) -> Result<Self> {
-        let spins = |place: usize| fraction > 0.0 && place.is_multiple_of(fraction.recip().round() as usize);
-        let mut nodes = Vec::new();
+        let (mut node_count, mut instances, mut at_rest) = (0, Vec::new(), Vec::new());
         for (place, &node) in mesh_nodes.iter().enumerate() {
-            nodes.extend(spins(place).then_some(node));
+            let spins = fraction > 0.0 && place.is_multiple_of(fraction.recip().round() as usize);
+            node_count += usize::from(spins);
             for &instance in placement.node_instances(node)? {
-                scene.set_mobility(instance, if spins(place) { Mobility::Dynamic } else { Mobility::Static })?;
+                scene.set_mobility(instance, if spins { Mobility::Dynamic } else { Mobility::Static })?;
+                if spins {
+                    instances.push(instance);
+                    at_rest.push(Mat4::from_cols_array(&scene.get(instance)?.transform));
+                }
             }
         }
-        let at_rest = nodes.iter().map(|&node| placement.model().nodes()[node].transform()).collect();
-        Ok(Self { transforms: vec![[0.0; 16]; nodes.len()], nodes, at_rest })
+        Ok(Self { node_count, transforms: vec![[0.0; 16]; instances.len()], instances, at_rest })
     }
 
     pub fn count(&self) -> usize {
-        self.nodes.len()
+        self.node_count
     }
 
-    pub fn turn(&mut self, placement: &mut Placement, frame: u32) -> Result<()> {
+    pub fn turn(&mut self, scene: &Scene, frame: u32) -> Result<()> {
         let (sin, cos) = (frame as f32 * RADIANS_PER_FRAME).sin_cos();
         for (transform, rest) in self.transforms.iter_mut().zip(&self.at_rest) {
             *transform = turned(rest, sin, cos).to_cols_array();
         }
-        Ok(placement.set_node_transforms(&self.nodes, &self.transforms)?)
+        Ok(scene.set_transforms(&self.instances, &self.transforms)?)
     }
 }
 
