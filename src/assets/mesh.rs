@@ -119,11 +119,7 @@ impl Mesh {
         record.lods[..lods.len()].copy_from_slice(&lods);
         layout.parts[0] = bytemuck::bytes_of(&record);
 
-        let staged = Buffer::staged(gpu, &layout.parts)?;
-        gpu.upload(|commands| {
-            commands.copy(&staged, 0, &buffer, 0, layout.size);
-            Ok(())
-        })?;
+        gpu.stream_to_buffer(&layout.parts, &buffer)?;
         let triangle_count =
             clusters[..lods[0].cluster_count as usize].iter().map(|cluster| cluster.triangle_count).sum();
         Ok(Self {

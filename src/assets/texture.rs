@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::texture_data::{ColorSpace, TextureData, TextureFormat};
 use crate::error::{Result, ensure};
-use crate::gpu::{Buffer, Format, Gpu, Image, ImageDesc, ImageUsage};
+use crate::gpu::{Format, Gpu, Image, ImageDesc, ImageUsage};
 
 pub(crate) fn upload_texture(gpu: &Gpu, texture: &TextureData) -> Result<Image> {
     texture.check()?;
@@ -20,17 +20,17 @@ pub(crate) fn upload_texture(gpu: &Gpu, texture: &TextureData) -> Result<Image> 
     let (given_levels, generate) = (texture.mip_levels.max(1), texture.mip_levels == 0 && !compressed);
     let desc = ImageDesc::new(UVec2::new(texture.width, texture.height), format, ImageUsage::Texture);
     let desc = if generate { desc.with_mips() } else { ImageDesc { mip_levels: given_levels, ..desc } };
-    let (image, staged) = (Image::new(gpu, "texture", desc)?, Buffer::staged(gpu, &[texture.bytes])?);
-    gpu.upload(|commands| {
-        let mut offset = 0;
-        for level in 0..given_levels {
-            commands.copy_to_level(&staged, offset, &image, level);
-            offset += texture.level_bytes(level);
-        }
-        if generate {
+    let (image, mut rest) = (Image::new(gpu, "texture", desc)?, texture.bytes);
+    for level in 0..given_levels {
+        let bytes;
+        (bytes, rest) = rest.split_at(texture.level_bytes(level));
+        gpu.stream_to_level(bytes, &image, level, if compressed { 4 } else { 1 })?;
+    }
+    if generate {
+        gpu.upload(|commands| {
             commands.generate_mips(&image);
-        }
-        Ok(())
-    })?;
+            Ok(())
+        })?;
+    }
     Ok(image)
 }

@@ -152,6 +152,11 @@ impl Device {
         }
     }
 
+    /// Whether another thread is taking or freeing memory, which for a new block lasts milliseconds.
+    pub fn is_allocating(&self) -> bool {
+        self.allocator.is_locked()
+    }
+
     pub fn memory_bytes(&self) -> u64 {
         self.allocator.lock().as_ref().map_or(0, Allocator::capacity)
     }

@@ -16,6 +16,7 @@ mod pipelines;
 mod ray_pipeline;
 mod render_pass;
 pub(crate) mod shaders;
+mod streaming;
 mod submit;
 mod swapchain;
 mod timer;

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 
 use super::adapter::Capabilities;
 use super::device::Device;
+use super::streaming::Pace;
 use super::{Commands, Doing};
 use crate::error::{Result, Status};
 
@@ -40,6 +41,7 @@ pub(crate) struct Gpu {
     /// to outlive the commands that use it.
     recording: Mutex<()>,
     uploads: Mutex<Uploads>,
+    pub(super) pace: Mutex<Pace>,
     anisotropy: u32,
 }
 
@@ -53,7 +55,7 @@ pub(super) struct Presenting {
 impl Gpu {
     pub fn new(options: &GpuOptions) -> Result<Self> {
         let (device, anisotropy) = (Arc::new(Device::new(options)?), options.anisotropy);
-        Ok(Self { device, recording: Mutex::default(), uploads: Mutex::default(), anisotropy })
+        Ok(Self { device, recording: Mutex::default(), uploads: Mutex::default(), pace: Mutex::default(), anisotropy })
     }
 
     /// The most samples that a shader takes with a sampler, where the device leaves anisotropy to it.
@@ -126,6 +128,7 @@ impl Gpu {
         record: impl FnOnce(&mut Commands) -> Result<R>,
     ) -> Result<R> {
         commands.wait()?;
+        self.pace.lock().note_frame();
         let _recording = self.recording.lock();
         commands.begin()?;
         let recorded = record(commands);
@@ -167,8 +170,10 @@ impl Gpu {
         buffers.into_iter().flatten().for_each(|commands| commands.submitted = value);
         self.uploads.lock().submitted.extend(uploads);
         self.device.date_garbage(garbage, value);
-        // The commands are on their way whatever this says, and a lost device is remembered.
-        let _ = self.device.collect_garbage();
+        if !self.device.is_allocating() {
+            // The commands are on their way whatever this says, and a lost device is remembered.
+            let _ = self.device.collect_garbage();
+        }
         Ok(value)
     }
 

@@ -1,5 +1,7 @@
 //! Copies and clears. Each declares its own uses.
 
+use std::ops::Range;
+
 use ash::vk;
 use bytemuck::Pod;
 use glam::UVec2;
@@ -121,13 +123,21 @@ impl Commands {
 
     /// Fills a whole mip level from tightly packed texels, which the buffer must hold from `from` on.
     pub fn copy_to_level(&mut self, source: &Buffer, from: usize, image: &Image, level: u32) {
+        self.copy_to_rows(source, from, image, level, 0..image.desc().level_size(level).y);
+    }
+
+    /// The same for some of its rows. In a compressed image they start on a block, and end on one or at the edge.
+    pub(super) fn copy_to_rows(&mut self, source: &Buffer, from: usize, image: &Image, level: u32, rows: Range<u32>) {
+        let size = image.desc().level_size(level);
+        assert!(rows.end <= size.y);
         self.read(source);
         self.declare_write(&image.last_use);
         self.begin_pass();
         let region =
             vk::BufferImageCopy::default().buffer_offset(from as u64).image_subresource(image.desc().level(level));
-        let region = region.image_extent(extent(image.desc().level_size(level)));
-        // SAFETY: the region is one whole level, and callers size the buffer from the same description.
+        let region =
+            region.image_offset(offset(UVec2::Y * rows.start)).image_extent(extent(size.with_y(rows.len() as u32)));
+        // SAFETY: the region lies inside the level, and callers size the buffer from the same description.
         unsafe { self.device.raw.cmd_copy_buffer_to_image(self.raw, source.raw, image.raw, GENERAL, &[region]) };
     }
 

@@ -77,6 +77,35 @@ fn textures_honour_their_transform_set_and_wrapping() {
 }
 
 #[test]
+fn textures_and_meshes_of_several_upload_pieces_arrive_whole() {
+    const SIZE: usize = 1030;
+    let mut rig = Rig::new(&plain_settings());
+    let quad = Shape::quad();
+    let quad = quad.data();
+    // The quad's corners come after megabytes of vertices that no triangle uses.
+    let unused = 200_000;
+    let positions = [&vec![[0.0; 3]; unused], quad.positions].concat();
+    let uvs0 = [&vec![[0.0; 2]; unused], quad.uvs0].concat();
+    let indices: Vec<_> = quad.indices.iter().map(|index| index + unused as u32).collect();
+    let mesh = MeshData { positions: &positions, uvs0: &uvs0, indices: &indices, ..Default::default() };
+
+    // White from row 1,024 on, which is stretched across the middle of the view. BC7's blocks are in mode 6.
+    let transform =
+        Mat4::from_scale(Vec3::new(1.0, 200.0, 1.0)) * Mat4::from_translation(Vec3::Y * (2048.0 / SIZE as f32 - 1.0));
+    let texels = [vec![0; SIZE * 1024 * 4], vec![255; SIZE * 6 * 4]].concat();
+    let blocks = [0x40u128.to_le_bytes().repeat(258 * 256), (!0x3fu128).to_le_bytes().repeat(258 * 2)].concat();
+    for (format, bytes) in [(TextureFormat::Rgba8, &texels), (TextureFormat::Bc7, &blocks)] {
+        let (width, height) = (SIZE as u32, SIZE as u32);
+        let data = TextureData { width, height, format, mip_levels: 1, bytes, ..Default::default() };
+        let base_color_texture = rig.engine.create_texture(&data).unwrap().into();
+        let [above, _, below, _] =
+            show(&mut rig, &mesh, &Material { base_color_texture, ..unlit(Vec3::ONE) }, transform);
+        assert_near(above, Vec3::ZERO, 1e-3);
+        assert_near(below, Vec3::ONE, 1e-3);
+    }
+}
+
+#[test]
 fn distant_textures_average_in_linear_light() {
     let mut rig = Rig::new(&plain_settings());
     let texels: Vec<_> =

@@ -1,0 +1,98 @@
+//! Large uploads, cut into pieces and spread over time so that no frame waits long behind them.
+
+use std::thread::{self, ThreadId};
+use std::time::{Duration, Instant};
+
+use super::{Buffer, Gpu, Image};
+use crate::error::Result;
+
+/// Small enough to come from a block of memory that is already mapped. Mapping a new one stalls the driver.
+const PIECE_BYTES: usize = 1 << 20;
+/// A small share of any bus, and more than decoders deliver.
+const BYTES_PER_SECOND: f64 = 1e9;
+/// With no frame for this long, nothing is held back.
+const IDLE_AFTER: Duration = Duration::from_millis(100);
+
+/// Hands out the times at which other threads may upload while one draws frames.
+#[derive(Default)]
+pub(super) struct Pace {
+    last_frame: Option<(ThreadId, Instant)>,
+    next_turn: Option<Instant>,
+}
+
+impl Pace {
+    pub fn note_frame(&mut self) {
+        self.last_frame = Some((thread::current().id(), Instant::now()));
+    }
+
+    /// How long a thread must wait before it uploads so many bytes.
+    fn book(&mut self, bytes: usize, thread: ThreadId, now: Instant) -> Duration {
+        if self.last_frame.is_none_or(|(drawer, at)| drawer == thread || now > at + IDLE_AFTER) {
+            return Duration::ZERO;
+        }
+        let turn = self.next_turn.map_or(now, |turn| turn.max(now));
+        self.next_turn = Some(turn + Duration::from_secs_f64(bytes as f64 / BYTES_PER_SECOND));
+        turn - now
+    }
+}
+
+impl Gpu {
+    fn stage_in_turn(&self, parts: &[&[u8]], bytes: usize) -> Result<Buffer> {
+        let wait = self.pace.lock().book(bytes, thread::current().id(), Instant::now());
+        thread::sleep(wait);
+        Buffer::staged(self, parts)
+    }
+
+    /// Fills a buffer with the parts, one after the other. It may sleep, so no lock must be held.
+    pub fn stream_to_buffer(&self, parts: &[&[u8]], target: &Buffer) -> Result<()> {
+        let mut chunks = parts.iter().flat_map(|part| part.chunks(PIECE_BYTES)).peekable();
+        let mut at = 0;
+        while chunks.peek().is_some() {
+            let (mut piece, mut bytes) = (Vec::new(), 0);
+            while let Some(chunk) = chunks.next_if(|chunk| bytes + chunk.len() <= PIECE_BYTES) {
+                piece.push(chunk);
+                bytes += chunk.len();
+            }
+            let staged = self.stage_in_turn(&piece, bytes)?;
+            self.upload(|commands| {
+                commands.copy(&staged, 0, target, at, bytes);
+                Ok(())
+            })?;
+            at += bytes;
+        }
+        Ok(())
+    }
+
+    /// The same for a mip level, from tightly packed blocks that are so many texels high.
+    pub fn stream_to_level(&self, bytes: &[u8], image: &Image, level: u32, block_height: u32) -> Result<()> {
+        let height = image.desc().level_size(level).y;
+        let row_bytes = bytes.len() / height.div_ceil(block_height) as usize;
+        let rows = (PIECE_BYTES / row_bytes).max(1);
+        let band_height = rows as u32 * block_height;
+        for (top, band) in (0..height).step_by(band_height as usize).zip(bytes.chunks(rows * row_bytes)) {
+            let staged = self.stage_in_turn(&[band], band.len())?;
+            self.upload(|commands| {
+                commands.copy_to_rows(&staged, 0, image, level, top..height.min(top + band_height));
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_other_threads_wait_and_only_while_frames_go_on() {
+        let (drawer, loader) = (thread::current().id(), thread::spawn(|| thread::current().id()).join().unwrap());
+        let (mut pace, now) = (Pace::default(), Instant::now());
+        let waits = |pace: &mut Pace, thread, at| [(); 3].map(|()| pace.book(2_000_000, thread, at).as_millis());
+        assert_eq!(waits(&mut pace, loader, now), [0, 0, 0]);
+        pace.last_frame = Some((drawer, now));
+        assert_eq!(waits(&mut pace, loader, now), [0, 2, 4]);
+        assert_eq!(waits(&mut pace, drawer, now), [0, 0, 0]);
+        assert_eq!(waits(&mut pace, loader, now + 2 * IDLE_AFTER), [0, 0, 0]);
+    }
+}
