@@ -13,7 +13,7 @@ use super::adapter::Adapter;
 use super::bindless::Bindless;
 use super::instance::Instance;
 use super::pipelines::Pipelines;
-use super::{Doing, GpuOptions};
+use super::{Doing, GpuOptions, process_lock};
 use crate::error::{Result, Status, ensure, error};
 use crate::log::log;
 
@@ -64,6 +64,7 @@ impl Device {
         adapter.capabilities.ray_tracing &= options.ray_tracing;
         let raw = with_ray_tracing_if_possible(adapter.capabilities.ray_tracing, |ray_tracing| {
             adapter.capabilities.ray_tracing = ray_tracing;
+            let _alone = process_lock::exclusive();
             adapter.create_device(&instance)
         })?;
         // Null handles are valid to destroy, so from here on `drop` cleans up after any failure.
@@ -239,6 +240,7 @@ impl Device {
 impl Drop for Device {
     fn drop(&mut self) {
         self.settle();
+        let _alone = process_lock::exclusive();
         let Garbage { fresh, waiting } = std::mem::take(self.garbage.get_mut());
         for destroy in waiting.into_iter().map(|(_, destroy)| destroy).chain(fresh) {
             destroy(self);

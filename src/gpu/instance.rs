@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use ash::{ext, khr, vk};
 
-use super::Doing;
+use super::{Doing, process_lock};
 use crate::error::{Result, ensure, error};
 use crate::log::log;
 
@@ -32,6 +32,7 @@ pub(super) struct Instance {
 
 impl Instance {
     pub fn new(validation: bool) -> Result<Self> {
+        let alone = process_lock::exclusive();
         // SAFETY: loading the system's Vulkan loader runs only its own initializers.
         let entry = unsafe { ash::Entry::load() }.map_err(|cause| {
             error!(Unsupported, "cannot load Vulkan ({cause}): install a Vulkan driver and its loader")
@@ -82,6 +83,7 @@ impl Instance {
             }
             other => other.doing("creating an instance")?,
         };
+        drop(alone);
         let mut instance =
             Self { entry, raw, extensions, messenger: vk::DebugUtilsMessengerEXT::null(), validation_errors };
         if validation {
@@ -108,6 +110,7 @@ impl Instance {
 
 impl Drop for Instance {
     fn drop(&mut self) {
+        let _alone = process_lock::exclusive();
         // SAFETY: the device, which owns this value, has destroyed all that was made from the instance.
         unsafe {
             if self.messenger != vk::DebugUtilsMessengerEXT::null() {

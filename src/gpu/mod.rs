@@ -13,6 +13,7 @@ mod host_pipeline;
 mod image;
 mod instance;
 mod pipelines;
+mod process_lock;
 mod ray_pipeline;
 mod render_pass;
 pub(crate) mod shaders;

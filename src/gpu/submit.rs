@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::adapter::Capabilities;
 use super::device::Device;
 use super::streaming::Pace;
-use super::{Commands, Doing};
+use super::{Commands, Doing, process_lock};
 use crate::error::{Result, Status};
 
 /// Uploads are sent on once this much waits, so that no frame queues behind more.
@@ -129,6 +129,7 @@ impl Gpu {
     ) -> Result<R> {
         commands.wait()?;
         self.pace.lock().note_frame();
+        let _beside_other_engines = process_lock::shared();
         let _recording = self.recording.lock();
         commands.begin()?;
         let recorded = record(commands);
