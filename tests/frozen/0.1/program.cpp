@@ -162,6 +162,13 @@ void CheckModel(fra::Engine& engine, fra::Renderer& renderer) {
     EXPECT(pick && placement.FindNode(pick->instance) == 1u && !renderer.PollPick());
     EXPECT(placement.GetInstances().size() == 2 && placement.GetNodeInstances(1)[0] == pick->instance);
 
+    for (const auto kind : {fra::RendererKind::RayTraced, fra::RendererKind::Raster}) {
+        renderer.SetKind(kind);
+        for (int frame = 0; frame < 3; frame++) Frame(renderer, scene);
+        EXPECT((renderer.GetStats().rays > 0) == (kind == fra::RendererKind::RayTraced));
+        EXPECT(Hue(renderer, 12, 8) == 'r' && Hue(renderer, 20, 8) == 'g');
+    }
+
     placement.Play(0, false);
     placement.Update(0.5f);
     EXPECT(placement.GetNodeWorldTransform(0) == At(-1, 2.5f, 0) && placement.GetPlaybackInfo().time == 0.5f);
@@ -270,7 +277,7 @@ void CheckWithoutApplication(fra::Engine engine) {
     CheckModel(engine, renderer);
     CheckDrawing(engine, renderer, quad);
     CheckCulling(renderer);
-    EXPECT(renderer.GetFrameCount() == 5 && renderer.GetCurrentFrameIndex() == 1);
+    EXPECT(renderer.GetFrameCount() == 11 && renderer.GetCurrentFrameIndex() == 1);
 }
 
 /// Opens four more windows, and closes each at another moment of a frame.
