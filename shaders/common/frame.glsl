@@ -45,6 +45,8 @@ SHARED struct FrameConstants {
     uint physical;
     SampledId ambient_occlusion; // none unless its stage has run
     SampledId bloom; // likewise
+    uint light_tile_shift; // the base-2 logarithm of a light cell's width in pixels
+    uint padding;
     ShadowConstants shadows;
     EnvironmentConstants environment;
 };

@@ -23,8 +23,8 @@ void main() {
     uint slice = cell / (tiles.x * tiles.y);
 
     // A pixel wider on each side, for jitter.
-    vec2 low = (vec2(tile << light_tile_shift()) - 1.0) / vec2(frame.size) * 2.0 - 1.0;
-    vec2 high = (vec2(tile + 1 << light_tile_shift()) + 1.0) / vec2(frame.size) * 2.0 - 1.0;
+    vec2 low = (vec2(tile << frame.light_tile_shift) - 1.0) / vec2(frame.size) * 2.0 - 1.0;
+    vec2 high = (vec2(tile + 1 << frame.light_tile_shift) + 1.0) / vec2(frame.size) * 2.0 - 1.0;
     mat4 sides = mat4(side_plane(0, low.x), -side_plane(0, high.x), side_plane(1, low.y), -side_plane(1, high.y));
     float start = slice_start(slice), end = slice_start(slice + 1), margin = (end - start) * 0.01;
 

@@ -2,18 +2,12 @@
 // reach it, so no list can overflow.
 #include "common/frame.glsl"
 
-// A tile's width is a power of two that gives at most this many across the picture, and at least this many pixels.
-SHARED const uint LIGHT_TILES = 32;
 SHARED const uint LIGHT_SLICES = 48;
 // Slices thicken with depth: the last is this many doublings thicker than the first.
 const float SLICE_DOUBLINGS = 11.0;
 
-uint light_tile_shift() {
-    return findMSB(max((max(frame.size.x, frame.size.y) - 1) / LIGHT_TILES, LIGHT_TILES - 1)) + 1;
-}
-
 uvec2 light_tile_count() {
-    return (frame.size - 1 >> light_tile_shift()) + 1;
+    return (frame.size - 1 >> frame.light_tile_shift) + 1;
 }
 
 uint light_words() {
@@ -29,6 +23,6 @@ float slice_start(uint slice) {
 uint light_cell_at(ivec2 pixel, float view_depth) {
     float share = saturate((view_depth - frame.camera.z_near) / (frame.camera.z_far - frame.camera.z_near));
     uint slice = min(uint(log2(1.0 + share * (exp2(SLICE_DOUBLINGS) - 1.0)) * (LIGHT_SLICES / SLICE_DOUBLINGS)), LIGHT_SLICES - 1);
-    uvec2 tile = uvec2(pixel) >> light_tile_shift(), tiles = light_tile_count();
+    uvec2 tile = uvec2(pixel) >> frame.light_tile_shift, tiles = light_tile_count();
     return ((slice * tiles.y + tile.y) * tiles.x + tile.x) * light_words();
 }

@@ -22,10 +22,10 @@ SHARED struct Lod {
 CONST_ARRAY_PTR(ClustersPtr, Cluster, 16);
 CONST_ARRAY_PTR(TrianglesPtr, uvec3, 4);
 
-// Heads a mesh's buffer. A stream that the mesh lacks is null.
 // Drivers multiply the sides of boxes to build acceleration structures, which must not overflow.
 SHARED const float FURTHEST_TRACED = 1e15;
 
+// Heads a mesh's buffer. A stream that the mesh lacks is null.
 SHARED struct GpuMesh {
     vec3 center;
     uint lod_count;

@@ -1,15 +1,19 @@
 //! Sorts the lights into cells of the camera's view.
 
 use crate::error::Result;
-use crate::gpu::shaders::{LIGHT_SLICES, LIGHT_TILES, LightClustersPush, RASTER_LIGHT_CLUSTERS_COMP};
+use crate::gpu::shaders::{LIGHT_SLICES, LightClustersPush, RASTER_LIGHT_CLUSTERS_COMP};
 use crate::gpu::{Address, Buffer};
 use crate::render::frame::{Frame, Stage};
+
+const MAX_TILES_ACROSS: u32 = 32;
+const MIN_TILE_PIXELS: u32 = 32;
 
 pub(in crate::render) struct LightClusters;
 
 impl Stage for LightClusters {
     fn record(&mut self, frame: &mut Frame) -> Result<()> {
-        let tile_pixels = (frame.size().max_element().next_power_of_two() / LIGHT_TILES).max(LIGHT_TILES);
+        let tile_pixels = (frame.size().max_element().next_power_of_two() / MAX_TILES_ACROSS).max(MIN_TILE_PIXELS);
+        frame.constants.light_tile_shift = tile_pixels.ilog2();
         let cell_count = frame.size().map(|length| length.div_ceil(tile_pixels)).element_product() * LIGHT_SLICES;
         let words = frame.constants.light_count.div_ceil(32);
         let bytes = (cell_count * words) as usize * 4;
