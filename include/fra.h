@@ -1714,7 +1714,7 @@ typedef struct FraInstance {
     FraMeshId mesh;
     // 0 gives the default material, and so does a material that has been destroyed.
     FraMaterialId material;
-    // Object to world, affine: the bottom row is ignored. A negative determinant reverses the winding.
+    // Object to world, affine: the bottom row is taken as 0, 0, 0, 1. A negative determinant reverses the winding.
     float transform[16];
     // Whether it is drawn. True by default.
     bool visible;

@@ -1,6 +1,7 @@
 //! A renderer's copy of a scene on the GPU, kept up by sending only what changed.
 
 use std::collections::HashMap;
+use std::hint::black_box;
 
 use glam::UVec2;
 
@@ -15,10 +16,11 @@ use crate::gpu::shaders::{
     InstanceChange, SCENE_SCATTER_INSTANCES_COMP, ScatterPush,
 };
 use crate::gpu::{Buffer, Commands, Gpu, Memory};
-use crate::id::{Id, InstanceId};
+use crate::id::{Id, InstanceId, MaterialId, MeshId};
 use crate::limits::MAX_INSTANCES;
 use crate::scene::instance::{Instance, Mobility};
-use crate::scene::retained::{STRETCH, Scene, SceneData};
+use crate::scene::instances::{Place, STRETCH};
+use crate::scene::retained::{Scene, SceneData};
 
 pub(super) const CASTER: u32 = INSTANCE_VISIBLE | INSTANCE_CASTS_SHADOWS;
 pub(super) const STATIC_CASTER: u32 = CASTER | INSTANCE_STATIC;
@@ -77,44 +79,55 @@ impl GpuScene {
                 outcome = taken;
             }
         };
-        match position.and_then(|position| data.journal.since(position)) {
-            Some(changed) => changed.chunks(STRETCH).for_each(|stretch| {
-                data.fetch(stretch.iter().copied());
-                stretch.iter().for_each(|slot| take(self, *slot));
-            }),
+        match position.and_then(|position| data.instances.journal().since(position)) {
+            Some(runs) => {
+                for stretch in runs.into_iter().flat_map(|run| run.chunks(STRETCH)) {
+                    let slots = stretch.iter().map(|change| change.slot());
+                    data.instances.fetch(slots.clone());
+                    black_box(slots.fold(0, |all, slot| all ^ self.slots[slot as usize].change));
+                    for change in stretch {
+                        match change.is_move() {
+                            true => self.take_move(change.slot(), data.instances.place(change.slot())),
+                            false => take(self, change.slot()),
+                        }
+                    }
+                }
+            }
             None => (0..self.slots.len() as u32).for_each(|slot| take(self, slot)),
         }
-        self.source = Some((scene.clone(), data.journal.end()));
+        self.source = Some((scene.clone(), data.instances.journal().end()));
         outcome
     }
 
-    #[inline]
+    /// If the slot has changed in other ways since, the journal says so next.
+    #[inline(always)]
+    fn take_move(&mut self, slot: u32, place: &Place) {
+        let flags = self.slots[slot as usize].part_and_flags;
+        self.static_revision += u64::from(flags & STATIC_CASTER == STATIC_CASTER);
+        self.queue(slot, record_of(place, flags));
+    }
+
+    #[inline(never)]
     fn take(&mut self, data: &SceneData, slot: u32, pools: &Pools) -> Result<()> {
         let old = self.slots[slot as usize].part_and_flags;
         let old_part = (old & OCCUPIED != 0).then_some(old & INSTANCE_PART_MASK);
         let (mut record, mut outcome) = (GpuInstance::default(), Ok(()));
         let is_deformed = (!data.deformations.is_empty() || !self.poses.is_empty()) && self.take_pose(data, slot);
 
-        if let Some((id, instance)) = data.instances.at(slot) {
-            let key = PartKey {
-                mesh: instance.mesh,
-                material: instance.material,
-                deformed_slot: is_deformed.then_some(slot),
-            };
+        if let Some((place, looks)) = data.instances.at(slot) {
+            let key =
+                PartKey { mesh: looks.mesh, material: looks.material, deformed_slot: is_deformed.then_some(slot) };
             let part = old_part.filter(|part| self.parts.get(*part).key == key).unwrap_or_else(|| {
-                outcome =
-                    check_assets(instance, pools).map_err(|error| error.within(format_args!("instance {}", id.bits())));
+                outcome = check_assets(looks.mesh, looks.material, pools)
+                    .map_err(|error| error.within(format_args!("instance {}", place.id.bits())));
                 self.parts.acquire(key)
             });
             let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
-            let [a, b, c, _, d, e, f, _, g, h, i, _, x, y, z, _] = instance.transform;
-            record.transform = [a, b, c, d, e, f, g, h, i, x, y, z];
-            record.id = UVec2::from_array(bytemuck::cast(id.bits()));
-            record.part_and_flags = part
-                | OCCUPIED
-                | flag(instance.visible, INSTANCE_VISIBLE)
-                | flag(instance.cast_shadows, INSTANCE_CASTS_SHADOWS)
-                | flag(instance.mobility == Mobility::Static && !is_deformed, INSTANCE_STATIC);
+            let flags = OCCUPIED
+                | flag(looks.visible, INSTANCE_VISIBLE)
+                | flag(looks.cast_shadows, INSTANCE_CASTS_SHADOWS)
+                | flag(place.mobility == Mobility::Static && !is_deformed, INSTANCE_STATIC);
+            record = record_of(place, part | flags);
         }
         let new = record.part_and_flags;
         if let Some(part) = old_part.filter(|_| (old ^ new) & (OCCUPIED | INSTANCE_PART_MASK) != 0) {
@@ -126,10 +139,16 @@ impl GpuScene {
         self.static_casters = self.static_casters + count(new, STATIC_CASTER) - count(old, STATIC_CASTER);
         self.static_revision += u64::from(count(old, STATIC_CASTER) | count(new, STATIC_CASTER));
         self.membership_revision += u64::from(old != new);
-        self.revision += 1;
+        self.slots[slot as usize].part_and_flags = new;
+        self.queue(slot, record);
+        outcome
+    }
 
-        let (entry, change) = (&mut self.slots[slot as usize], InstanceChange { instance: record, slot });
-        entry.part_and_flags = new;
+    /// Has the next frame send a slot's record, in place of any that waits.
+    #[inline(always)]
+    fn queue(&mut self, slot: u32, instance: GpuInstance) {
+        self.revision += 1;
+        let (entry, change) = (&mut self.slots[slot as usize], InstanceChange { instance, slot });
         match self.changes.get_mut(entry.change as usize).filter(|earlier| earlier.slot == slot) {
             Some(earlier) => *earlier = change,
             None => {
@@ -137,7 +156,6 @@ impl GpuScene {
                 self.changes.push(change);
             }
         }
-        outcome
     }
 
     /// Returns whether the slot has a pose.
@@ -213,10 +231,16 @@ impl GpuScene {
     }
 }
 
-fn check_assets(instance: &Instance, pools: &Pools) -> Result<()> {
-    pools.meshes.get(instance.mesh)?;
-    if !instance.material.is_none() {
-        pools.materials.get(instance.material)?;
+#[inline(always)]
+fn record_of(place: &Place, part_and_flags: u32) -> GpuInstance {
+    let id = UVec2::from_array(bytemuck::cast(place.id.bits()));
+    GpuInstance { transform: place.transform, part_and_flags, moved_in_frame: 0, id }
+}
+
+fn check_assets(mesh: MeshId, material: MaterialId, pools: &Pools) -> Result<()> {
+    pools.meshes.get(mesh)?;
+    if !material.is_none() {
+        pools.materials.get(material)?;
     }
     Ok(())
 }
@@ -249,7 +273,7 @@ impl Renderer {
         let pools = self.engine.pools();
         for (index, instance) in instances()?.enumerate() {
             let instance = instance?;
-            let checked = instance.check().and_then(|()| check_assets(&instance, &pools));
+            let checked = instance.check().and_then(|()| check_assets(instance.mesh, instance.material, &pools));
             checked.map_err(|error| error.within(format_args!("instances[{index}]")))?;
         }
         drop(pools);
@@ -261,7 +285,7 @@ impl Renderer {
         for (index, instance) in instances()?.enumerate() {
             let instance = instance?;
             match ids.get(index) {
-                Some(id) => data.edit(*id, |current| *current = instance)?,
+                Some(id) => data.instances.edit(*id, |current| *current = instance)?,
                 None => ids.push(data.add(&instance, None)?),
             }
         }

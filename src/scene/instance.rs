@@ -31,7 +31,7 @@ pub struct Instance {
     pub mesh: MeshId,
     /// 0 gives the default material, and so does a material that has been destroyed.
     pub material: MaterialId,
-    /// Object to world, affine: the bottom row is ignored. A negative determinant reverses the winding.
+    /// Object to world, affine: the bottom row is taken as 0, 0, 0, 1. A negative determinant reverses the winding.
     pub transform: [f32; 16],
     /// Whether it is drawn. True by default.
     pub visible: bool,

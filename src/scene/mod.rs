@@ -4,6 +4,7 @@ pub(crate) mod animation;
 pub(crate) mod bounds;
 pub(crate) mod camera;
 pub(crate) mod instance;
+pub(crate) mod instances;
 pub(crate) mod journal;
 pub(crate) mod light;
 pub(crate) mod retained;

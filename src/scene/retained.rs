@@ -2,21 +2,17 @@
 
 use std::any::Any;
 use std::collections::HashMap;
-use std::hint::black_box;
 use std::sync::Arc;
 
 use glam::Mat4;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::instance::{Instance, Mobility};
-use super::journal::Journal;
+use super::instances::Instances;
 use crate::check;
 use crate::error::{Result, ensure};
-use crate::id::{Id, InstanceId, MaterialId, MeshId, Table};
+use crate::id::{Id, InstanceId, MaterialId, MeshId};
 use crate::limits::{MAX_INSTANCES, MAX_JOINTS, MAX_MORPH_TARGETS};
-
-/// The instances of a batch that are fetched from memory together.
-pub(crate) const STRETCH: usize = 64;
 
 /// Something that an instance's mesh and material belong to, and that must outlive the instance.
 pub(crate) type KeepAlive = Arc<dyn Any + Send + Sync>;
@@ -36,36 +32,19 @@ pub(crate) struct Deformation {
 
 #[derive(Default)]
 pub(crate) struct SceneData {
-    pub instances: Table<InstanceId, Instance>,
+    pub instances: Instances,
     /// By slot.
     pub deformations: HashMap<u32, Deformation>,
-    pub journal: Journal,
     keep_alive: Vec<Option<KeepAlive>>,
 }
 
 impl SceneData {
-    #[inline]
-    fn touch(&mut self, id: InstanceId) {
-        self.journal.record(id.slot(), self.instances.slot_count());
-    }
-
-    /// Brings instances into the cache. Work on scattered ones is mostly waiting for memory, and in a loop
-    /// this short, those waits overlap.
-    #[inline]
-    pub(crate) fn fetch(&self, slots: impl IntoIterator<Item = u32>) {
-        for (id, instance) in slots.into_iter().filter_map(|slot| self.instances.at(slot)) {
-            black_box((id, instance.transform[8]));
-        }
-    }
-
     pub(crate) fn add(&mut self, instance: &Instance, keep_alive: Option<KeepAlive>) -> Result<InstanceId> {
         instance.check()?;
         self.check_room(1)?;
-        let id = self.instances.insert(*instance)?;
+        let id = self.instances.insert(instance)?;
         self.keep_alive.resize(self.instances.slot_count(), None);
         self.keep_alive[id.slot() as usize] = keep_alive;
-        self.journal.reserve(self.instances.slot_count());
-        self.touch(id);
         Ok(id)
     }
 
@@ -79,19 +58,6 @@ impl SceneData {
         self.instances.remove(id)?;
         self.deformations.remove(&id.slot());
         self.keep_alive[id.slot() as usize] = None;
-        self.touch(id);
-        Ok(())
-    }
-
-    /// Applies `change`, which must leave the instance valid, and records it if it made a difference.
-    #[inline]
-    pub(crate) fn edit(&mut self, id: InstanceId, change: impl FnOnce(&mut Instance)) -> Result<()> {
-        let instance = self.instances.get_mut(id)?;
-        let before = *instance;
-        change(instance);
-        if *instance != before {
-            self.touch(id);
-        }
         Ok(())
     }
 
@@ -101,12 +67,12 @@ impl SceneData {
         values: &[T],
         list: impl FnOnce(&mut Deformation) -> &mut Vec<T>,
     ) -> Result<()> {
-        self.instances.get(id)?;
+        self.instances.check(id)?;
         let list = list(self.deformations.entry(id.slot()).or_default());
         if list != values {
             list.clear();
             list.extend_from_slice(values);
-            self.touch(id);
+            self.instances.touch(id);
         }
         Ok(())
     }
@@ -159,38 +125,38 @@ impl Scene {
     /// Removes every instance.
     pub fn clear(&self) {
         let mut data = self.lock();
-        let ids: Vec<_> = data.instances.iter().map(|(id, _)| id).collect();
-        for id in ids {
+        for id in data.instances.ids() {
             data.remove(id).expect("the id was just listed");
         }
     }
 
     /// Whether the id names an instance of this scene.
     pub fn contains(&self, id: InstanceId) -> bool {
-        self.lock().instances.find(id).is_some()
+        self.lock().instances.contains(id)
     }
 
     /// The ids of all instances.
     pub fn ids(&self) -> Vec<InstanceId> {
-        self.lock().instances.iter().map(|(id, _)| id).collect()
+        self.lock().instances.ids()
     }
 
     /// A copy of an instance.
     pub fn get(&self, id: InstanceId) -> Result<Instance> {
-        self.lock().instances.get(id).copied()
+        self.lock().instances.get(id)
     }
 
     /// Replaces every field of an instance.
     pub fn update(&self, id: InstanceId, instance: &Instance) -> Result<()> {
         instance.check()?;
-        self.lock().edit(id, |current| *current = *instance)
+        self.lock().instances.edit(id, |current| *current = *instance)
     }
 
     /// Moves one instance.
     pub fn set_transform(&self, id: InstanceId, transform: Mat4) -> Result<()> {
         let transform = transform.to_cols_array();
         check::finite("transform", &transform)?;
-        self.lock().edit(id, |instance| instance.transform = transform)
+        let instances = &mut self.lock().instances;
+        instances.check(id).map(|()| instances.move_to(id, &transform))
     }
 
     /// Moves all of the instances, or none. There is one column-major matrix for each id.
@@ -198,33 +164,28 @@ impl Scene {
         let (id_count, count) = (ids.len(), transforms.len());
         ensure!(id_count == count, InvalidArgument, "there are {id_count} ids and {count} transforms");
         check::finite("transforms", transforms.as_flattened())?;
-        let mut data = self.lock();
-        for (index, id) in ids.iter().enumerate() {
-            data.instances.get(*id).map_err(|error| error.within(format_args!("ids[{index}]")))?;
+        let instances = &mut self.lock().instances;
+        if let Some(index) = ids.iter().position(|id| !instances.contains(*id)) {
+            return instances.check(ids[index]).map_err(|error| error.within(format_args!("ids[{index}]")));
         }
-        for (ids, transforms) in ids.chunks(STRETCH).zip(transforms.chunks(STRETCH)) {
-            data.fetch(ids.iter().map(|id| id.slot()));
-            for (id, transform) in ids.iter().zip(transforms) {
-                data.edit(*id, |instance| instance.transform = *transform)?;
-            }
-        }
+        ids.iter().zip(transforms).for_each(|(id, transform)| instances.move_to(*id, transform));
         Ok(())
     }
 
     /// Shows or hides an instance.
     pub fn set_visible(&self, id: InstanceId, visible: bool) -> Result<()> {
-        self.lock().edit(id, |instance| instance.visible = visible)
+        self.lock().instances.edit(id, |instance| instance.visible = visible)
     }
 
     /// Says whether an instance is expected to move.
     pub fn set_mobility(&self, id: InstanceId, mobility: Mobility) -> Result<()> {
-        self.lock().edit(id, |instance| instance.mobility = mobility)
+        self.lock().instances.edit(id, |instance| instance.mobility = mobility)
     }
 
     /// Gives an instance another mesh.
     pub fn set_mesh(&self, id: InstanceId, mesh: MeshId) -> Result<()> {
         mesh.check_kind()?;
-        self.lock().edit(id, |instance| instance.mesh = mesh)
+        self.lock().instances.edit(id, |instance| instance.mesh = mesh)
     }
 
     /// Gives an instance another material, or the default one.
@@ -232,7 +193,7 @@ impl Scene {
         if !material.is_none() {
             material.check_kind()?;
         }
-        self.lock().edit(id, |instance| instance.material = material)
+        self.lock().instances.edit(id, |instance| instance.material = material)
     }
 
     /// Skins an instance. Each matrix takes the mesh at rest to the instance's object space, so it

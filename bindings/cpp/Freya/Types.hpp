@@ -1572,7 +1572,7 @@ struct SceneInstance {
     MeshHandle mesh = detail::Default<MeshHandle>(&FraInstance::mesh);
     /// 0 gives the default material, and so does a material that has been destroyed.
     MaterialHandle material = detail::Default<MaterialHandle>(&FraInstance::material);
-    /// Object to world, affine: the bottom row is ignored. A negative determinant reverses the winding.
+    /// Object to world, affine: the bottom row is taken as 0, 0, 0, 1. A negative determinant reverses the winding.
     glm::mat4 transform = detail::Default<glm::mat4>(&FraInstance::transform);
     /// Whether it is drawn. True by default.
     bool visible = detail::Default<bool>(&FraInstance::visible);

@@ -766,7 +766,7 @@ structs.FrameStats = Struct.new("FrameStats", "FraFrameStats", "fra_frame_stats_
 ---@field mobility? fra.Mobility # Dynamic by default.
 ---@field mesh? fra.MeshHandle # What to draw. Once the mesh is destroyed, the instance draws nothing.
 ---@field material? fra.MaterialHandle # 0 gives the default material, and so does a material that has been destroyed.
----@field transform? fra.mat4|number[] # Object to world, affine: the bottom row is ignored. A negative determinant reverses the winding.
+---@field transform? fra.mat4|number[] # Object to world, affine: the bottom row is taken as 0, 0, 0, 1. A negative determinant reverses the winding.
 ---@field visible? boolean # Whether it is drawn. True by default.
 ---@field castShadows? boolean # Whether it blocks light. True by default.
 

@@ -12,7 +12,8 @@ use crate::assets::model::{Model, entry};
 use crate::error::{Result, ensure};
 use crate::id::{Id, InstanceId};
 use crate::scene::instance::{Instance, Mobility};
-use crate::scene::retained::{KeepAlive, STRETCH, Scene, SceneData};
+use crate::scene::instances::STRETCH;
+use crate::scene::retained::{KeepAlive, Scene, SceneData};
 
 const NO_PARENT: u32 = u32::MAX;
 
@@ -253,14 +254,14 @@ impl PosedTree {
         self.flush();
     }
 
-    /// As [`SceneData::fetch`], for nodes and their first instances.
+    /// As `Instances::fetch`, for nodes and their first instances.
     fn fetch(&self, data: &SceneData, ranks: &[u32]) {
         let mut slots = [u32::MAX; STRETCH];
         for (slot, rank) in slots.iter_mut().zip(ranks) {
             black_box(self.states[*rank as usize].local.0[0].x);
             *slot = self.instances_of(*rank).first().map_or(u32::MAX, |id| id.slot());
         }
-        data.fetch(slots);
+        data.instances.fetch(slots);
     }
 
     /// Brings the scene up to date with the nodes that were moved, visiting each descendant once.
@@ -350,7 +351,8 @@ impl PosedTree {
             let state = &self.states[rank as usize];
             let seen = state.visible && self.states.get(state.parent as usize).is_none_or(|above| above.seen);
             if std::mem::replace(&mut self.states[rank as usize].seen, seen) != seen {
-                self.instances_of(rank).iter().for_each(|id| edit(&mut data, *id, |instance| instance.visible = seen));
+                // The only error is for an instance that the host has removed.
+                self.instances_of(rank).iter().for_each(|id| _ = data.instances.edit(*id, |it| it.visible = seen));
             }
         }
     }
@@ -366,22 +368,15 @@ impl PosedTree {
     }
 }
 
-/// Changes an instance unless the host has removed it, without the cost of an error if so. Callers
-/// come here only with a change, so nothing is compared.
-#[inline(always)]
-fn edit(data: &mut SceneData, id: InstanceId, change: impl FnOnce(&mut Instance)) {
-    if data.instances.at(id.slot()).is_some_and(|(current, _)| current == id)
-        && let Ok(instance) = data.instances.get_mut(id)
-    {
-        change(instance);
-        data.journal.record(id.slot(), data.instances.slot_count());
-    }
-}
-
-/// Finite transforms can multiply to one that is not, and then the instance stays where it was.
+/// The host may have removed the instance. Finite transforms can multiply to one that is not, and then it stays
+/// where it was.
 #[inline(always)]
 fn move_instance(data: &mut SceneData, id: InstanceId, world: &Mat4) {
-    if world.is_finite() {
-        edit(data, id, |instance| (instance.transform, instance.mobility) = (world.to_cols_array(), Mobility::Dynamic));
+    let instances = &mut data.instances;
+    if world.is_finite() && instances.contains(id) {
+        if instances.place(id.slot()).mobility == Mobility::Static {
+            _ = instances.edit(id, |instance| instance.mobility = Mobility::Dynamic);
+        }
+        instances.move_to(id, &world.to_cols_array());
     }
 }

@@ -1,0 +1,165 @@
+//! A scene's instances, laid out so that moving one touches a single cache line.
+
+use std::hint::black_box;
+
+use super::instance::{Instance, Mobility};
+use super::journal::{Change, Journal};
+use crate::error::Result;
+use crate::id::{Id, InstanceId, MaterialId, MeshId, Table};
+
+/// The instances of a batch that are fetched from memory together.
+pub(crate) const STRETCH: usize = 64;
+
+/// All that a move reads and writes.
+#[repr(align(64))]
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Place {
+    /// The top three rows, by columns.
+    pub transform: [f32; 12],
+    /// None in an empty slot.
+    pub id: InstanceId,
+    pub mobility: Mobility,
+}
+
+/// The rest of an instance.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Looks {
+    pub mesh: MeshId,
+    pub material: MaterialId,
+    pub visible: bool,
+    pub cast_shadows: bool,
+}
+
+#[inline(always)]
+fn top_rows(transform: &[f32; 16]) -> [f32; 12] {
+    let [a, b, c, _, d, e, f, _, g, h, i, _, x, y, z, _] = *transform;
+    [a, b, c, d, e, f, g, h, i, x, y, z]
+}
+
+impl Place {
+    fn of(id: InstanceId, instance: &Instance) -> Self {
+        Self { transform: top_rows(&instance.transform), id, mobility: instance.mobility }
+    }
+}
+
+impl Looks {
+    fn of(instance: &Instance) -> Self {
+        let Instance { mesh, material, visible, cast_shadows, .. } = *instance;
+        Self { mesh, material, visible, cast_shadows }
+    }
+}
+
+/// Every change to it is in its journal.
+#[derive(Default)]
+pub(crate) struct Instances {
+    looks: Table<InstanceId, Looks>,
+    /// By slot.
+    places: Vec<Place>,
+    journal: Journal,
+}
+
+impl Instances {
+    pub fn len(&self) -> usize {
+        self.looks.len()
+    }
+
+    /// One more than the highest slot that was ever used.
+    pub fn slot_count(&self) -> usize {
+        self.places.len()
+    }
+
+    pub fn journal(&self) -> &Journal {
+        &self.journal
+    }
+
+    pub fn ids(&self) -> Vec<InstanceId> {
+        self.looks.iter().map(|(id, _)| id).collect()
+    }
+
+    #[inline]
+    pub fn contains(&self, id: InstanceId) -> bool {
+        self.places.get(id.slot() as usize).is_some_and(|place| place.id == id) && !id.is_none()
+    }
+
+    /// An error that says what is wrong with the id, unless it is in the scene.
+    #[inline]
+    pub fn check(&self, id: InstanceId) -> Result<()> {
+        if self.contains(id) { Ok(()) } else { self.looks.get(id).map(drop) }
+    }
+
+    /// Of a slot that has been used.
+    #[inline]
+    pub fn place(&self, slot: u32) -> &Place {
+        &self.places[slot as usize]
+    }
+
+    /// What lives in a slot now.
+    #[inline]
+    pub fn at(&self, slot: u32) -> Option<(&Place, &Looks)> {
+        self.looks.at(slot).map(|(_, looks)| (self.place(slot), looks))
+    }
+
+    pub fn get(&self, id: InstanceId) -> Result<Instance> {
+        let Looks { mesh, material, visible, cast_shadows } = *self.looks.get(id)?;
+        let Place { transform: [a, b, c, d, e, f, g, h, i, x, y, z], mobility, .. } = *self.place(id.slot());
+        let transform = [a, b, c, 0.0, d, e, f, 0.0, g, h, i, 0.0, x, y, z, 1.0];
+        Ok(Instance { mesh, material, visible, cast_shadows, mobility, transform, ..Instance::default() })
+    }
+
+    /// Brings places into the cache. Work on scattered ones is mostly waiting for memory, and in a loop
+    /// this short, those waits overlap.
+    #[inline]
+    pub fn fetch(&self, slots: impl IntoIterator<Item = u32>) {
+        black_box(
+            slots.into_iter().filter_map(|slot| self.places.get(slot as usize)).fold(0, |all, it| all ^ it.id.bits()),
+        );
+    }
+
+    pub fn insert(&mut self, instance: &Instance) -> Result<InstanceId> {
+        let id = self.looks.insert(Looks::of(instance))?;
+        let place = Place::of(id, instance);
+        self.places.resize(self.looks.slot_count(), place);
+        self.places[id.slot() as usize] = place;
+        self.journal.reserve(self.places.len());
+        self.touch(id);
+        Ok(id)
+    }
+
+    pub fn remove(&mut self, id: InstanceId) -> Result<()> {
+        self.looks.remove(id)?;
+        self.places[id.slot() as usize].id = InstanceId::default();
+        self.touch(id);
+        Ok(())
+    }
+
+    /// Has renderers take the whole of an instance again.
+    pub fn touch(&mut self, id: InstanceId) {
+        self.journal.record(Change::anything(id.slot()));
+    }
+
+    /// Applies `change`, which must leave the instance valid.
+    #[inline]
+    pub fn edit(&mut self, id: InstanceId, change: impl FnOnce(&mut Instance)) -> Result<()> {
+        let mut instance = self.get(id)?;
+        change(&mut instance);
+        let (looks, place) = (self.looks.get_mut(id)?, &mut self.places[id.slot() as usize]);
+        if *looks == Looks::of(&instance) && place.mobility == instance.mobility {
+            self.move_to(id, &instance.transform);
+        } else {
+            (*looks, *place) = (Looks::of(&instance), Place::of(id, &instance));
+            self.touch(id);
+        }
+        Ok(())
+    }
+
+    /// Gives an instance that is in the scene a finite transform.
+    #[inline(always)]
+    pub fn move_to(&mut self, id: InstanceId, transform: &[f32; 16]) {
+        let (current, transform) = (&mut self.places[id.slot() as usize].transform, top_rows(transform));
+        // No early exit, so that it is compared with SIMD.
+        if current.iter().zip(transform).fold(false, |differs, (old, new)| differs | (*old != new)) {
+            *current = transform;
+            self.journal.record(Change::moved(id.slot()));
+        }
+    }
+}
