@@ -13,6 +13,7 @@ static MESSAGES: Mutex<VecDeque<Message>> = Mutex::new(VecDeque::new());
 /// How much a log message matters.
 #[derive_ReprC]
 #[repr(u32)]
+#[non_exhaustive]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LogLevel {
     /// A fact, such as the device that was chosen.

@@ -9,6 +9,7 @@ use crate::id::TextureId;
 /// What a material's alpha means.
 #[derive_ReprC]
 #[repr(u32)]
+#[non_exhaustive]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AlphaMode {
     /// It is ignored.
@@ -22,6 +23,7 @@ pub enum AlphaMode {
 /// What a texture shows outside 0..1.
 #[derive_ReprC]
 #[repr(u32)]
+#[non_exhaustive]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wrap {
     /// It tiles.
@@ -35,6 +37,7 @@ pub enum Wrap {
 /// How texels are mixed.
 #[derive_ReprC]
 #[repr(u32)]
+#[non_exhaustive]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Filter {
     /// The four nearest are blended.
@@ -46,6 +49,7 @@ pub enum Filter {
 /// How mip levels are mixed.
 #[derive_ReprC]
 #[repr(u32)]
+#[non_exhaustive]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MipFilter {
     /// The two nearest are blended.

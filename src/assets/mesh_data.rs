@@ -9,6 +9,7 @@ use crate::limits::{MAX_MESH_LODS, MAX_MESH_TRIANGLES, MAX_MESH_VERTICES, MAX_MO
 /// What a mesh's indices form.
 #[derive_ReprC]
 #[repr(u32)]
+#[non_exhaustive]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topology {
     /// Three indices each, counter-clockwise from the front.

@@ -8,6 +8,7 @@ use crate::limits::MAX_TEXTURE_SIZE;
 /// What a texture's colour values stand for. Alpha is always linear.
 #[derive_ReprC]
 #[repr(u32)]
+#[non_exhaustive]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ColorSpace {
     /// Colours as pictures store them: base colour, emission and specular tint.

@@ -117,7 +117,7 @@ impl From<Event> for WindowEvent {
                 let event = either(pressed, EventKind::ButtonDown, EventKind::ButtonUp);
                 holding(modifiers, Self { button, position: position.into(), ..event })
             }
-            Event::Wheel(delta) => Self { delta: delta.into(), ..of(EventKind::Wheel) },
+            Event::Wheel { delta } => Self { delta: delta.into(), ..of(EventKind::Wheel) },
         }
     }
 }

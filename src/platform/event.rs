@@ -45,6 +45,7 @@ pub enum Event {
     /// The user asked to close the window.
     CloseRequested,
     /// The window has a new size.
+    #[non_exhaustive]
     Resized {
         /// In pixels.
         width: u32,
@@ -93,6 +94,10 @@ pub enum Event {
         /// The modifiers at that moment.
         modifiers: Modifiers,
     },
-    /// The wheel turned by this many notches. Positive Y is away from the user.
-    Wheel(Vec2),
+    /// The wheel turned.
+    #[non_exhaustive]
+    Wheel {
+        /// In notches. Positive Y is away from the user.
+        delta: Vec2,
+    },
 }

@@ -94,10 +94,14 @@ impl Input {
                 self.buttons[button as usize] = pressed;
                 self.push(Event::MouseButton { button, pressed, position: self.cursor, modifiers: self.modifiers });
             }
-            WindowEvent::MouseWheel { delta, .. } => self.push(Event::Wheel(match *delta {
-                MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y),
-                MouseScrollDelta::PixelDelta(pixels) => Vec2::new(pixels.x as f32, pixels.y as f32) / PIXELS_PER_NOTCH,
-            })),
+            WindowEvent::MouseWheel { delta, .. } => self.push(Event::Wheel {
+                delta: match *delta {
+                    MouseScrollDelta::LineDelta(x, y) => Vec2::new(x, y),
+                    MouseScrollDelta::PixelDelta(pixels) => {
+                        Vec2::new(pixels.x as f32, pixels.y as f32) / PIXELS_PER_NOTCH
+                    }
+                },
+            }),
             _ => {}
         }
     }

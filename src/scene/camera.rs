@@ -9,6 +9,7 @@ use crate::error::{Result, ensure};
 /// How a camera flattens space.
 #[derive_ReprC]
 #[repr(u32)]
+#[non_exhaustive]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Projection {
     /// Distant things are smaller.

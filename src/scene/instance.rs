@@ -10,6 +10,7 @@ use crate::id::{Id, MaterialId, MeshId};
 /// Whether an instance is expected to move.
 #[derive_ReprC]
 #[repr(u32)]
+#[non_exhaustive]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mobility {
     /// It moves freely, and its shadows are drawn every frame.

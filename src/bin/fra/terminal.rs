@@ -40,10 +40,10 @@ pub fn print_log_above(progress: &ProgressBar) {
 fn print_log_with(report: impl Fn(&str, &str)) {
     while let Some(message) = fra::log::poll() {
         let kind = match message.level {
-            LogLevel::Info if std::env::var_os("FRA_VERBOSE").is_none() => continue,
-            LogLevel::Info => "info",
-            LogLevel::Warning => "warning",
             LogLevel::Error => "error",
+            LogLevel::Warning => "warning",
+            _ if std::env::var_os("FRA_VERBOSE").is_some() => "info",
+            _ => continue,
         };
         report(kind, &message.text);
     }

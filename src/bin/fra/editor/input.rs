@@ -78,8 +78,8 @@ impl Viewport {
 
     fn half_height(&self, depth: f32) -> f32 {
         match self.camera.projection {
-            Projection::Perspective => (self.camera.fov_y / 2.0).tan() * depth,
             Projection::Orthographic => self.camera.half_height,
+            _ => (self.camera.fov_y / 2.0).tan() * depth,
         }
     }
 

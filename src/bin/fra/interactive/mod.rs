@@ -139,7 +139,7 @@ fn input_of(event: Event) -> Option<Input> {
         Event::Text(letter) => Input::Text(letter),
         Event::MouseMoved { delta, .. } => Input::Motion(delta),
         Event::MouseButton { button, pressed, position, .. } => Input::Button { button, pressed, position },
-        Event::Wheel(notches) => Input::Wheel(notches.y),
+        Event::Wheel { delta, .. } => Input::Wheel(delta.y),
         Event::Focused(false) => Input::FocusLost,
         Event::CloseRequested => Input::CloseRequested,
         _ => return None,
