@@ -209,6 +209,19 @@ fn wrong_usage_is_status_2() {
 }
 
 #[test]
+fn a_late_or_misspelt_command_is_named() {
+    for (words, advice) in [
+        ("--size 48x32 render a.gltf -o a.png", "start with 'fra render'"),
+        ("a.gltf info", "start with 'fra info'"),
+        ("rendr a.gltf", "\"rendr\" is not a command"),
+        ("a.gltf b.gltf", "\"b.gltf\" is one too many. The commands are: render, bench"),
+    ] {
+        let message = refused(fra().args(words.split(' ')), 2);
+        assert!(message.contains(advice), "{words}: {message}");
+    }
+}
+
+#[test]
 fn a_failure_is_status_1_names_its_cause_and_keeps_the_old_picture() {
     let desk = Desk::new(&cards());
     let old = desk.folder.path().join("out.png");

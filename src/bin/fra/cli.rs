@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 use fra::limits::MAX_TARGET_SIZE;
 use fra::{Rasterizer, RendererKind};
 
@@ -22,6 +23,30 @@ pub struct Cli {
     pub command: Option<Command>,
     #[command(flatten)]
     pub interactive: Interactive,
+}
+
+impl Cli {
+    /// The program's arguments. Wrong usage ends the program here, with status 2.
+    pub fn read() -> Self {
+        Self::try_parse().unwrap_or_else(|error| explain_stray_word(&error).unwrap_or(error).exit())
+    }
+}
+
+/// A command that is late or misspelt is taken for the scene, and clap then blames the word after it.
+fn explain_stray_word(error: &clap::Error) -> Option<clap::Error> {
+    let stray = error.get(ContextKind::InvalidSubcommand)?.to_string();
+    let matches = Cli::command().ignore_errors(true).try_get_matches().ok()?;
+    let scene = matches.get_one::<PathBuf>("scene")?.to_string_lossy();
+    let mut program = Cli::command();
+    let commands: Vec<_> = program.get_subcommands().map(clap::Command::get_name).collect();
+    let message = match commands.iter().find(|command| **command == scene || **command == stray) {
+        Some(command) => format!("the command comes before its scene and options: start with 'fra {command}'"),
+        None => format!(
+            "{scene:?} is not a command, and if it is the scene, {stray:?} is one too many. The commands are: {}",
+            commands.join(", ")
+        ),
+    };
+    Some(program.error(ErrorKind::InvalidSubcommand, message))
 }
 
 #[derive(Subcommand)]

@@ -18,13 +18,11 @@ mod terminal;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use clap::Parser;
 use cli::{Cli, Command};
 
 fn main() -> ExitCode {
     let started = Instant::now();
-    // Wrong usage ends the program here, with status 2.
-    let cli = Cli::parse();
+    let cli = Cli::read();
     let outcome = match &cli.command {
         Some(Command::Render(arguments)) => commands::render::run(arguments),
         Some(Command::Bench(arguments)) => commands::bench::run(arguments, started),
