@@ -23,6 +23,7 @@ mod error;
 mod id;
 pub mod limits;
 pub mod log;
+pub mod names;
 
 pub use assets::api::*;
 pub use error::{Error, Result, Status};

@@ -13,7 +13,7 @@ engine = {}
 
 -- Objects
 
----The first object of exactly that name, or 0.
+---The first object of that name, or 0. Letter case counts, and the Unicode form (NFC or NFD) does not.
 ---@param name string
 ---@return ObjectId id
 function engine.find_object(name) end

@@ -187,6 +187,21 @@ fn scripts_work_as_people_save_them() {
 }
 
 #[test]
+fn names_are_found_however_their_accents_are_encoded() {
+    let mut level = level();
+    (level["nodes"][1]["name"], level["nodes"][2]["name"]) = ("cafe\u{301}".into(), "caf\u{e9} noir".into());
+    level["nodes"][1]["extras"]["ra_group"] = "e\u{301}te\u{301}".into();
+    let game = Game::new(&level);
+    let script = "function init()
+        local one, two = engine.find_object('caf\u{e9}'), engine.find_object('cafe\u{301} noir')
+        print(one > 0, two > one, engine.find_objects_in_group('\u{e9}t\u{e9}')[1] == one)
+        for _, start in ipairs{'caf', 'caf\u{e9}', 'cafe\u{301}', 'cafe'} do print(#engine.find_objects_by_prefix(start)) end
+    end";
+    game.write("scripts/level.lua", script);
+    assert_eq!(game.play(1), "true\ttrue\ttrue\n2\n2\n2\n0\n");
+}
+
+#[test]
 fn load_scene_goes_on_with_the_next_levels_script() {
     let game = Game::with_script(
         "function update(dt) print(dt * 60) engine.load_scene('levels/two.gltf') end function shutdown() engine.set_var('from', 1) end",

@@ -13,6 +13,7 @@ use crate::assets::model::options::LoadOptions;
 use crate::assets::model::storage::Bytes;
 use crate::error::{Result, ensure, error};
 use crate::limits::MAX_FILE_BYTES;
+use crate::names::folded;
 
 pub(super) struct Files<'a> {
     options: &'a LoadOptions<'a>,
@@ -98,16 +99,16 @@ fn stays_inside(path: &Path) -> bool {
     path.components().try_fold(0, step).is_some()
 }
 
-/// Models made on Windows and macOS often spell a file's name in another letter case than it has.
+/// Models made on Windows and macOS often spell a file's name in another letter case or Unicode form than it has.
 fn find_in_any_case(folder: &Path, path: &Path) -> PathBuf {
     path.components().fold(folder.to_owned(), |folder, part| {
         let exact = folder.join(part);
         if exact.exists() {
             return exact;
         }
-        let wanted = part.as_os_str().to_string_lossy().to_lowercase();
+        let wanted = folded(&part.as_os_str().to_string_lossy());
         let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
-        let alike = entries.filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == wanted);
+        let alike = entries.filter(|entry| folded(&entry.file_name().to_string_lossy()) == wanted);
         alike.map(|entry| entry.path()).min().unwrap_or(exact)
     })
 }

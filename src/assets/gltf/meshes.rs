@@ -9,6 +9,7 @@ use super::{Import, label, topology};
 use crate::assets::model::parts::{MaterialSource, ModelMesh, Primitive};
 use crate::assets::model::workers;
 use crate::error::{Result, error};
+use crate::names::Wanted;
 
 pub(super) fn decode(
     import: &Import,
@@ -50,7 +51,8 @@ pub(super) fn decode(
 
 fn find_variant(import: &Import, name: &str) -> Result<Index> {
     let names = import.document.extensions.variants.variants.iter().map(|variant| variant.name.as_str());
-    names.clone().position(|variant| variant == name).map(|index| Index(index as u32)).ok_or_else(|| {
+    let wanted = Wanted::new(name);
+    names.clone().position(|variant| wanted.is(variant)).map(|index| Index(index as u32)).ok_or_else(|| {
         error!(InvalidArgument, "it has no variant \"{name}\": it has {:?}", names.take(20).collect::<Vec<_>>())
     })
 }

@@ -25,6 +25,7 @@ use self::upload::Uploads;
 use self::warnings::Warnings;
 use super::gltf;
 use crate::error::{Result, error};
+use crate::names::Wanted;
 use crate::scene::animation::Rig;
 
 pub(crate) mod api {
@@ -117,7 +118,8 @@ impl Model {
 
     /// The first node with this name, preferring those of the scene.
     pub fn find_node(&self, name: &str) -> Option<usize> {
-        let named = self.nodes().iter().enumerate().filter(|(_, node)| node.name() == name);
+        let wanted = Wanted::new(name);
+        let named = self.nodes().iter().enumerate().filter(|(_, node)| wanted.is(node.name()));
         named.min_by_key(|(_, node)| !node.in_scene()).map(|(index, _)| index)
     }
 
@@ -138,8 +140,9 @@ impl Model {
 
     /// The first of [`Model::cameras`] that has this name, or else whose node has it.
     pub fn find_camera(&self, name: &str) -> Option<usize> {
-        let by_node = || self.cameras().iter().position(|camera| self.nodes()[camera.node].name() == name);
-        self.cameras().iter().position(|camera| camera.name() == name).or_else(by_node)
+        let wanted = Wanted::new(name);
+        let by_node = || self.cameras().iter().position(|camera| wanted.is(self.nodes()[camera.node].name()));
+        self.cameras().iter().position(|camera| wanted.is(camera.name())).or_else(by_node)
     }
 
     /// The scene's punctual and area lights at rest, in the order of their nodes.
@@ -159,7 +162,8 @@ impl Model {
 
     /// The first clip with this name.
     pub fn find_clip(&self, name: &str) -> Option<usize> {
-        self.clips().iter().position(|clip| clip.name() == name)
+        let wanted = Wanted::new(name);
+        self.clips().iter().position(|clip| wanted.is(clip.name()))
     }
 
     /// What was left out or replaced while loading and uploading. The log has the same messages.

@@ -9,6 +9,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use super::file::*;
+use crate::support::cards::{cards, save};
 
 /// A folder with `model/`, and the triangle's buffer at each of these paths.
 fn folder_with(paths: &[&str]) -> TempDir {
@@ -26,7 +27,7 @@ fn load(folder: &Path, uri: &str, allow_outside_files: bool) -> Result<Model> {
 
 #[test]
 fn references_resolve_however_they_are_spelled() {
-    let folder = folder_with(&["model/data/a b é.bin", "model/100%.bin", "model/x%20y.bin"]);
+    let folder = folder_with(&["model/data/a b é.bin", "model/100%.bin", "model/x%20y.bin", "model/u\u{308}.bin"]);
     for uri in [
         "data/a b é.bin",
         "data/a%20b%20%C3%A9.bin",
@@ -35,8 +36,26 @@ fn references_resolve_however_they_are_spelled() {
         "Data/A B É.BIN",
         "data/../100%.bin",
         "x%20y.bin",
+        "data/a b e\u{301}.bin",
+        "data/a b E%CC%81.bin",
+        "\u{fc}.bin",
     ] {
         assert_eq!(corners(&load(folder.path(), uri, false).unwrap()), TRIANGLE, "{uri}");
+    }
+}
+
+#[test]
+fn nodes_cameras_and_clips_are_found_however_their_accents_are_encoded() {
+    let (composed, decomposed) = ("cam\u{e9}ra", "came\u{301}ra");
+    for (stored, asked) in [(composed, decomposed), (decomposed, composed)] {
+        let (mut scene, folder) = (cards(), tempfile::tempdir().unwrap());
+        for list in ["nodes", "cameras", "animations"] {
+            scene[list][1]["name"] = stored.into();
+        }
+        let model = Model::load(save(folder.path(), &scene), &LoadOptions::default()).unwrap();
+        let found = |name| [model.find_node(name), model.find_camera(name), model.find_clip(name)];
+        assert_eq!((found(asked), found("camera")), ([Some(1); 3], [None; 3]));
+        assert_eq!(model.nodes()[1].name(), stored);
     }
 }
 

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
+use fra::names::folded;
+
 use super::field::Field;
 use crate::level::{Level, NodeId};
 
@@ -90,8 +92,8 @@ impl Hierarchy {
         }
         let is_new_filter = self.built.as_ref().is_none_or(|(_, filter)| filter != wanted.1);
         self.built = Some((wanted.0, wanted.1.clone()));
-        let (before, needle) = (self.item().cloned(), self.filter.text.to_lowercase());
-        let matches = |name: &str| needle.is_empty() || name.to_lowercase().contains(&needle);
+        let (before, needle) = (self.item().cloned(), folded(&self.filter.text));
+        let matches = |name: &str| needle.is_empty() || folded(name).contains(&needle);
         self.build(level, matches);
 
         let is_match = |row: &Row| match &row.item {

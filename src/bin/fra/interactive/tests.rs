@@ -62,6 +62,13 @@ fn the_hierarchy_groups_filters_folds_and_takes_clicks() {
 }
 
 #[test]
+fn the_filter_finds_an_accent_however_it_is_encoded() {
+    let mut bench = Bench::new(vec![named("Cafe\u{301}_1", ""), named("Caf\u{e9}_2", ""), named("Cafe_3", "")]);
+    let screen = bench.press("F3 / 'f\u{e9}' Tab");
+    assert!(screen.contains("_1") && screen.contains("_2") && !screen.contains("_3"), "{screen}");
+}
+
+#[test]
 fn the_name_on_the_border_is_red_while_there_are_changes() {
     let mut bench = Bench::new(vec![named("a", "")]);
     for (keys, color) in [("F3", theme::TEXT), ("l 1", theme::RED), ("ctrl+z", theme::TEXT), ("ctrl+y", theme::RED)] {

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use fra::glam::Vec3;
+use fra::names::Wanted;
 use mlua::{Either, IntoLuaMulti, Lua, MultiValue};
 
 use super::{Api, Host, Real, existing, node, object, triple, vector};
@@ -12,12 +13,17 @@ use crate::player::{Hit, World};
 const MAX_IDS: usize = 4 << 20;
 
 pub fn register(api: &Api) -> mlua::Result<()> {
-    api.add("find_object", |world, name: String| Ok(object(matching(world, |node| node.name == name).next())))?;
+    api.add("find_object", |world, name: String| {
+        let name = Wanted::new(&name);
+        Ok(object(matching(world, |node| name.is(&node.name)).next()))
+    })?;
     api.add("find_objects_by_prefix", |world, prefix: String| {
-        Ok(matching(world, |node| node.name.starts_with(&prefix)).map(object).collect::<Vec<_>>())
+        let prefix = Wanted::new(&prefix);
+        Ok(matching(world, |node| prefix.starts(&node.name)).map(object).collect::<Vec<_>>())
     })?;
     api.add("find_objects_in_group", |world, group: String| {
-        Ok(matching(world, |node| node.group == group).map(object).collect::<Vec<_>>())
+        let group = Wanted::new(&group);
+        Ok(matching(world, |node| group.is(&node.group)).map(object).collect::<Vec<_>>())
     })?;
     api.add("object_exists", |world, id| Ok(existing(world, id).is_some()))?;
     api.add("get_object_name", |world, id| Ok(world.level.node(node(world, id)?).name.clone()))?;

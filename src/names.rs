@@ -1,0 +1,47 @@
+//! Compares names as they read. An accent may be part of its letter (NFC) or follow it (NFD): keyboards give the
+//! first, and macOS's file names often have the second.
+
+use std::borrow::Cow;
+
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+
+/// A name that is looked for.
+#[derive(Clone, Debug)]
+pub struct Wanted<'a> {
+    text: Cow<'a, str>,
+    /// Such a name has one spelling, so its bytes are compared as they are.
+    is_ascii: bool,
+}
+
+impl<'a> Wanted<'a> {
+    /// Readies a name to be compared with many.
+    pub fn new(name: &'a str) -> Self {
+        Self { text: composed(name), is_ascii: name.is_ascii() }
+    }
+
+    /// Whether it is `name`. Letter case counts.
+    #[inline]
+    pub fn is(&self, name: &str) -> bool {
+        if self.is_ascii { name == self.text } else { composed(name) == self.text }
+    }
+
+    /// Whether `name` starts with it. A bare letter is not the start of that letter with an accent.
+    #[inline]
+    pub fn starts(&self, name: &str) -> bool {
+        (!self.is_ascii || name.starts_with(&*self.text)) && composed(name).starts_with(&*self.text)
+    }
+}
+
+/// A name in lower case and in NFC, for comparisons in which letter case does not count.
+pub fn folded(name: &str) -> String {
+    let lower = name.to_lowercase();
+    if is_composed(&lower) { lower } else { lower.nfc().collect() }
+}
+
+fn composed(name: &str) -> Cow<'_, str> {
+    if is_composed(name) { name.into() } else { name.nfc().collect::<String>().into() }
+}
+
+fn is_composed(name: &str) -> bool {
+    name.is_ascii() || is_nfc_quick(name.chars()) == IsNormalized::Yes
+}
