@@ -1,11 +1,12 @@
 //! A renderer's lights, and their copy on the GPU.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
 use super::renderer::Renderer;
-use crate::assets::model::api::Placement;
+use crate::assets::model::placement::{Fate, Placement};
+use crate::check;
 use crate::error::{Result, ensure};
 use crate::gpu::shaders::GpuLight;
 use crate::gpu::{Address, Buffer, Commands, Gpu};
@@ -28,11 +29,23 @@ pub(super) struct Lights {
     /// The revision, and the `physical` setting, that `encoded` and the buffer hold.
     uploaded: Option<(u64, bool)>,
     buffer: Option<Buffer>,
-    /// The lights that each placement has added.
-    synced: Vec<(Weak<()>, Vec<LightId>)>,
+    /// The lights that each placement has added: those of its model in their order, as far as they have fitted.
+    synced: Vec<(Arc<Fate>, Vec<LightId>)>,
 }
 
 impl Lights {
+    /// Drops the lights of placements that have been removed, and forgets the placements that are gone.
+    pub fn follow_placements(&mut self) {
+        self.synced.retain(|(fate, ids)| {
+            // In this order, since another thread may be removing and dropping it.
+            let (is_dropped, is_removed) = (fate.is_dropped(), fate.is_removed());
+            if is_removed {
+                self.revision += ids.iter().filter(|id| self.table.remove(**id).is_ok()).count() as u64;
+            }
+            !is_dropped && !is_removed
+        });
+    }
+
     pub fn prepare(&mut self, gpu: &Gpu, commands: &mut Commands, physical: bool) -> Result<Address> {
         let is_stale = self.uploaded != Some((self.revision, physical));
         if is_stale {
@@ -120,6 +133,22 @@ impl Renderer {
         self.update_light(id, &Light { position: position.into(), ..self.light(id)? })
     }
 
+    /// Moves all of the lights, or none. There is one position for each id.
+    pub fn set_light_positions(&mut self, ids: &[LightId], positions: &[[f32; 3]]) -> Result<()> {
+        let (id_count, count) = (ids.len(), positions.len());
+        ensure!(id_count == count, InvalidArgument, "there are {id_count} ids and {count} positions");
+        check::finite("positions", positions.as_flattened())?;
+        let Lights { table, revision, .. } = &mut self.lights;
+        for (index, id) in ids.iter().enumerate() {
+            table.get(*id).map_err(|error| error.within(format_args!("ids[{index}]")))?;
+        }
+        for (id, position) in ids.iter().zip(positions) {
+            let old = std::mem::replace(&mut table.get_mut(*id)?.position, *position);
+            *revision += u64::from(old != *position);
+        }
+        Ok(())
+    }
+
     /// Removes a light.
     pub fn remove_light(&mut self, id: LightId) -> Result<()> {
         self.lights.table.remove(id)?;
@@ -134,30 +163,34 @@ impl Renderer {
         self.lights.revision += 1;
     }
 
-    /// Gives the renderer the lights of a placed model, and after that keeps them where the placement has
-    /// them. One that does not fit in `max_lights` is a warning, and one that the host removes stays removed.
+    /// Gives the renderer the lights of a placed model. Each further call replaces every field of them with what the
+    /// placement has now, so the host's changes to them are lost; one that the host removes stays removed. Those that do
+    /// not fit in `max_lights` are a warning, and a later call adds them if there is room.
     pub fn sync_lights(&mut self, placement: &Placement) -> Result<()> {
-        self.lights.synced.retain(|(identity, _)| identity.strong_count() > 0);
-        let identity = Arc::downgrade(placement.identity());
-        let known = self.lights.synced.iter().position(|(known, _)| known.ptr_eq(&identity));
-        let Some(known) = known else {
+        self.lights.follow_placements();
+        let mut lights = placement.lights();
+        let (count, room) = (lights.len(), self.settings.max_lights as usize - self.light_count());
+        if count == 0 {
+            return Ok(());
+        }
+        let known = self.lights.synced.iter().position(|(fate, _)| Arc::ptr_eq(fate, placement.fate()));
+        if known.is_none() {
             placement.lights().try_for_each(|light| light.check())?;
-            let (count, room) = (placement.lights().len(), self.settings.max_lights as usize - self.light_count());
             if count > room {
                 log!(Warning, "{} of a model's {count} lights are left out: raise max_lights", count - room);
             }
-            let ids = placement.lights().take(room).map(|light| self.add_light(&light)).collect::<Result<_>>()?;
-            self.lights.synced.push((identity, ids));
-            return Ok(());
-        };
-        let mut lights = placement.lights();
-        for at in 0..self.lights.synced[known].1.len() {
-            let id = self.lights.synced[known].1[at];
-            match (lights.next(), self.lights.table.find(id)) {
-                (_, None) => {}
-                (Some(light), _) => self.update_light(id, &light)?,
-                (None, _) => self.remove_light(id)?,
+            self.lights.synced.push((placement.fate().clone(), Vec::new()));
+        }
+        let entry = known.unwrap_or(self.lights.synced.len() - 1);
+        for (at, light) in (0..self.lights.synced[entry].1.len()).zip(&mut lights) {
+            let id = self.lights.synced[entry].1[at];
+            if self.lights.table.find(id).is_some() {
+                self.update_light(id, &light)?;
             }
+        }
+        for light in lights.take(room) {
+            let id = self.add_light(&light)?;
+            self.lights.synced[entry].1.push(id);
         }
         Ok(())
     }

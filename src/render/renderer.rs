@@ -220,6 +220,7 @@ impl Renderer {
         ensure!(self.phase == Phase::Begun, InvalidState, "no frame has begun, or its scene has already ended");
         let was_drawn = self.has_area();
         self.phase = Phase::Idle;
+        self.lights.follow_placements();
         if was_drawn {
             self.engine.clone().gpu().reclaiming(|| self.record().inspect_err(|_| self.reset_history()))?;
         }

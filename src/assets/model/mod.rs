@@ -5,7 +5,7 @@ mod facts;
 pub(crate) mod node;
 pub(crate) mod options;
 pub(crate) mod parts;
-mod placement;
+pub(crate) mod placement;
 pub(crate) mod storage;
 mod upload;
 pub(crate) mod warnings;

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::file::*;
+use crate::support::cards::{cards, save};
 use crate::support::native::{Linkage, NativeProgram, run};
 
 #[test]
@@ -22,4 +23,15 @@ fn a_c_program_loads_inspects_places_and_plays_a_model() {
     std::fs::write(program.folder().join("door.gltf"), file.gltf("door%20data.bin")).unwrap();
     std::fs::write(program.folder().join("door data.bin"), &file.binary).unwrap();
     assert_eq!(run(&mut program.command()), "done\n");
+}
+
+#[test]
+fn a_placements_lights_come_when_there_is_room_and_go_when_it_is_removed() {
+    let mut scene = cards();
+    for node in 0..3 {
+        scene["nodes"][node]["extensions"] = json!({ "KHR_lights_punctual": { "light": 0 } });
+        scene["nodes"][node]["translation"] = json!([node, 0, 0]);
+    }
+    let program = NativeProgram::build("tests/native/placed_lights.c", Linkage::Shared, &[]);
+    run(program.command().arg(save(program.folder(), &scene)));
 }

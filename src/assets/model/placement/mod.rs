@@ -4,6 +4,7 @@ mod playing;
 mod posed;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::Mat4;
 
@@ -22,25 +23,49 @@ use crate::scene::retained::Scene;
 
 /// One appearance of a model in a scene. Every change reaches the scene before the call returns.
 ///
-/// Dropping it leaves its instances as they are. Instances that the host removes itself are skipped.
+/// Dropping it leaves its instances and lights as they are. Instances that the host removes itself are skipped.
 /// They are static until the host moves them, unless the model can animate them.
 pub struct Placement {
     tree: PosedTree,
     player: Player,
     assets: ModelAssets,
-    removed: bool,
-    identity: Arc<()>,
+    fate: Arc<Fate>,
+}
+
+/// What has become of a placement, for the renderers that have its lights. Its address tells placements apart.
+#[derive(Default)]
+pub(crate) struct Fate {
+    removed: AtomicBool,
+    dropped: AtomicBool,
+}
+
+impl Fate {
+    pub fn is_removed(&self) -> bool {
+        self.removed.load(Ordering::Acquire)
+    }
+
+    /// Once this is true, [`Self::is_removed`] no longer changes.
+    pub fn is_dropped(&self) -> bool {
+        self.dropped.load(Ordering::Acquire)
+    }
+}
+
+impl Drop for Placement {
+    fn drop(&mut self) {
+        self.fate.dropped.store(true, Ordering::Release);
+    }
 }
 
 impl Model {
     /// Adds the instances of the model's scene to `scene`, with `transform` from model to world.
-    /// The model is uploaded first, if it has not been.
+    /// The model is uploaded first, if it has not been. Its lights shine only after
+    /// [`Renderer::sync_lights`](crate::Renderer::sync_lights).
     pub fn place(&self, engine: &Engine, scene: &Scene, transform: Mat4) -> Result<Placement> {
         check::finite("transform", transform.as_ref())?;
         let assets = self.upload(engine)?;
         let tree =
             PosedTree::new(self, scene, &assets, affine(transform)).map_err(|error| error.within(self.name()))?;
-        Ok(Placement { tree, player: Player::new(&self.0.rig), assets, removed: false, identity: Arc::new(()) })
+        Ok(Placement { tree, player: Player::new(&self.0.rig), assets, fate: Arc::default() })
     }
 }
 
@@ -55,9 +80,8 @@ impl Placement {
         &self.assets
     }
 
-    /// Tells placements apart by its address, and tells a `Weak` when this one is dropped.
-    pub(crate) fn identity(&self) -> &Arc<()> {
-        &self.identity
+    pub(crate) fn fate(&self) -> &Arc<Fate> {
+        &self.fate
     }
 
     /// Model to world.
@@ -153,13 +177,13 @@ impl Placement {
     /// The model's lights in its order, in the world as they are now. A hidden one has no intensity,
     /// and a placement that was removed has none.
     pub fn lights(&self) -> impl ExactSizeIterator<Item = Light> {
-        let lights = if self.removed { &[] } else { self.model().lights() };
+        let lights = if self.fate.is_removed() { &[] } else { self.model().lights() };
         lights.iter().map(|light| self.light_now(light))
     }
 
     pub(crate) fn light_now(&self, light: &ModelLight) -> Light {
         let rank = self.model().nodes()[light.node].rank;
-        let (light, shines) = (light.at(self.tree.world(rank)), self.tree.is_seen(rank) && !self.removed);
+        let (light, shines) = (light.at(self.tree.world(rank)), self.tree.is_seen(rank) && !self.fate.is_removed());
         Light { intensity: if shines { light.intensity } else { 0.0 }, ..light }
     }
 
@@ -172,9 +196,9 @@ impl Placement {
         camera.at(self.tree.world(self.model().nodes()[camera.node].rank))
     }
 
-    /// Takes its instances out of the scene, for good.
+    /// Takes its instances out of the scene, for good. Each renderer drops its lights at its next frame or sync.
     pub fn remove(&mut self) {
         self.tree.remove_instances();
-        self.removed = true;
+        self.fate.removed.store(true, Ordering::Release);
     }
 }
