@@ -8,7 +8,8 @@
  *           the comment allows it, the count is 0, or the call destroys. Inputs are copied.
  * Structs   A struct that starts with `size` is filled by its init function first, also when it is an
  *           output. It only grows, so programs run with newer libraries without being recompiled.
- *           An array of them has the first one's size as its stride.
+ *           An array of them has the first one's size as its stride. A `reserved` field stays zero: a
+ *           later release may give it a meaning, so anything else is FRA_STATUS_UNSUPPORTED.
  * Objects   What a create or load function makes is destroyed once, in any order: each object keeps
  *           alive what it needs. The comment of that function says which threads may use it.
  * Ids       Meshes, textures, materials, instances and lights are integers below 2^53, 0 for none.
@@ -27,6 +28,58 @@
 #define FRA_VERSION_MINOR 1
 #define FRA_VERSION_PATCH 0
 #define FRA_VERSION (FRA_VERSION_MAJOR * 1000000 + FRA_VERSION_MINOR * 1000 + FRA_VERSION_PATCH)
+
+/* Limits. A later release may raise them, and a device may allow less. */
+/* Instances in one scene. */
+#define FRA_MAX_INSTANCES 8388608
+/* The highest `max_lights` of a renderer. */
+#define FRA_MAX_LIGHTS 16384
+/* Width or height of a render target, in pixels. */
+#define FRA_MAX_TARGET_SIZE 16384
+/* Width or height of a texture or an environment map, in texels. */
+#define FRA_MAX_TEXTURE_SIZE 16384
+/* Texels of an environment map: 16,384 by 8,192. */
+#define FRA_MAX_ENVIRONMENT_TEXELS 134217728
+/* Textures alive in one engine. */
+#define FRA_MAX_TEXTURES 32768
+/* Vertices in one mesh. */
+#define FRA_MAX_MESH_VERTICES 67108864
+/* Triangles in one mesh. */
+#define FRA_MAX_MESH_TRIANGLES 67108864
+/* Levels of detail of one mesh, the full one included. */
+#define FRA_MAX_MESH_LODS 8
+/* Joints of one skinned instance. */
+#define FRA_MAX_JOINTS 65536
+/* Morph targets of one mesh. */
+#define FRA_MAX_MORPH_TARGETS 1024
+/* Bytes of a model's file, of each file that it refers to, and of a picture's file. */
+#define FRA_MAX_FILE_BYTES 4294967296
+/* Elements of one glTF accessor. */
+#define FRA_MAX_ACCESSOR_COUNT 201326592
+/* Entries of a model's list of nodes, accessors or buffer views. */
+#define FRA_MAX_NODES 8388608
+/* Entries of any other list of a model, such as its meshes or its materials. */
+#define FRA_MAX_MODEL_PARTS 1048576
+/* Nodes from a root of a model to its furthest descendant. */
+#define FRA_MAX_NODE_DEPTH 4096
+/* Bytes of joints, weights and morph targets in one mesh, at 24 for four joints and 36 for a target's vertex. */
+#define FRA_MAX_MESH_BYTES 1073741824
+/* Billboards, lines, rectangles, batches and bytes of text in one frame's draw list. */
+#define FRA_MAX_DRAW_ITEMS 2097152
+/* Indices of the overlay's triangles in one frame, and their vertices too. */
+#define FRA_MAX_DRAW_INDICES 8388608
+/* The size of text, in pixels. */
+#define FRA_MAX_FONT_SIZE 4096
+/* Picks of one renderer that have been requested and not yet polled. */
+#define FRA_MAX_PICKS 4096
+/* Custom stages of one renderer. */
+#define FRA_MAX_CUSTOM_STAGES 64
+/* Inputs of one custom stage. */
+#define FRA_MAX_STAGE_INPUTS 16
+/* Bytes of a custom stage's push constants. */
+#define FRA_MAX_PUSH_CONSTANT_BYTES 128
+/* Bytes of a custom stage's SPIR-V. */
+#define FRA_MAX_SHADER_BYTES 4194304
 
 // What a call came to. `fra_last_error` has the message of any result but `FRA_STATUS_OK`.
 enum FraStatus
@@ -910,6 +963,21 @@ typedef struct FraCullerStats {
     uint8_t reserved[3];
 } FraCullerStats;
 
+// How to make a custom stage.
+typedef struct FraCustomStageDesc {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // The bytes of the shader's push constants, at most 128. 0 by default.
+    uint32_t push_constant_size;
+    // Its name in a renderer's list. With null, the default, it takes that of the stage that it replaces, or else
+    // "Custom1", "Custom2" and so on.
+    const char *name;
+    // What the shader finds at bindings 0, 1 and so on of set 0. The scene's colour by default.
+    const FraStageInput *inputs;
+    // The entries of `inputs`. 1 by default.
+    size_t input_count;
+} FraCustomStageDesc;
+
 // A material in an engine's pool, or 0 for none.
 typedef uint64_t FraMaterialId;
 
@@ -1158,13 +1226,15 @@ typedef struct FraLight {
 // A light in a renderer, or 0 for none.
 typedef uint64_t FraLightId;
 
-// A material's use of a texture: which one, where it lies, and how it is sampled.
+// A material's use of a texture: which one, where it lies, and how it is sampled. `fra_material_init` fills
+// each of a material's, so change its fields in place. Do not assign a zeroed one: with a scale of 0 it shows one
+// flat colour. It has no size, and will not grow.
 typedef struct FraTextureRef {
     // 0 for none. Destroying the texture sets this to 0.
     FraTextureId texture;
     // Added to the coordinates last.
     float offset[2];
-    // Multiplies the coordinates first.
+    // Multiplies the coordinates first. 1 by default.
     float scale[2];
     // Turns the coordinates counter-clockwise about their origin, in radians.
     float rotation;
@@ -1403,9 +1473,9 @@ typedef struct FraModelStats {
     // The instances that placing it adds, points and lines included.
     uint32_t instance_count;
     // The distinct materials of those instances, without the default one.
-    uint32_t material_count;
+    uint32_t used_material_count;
     // Point, spot and directional lights.
-    uint32_t light_count;
+    uint32_t punctual_light_count;
     // Rectangular lights.
     uint32_t area_light_count;
     // Nodes with a camera.
@@ -1413,7 +1483,7 @@ typedef struct FraModelStats {
     // All the clips of the file.
     uint32_t clip_count;
     // The distinct skins on the scene's nodes.
-    uint32_t skin_count;
+    uint32_t used_skin_count;
     // Triangles drawn over all instances, degenerate ones included.
     uint64_t triangle_count;
 } FraModelStats;
@@ -1953,25 +2023,20 @@ FraStatus fra_culler_get_depth_buffer(struct FraCuller *culler,
                                       uint32_t *out_width,
                                       uint32_t *out_height);
 
-// Makes a stage from `word_count` words of a SPIR-V fragment shader, which is checked against the other arguments and
-// for damage. The shader finds the `input_count` inputs at bindings 0, 1 and so on of set 0, and has up to
-// `push_constant_size` bytes of push constants, at most 128. `name` may be null: the stage then takes the name of the
-// one that it replaces, or else "Custom1", "Custom2" and so on. Any thread may call a stage's functions, and any
-// number of renderers can run it.
-FraStatus fra_custom_stage_create(const char *name,
-                                  const uint32_t *words,
+// Fills a custom stage's description with the defaults. `size` is `sizeof *desc`.
+FraStatus fra_custom_stage_desc_init(struct FraCustomStageDesc *desc, size_t size);
+
+// Makes a stage from `word_count` words of a SPIR-V fragment shader, which is checked against its description and for
+// damage. `desc` may be null, for the defaults. Any thread may call a stage's functions, and any number of renderers
+// can run it.
+FraStatus fra_custom_stage_create(const uint32_t *words,
                                   size_t word_count,
-                                  const FraStageInput *inputs,
-                                  size_t input_count,
-                                  uint32_t push_constant_size,
+                                  const struct FraCustomStageDesc *desc,
                                   struct FraCustomStage **out_stage);
 
-// As `fra_custom_stage_create`, from a SPIR-V file. `name` may be null. Any thread may call a stage's functions.
-FraStatus fra_custom_stage_create_from_file(const char *name,
-                                            const char *path,
-                                            const FraStageInput *inputs,
-                                            size_t input_count,
-                                            uint32_t push_constant_size,
+// As `fra_custom_stage_create`, from a SPIR-V file. `desc` may be null. Any thread may call a stage's functions.
+FraStatus fra_custom_stage_create_from_file(const char *path,
+                                            const struct FraCustomStageDesc *desc,
                                             struct FraCustomStage **out_stage);
 
 // Lets go of a stage. Renderers that have it go on running it.
@@ -2199,6 +2264,12 @@ FraStatus fra_renderer_update_light(struct FraRenderer *renderer, FraLightId id,
 // Moves a light. `position` is 3 floats.
 FraStatus fra_renderer_set_light_position(struct FraRenderer *renderer, FraLightId id, const float *position);
 
+// Moves `count` lights, or none. `positions` is 3 floats for each id.
+FraStatus fra_renderer_set_light_positions(struct FraRenderer *renderer,
+                                           const FraLightId *ids,
+                                           const float *positions,
+                                           size_t count);
+
 // Removes a light.
 FraStatus fra_renderer_remove_light(struct FraRenderer *renderer, FraLightId id);
 
@@ -2214,8 +2285,9 @@ FraStatus fra_renderer_get_light_ids(const struct FraRenderer *renderer,
                                      size_t count,
                                      size_t *out_written);
 
-// Gives the renderer the lights of a placed model, and after that keeps them where the placement has them. One
-// that does not fit in `max_lights` is a warning, and one that the host removes stays removed.
+// Gives the renderer the lights of a placed model. Each further call replaces every field of them with what the
+// placement has now, so the host's changes to them are lost; one that the host removes stays removed. Those that do
+// not fit in `max_lights` are a warning, and a later call adds them if there is room.
 FraStatus fra_renderer_sync_lights(struct FraRenderer *renderer, const struct FraPlacement *placement);
 
 // Fills a material with the defaults. `size` is `sizeof *material`.
@@ -2414,18 +2486,20 @@ FraStatus fra_renderer_poll_pick(struct FraRenderer *renderer, struct FraPickRes
 
 // Adds the instances of a model's scene to `scene`. `transform` is 16 floats, from model to world. The
 // model is uploaded first, if it has not been. Instances are static until they are moved, unless the model
-// can animate them. One thread at a time may call a placement's functions, and each change reaches the
-// scene before its call returns.
+// can animate them. Lights belong to a renderer, so the model's shine only after `fra_renderer_sync_lights`.
+// One thread at a time may call a placement's functions, and each change reaches the scene before its call
+// returns.
 FraStatus fra_model_place(const struct FraModel *model,
                           const struct FraEngine *engine,
                           struct FraScene *scene,
                           const float *transform,
                           struct FraPlacement **out_placement);
 
-// Lets go of a placement. Its instances stay in the scene as they are.
+// Lets go of a placement. Unless it was removed, its instances and lights stay as they are.
 void fra_placement_destroy(struct FraPlacement *placement);
 
-// Takes a placement's instances out of the scene, for good. It must still be destroyed.
+// Takes a placement's instances out of the scene, for good. Each renderer drops its lights at its next frame
+// or `fra_renderer_sync_lights`. It must still be destroyed.
 FraStatus fra_placement_remove(struct FraPlacement *placement);
 
 // Model to world. `out_transform` is 16 floats.
@@ -2643,6 +2717,9 @@ FraStatus fra_scene_add_many(struct FraScene *scene,
 // Removes an instance.
 FraStatus fra_scene_remove(struct FraScene *scene, FraInstanceId id);
 
+// Removes `count` instances, or none. An id may be listed more than once.
+FraStatus fra_scene_remove_many(struct FraScene *scene, const FraInstanceId *ids, size_t count);
+
 // Removes every instance.
 FraStatus fra_scene_clear(struct FraScene *scene);
 
@@ -2672,6 +2749,13 @@ FraStatus fra_scene_set_transforms(struct FraScene *scene,
 
 // Shows or hides an instance.
 FraStatus fra_scene_set_visible(struct FraScene *scene, FraInstanceId id, bool visible);
+
+// Shows or hides `count` instances, or none. `visibilities` is a bool for each id, as `fra_culler_test_boxes`
+// writes them.
+FraStatus fra_scene_set_visibilities(struct FraScene *scene,
+                                     const FraInstanceId *ids,
+                                     const bool *visibilities,
+                                     size_t count);
 
 // Says whether an instance is expected to move.
 FraStatus fra_scene_set_mobility(struct FraScene *scene, FraInstanceId id, FraMobility mobility);
@@ -2711,6 +2795,12 @@ FraStatus fra_engine_create_texture_from_memory(struct FraEngine *engine,
                                                 size_t byte_count,
                                                 FraColorSpace color_space,
                                                 FraTextureId *out_texture);
+
+// The width and height of a texture's largest level, in texels.
+FraStatus fra_engine_get_texture_size(const struct FraEngine *engine,
+                                      FraTextureId texture,
+                                      uint32_t *out_width,
+                                      uint32_t *out_height);
 
 // Frees a texture, and takes it out of the materials that use it.
 FraStatus fra_engine_destroy_texture(struct FraEngine *engine, FraTextureId texture);

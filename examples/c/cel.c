@@ -17,8 +17,13 @@ int main(int argc, char **argv) {
     if (argc != 2) return fputs("usage: cel cel.spv\n", stderr), 2;
     const FraStageInput inputs[] = {FRA_STAGE_INPUT_SCENE_COLOR, FRA_STAGE_INPUT_VIEW_DEPTH, FRA_STAGE_INPUT_NORMAL};
     const CelSettings settings = {{0, 0, 0}, 2.0f, 1.0f};
+    FraCustomStageDesc desc;
     FraCustomStage *cel;
-    check(fra_custom_stage_create_from_file("Cel", argv[1], inputs, 3, sizeof settings, &cel));
+    check(fra_custom_stage_desc_init(&desc, sizeof desc));
+    desc.name = "Cel";
+    desc.inputs = inputs, desc.input_count = 3;
+    desc.push_constant_size = sizeof settings;
+    check(fra_custom_stage_create_from_file(argv[1], &desc, &cel));
     check(fra_custom_stage_set_push_constants(cel, &settings, sizeof settings));
 
     const Demo demo = open_demo();

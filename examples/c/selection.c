@@ -36,8 +36,13 @@ int main(int argc, char **argv) {
     if (argc != 2) return fputs("usage: selection outline.spv\n", stderr), 2;
     const FraStageInput inputs[] = {FRA_STAGE_INPUT_SCENE_COLOR, FRA_STAGE_INPUT_INSTANCE};
     Selection selection = {{1.0f, 0.5f, 0.0f}, 4, 0};
+    FraCustomStageDesc desc;
     FraCustomStage *outline;
-    check(fra_custom_stage_create_from_file("Outline", argv[1], inputs, 2, sizeof selection, &outline));
+    check(fra_custom_stage_desc_init(&desc, sizeof desc));
+    desc.name = "Outline";
+    desc.inputs = inputs, desc.input_count = 2;
+    desc.push_constant_size = sizeof selection;
+    check(fra_custom_stage_create_from_file(argv[1], &desc, &outline));
 
     const Demo demo = open_demo();
     check(fra_renderer_append_stage(demo.renderer, outline));

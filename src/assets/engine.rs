@@ -152,6 +152,11 @@ impl Engine {
         self.pools().textures.insert(image)
     }
 
+    /// The width and height of a texture's largest level, in texels.
+    pub fn texture_size(&self, id: TextureId) -> Result<(u32, u32)> {
+        Ok(self.pools().textures.get(id)?.size().into())
+    }
+
     /// Frees a texture, and takes it out of the materials that use it.
     pub fn destroy_texture(&self, id: TextureId) -> Result<()> {
         let mut pools = self.pools();

@@ -60,7 +60,9 @@ pub enum MipFilter {
     None = 2,
 }
 
-/// A material's use of a texture: which one, where it lies, and how it is sampled.
+/// A material's use of a texture: which one, where it lies, and how it is sampled. `fra_material_init` fills
+/// each of a material's, so change its fields in place. Do not assign a zeroed one: with a scale of 0 it shows one
+/// flat colour. It has no size, and will not grow.
 #[derive_ReprC]
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,7 +71,7 @@ pub struct TextureRef {
     pub texture: TextureId,
     /// Added to the coordinates last.
     pub offset: [f32; 2],
-    /// Multiplies the coordinates first.
+    /// Multiplies the coordinates first. 1 by default.
     pub scale: [f32; 2],
     /// Turns the coordinates counter-clockwise about their origin, in radians.
     pub rotation: f32,

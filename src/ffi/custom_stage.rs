@@ -3,25 +3,66 @@
 use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
+use safer_ffi::derive_ReprC;
+
 use super::support::*;
 use crate::error::{Result, Status, ensure};
 use crate::limits::MAX_STAGE_INPUTS;
 use crate::{CustomStage, MaterialId, Renderer, StageInput, StageOptions};
 
+/// How to make a custom stage.
+#[derive_ReprC]
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct CustomStageDesc {
+    /// The size of this struct in bytes, which its init function sets.
+    pub size: u32,
+    /// The bytes of the shader's push constants, at most 128. 0 by default.
+    pub push_constant_size: u32,
+    /// Its name in a renderer's list. With null, the default, it takes that of the stage that it replaces, or else
+    /// "Custom1", "Custom2" and so on.
+    pub name: *const c_char,
+    /// What the shader finds at bindings 0, 1 and so on of set 0. The scene's colour by default.
+    pub inputs: *const StageInput,
+    /// The entries of `inputs`. 1 by default.
+    pub input_count: usize,
+}
+
+impl Default for CustomStageDesc {
+    fn default() -> Self {
+        let StageOptions::<'static> { inputs, push_constant_size, .. } = StageOptions::default();
+        Self {
+            size: size_of::<Self>() as u32,
+            push_constant_size,
+            name: std::ptr::null(),
+            inputs: inputs.as_ptr(),
+            input_count: inputs.len(),
+        }
+    }
+}
+
+descriptor!(CustomStageDesc);
+
+/// Fills a custom stage's description with the defaults. `size` is `sizeof *desc`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_custom_stage_desc_init(desc: *mut CustomStageDesc, size: usize) -> Status {
+    // SAFETY: the header's rule for pointers.
+    unsafe { init("fra_custom_stage_desc_init", desc, size) }
+}
+
 unsafe fn create(
-    name: *const c_char,
-    (inputs, input_count): (*const StageInput, usize),
-    push_constant_size: u32,
+    desc: *const CustomStageDesc,
     out_stage: *mut *mut CustomStage,
     make: impl FnOnce(&StageOptions) -> Result<CustomStage>,
 ) -> Result<()> {
-    ensure!(
-        input_count <= MAX_STAGE_INPUTS,
-        Limit,
-        "input_count is {input_count}, over the limit of {MAX_STAGE_INPUTS}"
-    );
     // SAFETY: the caller's promise.
     unsafe {
+        let CustomStageDesc { push_constant_size, name, inputs, input_count, .. } = read_or_default("desc", desc)?;
+        ensure!(
+            input_count <= MAX_STAGE_INPUTS,
+            Limit,
+            "input_count is {input_count}, over the limit of {MAX_STAGE_INPUTS}"
+        );
         let (out_stage, name) = (out("out_stage", out_stage)?, optional_text("name", name)?.unwrap_or_default());
         let inputs = slice("inputs", inputs.cast::<MaybeUninit<StageInput>>(), input_count)?.iter().enumerate();
         let inputs =
@@ -31,44 +72,34 @@ unsafe fn create(
     Ok(())
 }
 
-/// Makes a stage from `word_count` words of a SPIR-V fragment shader, which is checked against the other arguments and
-/// for damage. The shader finds the `input_count` inputs at bindings 0, 1 and so on of set 0, and has up to
-/// `push_constant_size` bytes of push constants, at most 128. `name` may be null: the stage then takes the name of the
-/// one that it replaces, or else "Custom1", "Custom2" and so on. Any thread may call a stage's functions, and any
-/// number of renderers can run it.
+/// Makes a stage from `word_count` words of a SPIR-V fragment shader, which is checked against its description and for
+/// damage. `desc` may be null, for the defaults. Any thread may call a stage's functions, and any number of renderers
+/// can run it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_custom_stage_create(
-    name: *const c_char,
     words: *const u32,
     word_count: usize,
-    inputs: *const StageInput,
-    input_count: usize,
-    push_constant_size: u32,
+    desc: *const CustomStageDesc,
     out_stage: *mut *mut CustomStage,
 ) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_custom_stage_create", || unsafe {
         let words = slice("words", words, word_count)?;
-        create(name, (inputs, input_count), push_constant_size, out_stage, |options| CustomStage::new(options, words))
+        create(desc, out_stage, |options| CustomStage::new(options, words))
     })
 }
 
-/// As `fra_custom_stage_create`, from a SPIR-V file. `name` may be null. Any thread may call a stage's functions.
+/// As `fra_custom_stage_create`, from a SPIR-V file. `desc` may be null. Any thread may call a stage's functions.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_custom_stage_create_from_file(
-    name: *const c_char,
     path: *const c_char,
-    inputs: *const StageInput,
-    input_count: usize,
-    push_constant_size: u32,
+    desc: *const CustomStageDesc,
     out_stage: *mut *mut CustomStage,
 ) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_custom_stage_create_from_file", || unsafe {
         let file = super::support::path("path", path)?;
-        create(name, (inputs, input_count), push_constant_size, out_stage, |options| {
-            CustomStage::from_file(options, file)
-        })
+        create(desc, out_stage, |options| CustomStage::from_file(options, file))
     })
 }
 

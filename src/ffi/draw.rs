@@ -11,11 +11,11 @@ use crate::{
     Billboard, DrawList, HealthBar, InstanceId, Label, LineStyle, OverlayImage, OverlayVertex, Renderer, TriangleBatch,
 };
 
-descriptor!(Billboard: align, additive, on_top, pixelated);
-descriptor!(HealthBar: align, on_top);
-descriptor!(Label: align, in_pixels, additive, on_top);
-descriptor!(LineStyle: on_top);
-descriptor!(OverlayImage: additive, pixelated);
+descriptor!(Billboard: align, additive, on_top, pixelated; reserved);
+descriptor!(HealthBar: align, on_top; reserved);
+descriptor!(Label: align, in_pixels, additive, on_top; reserved);
+descriptor!(LineStyle: on_top; reserved);
+descriptor!(OverlayImage: additive, pixelated; reserved);
 descriptor!(TriangleBatch);
 
 /// Fills a billboard with the defaults. `size` is `sizeof *billboard`.

@@ -84,7 +84,7 @@ impl Default for EngineInfo {
     }
 }
 
-descriptor!(EngineDesc: validation, ray_tracing);
+descriptor!(EngineDesc: validation, ray_tracing; reserved);
 descriptor!(EngineInfo);
 
 /// Fills an engine's description with the defaults. `size` is `sizeof *desc`.

@@ -4,7 +4,7 @@ use super::support::*;
 use crate::error::Status;
 use crate::{Light, LightId, Placement, Renderer};
 
-descriptor!(Light: kind, cast_shadows);
+descriptor!(Light: kind, cast_shadows; reserved);
 
 /// Fills a light with the defaults. `size` is `sizeof *light`.
 #[unsafe(no_mangle)]
@@ -67,6 +67,21 @@ pub unsafe extern "C" fn fra_renderer_set_light_position(
     })
 }
 
+/// Moves `count` lights, or none. `positions` is 3 floats for each id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_set_light_positions(
+    renderer: *mut Renderer,
+    ids: *const LightId,
+    positions: *const f32,
+    count: usize,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_set_light_positions", || unsafe {
+        let (ids, positions) = (slice("ids", ids, count)?, slice("positions", positions.cast(), count)?);
+        owner_mut("renderer", renderer)?.set_light_positions(ids, positions)
+    })
+}
+
 /// Removes a light.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_renderer_remove_light(renderer: *mut Renderer, id: LightId) -> Status {
@@ -108,8 +123,9 @@ pub unsafe extern "C" fn fra_renderer_get_light_ids(
     })
 }
 
-/// Gives the renderer the lights of a placed model, and after that keeps them where the placement has them. One
-/// that does not fit in `max_lights` is a warning, and one that the host removes stays removed.
+/// Gives the renderer the lights of a placed model. Each further call replaces every field of them with what the
+/// placement has now, so the host's changes to them are lost; one that the host removes stays removed. Those that do
+/// not fit in `max_lights` are a warning, and a later call adds them if there is room.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_renderer_sync_lights(renderer: *mut Renderer, placement: *const Placement) -> Status {
     // SAFETY: the header's rule for pointers.

@@ -19,7 +19,20 @@ descriptor!(
     thickness_texture,
     clearcoat_texture,
     clearcoat_roughness_texture,
-    clearcoat_normal_texture,
+    clearcoat_normal_texture;
+    reserved,
+    base_color_texture.reserved,
+    metallic_roughness_texture.reserved,
+    normal_texture.reserved,
+    occlusion_texture.reserved,
+    emissive_texture.reserved,
+    specular_texture.reserved,
+    specular_color_texture.reserved,
+    transmission_texture.reserved,
+    thickness_texture.reserved,
+    clearcoat_texture.reserved,
+    clearcoat_roughness_texture.reserved,
+    clearcoat_normal_texture.reserved,
 );
 
 /// Fills a material with the defaults. `size` is `sizeof *material`.

@@ -113,7 +113,7 @@ impl Default for MeshDesc {
     }
 }
 
-descriptor!(MeshDesc: topology, generate_lods);
+descriptor!(MeshDesc: topology, generate_lods; reserved);
 
 /// `count` entries of `N` values, or none if the pointer is null.
 unsafe fn attribute<'a, T, const N: usize>(name: &str, pointer: *const T, count: usize) -> Result<&'a [[T; N]]> {

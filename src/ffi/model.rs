@@ -70,7 +70,7 @@ impl Default for LoadDesc {
     }
 }
 
-descriptor!(LoadDesc: allow_outside_files);
+descriptor!(LoadDesc: allow_outside_files; reserved);
 
 /// Fills the struct with the defaults. `size` is `sizeof *desc`.
 #[unsafe(no_mangle)]

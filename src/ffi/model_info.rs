@@ -100,9 +100,9 @@ pub struct ModelStats {
     /// The instances that placing it adds, points and lines included.
     pub instance_count: u32,
     /// The distinct materials of those instances, without the default one.
-    pub material_count: u32,
+    pub used_material_count: u32,
     /// Point, spot and directional lights.
-    pub light_count: u32,
+    pub punctual_light_count: u32,
     /// Rectangular lights.
     pub area_light_count: u32,
     /// Nodes with a camera.
@@ -110,7 +110,7 @@ pub struct ModelStats {
     /// All the clips of the file.
     pub clip_count: u32,
     /// The distinct skins on the scene's nodes.
-    pub skin_count: u32,
+    pub used_skin_count: u32,
     /// Triangles drawn over all instances, degenerate ones included.
     pub triangle_count: u64,
 }
@@ -133,12 +133,12 @@ pub unsafe extern "C" fn fra_model_get_stats(model: *const Model, out_stats: *mu
         let facts = model.facts();
         out_struct("out_stats", out_stats)?.write(ModelStats {
             instance_count: facts.mesh_instances as u32,
-            material_count: facts.materials as u32,
-            light_count: facts.lights as u32,
+            used_material_count: facts.materials as u32,
+            punctual_light_count: facts.lights as u32,
             area_light_count: facts.area_lights as u32,
             camera_count: facts.cameras as u32,
             clip_count: facts.animations as u32,
-            skin_count: facts.skins as u32,
+            used_skin_count: facts.skins as u32,
             triangle_count: facts.triangles,
             ..Default::default()
         });

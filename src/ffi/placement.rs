@@ -10,8 +10,9 @@ use crate::{Camera, Engine, InstanceId, Light, Model, Placement, Scene};
 
 /// Adds the instances of a model's scene to `scene`. `transform` is 16 floats, from model to world. The
 /// model is uploaded first, if it has not been. Instances are static until they are moved, unless the model
-/// can animate them. One thread at a time may call a placement's functions, and each change reaches the
-/// scene before its call returns.
+/// can animate them. Lights belong to a renderer, so the model's shine only after `fra_renderer_sync_lights`.
+/// One thread at a time may call a placement's functions, and each change reaches the scene before its call
+/// returns.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_model_place(
     model: *const Model,
@@ -29,14 +30,15 @@ pub unsafe extern "C" fn fra_model_place(
     })
 }
 
-/// Lets go of a placement. Its instances stay in the scene as they are.
+/// Lets go of a placement. Unless it was removed, its instances and lights stay as they are.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_placement_destroy(placement: *mut Placement) {
     // SAFETY: the header's rule for pointers.
     unsafe { destroy("fra_placement_destroy", placement) }
 }
 
-/// Takes a placement's instances out of the scene, for good. It must still be destroyed.
+/// Takes a placement's instances out of the scene, for good. Each renderer drops its lights at its next frame
+/// or `fra_renderer_sync_lights`. It must still be destroyed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_placement_remove(placement: *mut Placement) -> Status {
     // SAFETY: the header's rule for pointers.

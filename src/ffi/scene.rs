@@ -6,7 +6,7 @@ use super::support::*;
 use crate::error::{Result, Status};
 use crate::{Instance, InstanceId, MaterialId, MeshId, Mobility, Scene};
 
-descriptor!(Instance: mobility, visible, cast_shadows);
+descriptor!(Instance: mobility, visible, cast_shadows; reserved);
 
 /// Fills an instance with the defaults. `size` is `sizeof *instance`.
 #[unsafe(no_mangle)]
@@ -69,6 +69,13 @@ pub unsafe extern "C" fn fra_scene_add_many(
 pub unsafe extern "C" fn fra_scene_remove(scene: *mut Scene, id: InstanceId) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_scene_remove", || unsafe { owner("scene", scene)?.remove(id) })
+}
+
+/// Removes `count` instances, or none. An id may be listed more than once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_scene_remove_many(scene: *mut Scene, ids: *const InstanceId, count: usize) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_scene_remove_many", || unsafe { owner("scene", scene)?.remove_many(slice("ids", ids, count)?) })
 }
 
 /// Removes every instance.
@@ -162,6 +169,21 @@ pub unsafe extern "C" fn fra_scene_set_visible(
 ) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_scene_set_visible", || unsafe { owner("scene", scene)?.set_visible(id, checked("visible", visible)?) })
+}
+
+/// Shows or hides `count` instances, or none. `visibilities` is a bool for each id, as `fra_culler_test_boxes`
+/// writes them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_scene_set_visibilities(
+    scene: *mut Scene,
+    ids: *const InstanceId,
+    visibilities: *const bool,
+    count: usize,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_scene_set_visibilities", || unsafe {
+        owner("scene", scene)?.set_visibilities(slice("ids", ids, count)?, bools("visibilities", visibilities, count)?)
+    })
 }
 
 /// Says whether an instance is expected to move.

@@ -104,6 +104,24 @@ pub unsafe extern "C" fn fra_engine_create_texture_from_memory(
     })
 }
 
+/// The width and height of a texture's largest level, in texels.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_engine_get_texture_size(
+    engine: *const Engine,
+    texture: TextureId,
+    out_width: *mut u32,
+    out_height: *mut u32,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_engine_get_texture_size", || unsafe {
+        let (out_width, out_height) = (out("out_width", out_width)?, out("out_height", out_height)?);
+        let (width, height) = owner("engine", engine)?.texture_size(texture)?;
+        out_width.write(width);
+        out_height.write(height);
+        Ok(())
+    })
+}
+
 /// Frees a texture, and takes it out of the materials that use it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_engine_destroy_texture(engine: *mut Engine, texture: TextureId) -> Status {

@@ -54,6 +54,11 @@ impl SceneData {
         Ok(())
     }
 
+    fn check_all(&self, ids: &[InstanceId]) -> Result<()> {
+        let Some(index) = ids.iter().position(|id| !self.instances.contains(*id)) else { return Ok(()) };
+        self.instances.check(ids[index]).map_err(|error| error.within(format_args!("ids[{index}]")))
+    }
+
     pub(crate) fn remove(&mut self, id: InstanceId) -> Result<()> {
         self.instances.remove(id)?;
         self.deformations.remove(&id.slot());
@@ -122,6 +127,13 @@ impl Scene {
         self.lock().remove(id)
     }
 
+    /// Removes all of the instances, or none. An id may be listed more than once.
+    pub fn remove_many(&self, ids: &[InstanceId]) -> Result<()> {
+        let mut data = self.lock();
+        data.check_all(ids)?;
+        ids.iter().try_for_each(|id| if data.instances.contains(*id) { data.remove(*id) } else { Ok(()) })
+    }
+
     /// Removes every instance.
     pub fn clear(&self) {
         let mut data = self.lock();
@@ -175,6 +187,21 @@ impl Scene {
     /// Shows or hides an instance.
     pub fn set_visible(&self, id: InstanceId, visible: bool) -> Result<()> {
         self.lock().instances.edit(id, |instance| instance.visible = visible)
+    }
+
+    /// Shows or hides all of the instances, or none. There is one bool for each id.
+    pub fn set_visibilities(&self, ids: &[InstanceId], visibilities: &[bool]) -> Result<()> {
+        let (id_count, count) = (ids.len(), visibilities.len());
+        ensure!(id_count == count, InvalidArgument, "there are {id_count} ids and {count} visibilities");
+        let mut data = self.lock();
+        data.check_all(ids)?;
+        for (id, visible) in ids.iter().zip(visibilities) {
+            // Few change from one frame's culling to the next.
+            if data.instances.at(id.slot()).is_some_and(|(_, looks)| looks.visible != *visible) {
+                data.instances.edit(*id, |instance| instance.visible = *visible)?;
+            }
+        }
+        Ok(())
     }
 
     /// Says whether an instance is expected to move.

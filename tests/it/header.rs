@@ -15,10 +15,33 @@ fn without_rust_in_comments(header: &str) -> String {
     paragraphs.collect::<Vec<_>>().join("\n\n")
 }
 
+/// The limits as macros, each with its comment. cbindgen would give them the prefix of types, and Rust's arithmetic.
+fn limits(source: &str) -> String {
+    macro_rules! values {
+        ($($name:ident)+) => { [$((stringify!($name), fra::limits::$name.to_string())),+] };
+    }
+    let values = values!(
+        MAX_INSTANCES MAX_LIGHTS MAX_TARGET_SIZE MAX_TEXTURE_SIZE MAX_ENVIRONMENT_TEXELS MAX_TEXTURES
+        MAX_MESH_VERTICES MAX_MESH_TRIANGLES MAX_MESH_LODS MAX_JOINTS MAX_MORPH_TARGETS MAX_FILE_BYTES
+        MAX_ACCESSOR_COUNT MAX_NODES MAX_MODEL_PARTS MAX_NODE_DEPTH MAX_MESH_BYTES MAX_DRAW_ITEMS MAX_DRAW_INDICES
+        MAX_FONT_SIZE MAX_PICKS MAX_CUSTOM_STAGES MAX_STAGE_INPUTS MAX_PUSH_CONSTANT_BYTES MAX_SHADER_BYTES
+    );
+    let mut macros = "\n\n/* Limits. A later release may raise them, and a device may allow less. */".to_owned();
+    for (comment, line) in source.lines().zip(source.lines().skip(1)) {
+        let constant = line.strip_prefix("pub const ").and_then(|rest| rest.split_once(':'));
+        if let Some((name, _)) = constant.filter(|(name, _)| name.starts_with("MAX_")) {
+            let (_, value) = values.iter().find(|(known, _)| *known == name).expect("list the new limit above");
+            macros += &format!("\n/* {} */\n#define FRA_{name} {value}", comment.trim_start_matches("/// "));
+        }
+    }
+    macros
+}
+
 #[test]
 fn header_is_current() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let config = cbindgen::Config::from_file(root.join("cbindgen.toml")).unwrap();
+    let mut config = cbindgen::Config::from_file(root.join("cbindgen.toml")).unwrap();
+    *config.after_includes.as_mut().unwrap() += &limits(&std::fs::read_to_string(root.join("src/limits.rs")).unwrap());
     let bindings = cbindgen::Builder::new().with_config(config).with_src(root.join("src/lib.rs")).generate().unwrap();
     let mut generated = Vec::new();
     bindings.write(&mut generated);

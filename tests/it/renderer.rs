@@ -6,6 +6,8 @@ use fra::glam::{Mat4, Vec3, Vec4};
 use fra::*;
 
 use crate::support::allocations::allocations_in;
+use crate::support::cards::{cards, save};
+use crate::support::native::{Linkage, NativeProgram, run};
 use crate::support::rig::*;
 
 fn status<T>(result: Result<T>) -> Status {
@@ -237,7 +239,12 @@ fn a_steady_frame_allocates_nothing() {
     let lights = [Light::directional(Vec3::NEG_ONE, Vec3::ONE, 1.0), Light::point(Vec3::ONE, Vec3::ONE, 9.0, 1.0)];
     let [_, lamp] = lights.map(|light| rig.renderer.add_light(&Light { cast_shadows: true, ..light }).unwrap());
 
+    let folder = tempfile::tempdir().unwrap();
+    let model = Model::load(save(folder.path(), &cards()), &LoadOptions::default()).unwrap();
+    let placement = model.place(&rig.engine, &rig.scene, Mat4::IDENTITY).unwrap();
+
     let mut frame = |number: usize| {
+        rig.renderer.sync_lights(&placement).unwrap();
         let offset = Vec3::X * number as f32 * 0.1;
         transforms.iter_mut().for_each(|transform| transform[12] = offset.x);
         rig.scene.set_transforms(&ids, &transforms).unwrap();
@@ -248,4 +255,9 @@ fn a_steady_frame_allocates_nothing() {
     };
     (0..6).for_each(&mut frame);
     assert_eq!(allocations_in(|| (6..16).for_each(&mut frame)), 0);
+}
+
+#[test]
+fn batches_from_c_change_all_or_nothing() {
+    run(&mut NativeProgram::build("tests/native/batches.c", Linkage::Shared, &[]).command());
 }

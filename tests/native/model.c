@@ -69,6 +69,8 @@ static void inspect(const FraModel *model) {
     OK(fra_model_stats_init(&stats, sizeof stats));
     OK(fra_model_get_stats(model, &stats));
     EXPECT(stats.triangle_count == 2 && stats.area_light_count == 1 && stats.camera_count == 1);
+    EXPECT(stats.punctual_light_count == 0 && stats.used_material_count == 1);
+    EXPECT(stats.used_skin_count == 0 && info.skin_count == 1);
     OK(fra_model_get_bounds(model, min, max));
     EXPECT(min[1] == 0 && max[1] == 2);
 

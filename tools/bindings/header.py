@@ -73,6 +73,7 @@ class Typedef:
 @dataclass
 class Header:
     preamble: str = ""
+    limits: list[Constant] = field(default_factory=list)
     enums: dict[str, Enum] = field(default_factory=dict)
     structs: dict[str, Struct] = field(default_factory=dict)
     objects: dict[str, Typedef] = field(default_factory=dict)
@@ -103,7 +104,8 @@ def members(body: str, end: str) -> list[tuple[str, str]]:
 def read(path: Path = CURRENT) -> Header:
     text = path.read_text(encoding="utf-8")
     preamble, text = text.split("*/", 1)
-    header = Header(preamble)
+    limits = re.findall(r"/\* (.*) \*/\n#define (FRA_MAX_\w+) (\d+)", text)
+    header = Header(preamble, [Constant(name, int(value), doc) for doc, name, value in limits])
     # What is left is the header as C99 sees it.
     text = re.sub(r"#if defined\(__cplusplus\).*?#endif.*?\n|#ifn?def __cplusplus.*?// __cplusplus\n", "", text, flags=re.S)
     for paragraph in re.sub(r"(?m)^(#|/\*).*", "", text).split("\n\n"):

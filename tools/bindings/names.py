@@ -70,6 +70,7 @@ METHODS = {
     "renderer_reset_stages": "Renderer.ResetFrameStages",
     "renderer_set_camera": "Renderer.UpdateCamera",
     "renderer_set_light_position": "LightService.UpdateLightPosition",
+    "renderer_set_light_positions": "LightService.UpdateLightPositions",
     "renderer_upload_instances": "RendererAdvanced.UploadSceneInstances",
     "text_get_cell_size": "GetTextCellSize",
     "text_get_size": "GetTextSize",

@@ -72,6 +72,10 @@ def files(header: Header) -> dict[str, list[str]]:
         rows = (f"| `{it.name}` | {it.value} | {cell(it.doc)} |" for it in enum.constants)
         sections["Enums"] += [*type_heading(name, enum.doc), "| Name | Value | Meaning |", "|---|---|---|", *rows, ""]
 
+    sections["Limits"] = ["In Lua, `FRA_MAX_LIGHTS` is `fra.Limits.MaxLights`. [Limits](limits.md) has more.", ""]
+    sections["Limits"] += ["| Name | Value | Meaning |", "|---|---|---|"]
+    sections["Limits"] += [*(f"| `{it.name}` | {it.value:,} | {cell(it.doc)} |" for it in header.limits), ""]
+
     links = (f"[{title}](#{title.lower().replace(',', '').replace(' ', '-')})" for title in sections)
     lines = ["# API reference", "", "<!-- Generated from include/fra.h by tools/bindings/generate.py: do not edit. -->", ""]
     lines += ["Every function, struct and enum of `fra.h`, with its name in [C++](cpp.md) and [Lua](lua.md).", ""]

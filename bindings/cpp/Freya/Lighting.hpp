@@ -59,6 +59,15 @@ public:
         if (const auto copy = mCopies.find(handle); copy != mCopies.end()) copy->second.position = position;
     }
 
+    /// Moves all of them, or none.
+    void UpdateLightPositions(Span<LightHandle> handles, Span<glm::vec3> positions) {
+        detail::CheckLengths("UpdateLightPositions", handles.size(), positions.size());
+        Call(fra_renderer_set_light_positions, detail::Array(handles.data()), detail::Array(positions.data()),
+             handles.size());
+        for (size_t at = 0; at < handles.size(); at++)
+            if (const auto copy = mCopies.find(handles[at]); copy != mCopies.end()) copy->second.position = positions[at];
+    }
+
     void RemoveLight(LightHandle handle) {
         Call(fra_renderer_remove_light, handle);
         mCopies.erase(handle);
@@ -72,7 +81,7 @@ public:
     size_t GetLightCount() const { return Ask<size_t>(fra_renderer_get_light_count); }
     std::vector<LightHandle> GetLightIds() const { return List<LightHandle>(fra_renderer_get_light_ids, GetLightCount()); }
 
-    /// Adds the lights of a placed model, and after that keeps them where the placement has them.
+    /// Adds the lights of a placed model. Each further call replaces every field of them with what the placement has.
     void SyncLights(const Placement& placement) { Call(fra_renderer_sync_lights, placement); }
 
 private:

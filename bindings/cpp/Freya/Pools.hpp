@@ -100,6 +100,13 @@ public:
         return CreateTextureFromMemory(bytes.data(), bytes.size(), colorSpace);
     }
 
+    /// Of its largest level, in texels.
+    glm::uvec2 GetTextureSize(TextureHandle texture) const {
+        glm::uvec2 size{};
+        Call(fra_engine_get_texture_size, texture, &size.x, &size.y);
+        return size;
+    }
+
     /// Also takes it out of the materials that use it.
     void DestroyTexture(TextureHandle texture) { Call(fra_engine_destroy_texture, texture); }
 };

@@ -56,10 +56,13 @@ public:
 
     /// Checks the shader against the inputs and the push constants.
     skr::Arc<PostProcess> Build() const {
+        auto desc = detail::Defaults<FraCustomStageDesc>();
+        desc.name = mName ? mName->c_str() : nullptr;
+        desc.inputs = mInputs.data();
+        desc.input_count = mInputs.size();
+        desc.push_constant_size = mPushConstantSize;
         const auto make = [&](auto create, const auto&... fragment) {
-            return skr::MakeArc<PostProcess>(detail::Make(fra_custom_stage_destroy, create,
-                                                          mName ? mName->c_str() : nullptr, fragment..., mInputs.data(),
-                                                          mInputs.size(), mPushConstantSize));
+            return skr::MakeArc<PostProcess>(detail::Make(fra_custom_stage_destroy, create, fragment..., &desc));
         };
         if (const auto* words = std::get_if<Words>(&mFragment))
             return make(fra_custom_stage_create, words->data(), words->size());

@@ -25,6 +25,8 @@ public:
     }
 
     void Remove(InstanceHandle id) { Call(fra_scene_remove, id); }
+    /// Removes all of them, or none.
+    void RemoveMany(Span<InstanceHandle> ids) { Call(fra_scene_remove_many, detail::Array(ids.data()), ids.size()); }
     void Clear() { Call(fra_scene_clear); }
 
     size_t GetCount() const { return Ask<size_t>(fra_scene_get_count); }
@@ -41,6 +43,12 @@ public:
     void SetTransforms(Span<InstanceHandle> ids, Span<glm::mat4> transforms) {
         detail::CheckLengths("SetTransforms", ids.size(), transforms.size());
         Call(fra_scene_set_transforms, detail::Array(ids.data()), detail::Array(transforms.data()), ids.size());
+    }
+
+    /// Shows or hides all of them, or none. It takes what Culler::TestBoxes writes.
+    void SetVisibilities(Span<InstanceHandle> ids, Span<bool> visibilities) {
+        detail::CheckLengths("SetVisibilities", ids.size(), visibilities.size());
+        Call(fra_scene_set_visibilities, detail::Array(ids.data()), visibilities.data(), ids.size());
     }
 
     void SetVisible(InstanceHandle id, bool visible) { Call(fra_scene_set_visible, id, visible); }

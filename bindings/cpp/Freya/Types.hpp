@@ -12,6 +12,7 @@ namespace fra {
 template <> inline constexpr auto detail::kInit<FraCamera> = fra_camera_init;
 template <> inline constexpr auto detail::kInit<FraCullerSettings> = fra_culler_settings_init;
 template <> inline constexpr auto detail::kInit<FraCullerStats> = fra_culler_stats_init;
+template <> inline constexpr auto detail::kInit<FraCustomStageDesc> = fra_custom_stage_desc_init;
 template <> inline constexpr auto detail::kInit<FraBillboard> = fra_billboard_init;
 template <> inline constexpr auto detail::kInit<FraHealthBar> = fra_health_bar_init;
 template <> inline constexpr auto detail::kInit<FraLabel> = fra_label_init;
@@ -797,13 +798,15 @@ struct detail::Mirror<HostWindowDesc> {
     }
 };
 
-/// A material's use of a texture: which one, where it lies, and how it is sampled.
+/// A material's use of a texture: which one, where it lies, and how it is sampled. `fra_material_init` fills each of a
+/// material's, so change its fields in place. Do not assign a zeroed one: with a scale of 0 it shows one flat colour.
+/// It has no size, and will not grow.
 struct TextureRef {
     /// 0 for none. Destroying the texture sets this to 0.
     TextureHandle texture = detail::Default<TextureHandle>(&FraTextureRef::texture);
     /// Added to the coordinates last.
     glm::vec2 offset = detail::Default<glm::vec2>(&FraTextureRef::offset);
-    /// Multiplies the coordinates first.
+    /// Multiplies the coordinates first. 1 by default.
     glm::vec2 scale = detail::Default<glm::vec2>(&FraTextureRef::scale);
     /// Turns the coordinates counter-clockwise about their origin, in radians.
     float rotation = detail::Default<float>(&FraTextureRef::rotation);
@@ -1103,9 +1106,9 @@ struct ModelStats {
     /// The instances that placing it adds, points and lines included.
     uint32_t instanceCount = {};
     /// The distinct materials of those instances, without the default one.
-    uint32_t materialCount = {};
+    uint32_t usedMaterialCount = {};
     /// Point, spot and directional lights.
-    uint32_t lightCount = {};
+    uint32_t punctualLightCount = {};
     /// Rectangular lights.
     uint32_t areaLightCount = {};
     /// Nodes with a camera.
@@ -1113,7 +1116,7 @@ struct ModelStats {
     /// All the clips of the file.
     uint32_t clipCount = {};
     /// The distinct skins on the scene's nodes.
-    uint32_t skinCount = {};
+    uint32_t usedSkinCount = {};
     /// Triangles drawn over all instances, degenerate ones included.
     uint64_t triangleCount = {};
 };
@@ -1123,12 +1126,12 @@ struct detail::Mirror<ModelStats> {
     using C = FraModelStats;
     static void Pair(auto& value, auto& c, auto copy) {
         copy(value.instanceCount, c.instance_count);
-        copy(value.materialCount, c.material_count);
-        copy(value.lightCount, c.light_count);
+        copy(value.usedMaterialCount, c.used_material_count);
+        copy(value.punctualLightCount, c.punctual_light_count);
         copy(value.areaLightCount, c.area_light_count);
         copy(value.cameraCount, c.camera_count);
         copy(value.clipCount, c.clip_count);
-        copy(value.skinCount, c.skin_count);
+        copy(value.usedSkinCount, c.used_skin_count);
         copy(value.triangleCount, c.triangle_count);
     }
 };

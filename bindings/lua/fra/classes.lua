@@ -72,6 +72,7 @@ local vec4_in1 = shapes.vec4:argument()
 ---@field EventKind table<string, fra.EventKind>
 ---@field Key table<string, fra.Key>
 ---@field MouseButton table<string, fra.MouseButton>
+---@field Limits table<string, fra.Limits>
 local functions = {}
 
 --- The size of one cell of text in whole pixels: about 0.6 and 1.2 times `fontSize`. Box-drawing and block characters
@@ -307,8 +308,9 @@ function LightService:GetLightCount()
     return tonumber(size_out1[0])
 end
 
---- Gives the renderer the lights of a placed model, and after that keeps them where the placement has them. One that
---- does not fit in `maxLights` is a warning, and one that the host removes stays removed.
+--- Gives the renderer the lights of a placed model. Each further call replaces every field of them with what the
+--- placement has now, so the host's changes to them are lost; one that the host removes stays removed. Those that do
+--- not fit in `maxLights` are a warning, and a later call adds them if there is room.
 ---@param placement fra.Placement
 function LightService:SyncLights(placement)
     check(C.fra_renderer_sync_lights(self._box[0], handle(placement, "placement")))
@@ -640,7 +642,8 @@ end
 ---@class fra.Placement
 local Placement = object.class()
 
---- Takes a placement's instances out of the scene, for good. It must still be destroyed.
+--- Takes a placement's instances out of the scene, for good. Each renderer drops its lights at its next frame or
+--- `SyncLights`. It must still be destroyed.
 function Placement:Remove()
     check(C.fra_placement_remove(self._box[0]))
 end
@@ -1064,6 +1067,15 @@ function TexturePool:CreateTextureFromFile(path, colorSpace)
     if colorSpace == nil then colorSpace = enums.ColorSpace.Srgb end
     check(C.fra_engine_create_texture_from_file(self._box[0], path, colorSpace, uint64_out1))
     return tonumber(uint64_out1[0])
+end
+
+--- The width and height of a texture's largest level, in texels.
+---@param texture fra.TextureHandle
+---@return integer width
+---@return integer height
+function TexturePool:GetTextureSize(texture)
+    check(C.fra_engine_get_texture_size(self._box[0], texture, uint32_out1, uint32_out2))
+    return uint32_out1[0], uint32_out2[0]
 end
 
 --- Frees a texture, and takes it out of the materials that use it.

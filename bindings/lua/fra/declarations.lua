@@ -331,6 +331,13 @@ typedef struct FraCullerStats {
     bool occlusion_skipped;
     uint8_t reserved[3];
 } FraCullerStats;
+typedef struct FraCustomStageDesc {
+    uint32_t size;
+    uint32_t push_constant_size;
+    const char *name;
+    const FraStageInput *inputs;
+    size_t input_count;
+} FraCustomStageDesc;
 typedef struct FraBillboard {
     uint32_t size;
     FraBillboardAlign align;
@@ -561,12 +568,12 @@ typedef struct FraModelInfo {
 typedef struct FraModelStats {
     uint32_t size;
     uint32_t instance_count;
-    uint32_t material_count;
-    uint32_t light_count;
+    uint32_t used_material_count;
+    uint32_t punctual_light_count;
     uint32_t area_light_count;
     uint32_t camera_count;
     uint32_t clip_count;
-    uint32_t skin_count;
+    uint32_t used_skin_count;
     uint64_t triangle_count;
 } FraModelStats;
 typedef struct FraModelMeshInfo {
@@ -794,8 +801,9 @@ FraStatus fra_culler_set_adaptive(FraCuller *culler, bool enabled, uint32_t prob
 FraStatus fra_culler_stats_init(FraCullerStats *stats, size_t size);
 FraStatus fra_culler_get_stats(const FraCuller *culler, FraCullerStats *out_stats);
 FraStatus fra_culler_get_depth_buffer(FraCuller *culler, const float **out_depths, uint32_t *out_width, uint32_t *out_height);
-FraStatus fra_custom_stage_create(const char *name, const uint32_t *words, size_t word_count, const FraStageInput *inputs, size_t input_count, uint32_t push_constant_size, FraCustomStage **out_stage);
-FraStatus fra_custom_stage_create_from_file(const char *name, const char *path, const FraStageInput *inputs, size_t input_count, uint32_t push_constant_size, FraCustomStage **out_stage);
+FraStatus fra_custom_stage_desc_init(FraCustomStageDesc *desc, size_t size);
+FraStatus fra_custom_stage_create(const uint32_t *words, size_t word_count, const FraCustomStageDesc *desc, FraCustomStage **out_stage);
+FraStatus fra_custom_stage_create_from_file(const char *path, const FraCustomStageDesc *desc, FraCustomStage **out_stage);
 void fra_custom_stage_destroy(FraCustomStage *stage);
 FraStatus fra_custom_stage_set_push_constants(FraCustomStage *stage, const void *bytes, size_t byte_count);
 FraStatus fra_custom_stage_bind_material(FraCustomStage *stage, FraMaterialId material);
@@ -852,6 +860,7 @@ FraStatus fra_renderer_add_light(FraRenderer *renderer, const FraLight *light, F
 FraStatus fra_renderer_get_light(const FraRenderer *renderer, FraLightId id, FraLight *out_light);
 FraStatus fra_renderer_update_light(FraRenderer *renderer, FraLightId id, const FraLight *light);
 FraStatus fra_renderer_set_light_position(FraRenderer *renderer, FraLightId id, const float *position);
+FraStatus fra_renderer_set_light_positions(FraRenderer *renderer, const FraLightId *ids, const float *positions, size_t count);
 FraStatus fra_renderer_remove_light(FraRenderer *renderer, FraLightId id);
 FraStatus fra_renderer_clear_lights(FraRenderer *renderer);
 FraStatus fra_renderer_get_light_count(const FraRenderer *renderer, size_t *out_count);
@@ -967,6 +976,7 @@ void fra_scene_destroy(FraScene *scene);
 FraStatus fra_scene_add(FraScene *scene, const FraInstance *instance, FraInstanceId *out_id);
 FraStatus fra_scene_add_many(FraScene *scene, const FraInstance *instances, size_t count, FraInstanceId *out_ids);
 FraStatus fra_scene_remove(FraScene *scene, FraInstanceId id);
+FraStatus fra_scene_remove_many(FraScene *scene, const FraInstanceId *ids, size_t count);
 FraStatus fra_scene_clear(FraScene *scene);
 FraStatus fra_scene_get_count(const FraScene *scene, size_t *out_count);
 FraStatus fra_scene_get_ids(const FraScene *scene, FraInstanceId *out_ids, size_t count, size_t *out_written);
@@ -976,6 +986,7 @@ FraStatus fra_scene_update(FraScene *scene, FraInstanceId id, const FraInstance 
 FraStatus fra_scene_set_transform(FraScene *scene, FraInstanceId id, const float *transform);
 FraStatus fra_scene_set_transforms(FraScene *scene, const FraInstanceId *ids, const float *transforms, size_t count);
 FraStatus fra_scene_set_visible(FraScene *scene, FraInstanceId id, bool visible);
+FraStatus fra_scene_set_visibilities(FraScene *scene, const FraInstanceId *ids, const bool *visibilities, size_t count);
 FraStatus fra_scene_set_mobility(FraScene *scene, FraInstanceId id, FraMobility mobility);
 FraStatus fra_scene_set_mesh(FraScene *scene, FraInstanceId id, FraMeshId mesh);
 FraStatus fra_scene_set_material(FraScene *scene, FraInstanceId id, FraMaterialId material);
@@ -985,6 +996,7 @@ FraStatus fra_texture_desc_init(FraTextureDesc *desc, size_t size);
 FraStatus fra_engine_create_texture(FraEngine *engine, const FraTextureDesc *desc, const void *bytes, size_t byte_count, FraTextureId *out_texture);
 FraStatus fra_engine_create_texture_from_file(FraEngine *engine, const char *path, FraColorSpace color_space, FraTextureId *out_texture);
 FraStatus fra_engine_create_texture_from_memory(FraEngine *engine, const void *bytes, size_t byte_count, FraColorSpace color_space, FraTextureId *out_texture);
+FraStatus fra_engine_get_texture_size(const FraEngine *engine, FraTextureId texture, uint32_t *out_width, uint32_t *out_height);
 FraStatus fra_engine_destroy_texture(FraEngine *engine, FraTextureId texture);
 FraStatus fra_window_desc_init(FraWindowDesc *desc, size_t size);
 FraStatus fra_window_create(const FraWindowDesc *desc, FraWindow **out_window);

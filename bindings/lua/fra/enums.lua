@@ -553,4 +553,59 @@ enums.MouseButton = {
     Forward = 4,
 }
 
+--- The largest inputs that Fra takes.
+---@enum fra.Limits
+enums.Limits = {
+    --- Instances in one scene.
+    MaxInstances = 8388608,
+    --- The highest `maxLights` of a renderer.
+    MaxLights = 16384,
+    --- Width or height of a render target, in pixels.
+    MaxTargetSize = 16384,
+    --- Width or height of a texture or an environment map, in texels.
+    MaxTextureSize = 16384,
+    --- Texels of an environment map: 16,384 by 8,192.
+    MaxEnvironmentTexels = 134217728,
+    --- Textures alive in one engine.
+    MaxTextures = 32768,
+    --- Vertices in one mesh.
+    MaxMeshVertices = 67108864,
+    --- Triangles in one mesh.
+    MaxMeshTriangles = 67108864,
+    --- Levels of detail of one mesh, the full one included.
+    MaxMeshLods = 8,
+    --- Joints of one skinned instance.
+    MaxJoints = 65536,
+    --- Morph targets of one mesh.
+    MaxMorphTargets = 1024,
+    --- Bytes of a model's file, of each file that it refers to, and of a picture's file.
+    MaxFileBytes = 4294967296,
+    --- Elements of one glTF accessor.
+    MaxAccessorCount = 201326592,
+    --- Entries of a model's list of nodes, accessors or buffer views.
+    MaxNodes = 8388608,
+    --- Entries of any other list of a model, such as its meshes or its materials.
+    MaxModelParts = 1048576,
+    --- Nodes from a root of a model to its furthest descendant.
+    MaxNodeDepth = 4096,
+    --- Bytes of joints, weights and morph targets in one mesh, at 24 for four joints and 36 for a target's vertex.
+    MaxMeshBytes = 1073741824,
+    --- Billboards, lines, rectangles, batches and bytes of text in one frame's draw list.
+    MaxDrawItems = 2097152,
+    --- Indices of the overlay's triangles in one frame, and their vertices too.
+    MaxDrawIndices = 8388608,
+    --- The size of text, in pixels.
+    MaxFontSize = 4096,
+    --- Picks of one renderer that have been requested and not yet polled.
+    MaxPicks = 4096,
+    --- Custom stages of one renderer.
+    MaxCustomStages = 64,
+    --- Inputs of one custom stage.
+    MaxStageInputs = 16,
+    --- Bytes of a custom stage's push constants.
+    MaxPushConstantBytes = 128,
+    --- Bytes of a custom stage's SPIR-V.
+    MaxShaderBytes = 4194304,
+}
+
 return enums

@@ -1,4 +1,5 @@
 -- Fragment shaders as stages of a frame.
+local ffi = require("ffi")
 local arrays = require("fra.arrays")
 local classes = require("fra.classes")
 local library = require("fra.library")
@@ -74,13 +75,17 @@ end
 ---@return fra.PostProcess
 function PostProcessBuilder:Build()
     local stage = object.new(PostProcess, "FraCustomStage", C.fra_custom_stage_destroy)
-    local inputs, input_count = inputs_in(self._inputs, "inputs")
-    local name, size = self._name, self._size
+    local desc = ffi.new("FraCustomStageDesc")
+    check(C.fra_custom_stage_desc_init(desc, ffi.sizeof(desc)))
+    desc.name, desc.push_constant_size = self._name, self._size
+    desc.inputs, desc.input_count = inputs_in(self._inputs, "inputs")
     if type(self._fragment) == "string" then
-        check(C.fra_custom_stage_create_from_file(name, self._fragment, inputs, input_count, size, stage._box))
+        check(C.fra_custom_stage_create_from_file(self._fragment, desc, stage._box))
     else
         local words, count = words_in(self._fragment, "fragment")
-        check(C.fra_custom_stage_create(name, words, count, inputs, input_count, size, stage._box))
+        check(C.fra_custom_stage_create(words, count, desc, stage._box))
     end
     return stage
 end
+-- `desc` only points at the builder's name and inputs, which compiled code may let go of before the call.
+jit.off(PostProcessBuilder.Build)

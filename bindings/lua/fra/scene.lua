@@ -9,7 +9,7 @@ local structs = require("fra.structs")
 
 local C, check = library.C, library.check
 local ids_in, matrices_in = arrays.argument("uint64_t"), arrays.argument("float", shapes.mat4)
-local floats_in = arrays.argument("float")
+local floats_in, bools_in = arrays.argument("float"), arrays.argument("bool")
 
 ---@class fra.Scene
 local Scene = classes.Scene
@@ -39,6 +39,13 @@ function Scene:AddMany(instances)
     return arrays.list(ids, count)
 end
 
+--- Removes all of them, or none.
+---@param ids fra.Array
+---@param count? integer # All by default.
+function Scene:RemoveMany(ids, count)
+    check(C.fra_scene_remove_many(self._box[0], ids_in(ids, "ids", count)))
+end
+
 ---@return fra.InstanceHandle[]
 function Scene:GetIds()
     return arrays.ids(C.fra_scene_get_ids, self._box[0], self:GetCount())
@@ -53,6 +60,17 @@ function Scene:SetTransforms(ids, transforms, count)
     local matrices, matrix_count = matrices_in(transforms, "transforms", count)
     arrays.match(id_count, matrix_count)
     check(C.fra_scene_set_transforms(self._box[0], c_ids, matrices, id_count))
+end
+
+--- Shows or hides all of them, or none.
+---@param ids fra.Array
+---@param visibilities fra.Array # Of booleans, as `Culler:TestBoxes` gives them.
+---@param count? integer # All by default.
+function Scene:SetVisibilities(ids, visibilities, count)
+    local c_ids, id_count = ids_in(ids, "ids", count)
+    local bools, bool_count = bools_in(visibilities, "visibilities", count)
+    arrays.match(id_count, bool_count)
+    check(C.fra_scene_set_visibilities(self._box[0], c_ids, bools, id_count))
 end
 
 --- Each matrix takes the mesh at rest to the instance's object space.

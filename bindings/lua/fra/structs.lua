@@ -275,11 +275,13 @@ structs.Light = Struct.new("Light", "FraLight", "fra_light_init", {
     { "castShadows", "cast_shadows", "plain" },
 })
 
---- A material's use of a texture: which one, where it lies, and how it is sampled.
+--- A material's use of a texture: which one, where it lies, and how it is sampled. `fra_material_init` fills each of a
+--- material's, so change its fields in place. Do not assign a zeroed one: with a scale of 0 it shows one flat colour.
+--- It has no size, and will not grow.
 ---@class fra.TextureRef
 ---@field texture? fra.TextureHandle # 0 for none. Destroying the texture sets this to 0.
 ---@field offset? fra.vec2|number[] # Added to the coordinates last.
----@field scale? fra.vec2|number[] # Multiplies the coordinates first.
+---@field scale? fra.vec2|number[] # Multiplies the coordinates first. 1 by default.
 ---@field rotation? number # Turns the coordinates counter-clockwise about their origin, in radians.
 ---@field uvSet? integer # Which of the mesh's two sets of coordinates to use: 0 or 1.
 ---@field wrapU? fra.Wrap # Across the texture.
@@ -472,22 +474,22 @@ structs.ModelInfo = Struct.new("ModelInfo", "FraModelInfo", "fra_model_info_init
 --- What a model's scene holds, at rest.
 ---@class fra.ModelStats
 ---@field instanceCount integer # The instances that placing it adds, points and lines included.
----@field materialCount integer # The distinct materials of those instances, without the default one.
----@field lightCount integer # Point, spot and directional lights.
+---@field usedMaterialCount integer # The distinct materials of those instances, without the default one.
+---@field punctualLightCount integer # Point, spot and directional lights.
 ---@field areaLightCount integer # Rectangular lights.
 ---@field cameraCount integer # Nodes with a camera.
 ---@field clipCount integer # All the clips of the file.
----@field skinCount integer # The distinct skins on the scene's nodes.
+---@field usedSkinCount integer # The distinct skins on the scene's nodes.
 ---@field triangleCount integer # Triangles drawn over all instances, degenerate ones included.
 
 structs.ModelStats = Struct.new("ModelStats", "FraModelStats", "fra_model_stats_init", {
     { "instanceCount", "instance_count", "plain" },
-    { "materialCount", "material_count", "plain" },
-    { "lightCount", "light_count", "plain" },
+    { "usedMaterialCount", "used_material_count", "plain" },
+    { "punctualLightCount", "punctual_light_count", "plain" },
     { "areaLightCount", "area_light_count", "plain" },
     { "cameraCount", "camera_count", "plain" },
     { "clipCount", "clip_count", "plain" },
-    { "skinCount", "skin_count", "plain" },
+    { "usedSkinCount", "used_skin_count", "plain" },
     { "triangleCount", "triangle_count", "number" },
 })
 

@@ -38,6 +38,14 @@ pub(in crate::ffi) unsafe fn slice<'a, T>(name: &str, pointer: *const T, count: 
     Ok(unsafe { std::slice::from_raw_parts(pointer, count) })
 }
 
+/// An array of bools, each of which is checked. It may be null when `count` is 0.
+pub(in crate::ffi) unsafe fn bools<'a>(name: &str, pointer: *const bool, count: usize) -> Result<&'a [bool]> {
+    // SAFETY: the caller's promise.
+    let bytes = unsafe { slice(name, pointer.cast::<u8>(), count) }?;
+    bytemuck::checked::try_cast_slice(bytes)
+        .map_err(|_| error!(InvalidArgument, "{name} has an entry that is neither true nor false"))
+}
+
 /// An array to be written. It may be null when `count` is 0.
 #[inline]
 pub(in crate::ffi) unsafe fn out_slice<'a, T>(

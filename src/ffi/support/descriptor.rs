@@ -8,6 +8,8 @@ use super::arguments::{check_count, check_pointer, is_valid};
 use super::guard::guard;
 use crate::error::{Result, Status, ensure, error};
 
+/// No descriptor is smaller, so `sizeof` a pointer is noticed.
+const MIN_SIZE: usize = 12;
 /// No descriptor will grow past this, so a larger size is a struct that was never initialized.
 const MAX_SIZE: usize = 4096;
 
@@ -15,12 +17,15 @@ const MAX_SIZE: usize = 4096;
 pub(in crate::ffi) trait Descriptor: Default + Copy + ReprC {
     /// The name of the first enum or bool field that holds an invalid value.
     unsafe fn invalid_field(this: *const Self) -> Option<&'static str>;
+
+    /// The name of the first reserved field that is not zero.
+    fn reserved_in_use(&self) -> Option<&'static str>;
 }
 
 /// Implements [`Descriptor`]. Listing a struct's enums and bools lets errors name them; one that is
-/// left out is still checked.
+/// left out is still checked. The reserved fields of an input follow a semicolon.
 macro_rules! descriptor {
-    ($name:ty $(: $($field:ident),+ $(,)?)?) => {
+    ($name:ty $(: $($field:ident),+ $(,)?)? $(; $($($reserved:ident).+),+ $(,)?)?) => {
         const _: () = assert!(std::mem::offset_of!($name, size) == 0);
 
         impl $crate::ffi::support::Descriptor for $name {
@@ -33,22 +38,32 @@ macro_rules! descriptor {
                 )+)?
                 None
             }
+
+            #[inline]
+            fn reserved_in_use(&self) -> Option<&'static str> {
+                $($(
+                    if bytemuck::bytes_of(&self.$($reserved).+).iter().fold(0, |all, byte| all | byte) != 0 {
+                        return Some(stringify!($($reserved).+));
+                    }
+                )+)?
+                None
+            }
         }
     };
 }
 
 pub(in crate::ffi) use descriptor;
 
-fn check_size(name: &str, size: usize) -> Result<usize> {
-    let plausible = (8..=MAX_SIZE).contains(&size) && size.is_multiple_of(4);
-    ensure!(plausible, InvalidArgument, "the size of {name} is {size}: fill the struct with its init function first");
+fn check_size(name: &str, size: usize, advice: &str) -> Result<usize> {
+    let plausible = (MIN_SIZE..=MAX_SIZE).contains(&size) && size.is_multiple_of(4);
+    ensure!(plausible, InvalidArgument, "the size of {name} is {size}: {advice}");
     Ok(size)
 }
 
 unsafe fn size_of_caller<T: Descriptor>(name: &str, pointer: *const T) -> Result<usize> {
     check_pointer(name, pointer.cast::<u32>())?;
     // SAFETY: every descriptor starts with its size.
-    check_size(name, unsafe { pointer.cast::<u32>().read() } as usize)
+    check_size(name, unsafe { pointer.cast::<u32>().read() } as usize, "fill the struct with its init function first")
 }
 
 /// Lays the caller's bytes over the defaults, so that an older, shorter struct works.
@@ -64,6 +79,9 @@ pub(in crate::ffi) unsafe fn read<T: Descriptor>(name: &str, pointer: *const T) 
         if !is_valid(value.as_ptr()) {
             let field = T::invalid_field(value.as_ptr()).unwrap_or("an enum or a bool");
             return Err(error!(InvalidArgument, "{name}: {field} has a value that its type lacks"));
+        }
+        if let Some(field) = value.assume_init_ref().reserved_in_use() {
+            return Err(error!(Unsupported, "{name}: {field} is not zero, and this version of Fra has no field there"));
         }
         Ok(value.assume_init())
     }
@@ -129,7 +147,8 @@ pub(in crate::ffi) unsafe fn out_struct<T: Descriptor>(name: &str, pointer: *mut
 pub(in crate::ffi) unsafe fn init<T: Descriptor>(call: &str, pointer: *mut T, size: usize) -> Status {
     guard(call, || {
         check_pointer("the struct", pointer.cast::<u32>())?;
-        OutStruct { pointer, size: check_size("the struct", size)? }.write(T::default());
+        let size = check_size("the struct", size, "give `sizeof` the struct itself, and not a pointer to it")?;
+        OutStruct { pointer, size }.write(T::default());
         Ok(())
     })
 }

@@ -46,7 +46,10 @@ fn is_accepted(function: &Function, case: &Case) -> bool {
 
 /// What is wrong with a call's outcome.
 fn complaint(function: &Function, case: &Case, status: u32, wrote: bool, message: &str) -> Option<&'static str> {
-    let refusals = [Status::InvalidArgument, Status::InvalidId, Status::Limit].map(|it| it as u32);
+    let refusals: &[Status] = match case.subject.ends_with("reserved") {
+        true => &[Status::Unsupported],
+        false => &[Status::InvalidArgument, Status::InvalidId, Status::Limit],
+    };
     let cause = message.strip_prefix(&format!("{}: ", function.name));
     let mut clues =
         case.subject.split(['.', '_']).chain(["NaN", "inf", "65535", "4294967295", " id ", "at most", "the struct"]);
@@ -58,7 +61,7 @@ fn complaint(function: &Function, case: &Case, status: u32, wrote: bool, message
         _ if case.subject.is_empty() => Some("was refused. Give it better ones in tests/native/faults/samples.h"),
         _ if wrote => Some("wrote to its arguments"),
         _ if status == Status::InvalidData as u32 && !case.must_fail => None,
-        _ if !refusals.contains(&status) => Some("gave the wrong status"),
+        _ if !refusals.iter().any(|it| *it as u32 == status) => Some("gave the wrong status"),
         _ if cause.is_none() => Some("gave another call's message"),
         _ if case.must_fail && !clues.any(|clue| cause.unwrap().contains(clue)) => {
             Some("named neither it nor its value")

@@ -35,6 +35,9 @@ impl<'a> Calls<'a> {
         let mut calls = Self { header, function, cases: Vec::new(), setup: String::new(), cleanup: String::new() };
         calls.case("", "good arguments", false, String::new());
         function.parameters.iter().for_each(|parameter| calls.parameter(parameter));
+        if function.name.ends_with("_init") {
+            calls.case("size", "a pointer's", true, "_size = sizeof(void *)".to_owned());
+        }
         calls
     }
 
@@ -123,7 +126,7 @@ impl<'a> Calls<'a> {
                 }
             }
             let size = format!("{place}[{}].size", copies - 1);
-            for (fault, value) in [("0", "0"), ("odd", "13"), ("too large", "UINT32_MAX")] {
+            for (fault, value) in [("0", "0"), ("odd", "13"), ("a pointer's", "8"), ("too large", "UINT32_MAX")] {
                 self.case(&format!("{name}.size"), fault, true, format!("{size} = {value}"));
             }
         }
@@ -136,7 +139,10 @@ impl<'a> Calls<'a> {
         for Variable { name, base, stars, length, .. } in fields {
             let (subject, place) = (format!("{subject}.{name}"), format!("{place}.{name}"));
             match (self.header.types.get(base), stars, base.as_str()) {
-                _ if name == "size" || name == "reserved" => {}
+                _ if name == "size" => {}
+                _ if name == "reserved" => {
+                    self.case(&subject, "not zero", true, format!("((uint8_t *)&{place})[sizeof {place} - 1] = 1"));
+                }
                 (Some(Type::Struct(inner)), 0, _) => self.fields(&subject, &place, inner),
                 (_, 0, _) => {
                     let last = length.map_or(String::new(), |length| format!("[{}]", length - 1));
@@ -145,9 +151,13 @@ impl<'a> Calls<'a> {
                 (_, _, "char") => self.case(&subject, "not UTF-8", true, format!("{place} = \"\\xff\"")),
                 (_, _, base) => {
                     self.case(&subject, "null", false, format!("{place} = NULL"));
-                    if let Some((fault, value)) = [("float", ("NaN", "NAN")), ("uint32_t", ("too large", "-1"))]
-                        .into_iter()
-                        .find_map(|(wanted, spoiled)| (base == wanted).then_some(spoiled))
+                    if let Some((fault, value)) = [
+                        ("float", ("NaN", "NAN")),
+                        ("uint32_t", ("too large", "-1")),
+                        ("FraStageInput", ("too large", "9999")),
+                    ]
+                    .into_iter()
+                    .find_map(|(wanted, spoiled)| (base == wanted).then_some(spoiled))
                     {
                         self.case(&subject, fault, true, format!("if ({place}) *({base} *){place} = {value}"));
                     }

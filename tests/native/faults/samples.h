@@ -35,11 +35,10 @@
 #define GOOD_indices 0, 1, 2
 #define GOOD_index_count 3
 #define GOOD_batch_count 1
-#define GOOD_input_count 1
-#define GOOD_push_constant_size 32
 #define GOOD_color 1, 0.5f, 0, 1
 #define GOOD_weights 0.5f
 #define GOOD_position 0, 0, 3
+#define GOOD_positions GOOD_position
 #define GOOD_camera_position 0, 0, 3
 #define GOOD_eye 0, 0, 3
 #define GOOD_target 0, 0, 0
@@ -73,6 +72,7 @@
 #define GOOD_fra_renderer_read_radiance__count SIZE * SIZE * 4
 
 #define ADJUST_FraInstance(it) (it)->mesh = w->mesh
+#define ADJUST_FraCustomStageDesc(it) (it)->push_constant_size = 32, (it)->inputs = ARRAY(FraStageInput, 0)
 #define ADJUST_FraTextureDesc(it) (it)->width = (it)->height = 1
 #define ADJUST_FraTriangleBatch(it) (it)->index_count = 3
 #define ADJUST_FraRenderSettings(it) *(it) = plain_settings()

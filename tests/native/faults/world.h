@@ -108,10 +108,12 @@ static inline FraStatus remove_items(World *w) {
 /* Fills a world that has only its engine. */
 static inline FraStatus fill_world(World *w) {
     static const float identity[] = {IDENTITY}, origin[] = {0, 0, 0};
-    static const FraStageInput input = FRA_STAGE_INPUT_SCENE_COLOR;
     FraRenderSettings settings = plain_settings();
     FraLoadDesc load;
     FraCamera camera;
+    FraCustomStageDesc stage;
+    OK(fra_custom_stage_desc_init(&stage, sizeof stage));
+    stage.push_constant_size = 32;
     OK(fra_load_desc_init(&load, sizeof load));
     load.threads = 1;
     OK(fra_camera_init(&camera, sizeof camera));
@@ -122,7 +124,7 @@ static inline FraStatus fill_world(World *w) {
     STEP(fra_placement_play(w->placement, 0, true));
     STEP(fra_model_get_camera(w->model, 0, &camera));
     STEP(fra_renderer_set_camera(w->renderer, &camera));
-    STEP(fra_custom_stage_create_from_file(NULL, "stage.spv", &input, 1, 32, &w->stage));
+    STEP(fra_custom_stage_create_from_file("stage.spv", &stage, &w->stage));
     STEP(fra_culler_create(&w->culler));
     STEP(fra_culler_begin_frame(w->culler, identity, origin, NULL));
     return add_items(w);
