@@ -50,6 +50,34 @@ do
 end
 assert(held() < lights.most and lights:AddLight({}))
 
+-- A model lives as long as a pointer into it, and from the first id that it gives until Unload or Destroy.
+local models = setmetatable({}, { __mode = "v" })
+local function ask(name, method, ...)
+    local model = fra.Model.Load(model_path)
+    models[name] = model
+    return (model[method](model, ...))
+end
+local pointers = { ask("positions", "GetPrimitiveInfo", 0, 0).positions, ask("copies", "GetNodeInfo", 0).copies }
+local mesh, material = ask("mesh", "GetPrimitiveIds", engine, 0, 0), ask("material", "GetMaterialId", engine, 0)
+held()
+assert(models.positions and models.copies and pointers[1][0] == -1 and pointers[2][0] == 1)
+assert(engine:GetMeshPool():GetMeshBounds(mesh).x == -1 and engine:GetMaterialPool():Get(material).baseColor.x == 0.5)
+pointers[1], pointers[2] = nil, nil
+models.mesh:Unload(engine)
+models.material:Destroy()
+held()
+assert(next(models) == nil)
+
+-- A renderer that outlives its engine's object keeps those models too.
+do
+    local other = fra.Engine.new()
+    lights.last = fra.Renderer.new(other, 8, 8)
+    ask("drawn", "GetPrimitiveIds", other, 0, 0)
+    other:Destroy()
+end
+held()
+assert(models.drawn)
+
 -- A finalizer of the user's may run after the object's own.
 local late
 do

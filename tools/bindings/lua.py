@@ -22,6 +22,14 @@ SHAPES = {2: "vec2", 3: "vec3", 4: "vec4", 6: "AABB", 16: "mat4"}
 DEFAULTS = {("fra_placement_play", "looping"): "true", ("fra_culler_set_adaptive", "probe_interval"): "20"}
 DEFAULTS |= {("fra_engine_create_texture_from_file", "color_space"): "enums.ColorSpace.Srgb"}
 DEFAULTS |= {("fra_engine_create_material", "material"): "{}"}
+# These lay their table over what the getter gives, so a field that it lacks stays as it is.
+GETTERS = {
+    "fra_culler_set_settings": "fra_culler_get_settings",
+    "fra_engine_update_material": "fra_engine_get_material",
+    "fra_renderer_set_settings": "fra_renderer_get_settings",
+    "fra_renderer_update_light": "fra_renderer_get_light",
+    "fra_scene_update": "fra_scene_get",
+}
 # These go to C as arrays, or are filled by hand.
 NOT_TABLES = {"FraOverlayVertex", "FraMorphTargetDesc", "FraMeshLodDesc", "FraCustomStageDesc"}
 
@@ -63,7 +71,9 @@ def field_kind(header: Header, variable: Variable) -> str:
         return f"shapes.{SHAPES[variable.length]}"
     if variable.type in header.structs:
         return f"structs.{type_name(variable.type)}"
-    return '"number"' if variable.type in header.ids or variable.type == "uint64_t" else '"plain"'
+    if variable.type.endswith("*") or variable.type in header.callbacks:
+        return '"pointer"'
+    return '"boolean"' if variable.type == "bool" else '"number"'
 
 
 def enums(header: Header) -> list[str]:
@@ -139,6 +149,10 @@ class Method:
             self.before.append(f"if {name} == nil then {name} = {DEFAULTS[self.function.name, parameter.name]} end")
         if parameter.base in self.header.objects:
             argument = f'handle({name}, "{name}")'
+        elif parameter.base in self.header.structs and self.function.name in GETTERS:
+            argument, struct = f"c_{name}", f"structs.{type_name(parameter.base)}"
+            get = f"C.{GETTERS[self.function.name]}({', '.join([*self.arguments, argument])})"
+            self.before += [f"local {argument} = {struct}:blank()", f"check({get})", f"{struct}:write({argument}, {name})"]
         elif parameter.base in self.header.structs and parameter.type.startswith("const "):
             nullable = f"`{parameter.name}` may be null" in self.function.doc
             optional |= nullable
@@ -160,7 +174,8 @@ class Method:
         if value.type in self.header.structs:
             argument, struct = "result", f"structs.{type_name(value.type)}"
             self.before.append(f"local result = {struct}:blank()")
-            result = f"{struct}:from_c(result)"
+            lends = any(field_kind(self.header, it) == '"pointer"' for it in self.header.structs[value.type].public_fields)
+            result = f"{struct}:borrow(result, self)" if lends else f"{struct}:from_c(result)"
         elif value.type == "float" and parameter.name.removeprefix("out_") in FLOAT_COUNTS:
             floats = self.float_count(parameter)
             argument = self.take("floats_out", 'ffi.new("float[16]")')
@@ -191,6 +206,9 @@ class Method:
         body += [f"return {', '.join(self.results)}"] if self.results else []
         start = f"function {f'{owner}:' if owner else 'functions.'}{name}({', '.join(self.parameters)})"
         doc = self.function.doc.replace("or -1", "or nil")
+        if self.function.name in GETTERS:
+            doc = re.sub("^Replaces( every field of)?", "Changes", doc.replace("every setting", "the settings"))
+            doc += " A field that the table lacks stays as it is."
         return [*comment("--- ", doc), *self.annotations, start, *(f"    {line}" for line in body), "end", ""]
 
 

@@ -23,7 +23,6 @@ local text_out1 = ffi.new("const char *[1]")
 local uint32_out1 = ffi.new("uint32_t[1]")
 local uint32_out2 = ffi.new("uint32_t[1]")
 local uint64_out1 = ffi.new("uint64_t[1]")
-local uint64_out2 = ffi.new("uint64_t[1]")
 local vec3_in1 = shapes.vec3:argument()
 local vec3_in2 = shapes.vec3:argument()
 local vec4_in1 = shapes.vec4:argument()
@@ -187,10 +186,14 @@ function Culler:GetSettings()
     return structs.CullerSettings:from_c(result)
 end
 
---- Replaces every setting. The depth conventions apply from the next frame, and the rest at once.
+--- Changes the settings. The depth conventions apply from the next frame, and the rest at once. A field that the table
+--- lacks stays as it is.
 ---@param settings fra.CullerSettings
 function Culler:SetSettings(settings)
-    check(C.fra_culler_set_settings(self._box[0], structs.CullerSettings:to_c(settings)))
+    local c_settings = structs.CullerSettings:blank()
+    check(C.fra_culler_get_settings(self._box[0], c_settings))
+    structs.CullerSettings:write(c_settings, settings)
+    check(C.fra_culler_set_settings(self._box[0], c_settings))
 end
 
 --- Switches the frustum test of queries on or off.
@@ -275,11 +278,14 @@ end
 ---@class fra.LightService
 local LightService = object.class()
 
---- Replaces every field of a light.
+--- Changes a light. A field that the table lacks stays as it is.
 ---@param id fra.LightHandle
 ---@param light fra.Light
 function LightService:UpdateLight(id, light)
-    check(C.fra_renderer_update_light(self._box[0], id, structs.Light:to_c(light)))
+    local c_light = structs.Light:blank()
+    check(C.fra_renderer_get_light(self._box[0], id, c_light))
+    structs.Light:write(c_light, light)
+    check(C.fra_renderer_update_light(self._box[0], id, c_light))
 end
 
 --- Moves a light. `position` is 3 floats.
@@ -337,11 +343,14 @@ function MaterialPool:Get(id)
     return structs.MaterialCreateInfo:from_c(result)
 end
 
---- Replaces every field of a material, for all of its instances.
+--- Changes a material, for all of its instances. A field that the table lacks stays as it is.
 ---@param id fra.MaterialHandle
 ---@param material fra.MaterialCreateInfo
 function MaterialPool:Update(id, material)
-    check(C.fra_engine_update_material(self._box[0], id, structs.MaterialCreateInfo:to_c(material)))
+    local c_material = structs.MaterialCreateInfo:blank()
+    check(C.fra_engine_get_material(self._box[0], id, c_material))
+    structs.MaterialCreateInfo:write(c_material, material)
+    check(C.fra_engine_update_material(self._box[0], id, c_material))
 end
 
 --- Frees a material. Its instances get the default one.
@@ -377,33 +386,6 @@ local Model = object.class()
 function Model:GetUploadProgress()
     check(C.fra_model_get_upload_progress(self._box[0], float_out1))
     return float_out1[0]
-end
-
---- Lets go of what the model has in an engine, and of the engine. Instances that were placed keep what they need.
----@param engine fra.Engine
-function Model:Unload(engine)
-    check(C.fra_model_unload(self._box[0], handle(engine, "engine")))
-end
-
---- The ids that a primitive of a mesh is drawn with. The mesh id is 0 for a primitive with nothing to draw. The model
---- is uploaded first, if it has not been, and owns both.
----@param engine fra.Engine
----@param mesh integer
----@param primitive integer
----@return fra.MeshHandle mesh
----@return fra.MaterialHandle material
-function Model:GetPrimitiveIds(engine, mesh, primitive)
-    check(C.fra_model_get_primitive_ids(self._box[0], handle(engine, "engine"), mesh, primitive, uint64_out1, uint64_out2))
-    return tonumber(uint64_out1[0]), tonumber(uint64_out2[0])
-end
-
---- The id of a material of the file. The model is uploaded first, if it has not been, and owns it.
----@param engine fra.Engine
----@param material integer
----@return fra.MaterialHandle material
-function Model:GetMaterialId(engine, material)
-    check(C.fra_model_get_material_id(self._box[0], handle(engine, "engine"), material, uint64_out1))
-    return tonumber(uint64_out1[0])
 end
 
 --- Describes a model.
@@ -471,7 +453,7 @@ end
 function Model:GetPrimitiveInfo(mesh, primitive)
     local result = structs.PrimitiveInfo:blank()
     check(C.fra_model_get_primitive_info(self._box[0], mesh, primitive, result))
-    return structs.PrimitiveInfo:from_c(result)
+    return structs.PrimitiveInfo:borrow(result, self)
 end
 
 --- The name of a material of the file, which is empty if it has none.
@@ -507,7 +489,7 @@ end
 function Model:GetNodeInfo(node)
     local result = structs.NodeInfo:blank()
     check(C.fra_model_get_node_info(self._box[0], node, result))
-    return structs.NodeInfo:from_c(result)
+    return structs.NodeInfo:borrow(result, self)
 end
 
 --- The first node with this name, preferring those of the scene, or nil.
@@ -797,14 +779,6 @@ local PostProcessBuilder = object.class()
 ---@class fra.Renderer
 local Renderer = object.class()
 
---- Copies the camera out.
----@return fra.Camera camera
-function Renderer:GetCamera()
-    local result = structs.Camera:blank()
-    check(C.fra_renderer_get_camera(self._box[0], result))
-    return structs.Camera:from_c(result)
-end
-
 --- World to clip space, with Y up and depth from 0 at the near plane to 1, as the culler takes it: 16 floats.
 ---@return fra.mat4 matrix
 function Renderer:GetViewProjection()
@@ -877,10 +851,13 @@ function Renderer:GetSettings()
     return structs.RenderSettings:from_c(result)
 end
 
---- Replaces the settings, from the next `EndScene` on.
+--- Changes the settings, from the next `EndScene` on. A field that the table lacks stays as it is.
 ---@param settings fra.RenderSettings
 function Renderer:SetSettings(settings)
-    check(C.fra_renderer_set_settings(self._box[0], structs.RenderSettings:to_c(settings)))
+    local c_settings = structs.RenderSettings:blank()
+    check(C.fra_renderer_get_settings(self._box[0], c_settings))
+    structs.RenderSettings:write(c_settings, settings)
+    check(C.fra_renderer_set_settings(self._box[0], c_settings))
 end
 
 --- Switches between the rasterizer and the ray tracer. On a device without ray tracing, asking for it is
@@ -1013,11 +990,14 @@ function Scene:Get(id)
     return structs.SceneInstance:from_c(result)
 end
 
---- Replaces every field of an instance.
+--- Changes an instance. A field that the table lacks stays as it is.
 ---@param id fra.InstanceHandle
 ---@param instance fra.SceneInstance
 function Scene:Update(id, instance)
-    check(C.fra_scene_update(self._box[0], id, structs.SceneInstance:to_c(instance)))
+    local c_instance = structs.SceneInstance:blank()
+    check(C.fra_scene_get(self._box[0], id, c_instance))
+    structs.SceneInstance:write(c_instance, instance)
+    check(C.fra_scene_update(self._box[0], id, c_instance))
 end
 
 --- Moves one instance. `transform` is 16 floats.

@@ -91,11 +91,17 @@ end
 
 --- Prepares triangles once, to be submitted in any frame with a transform.
 ---@param vertices fra.Array
+---@param vertexCount integer
 ---@param indices fra.Array
+---@param indexCount integer
 ---@return fra.OccluderHandle
-function Culler:AddMesh(vertices, indices)
-    local c_vertices, vertex_count = vertices_in(vertices, "vertices")
-    local id, c_indices, index_count = ffi.new("FraOccluderId[1]"), indices_in(indices, "indices")
+---@overload fun(self: fra.Culler, vertices: fra.Array, indices: fra.Array): fra.OccluderHandle
+function Culler:AddMesh(vertices, vertexCount, indices, indexCount)
+    if indices == nil then
+        vertexCount, indices = nil, vertexCount
+    end
+    local c_vertices, vertex_count = vertices_in(vertices, "vertices", vertexCount)
+    local id, c_indices, index_count = ffi.new("FraOccluderId[1]"), indices_in(indices, "indices", indexCount)
     check(C.fra_culler_add_mesh(self._box[0], c_vertices, vertex_count, c_indices, index_count, id))
     return tonumber(id[0])
 end

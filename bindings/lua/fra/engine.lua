@@ -19,11 +19,14 @@ local Engine = classes.Engine
 function Engine.new(desc)
     local self = object.new(Engine, "FraEngine", C.fra_engine_destroy)
     check(C.fra_engine_create(structs.EngineDesc:to_c(desc or {}), self._box))
+    -- The models whose ids have been asked for, as keys. Their meshes would go if they were collected.
+    self._models = {}
     return self
 end
 
 --- Lets go of the engine. Its renderers go on working, and its pools do not.
 function Engine:Destroy()
+    self._models = nil
     object.destroy(self)
 end
 
@@ -149,12 +152,17 @@ function TexturePool:CreateTexture(desc, texels, byteCount)
     return tonumber(texture[0])
 end
 
---- Adds a texture from the bytes of a PNG, JPEG, WebP or KTX2 file.
+--- Adds a texture from the bytes of a PNG, JPEG, WebP or KTX2 file. C data is followed by its count, or by nil.
 ---@param file string|ffi.cdata*
+---@param byteCount? integer
 ---@param colorSpace? fra.ColorSpace # Srgb by default.
 ---@return fra.TextureHandle
-function TexturePool:CreateTextureFromMemory(file, colorSpace)
-    local texture, bytes, count = ffi.new("FraTextureId[1]"), arrays.bytes(file, "file")
+---@overload fun(self: fra.TexturePool, file: string, colorSpace?: fra.ColorSpace): fra.TextureHandle
+function TexturePool:CreateTextureFromMemory(file, byteCount, colorSpace)
+    if type(file) == "string" and colorSpace == nil then
+        byteCount, colorSpace = nil, byteCount
+    end
+    local texture, bytes, count = ffi.new("FraTextureId[1]"), arrays.bytes(file, "file", byteCount)
     colorSpace = colorSpace or enums.ColorSpace.Srgb
     check(C.fra_engine_create_texture_from_memory(self._box[0], bytes, count, colorSpace, texture))
     return tonumber(texture[0])

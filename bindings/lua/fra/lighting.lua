@@ -12,8 +12,8 @@ local Light, LightType, functions = structs.Light, enums.LightType, classes.func
 local ids_in, positions_in = arrays.argument("uint64_t"), arrays.argument("float", shapes.vec3)
 
 -- An area light's outerCutoff is half of its width.
-function Light.after_write(c)
-    if c.kind == LightType.Area then
+function Light.after_write(c, light)
+    if c.kind == LightType.Area and light.outerCutoff then
         c.half_width, c.outer_cutoff = c.outer_cutoff, Light.defaults.outer_cutoff
     end
 end
@@ -22,6 +22,18 @@ function Light.after_read(c, light)
     if c.kind == LightType.Area then
         light.outerCutoff = c.half_width
     end
+end
+
+local new_light = Light.class.new
+
+---@param fields? table
+---@return fra.Light
+function Light.class.new(fields)
+    local light = new_light(fields)
+    if fields and fields.type == LightType.Area and not fields.outerCutoff then
+        light.outerCutoff = Light.defaults.half_width
+    end
+    return light
 end
 
 --- With every field, and its vectors as fra.vec3.

@@ -48,22 +48,30 @@ function mat4.translation(x, y, z)
     return (Matrix(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1))
 end
 
---- One number scales every axis.
----@param x number
+--- By three numbers, or by a vector. One number scales every axis.
+---@param x number|fra.vec3|number[]
 ---@param y? number
 ---@param z? number
 ---@return fra.mat4
 function mat4.scaling(x, y, z)
+    if type(x) ~= "number" then
+        local by = vec3(x)
+        x, y, z = by.x, by.y, by.z
+    end
     return (Matrix(x, 0, 0, 0, 0, y or x, 0, 0, 0, 0, z or x, 0, 0, 0, 0, 1))
 end
 
---- Counter-clockwise about an axis, in radians.
+--- Counter-clockwise about an axis, which is three numbers or a vector. The angle is in radians.
 ---@param angle number
----@param x number
----@param y number
----@param z number
+---@param x number|fra.vec3|number[]
+---@param y? number
+---@param z? number
 ---@return fra.mat4
 function mat4.rotation(angle, x, y, z)
+    if y == nil then
+        local axis = vec3(x)
+        x, y, z = axis.x, axis.y, axis.z
+    end
     local length, c, s = math.sqrt(x * x + y * y + z * z), math.cos(angle), math.sin(angle)
     local t = 1 - c
     x, y, z = x / length, y / length, z / length

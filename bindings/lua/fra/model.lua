@@ -26,6 +26,11 @@ local function with_callbacks(desc, call)
         end)
         return made[#made]
     end
+    for _, key in ipairs({ "progress", "readFile" }) do
+        if desc[key] ~= nil and type(desc[key]) ~= "function" then
+            library.fail(("LoadDesc.%s is %s, and must be a function"):format(key, type(desc[key])))
+        end
+    end
     fields.progress = desc.progress and callback("FraProgressCallback", function(_, share) desc.progress(share) end)
     fields.readFile = desc.readFile and callback("FraReadFileCallback", function(_, path, out_bytes, out_count)
         -- Kept, since Fra copies it after this returns.
@@ -39,8 +44,10 @@ local function with_callbacks(desc, call)
     for _, each in ipairs(made) do
         each:free()
     end
-    if failures[1] or not finished then
-        error(failures[1] and failures[1][1] or result, 0)
+    if failures[1] then
+        error(failures[1][1], 0)
+    elseif not finished then
+        library.fail(result)
     end
     check(result)
 end
@@ -60,17 +67,66 @@ end
 
 ---@param name string # Stands for the file in messages.
 ---@param file string|ffi.cdata*
+---@param byteCount integer
 ---@param desc? fra.LoadDesc
 ---@return fra.Model
-function Model.LoadFromMemory(name, file, desc)
-    local self, bytes, count = object.new(Model, "FraModel", C.fra_model_destroy), arrays.bytes(file, "file")
+---@overload fun(name: string, file: string|ffi.cdata*, desc?: fra.LoadDesc): fra.Model
+function Model.LoadFromMemory(name, file, byteCount, desc)
+    if type(byteCount) == "table" then
+        byteCount, desc = nil, byteCount
+    end
+    local self = object.new(Model, "FraModel", C.fra_model_destroy)
+    local bytes, count = arrays.bytes(file, "file", byteCount)
     with_callbacks(desc or {}, function(c) return (C.fra_model_load_from_memory(name, bytes, count, c, self._box)) end)
     return self
 end
 
 --- Its placements, and the instances that were placed, keep what they need.
 function Model:Destroy()
+    for models in pairs(self._anchors or {}) do
+        models[self] = nil
+    end
     object.destroy(self)
+end
+
+--- Keeps a model from the collector, which cannot see that its ids are in use.
+---@param model fra.Model
+---@param engine fra.Engine
+local function anchor(model, engine)
+    model._anchors = model._anchors or setmetatable({}, { __mode = "k" })
+    model._anchors[engine._models], engine._models[model] = true, true
+end
+
+--- The ids of a primitive's mesh and material. The model is uploaded first, if it has not been, and owns both. It
+--- lives until `Destroy` or `Unload`, or as long as the engine and its renderers.
+---@param engine fra.Engine
+---@param mesh integer
+---@param primitive integer
+---@return fra.MeshHandle mesh
+---@return fra.MaterialHandle material
+function Model:GetPrimitiveIds(engine, mesh, primitive)
+    local ids = ffi.new("uint64_t[2]")
+    check(C.fra_model_get_primitive_ids(self._box[0], object.handle(engine, "engine"), mesh, primitive, ids, ids + 1))
+    anchor(self, engine)
+    return tonumber(ids[0]), tonumber(ids[1])
+end
+
+--- The id of a material of the file, on the terms of `GetPrimitiveIds`.
+---@param engine fra.Engine
+---@param material integer
+---@return fra.MaterialHandle material
+function Model:GetMaterialId(engine, material)
+    local id = ffi.new("uint64_t[1]")
+    check(C.fra_model_get_material_id(self._box[0], object.handle(engine, "engine"), material, id))
+    anchor(self, engine)
+    return tonumber(id[0])
+end
+
+--- Lets go of what it has in an engine. Instances that were placed keep what they need.
+---@param engine fra.Engine
+function Model:Unload(engine)
+    check(C.fra_model_unload(self._box[0], object.handle(engine, "engine")))
+    engine._models[self] = nil
 end
 
 --- Makes its meshes, textures and materials, unless the engine has them.
@@ -88,7 +144,7 @@ for _, caller in ipairs({ Model.Load, Model.LoadFromMemory, Model.Upload }) do
 end
 
 --- Adds its instances to a scene, and uploads it first if need be. A model from `CreateModelFromFile` knows its
---- engine, which may then be left out.
+--- engine, which may then be left out. Its lights shine only after `LightService:SyncLights`.
 ---@param engine fra.Engine
 ---@param scene fra.Scene
 ---@param transform? fra.mat4|number[]
@@ -124,7 +180,7 @@ end
 ---@class fra.Placement
 local Placement = classes.Placement
 
---- Its instances stay in the scene as they are.
+--- Unless it was removed, its instances and lights stay as they are.
 function Placement:Destroy()
     object.destroy(self)
 end

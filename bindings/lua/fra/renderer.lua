@@ -2,6 +2,7 @@
 local ffi = require("ffi")
 local arrays = require("fra.arrays")
 local classes = require("fra.classes")
+local enums = require("fra.enums")
 local library = require("fra.library")
 local object = require("fra.object")
 local shapes = require("fra.shapes")
@@ -11,13 +12,26 @@ local C, check = library.C, library.check
 local Settings, functions = structs.RenderSettings, classes.functions
 local ids_in, color_in = arrays.argument("uint64_t"), shapes.vec4:argument()
 
---- Sets the shadows' resolution, cascades, budgets and taps in `settings` from a preset.
+--- The fields that the presets decide: those in which any of them differs from the defaults.
+local PRESET_FIELDS, defaults = {}, Settings.class.new()
+for _, quality in pairs(enums.Quality) do
+    local c = Settings:blank()
+    check(C.fra_render_settings_set_shadow_quality(c, quality))
+    for key, value in pairs(Settings:from_c(c)) do
+        PRESET_FIELDS[key] = PRESET_FIELDS[key] or value ~= defaults[key] or nil
+    end
+end
+
+--- Sets the shadows' resolution, cascades, budgets and taps in `settings` from a preset, and no other field.
 ---@param settings fra.RenderSettings
 ---@param quality fra.Quality
 function functions.ApplyShadowQuality(settings, quality)
     local c = Settings:to_c(settings)
     check(C.fra_render_settings_set_shadow_quality(c, quality))
-    Settings:from_c(c, settings)
+    local preset = Settings:from_c(c)
+    for key in pairs(PRESET_FIELDS) do
+        settings[key] = preset[key]
+    end
 end
 
 ---@class fra.Renderer
@@ -48,6 +62,8 @@ function Renderer.new(engine, target, ...)
     self._lights, self._environment = object.part(classes.LightService, self), object.part(classes.IBLService, self)
     self._billboards, self._overlay = object.part(classes.BillboardDraw, self), object.part(classes.OverlayDraw, self)
     self._advanced = object.part(classes.RendererAdvanced, self)
+    -- It may go on drawing their meshes after the engine's own object is gone.
+    self._models = engine._models
     return self
 end
 
@@ -81,7 +97,22 @@ function Renderer:GetAdvanced()
     return self._advanced
 end
 
---- Replaces the camera. Given an eye and a target, it moves the camera and keeps its lens.
+---@param renderer fra.Renderer
+---@return ffi.cdata*
+local function current_camera(renderer)
+    local c = structs.Camera:blank()
+    check(C.fra_renderer_get_camera(renderer._box[0], c))
+    return c
+end
+
+--- A copy of the camera.
+---@return fra.Camera
+function Renderer:GetCamera()
+    return structs.Camera:from_c(current_camera(self))
+end
+
+--- Changes the camera. A field that the table lacks stays as it is. Given an eye and a target, it moves the camera
+--- and keeps its lens.
 ---@param camera fra.Camera|fra.vec3|number[]
 ---@param target? fra.vec3|number[]
 ---@param up? fra.vec3|number[]
@@ -89,7 +120,9 @@ function Renderer:UpdateCamera(camera, target, up)
     if target then
         camera = self:GetCamera():LookAt(camera, target, up)
     end
-    check(C.fra_renderer_set_camera(self._box[0], structs.Camera:to_c(camera)))
+    local c = current_camera(self)
+    structs.Camera:write(c, camera)
+    check(C.fra_renderer_set_camera(self._box[0], c))
 end
 
 --- Begins a frame of a culler with what the camera sees.
@@ -105,9 +138,7 @@ function Renderer:_change(field, value)
     if value == nil then
         library.fail(field .. " is nil")
     end
-    local settings = self:GetSettings()
-    settings[field] = value
-    self:SetSettings(settings)
+    self:SetSettings({ [field] = value })
 end
 
 ---@param vsync boolean
@@ -142,7 +173,7 @@ end
 
 ---@param quality fra.Quality
 function Renderer:SetShadowQuality(quality)
-    local settings = self:GetSettings()
+    local settings = {}
     functions.ApplyShadowQuality(settings, quality)
     self:SetSettings(settings)
 end
@@ -181,10 +212,15 @@ end
 
 --- Outlines these instances, until it is called again.
 ---@param ids fra.Array
+---@param count integer
 ---@param color fra.vec4|number[]
-function Renderer:SetOutline(ids, color)
-    local c_ids, count = ids_in(ids, "ids")
-    check(C.fra_renderer_set_outline(self._box[0], c_ids, count, color_in(color, "color")))
+---@overload fun(self: fra.Renderer, ids: fra.Array, color: fra.vec4|number[])
+function Renderer:SetOutline(ids, count, color)
+    if color == nil then
+        count, color = nil, count
+    end
+    local c_ids, id_count = ids_in(ids, "ids", count)
+    check(C.fra_renderer_set_outline(self._box[0], c_ids, id_count, color_in(color, "color")))
 end
 
 ---@param renderer fra.Renderer

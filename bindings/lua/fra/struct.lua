@@ -2,10 +2,17 @@
 local ffi = require("ffi")
 local library = require("fra.library")
 
+--- The Lua type of each simple kind of field. All but a boolean may also be C data, which the FFI checks.
+local LUA_TYPES = { boolean = "boolean", number = "number", text = "string", pointer = "cdata" }
+
+--- The object that each lent pointer leads into, which lives as long as the pointer does.
+---@type table<ffi.cdata*, table>
+local lenders = setmetatable({}, { __mode = "k" })
+
 ---@class fra.Struct
 ---@field name string
 ---@field ctype ffi.ctype*
----@field fields table<string, { [1]: string, [2]: string, [3]: string|fra.Shape|fra.Struct }>
+---@field fields table<string, { [1]: string, [2]: string, [3]: string|fra.Shape|fra.Struct, label: string }>
 ---@field after_write? fun(c: ffi.cdata*, value: table)
 ---@field after_read? fun(c: ffi.cdata*, value: table)
 local Struct = {}
@@ -24,7 +31,7 @@ function Struct.new(name, c_name, init, fields)
         library.check(library.C[init](self.defaults, self.size))
     end
     for _, field in ipairs(fields) do
-        self.fields[field[1]] = field
+        self.fields[field[1]], field.label = field, name .. "." .. field[1]
     end
 
     -- What users see: `fra.Light.new{ intensity = 2 }` is a table with every field.
@@ -56,7 +63,47 @@ function Struct:select(values)
     return selected
 end
 
---- Text is not copied, so `value` must outlive `c`.
+---@param c ffi.cdata*
+---@param member string
+---@param given any
+local function assign(c, member, given)
+    c[member] = given
+end
+
+--- Takes the results of a `pcall`. The FFI's own errors name neither the field nor the user's line.
+---@param field table
+---@param finished boolean
+---@param cause? string
+local function blame(field, finished, cause)
+    if not finished then
+        local conversion = tostring(cause):match("cannot convert.*")
+        library.fail(conversion and field.label .. ": " .. conversion or cause)
+    end
+end
+
+---@param c ffi.cdata*
+---@param field table
+---@param given any
+local function write_field(c, field, given)
+    local member, kind, found = field[2], field[3], type(given)
+    local wanted = LUA_TYPES[kind]
+    if found == wanted and found ~= "cdata" then
+        c[member] = given
+    elseif kind == "pointer" or wanted and wanted ~= "boolean" and found == "cdata" then
+        blame(field, pcall(assign, c, member, given))
+    elseif wanted then
+        library.fail(("%s is %s, and must be a %s"):format(field.label, found, wanted))
+    elseif kind.store then
+        blame(field, pcall(kind.store, kind, c[member], given, field.label))
+    elseif found == "table" or found == "number" then
+        -- A texture's handle alone stands for a table with only that.
+        kind:write(c[member], found == "number" and { texture = given } or given)
+    else
+        library.fail(("%s is %s, and must be a handle or a %s"):format(field.label, found, kind.name))
+    end
+end
+
+--- Lays the table's fields over `c`. Text is not copied, so `value` must outlive `c`.
 ---@param c ffi.cdata*
 ---@param value table
 function Struct:write(c, value)
@@ -64,16 +111,7 @@ function Struct:write(c, value)
         library.fail(("a %s is a table, and not %s"):format(self.name, type(value)))
     end
     for key, given in pairs(value) do
-        local field = self:field(key)
-        local member, kind = field[2], field[3]
-        if type(kind) == "string" then
-            c[member] = given
-        elseif kind.store then
-            kind:store(c[member], given, key)
-        else
-            -- A texture's handle alone stands for its use with the defaults.
-            kind:write(c[member], type(given) == "number" and { texture = given } or given)
-        end
+        write_field(c, self:field(key), given)
     end
     if self.after_write then
         self.after_write(c, value)
@@ -115,7 +153,7 @@ function Struct:from_c(c, value)
         local member, kind = c[field[2]], field[3]
         if member == nil then
             value[key] = nil -- a null pointer
-        elseif kind == "plain" then
+        elseif kind == "boolean" or kind == "pointer" then
             value[key] = member
         elseif kind == "number" then
             value[key] = tonumber(member)
@@ -127,6 +165,20 @@ function Struct:from_c(c, value)
     end
     if self.after_read then
         self.after_read(c, value)
+    end
+    return value
+end
+
+--- As `from_c`, for a struct whose pointers lead into `owner`.
+---@param c ffi.cdata*
+---@param owner table
+---@return any
+function Struct:borrow(c, owner)
+    local value = self:from_c(c)
+    for key, field in pairs(self.fields) do
+        if field[3] == "pointer" and value[key] then
+            lenders[value[key]] = owner
+        end
     end
     return value
 end

@@ -16,13 +16,13 @@ local structs = {}
 ---@field zFar? number # The distance to the far plane, or 0 for the renderer's draw distance.
 
 structs.Camera = Struct.new("Camera", "FraCamera", "fra_camera_init", {
-    { "projection", "projection", "plain" },
+    { "projection", "projection", "number" },
     { "view", "view", shapes.mat4 },
-    { "fovY", "fov_y", "plain" },
-    { "halfHeight", "half_height", "plain" },
-    { "aspect", "aspect", "plain" },
-    { "zNear", "z_near", "plain" },
-    { "zFar", "z_far", "plain" },
+    { "fovY", "fov_y", "number" },
+    { "halfHeight", "half_height", "number" },
+    { "aspect", "aspect", "number" },
+    { "zNear", "z_near", "number" },
+    { "zFar", "z_far", "number" },
 })
 
 --- How a culler works.
@@ -39,16 +39,16 @@ structs.Camera = Struct.new("Camera", "FraCamera", "fra_camera_init", {
 ---@field reversedDepth? boolean # Says that an orthographic projection has its near plane at depth 1. It is needed only when the camera's position lies between the two planes: in every other case the matrix tells.
 
 structs.CullerSettings = Struct.new("CullerSettings", "FraCullerSettings", "fra_culler_settings_init", {
-    { "width", "width", "plain" },
-    { "height", "height", "plain" },
-    { "maxOccluders", "max_occluders", "plain" },
-    { "probeInterval", "probe_interval", "plain" },
-    { "depthRange", "depth_range", "plain" },
-    { "simd", "simd", "plain" },
-    { "frustumCulling", "frustum_culling", "plain" },
-    { "occlusionCulling", "occlusion_culling", "plain" },
-    { "adaptive", "adaptive", "plain" },
-    { "reversedDepth", "reversed_depth", "plain" },
+    { "width", "width", "number" },
+    { "height", "height", "number" },
+    { "maxOccluders", "max_occluders", "number" },
+    { "probeInterval", "probe_interval", "number" },
+    { "depthRange", "depth_range", "number" },
+    { "simd", "simd", "number" },
+    { "frustumCulling", "frustum_culling", "boolean" },
+    { "occlusionCulling", "occlusion_culling", "boolean" },
+    { "adaptive", "adaptive", "boolean" },
+    { "reversedDepth", "reversed_depth", "boolean" },
 })
 
 --- The counters of a culler's current frame.
@@ -63,14 +63,14 @@ structs.CullerSettings = Struct.new("CullerSettings", "FraCullerSettings", "fra_
 ---@field occlusionSkipped boolean # Whether the adaptive pause covers this frame.
 
 structs.CullerStats = Struct.new("CullerStats", "FraCullerStats", "fra_culler_stats_init", {
-    { "occludersSubmitted", "occluders_submitted", "plain" },
-    { "occludersRejected", "occluders_rejected", "plain" },
-    { "occludersRasterized", "occluders_rasterized", "plain" },
-    { "tested", "tested", "plain" },
-    { "frustumCulled", "frustum_culled", "plain" },
-    { "occlusionCulled", "occlusion_culled", "plain" },
-    { "rasterizeMs", "rasterize_ms", "plain" },
-    { "occlusionSkipped", "occlusion_skipped", "plain" },
+    { "occludersSubmitted", "occluders_submitted", "number" },
+    { "occludersRejected", "occluders_rejected", "number" },
+    { "occludersRasterized", "occluders_rasterized", "number" },
+    { "tested", "tested", "number" },
+    { "frustumCulled", "frustum_culled", "number" },
+    { "occlusionCulled", "occlusion_culled", "number" },
+    { "rasterizeMs", "rasterize_ms", "number" },
+    { "occlusionSkipped", "occlusion_skipped", "boolean" },
 })
 
 --- A quad in the world that faces the camera.
@@ -88,17 +88,17 @@ structs.CullerStats = Struct.new("CullerStats", "FraCullerStats", "fra_culler_st
 ---@field pixelated? boolean # Whether the texture takes its nearest texel, as pixel art wants.
 
 structs.Billboard = Struct.new("Billboard", "FraBillboard", "fra_billboard_init", {
-    { "align", "align", "plain" },
+    { "align", "align", "number" },
     { "texture", "texture", "number" },
     { "position", "position", shapes.vec3 },
-    { "width", "width", "plain" },
-    { "height", "height", "plain" },
-    { "rotation", "rotation", "plain" },
+    { "width", "width", "number" },
+    { "height", "height", "number" },
+    { "rotation", "rotation", "number" },
     { "color", "color", shapes.vec4 },
     { "uv", "uv", shapes.vec4 },
-    { "additive", "additive", "plain" },
-    { "onTop", "on_top", "plain" },
-    { "pixelated", "pixelated", "plain" },
+    { "additive", "additive", "boolean" },
+    { "onTop", "on_top", "boolean" },
+    { "pixelated", "pixelated", "boolean" },
 })
 
 --- A bar in the world that fills from the left.
@@ -113,14 +113,14 @@ structs.Billboard = Struct.new("Billboard", "FraBillboard", "fra_billboard_init"
 ---@field onTop? boolean # Whether it shows through the scene.
 
 structs.HealthBarDesc = Struct.new("HealthBarDesc", "FraHealthBar", "fra_health_bar_init", {
-    { "align", "align", "plain" },
+    { "align", "align", "number" },
     { "position", "position", shapes.vec3 },
-    { "width", "width", "plain" },
-    { "height", "height", "plain" },
-    { "fill", "fill", "plain" },
+    { "width", "width", "number" },
+    { "height", "height", "number" },
+    { "fill", "fill", "number" },
     { "background", "background", shapes.vec4 },
     { "foreground", "foreground", shapes.vec4 },
-    { "onTop", "on_top", "plain" },
+    { "onTop", "on_top", "boolean" },
 })
 
 --- The place and look of text in the world.
@@ -134,13 +134,13 @@ structs.HealthBarDesc = Struct.new("HealthBarDesc", "FraHealthBar", "fra_health_
 ---@field onTop? boolean # Whether it shows through the scene.
 
 structs.Label = Struct.new("Label", "FraLabel", "fra_label_init", {
-    { "align", "align", "plain" },
+    { "align", "align", "number" },
     { "position", "position", shapes.vec3 },
-    { "height", "height", "plain" },
+    { "height", "height", "number" },
     { "color", "color", shapes.vec4 },
-    { "inPixels", "in_pixels", "plain" },
-    { "additive", "additive", "plain" },
-    { "onTop", "on_top", "plain" },
+    { "inPixels", "in_pixels", "boolean" },
+    { "additive", "additive", "boolean" },
+    { "onTop", "on_top", "boolean" },
 })
 
 --- The look of lines in the world.
@@ -150,9 +150,9 @@ structs.Label = Struct.new("Label", "FraLabel", "fra_label_init", {
 ---@field onTop? boolean # Whether they show through the scene.
 
 structs.LineStyle = Struct.new("LineStyle", "FraLineStyle", "fra_line_style_init", {
-    { "width", "width", "plain" },
+    { "width", "width", "number" },
     { "color", "color", shapes.vec4 },
-    { "onTop", "on_top", "plain" },
+    { "onTop", "on_top", "boolean" },
 })
 
 --- A textured rectangle of the overlay.
@@ -168,15 +168,15 @@ structs.LineStyle = Struct.new("LineStyle", "FraLineStyle", "fra_line_style_init
 ---@field pixelated? boolean # Whether the texture takes its nearest texel, as pixel art wants.
 
 structs.OverlayImage = Struct.new("OverlayImage", "FraOverlayImage", "fra_overlay_image_init", {
-    { "rotation", "rotation", "plain" },
+    { "rotation", "rotation", "number" },
     { "texture", "texture", "number" },
     { "position", "position", shapes.vec2 },
-    { "width", "width", "plain" },
-    { "height", "height", "plain" },
+    { "width", "width", "number" },
+    { "height", "height", "number" },
     { "color", "color", shapes.vec4 },
     { "uv", "uv", shapes.vec4 },
-    { "additive", "additive", "plain" },
-    { "pixelated", "pixelated", "plain" },
+    { "additive", "additive", "boolean" },
+    { "pixelated", "pixelated", "boolean" },
 })
 
 --- Triangles that share a texture and a clip rectangle, as those of an `ImDrawCmd` do.
@@ -190,9 +190,9 @@ structs.OverlayImage = Struct.new("OverlayImage", "FraOverlayImage", "fra_overla
 ---@field scale? fra.vec2|number[] # Pixels for each unit of the vertices' space. 1 by default.
 
 structs.TriangleBatch = Struct.new("TriangleBatch", "FraTriangleBatch", "fra_triangle_batch_init", {
-    { "firstIndex", "first_index", "plain" },
-    { "indexCount", "index_count", "plain" },
-    { "vertexOffset", "vertex_offset", "plain" },
+    { "firstIndex", "first_index", "number" },
+    { "indexCount", "index_count", "number" },
+    { "vertexOffset", "vertex_offset", "number" },
     { "texture", "texture", "number" },
     { "clip", "clip", shapes.vec4 },
     { "origin", "origin", shapes.vec2 },
@@ -208,11 +208,11 @@ structs.TriangleBatch = Struct.new("TriangleBatch", "FraTriangleBatch", "fra_tri
 ---@field rayTracing? boolean # Whether to turn on ray tracing where the device has it. True by default.
 
 structs.EngineDesc = Struct.new("EngineDesc", "FraEngineDesc", "fra_engine_desc_init", {
-    { "anisotropy", "anisotropy", "plain" },
+    { "anisotropy", "anisotropy", "number" },
     { "device", "device", "text" },
     { "cacheFolder", "cache_folder", "text" },
-    { "validation", "validation", "plain" },
-    { "rayTracing", "ray_tracing", "plain" },
+    { "validation", "validation", "boolean" },
+    { "rayTracing", "ray_tracing", "boolean" },
 })
 
 --- What an engine's device is and can do, and what the engine holds now.
@@ -225,9 +225,9 @@ structs.EngineDesc = Struct.new("EngineDesc", "FraEngineDesc", "fra_engine_desc_
 ---@field deviceName string # The device's name, as the driver gives it. It is valid for as long as the engine's pointer is.
 
 structs.EngineInfo = Struct.new("EngineInfo", "FraEngineInfo", "fra_engine_info_init", {
-    { "software", "software", "plain" },
-    { "rayTracing", "ray_tracing", "plain" },
-    { "bcTextures", "bc_textures", "plain" },
+    { "software", "software", "boolean" },
+    { "rayTracing", "ray_tracing", "boolean" },
+    { "bcTextures", "bc_textures", "boolean" },
     { "memoryBytes", "memory_bytes", "number" },
     { "validationErrors", "validation_errors", "number" },
     { "deviceName", "device_name", "text" },
@@ -241,9 +241,9 @@ structs.EngineInfo = Struct.new("EngineInfo", "FraEngineInfo", "fra_engine_info_
 ---@field windowId? integer # The window, where it is a number.
 
 structs.HostWindowDesc = Struct.new("HostWindowDesc", "FraHostWindowDesc", "fra_host_window_desc_init", {
-    { "system", "system", "plain" },
-    { "display", "display", "plain" },
-    { "window", "window", "plain" },
+    { "system", "system", "number" },
+    { "display", "display", "pointer" },
+    { "window", "window", "pointer" },
     { "windowId", "window_id", "number" },
 })
 
@@ -262,17 +262,17 @@ structs.HostWindowDesc = Struct.new("HostWindowDesc", "FraHostWindowDesc", "fra_
 ---@field castShadows? boolean # Whether it casts shadows, as far as the raster renderer's budgets allow. False by default. Area lights cast them only when ray traced.
 
 structs.Light = Struct.new("Light", "FraLight", "fra_light_init", {
-    { "type", "kind", "plain" },
+    { "type", "kind", "number" },
     { "position", "position", shapes.vec3 },
     { "direction", "direction", shapes.vec3 },
     { "tangent", "tangent", shapes.vec3 },
     { "color", "color", shapes.vec3 },
-    { "intensity", "intensity", "plain" },
-    { "radius", "radius", "plain" },
-    { "innerCutoff", "inner_cutoff", "plain" },
-    { "outerCutoff", "outer_cutoff", "plain" },
-    { "halfHeight", "half_height", "plain" },
-    { "castShadows", "cast_shadows", "plain" },
+    { "intensity", "intensity", "number" },
+    { "radius", "radius", "number" },
+    { "innerCutoff", "inner_cutoff", "number" },
+    { "outerCutoff", "outer_cutoff", "number" },
+    { "halfHeight", "half_height", "number" },
+    { "castShadows", "cast_shadows", "boolean" },
 })
 
 --- A material's use of a texture: which one, where it lies, and how it is sampled. `fra_material_init` fills each of a
@@ -294,13 +294,13 @@ structs.TextureRef = Struct.new("TextureRef", "FraTextureRef", nil, {
     { "texture", "texture", "number" },
     { "offset", "offset", shapes.vec2 },
     { "scale", "scale", shapes.vec2 },
-    { "rotation", "rotation", "plain" },
-    { "uvSet", "uv_set", "plain" },
-    { "wrapU", "wrap_u", "plain" },
-    { "wrapV", "wrap_v", "plain" },
-    { "magFilter", "mag_filter", "plain" },
-    { "minFilter", "min_filter", "plain" },
-    { "mipFilter", "mip_filter", "plain" },
+    { "rotation", "rotation", "number" },
+    { "uvSet", "uv_set", "number" },
+    { "wrapU", "wrap_u", "number" },
+    { "wrapV", "wrap_v", "number" },
+    { "magFilter", "mag_filter", "number" },
+    { "minFilter", "min_filter", "number" },
+    { "mipFilter", "mip_filter", "number" },
 })
 
 --- How a surface looks. Factors multiply their textures, and both mean what they do in glTF.
@@ -339,26 +339,26 @@ structs.TextureRef = Struct.new("TextureRef", "FraTextureRef", nil, {
 ---@field clearcoatNormalTexture? fra.TextureRef # The clearcoat's tangent-space normal.
 
 structs.MaterialCreateInfo = Struct.new("MaterialCreateInfo", "FraMaterial", "fra_material_init", {
-    { "alphaMode", "alpha_mode", "plain" },
+    { "alphaMode", "alpha_mode", "number" },
     { "baseColor", "base_color", shapes.vec4 },
     { "emissive", "emissive", shapes.vec3 },
-    { "metallic", "metallic", "plain" },
-    { "roughness", "roughness", "plain" },
-    { "alphaCutoff", "alpha_cutoff", "plain" },
-    { "normalScale", "normal_scale", "plain" },
-    { "occlusionStrength", "occlusion_strength", "plain" },
-    { "specular", "specular", "plain" },
+    { "metallic", "metallic", "number" },
+    { "roughness", "roughness", "number" },
+    { "alphaCutoff", "alpha_cutoff", "number" },
+    { "normalScale", "normal_scale", "number" },
+    { "occlusionStrength", "occlusion_strength", "number" },
+    { "specular", "specular", "number" },
     { "specularColor", "specular_color", shapes.vec3 },
-    { "ior", "ior", "plain" },
-    { "transmission", "transmission", "plain" },
-    { "thickness", "thickness", "plain" },
+    { "ior", "ior", "number" },
+    { "transmission", "transmission", "number" },
+    { "thickness", "thickness", "number" },
     { "attenuationColor", "attenuation_color", shapes.vec3 },
-    { "attenuationDistance", "attenuation_distance", "plain" },
-    { "clearcoat", "clearcoat", "plain" },
-    { "clearcoatRoughness", "clearcoat_roughness", "plain" },
-    { "clearcoatNormalScale", "clearcoat_normal_scale", "plain" },
-    { "doubleSided", "double_sided", "plain" },
-    { "unlit", "unlit", "plain" },
+    { "attenuationDistance", "attenuation_distance", "number" },
+    { "clearcoat", "clearcoat", "number" },
+    { "clearcoatRoughness", "clearcoat_roughness", "number" },
+    { "clearcoatNormalScale", "clearcoat_normal_scale", "number" },
+    { "doubleSided", "double_sided", "boolean" },
+    { "unlit", "unlit", "boolean" },
     { "baseColorTexture", "base_color_texture", structs.TextureRef },
     { "metallicRoughnessTexture", "metallic_roughness_texture", structs.TextureRef },
     { "normalTexture", "normal_texture", structs.TextureRef },
@@ -395,24 +395,24 @@ structs.MaterialCreateInfo = Struct.new("MaterialCreateInfo", "FraMaterial", "fr
 ---@field generateLods? boolean # Whether Fra makes levels of detail when the host gives none. True by default.
 
 structs.MeshDesc = Struct.new("MeshDesc", "FraMeshDesc", "fra_mesh_desc_init", {
-    { "topology", "topology", "plain" },
-    { "vertexCount", "vertex_count", "plain" },
-    { "indexCount", "index_count", "plain" },
-    { "positions", "positions", "plain" },
-    { "normals", "normals", "plain" },
-    { "tangents", "tangents", "plain" },
-    { "uvs0", "uvs0", "plain" },
-    { "uvs1", "uvs1", "plain" },
-    { "colors", "colors", "plain" },
-    { "joints", "joints", "plain" },
-    { "weights", "weights", "plain" },
-    { "indices", "indices", "plain" },
-    { "morphTargets", "morph_targets", "plain" },
-    { "lods", "lods", "plain" },
-    { "jointSets", "joint_sets", "plain" },
-    { "morphTargetCount", "morph_target_count", "plain" },
-    { "lodCount", "lod_count", "plain" },
-    { "generateLods", "generate_lods", "plain" },
+    { "topology", "topology", "number" },
+    { "vertexCount", "vertex_count", "number" },
+    { "indexCount", "index_count", "number" },
+    { "positions", "positions", "pointer" },
+    { "normals", "normals", "pointer" },
+    { "tangents", "tangents", "pointer" },
+    { "uvs0", "uvs0", "pointer" },
+    { "uvs1", "uvs1", "pointer" },
+    { "colors", "colors", "pointer" },
+    { "joints", "joints", "pointer" },
+    { "weights", "weights", "pointer" },
+    { "indices", "indices", "pointer" },
+    { "morphTargets", "morph_targets", "pointer" },
+    { "lods", "lods", "pointer" },
+    { "jointSets", "joint_sets", "number" },
+    { "morphTargetCount", "morph_target_count", "number" },
+    { "lodCount", "lod_count", "number" },
+    { "generateLods", "generate_lods", "boolean" },
 })
 
 --- How to load a model. Callbacks run on the calling thread, and only during the load.
@@ -427,14 +427,14 @@ structs.MeshDesc = Struct.new("MeshDesc", "FraMeshDesc", "fra_mesh_desc_init", {
 ---@field progress? fun(share: number) # Is told how far the load is, or is null.
 
 structs.LoadDesc = Struct.new("LoadDesc", "FraLoadDesc", "fra_load_desc_init", {
-    { "scene", "scene", "plain" },
-    { "threads", "threads", "plain" },
-    { "allowOutsideFiles", "allow_outside_files", "plain" },
+    { "scene", "scene", "number" },
+    { "threads", "threads", "number" },
+    { "allowOutsideFiles", "allow_outside_files", "boolean" },
     { "maxBytes", "max_bytes", "number" },
     { "variant", "variant", "text" },
     { "folder", "folder", "text" },
-    { "readFile", "read_file", "plain" },
-    { "progress", "progress", "plain" },
+    { "readFile", "read_file", "pointer" },
+    { "progress", "progress", "pointer" },
 })
 
 --- The lengths of a model's lists, and its names.
@@ -455,18 +455,18 @@ structs.LoadDesc = Struct.new("LoadDesc", "FraLoadDesc", "fra_load_desc_init", {
 ---@field generator? string # The program that wrote the file, or null.
 
 structs.ModelInfo = Struct.new("ModelInfo", "FraModelInfo", "fra_model_info_init", {
-    { "scene", "scene", "plain" },
-    { "nodeCount", "node_count", "plain" },
-    { "meshCount", "mesh_count", "plain" },
-    { "materialCount", "material_count", "plain" },
-    { "cameraCount", "camera_count", "plain" },
-    { "lightCount", "light_count", "plain" },
-    { "skinCount", "skin_count", "plain" },
-    { "clipCount", "clip_count", "plain" },
-    { "bufferCount", "buffer_count", "plain" },
-    { "extensionUsedCount", "extension_used_count", "plain" },
-    { "extensionRequiredCount", "extension_required_count", "plain" },
-    { "warningCount", "warning_count", "plain" },
+    { "scene", "scene", "number" },
+    { "nodeCount", "node_count", "number" },
+    { "meshCount", "mesh_count", "number" },
+    { "materialCount", "material_count", "number" },
+    { "cameraCount", "camera_count", "number" },
+    { "lightCount", "light_count", "number" },
+    { "skinCount", "skin_count", "number" },
+    { "clipCount", "clip_count", "number" },
+    { "bufferCount", "buffer_count", "number" },
+    { "extensionUsedCount", "extension_used_count", "number" },
+    { "extensionRequiredCount", "extension_required_count", "number" },
+    { "warningCount", "warning_count", "number" },
     { "name", "name", "text" },
     { "generator", "generator", "text" },
 })
@@ -483,13 +483,13 @@ structs.ModelInfo = Struct.new("ModelInfo", "FraModelInfo", "fra_model_info_init
 ---@field triangleCount integer # Triangles drawn over all instances, degenerate ones included.
 
 structs.ModelStats = Struct.new("ModelStats", "FraModelStats", "fra_model_stats_init", {
-    { "instanceCount", "instance_count", "plain" },
-    { "usedMaterialCount", "used_material_count", "plain" },
-    { "punctualLightCount", "punctual_light_count", "plain" },
-    { "areaLightCount", "area_light_count", "plain" },
-    { "cameraCount", "camera_count", "plain" },
-    { "clipCount", "clip_count", "plain" },
-    { "usedSkinCount", "used_skin_count", "plain" },
+    { "instanceCount", "instance_count", "number" },
+    { "usedMaterialCount", "used_material_count", "number" },
+    { "punctualLightCount", "punctual_light_count", "number" },
+    { "areaLightCount", "area_light_count", "number" },
+    { "cameraCount", "camera_count", "number" },
+    { "clipCount", "clip_count", "number" },
+    { "usedSkinCount", "used_skin_count", "number" },
     { "triangleCount", "triangle_count", "number" },
 })
 
@@ -499,7 +499,7 @@ structs.ModelStats = Struct.new("ModelStats", "FraModelStats", "fra_model_stats_
 ---@field name string # Its name, which is empty if it has none.
 
 structs.ModelMeshInfo = Struct.new("ModelMeshInfo", "FraModelMeshInfo", "fra_model_mesh_info_init", {
-    { "primitiveCount", "primitive_count", "plain" },
+    { "primitiveCount", "primitive_count", "number" },
     { "name", "name", "text" },
 })
 
@@ -513,12 +513,12 @@ structs.ModelMeshInfo = Struct.new("ModelMeshInfo", "FraModelMeshInfo", "fra_mod
 ---@field indices ffi.cdata* # Indices into the positions.
 
 structs.PrimitiveInfo = Struct.new("PrimitiveInfo", "FraPrimitiveInfo", "fra_primitive_info_init", {
-    { "topology", "topology", "plain" },
-    { "material", "material", "plain" },
-    { "vertexCount", "vertex_count", "plain" },
-    { "indexCount", "index_count", "plain" },
-    { "positions", "positions", "plain" },
-    { "indices", "indices", "plain" },
+    { "topology", "topology", "number" },
+    { "material", "material", "number" },
+    { "vertexCount", "vertex_count", "number" },
+    { "indexCount", "index_count", "number" },
+    { "positions", "positions", "pointer" },
+    { "indices", "indices", "pointer" },
 })
 
 --- The joints that deform a mesh.
@@ -527,7 +527,7 @@ structs.PrimitiveInfo = Struct.new("PrimitiveInfo", "FraPrimitiveInfo", "fra_pri
 ---@field name string # Its name, which is empty if it has none.
 
 structs.SkinInfo = Struct.new("SkinInfo", "FraSkinInfo", "fra_skin_info_init", {
-    { "jointCount", "joint_count", "plain" },
+    { "jointCount", "joint_count", "number" },
     { "name", "name", "text" },
 })
 
@@ -549,20 +549,20 @@ structs.SkinInfo = Struct.new("SkinInfo", "FraSkinInfo", "fra_skin_info_init", {
 ---@field weights ffi.cdata* # A float for each morph target.
 
 structs.NodeInfo = Struct.new("NodeInfo", "FraNodeInfo", "fra_node_info_init", {
-    { "parent", "parent", "plain" },
-    { "firstChild", "first_child", "plain" },
-    { "nextSibling", "next_sibling", "plain" },
-    { "mesh", "mesh", "plain" },
-    { "skin", "skin", "plain" },
-    { "copyCount", "copy_count", "plain" },
-    { "weightCount", "weight_count", "plain" },
+    { "parent", "parent", "number" },
+    { "firstChild", "first_child", "number" },
+    { "nextSibling", "next_sibling", "number" },
+    { "mesh", "mesh", "number" },
+    { "skin", "skin", "number" },
+    { "copyCount", "copy_count", "number" },
+    { "weightCount", "weight_count", "number" },
     { "transform", "transform", shapes.mat4 },
-    { "inScene", "in_scene", "plain" },
+    { "inScene", "in_scene", "boolean" },
     { "name", "name", "text" },
     { "extras", "extras", "text" },
     { "group", "group", "text" },
-    { "copies", "copies", "plain" },
-    { "weights", "weights", "plain" },
+    { "copies", "copies", "pointer" },
+    { "weights", "weights", "pointer" },
 })
 
 --- Where a model's camera comes from.
@@ -572,8 +572,8 @@ structs.NodeInfo = Struct.new("NodeInfo", "FraNodeInfo", "fra_node_info_init", {
 ---@field name string # Its name, or else its node's.
 
 structs.ModelCameraInfo = Struct.new("ModelCameraInfo", "FraModelCameraInfo", "fra_model_camera_info_init", {
-    { "node", "node", "plain" },
-    { "aspect", "aspect", "plain" },
+    { "node", "node", "number" },
+    { "aspect", "aspect", "number" },
     { "name", "name", "text" },
 })
 
@@ -583,7 +583,7 @@ structs.ModelCameraInfo = Struct.new("ModelCameraInfo", "FraModelCameraInfo", "f
 ---@field name string # Its name, or else its node's.
 
 structs.ModelLightInfo = Struct.new("ModelLightInfo", "FraModelLightInfo", "fra_model_light_info_init", {
-    { "node", "node", "plain" },
+    { "node", "node", "number" },
     { "name", "name", "text" },
 })
 
@@ -593,7 +593,7 @@ structs.ModelLightInfo = Struct.new("ModelLightInfo", "FraModelLightInfo", "fra_
 ---@field name string # Its name, which is empty if it has none.
 
 structs.ClipInfo = Struct.new("ClipInfo", "FraClipInfo", "fra_clip_info_init", {
-    { "duration", "duration", "plain" },
+    { "duration", "duration", "number" },
     { "name", "name", "text" },
 })
 
@@ -607,12 +607,12 @@ structs.ClipInfo = Struct.new("ClipInfo", "FraClipInfo", "fra_clip_info_init", {
 ---@field ready boolean # False, with all else zero, when no answer has arrived.
 
 structs.PickResult = Struct.new("PickResult", "FraPickResult", "fra_pick_result_init", {
-    { "index", "index", "plain" },
+    { "index", "index", "number" },
     { "instance", "instance", "number" },
-    { "x", "x", "plain" },
-    { "y", "y", "plain" },
+    { "x", "x", "number" },
+    { "y", "y", "number" },
     { "position", "position", shapes.vec3 },
-    { "ready", "ready", "plain" },
+    { "ready", "ready", "boolean" },
 })
 
 --- The state of the clip that a placement plays.
@@ -625,12 +625,12 @@ structs.PickResult = Struct.new("PickResult", "FraPickResult", "fra_pick_result_
 ---@field finished boolean # Whether it has run out, and holds its last pose.
 
 structs.PlaybackInfo = Struct.new("PlaybackInfo", "FraPlaybackInfo", "fra_playback_info_init", {
-    { "clip", "clip", "plain" },
-    { "time", "time", "plain" },
-    { "speed", "speed", "plain" },
-    { "weight", "weight", "plain" },
-    { "looping", "looping", "plain" },
-    { "finished", "finished", "plain" },
+    { "clip", "clip", "number" },
+    { "time", "time", "number" },
+    { "speed", "speed", "number" },
+    { "weight", "weight", "number" },
+    { "looping", "looping", "boolean" },
+    { "finished", "finished", "boolean" },
 })
 
 --- Everything about a renderer that can be changed while it runs.
@@ -683,52 +683,52 @@ structs.PlaybackInfo = Struct.new("PlaybackInfo", "FraPlaybackInfo", "fra_playba
 ---@field reflectionsInRefraction? boolean # Ray traced: whether glass reflects a path that has already been refracted. True by default.
 
 structs.RenderSettings = Struct.new("RenderSettings", "FraRenderSettings", "fra_render_settings_init", {
-    { "renderer", "renderer", "plain" },
-    { "drawDistance", "draw_distance", "plain" },
-    { "maxLights", "max_lights", "plain" },
-    { "exposure", "exposure", "plain" },
-    { "exposureSpeed", "exposure_speed", "plain" },
-    { "toneMapping", "tone_mapping", "plain" },
+    { "renderer", "renderer", "number" },
+    { "drawDistance", "draw_distance", "number" },
+    { "maxLights", "max_lights", "number" },
+    { "exposure", "exposure", "number" },
+    { "exposureSpeed", "exposure_speed", "number" },
+    { "toneMapping", "tone_mapping", "number" },
     { "ambient", "ambient", shapes.vec3 },
-    { "iblIntensity", "ibl_intensity", "plain" },
-    { "background", "background", "plain" },
+    { "iblIntensity", "ibl_intensity", "number" },
+    { "background", "background", "number" },
     { "backgroundColor", "background_color", shapes.vec4 },
     { "fogColor", "fog_color", shapes.vec3 },
-    { "fogDensity", "fog_density", "plain" },
-    { "fogStart", "fog_start", "plain" },
-    { "shadowCascadeCount", "shadow_cascade_count", "plain" },
-    { "shadowMapResolution", "shadow_map_resolution", "plain" },
-    { "shadowBias", "shadow_bias", "plain" },
-    { "shadowDistance", "shadow_distance", "plain" },
-    { "maxDirectionalShadows", "max_directional_shadows", "plain" },
-    { "maxSpotShadows", "max_spot_shadows", "plain" },
-    { "maxPointShadows", "max_point_shadows", "plain" },
-    { "shadowSampleCount", "shadow_sample_count", "plain" },
-    { "shadowSpotResolutionDivisor", "shadow_spot_resolution_divisor", "plain" },
-    { "shadowPointResolutionDivisor", "shadow_point_resolution_divisor", "plain" },
-    { "shadowPointUpdatePeriod", "shadow_point_update_period", "plain" },
-    { "ssaoQuality", "ssao_quality", "plain" },
-    { "ssaoRadius", "ssao_radius", "plain" },
-    { "ssaoIntensity", "ssao_intensity", "plain" },
-    { "taaQuality", "taa_quality", "plain" },
-    { "bloomQuality", "bloom_quality", "plain" },
-    { "bloomIntensity", "bloom_intensity", "plain" },
-    { "lodError", "lod_error", "plain" },
-    { "rasterizer", "rasterizer", "plain" },
-    { "giSamples", "gi_samples", "plain" },
-    { "bounces", "bounces", "plain" },
-    { "specularBounces", "specular_bounces", "plain" },
-    { "shadowRayDepth", "shadow_ray_depth", "plain" },
-    { "vsync", "vsync", "plain" },
-    { "autoExposure", "auto_exposure", "plain" },
-    { "accumulate", "accumulate", "plain" },
-    { "physical", "physical", "plain" },
-    { "frustumCulling", "frustum_culling", "plain" },
-    { "occlusionCulling", "occlusion_culling", "plain" },
-    { "cacheShadows", "cache_shadows", "plain" },
-    { "denoise", "denoise", "plain" },
-    { "giShadows", "gi_shadows", "plain" },
-    { "reflectionsInRefraction", "reflections_in_refraction", "plain" },
+    { "fogDensity", "fog_density", "number" },
+    { "fogStart", "fog_start", "number" },
+    { "shadowCascadeCount", "shadow_cascade_count", "number" },
+    { "shadowMapResolution", "shadow_map_resolution", "number" },
+    { "shadowBias", "shadow_bias", "number" },
+    { "shadowDistance", "shadow_distance", "number" },
+    { "maxDirectionalShadows", "max_directional_shadows", "number" },
+    { "maxSpotShadows", "max_spot_shadows", "number" },
+    { "maxPointShadows", "max_point_shadows", "number" },
+    { "shadowSampleCount", "shadow_sample_count", "number" },
+    { "shadowSpotResolutionDivisor", "shadow_spot_resolution_divisor", "number" },
+    { "shadowPointResolutionDivisor", "shadow_point_resolution_divisor", "number" },
+    { "shadowPointUpdatePeriod", "shadow_point_update_period", "number" },
+    { "ssaoQuality", "ssao_quality", "number" },
+    { "ssaoRadius", "ssao_radius", "number" },
+    { "ssaoIntensity", "ssao_intensity", "number" },
+    { "taaQuality", "taa_quality", "number" },
+    { "bloomQuality", "bloom_quality", "number" },
+    { "bloomIntensity", "bloom_intensity", "number" },
+    { "lodError", "lod_error", "number" },
+    { "rasterizer", "rasterizer", "number" },
+    { "giSamples", "gi_samples", "number" },
+    { "bounces", "bounces", "number" },
+    { "specularBounces", "specular_bounces", "number" },
+    { "shadowRayDepth", "shadow_ray_depth", "number" },
+    { "vsync", "vsync", "boolean" },
+    { "autoExposure", "auto_exposure", "boolean" },
+    { "accumulate", "accumulate", "boolean" },
+    { "physical", "physical", "boolean" },
+    { "frustumCulling", "frustum_culling", "boolean" },
+    { "occlusionCulling", "occlusion_culling", "boolean" },
+    { "cacheShadows", "cache_shadows", "boolean" },
+    { "denoise", "denoise", "boolean" },
+    { "giShadows", "gi_shadows", "boolean" },
+    { "reflectionsInRefraction", "reflections_in_refraction", "boolean" },
 })
 
 --- Figures of a renderer's recent frames. Those from the GPU are of the last frame that has finished.
@@ -748,18 +748,18 @@ structs.RenderSettings = Struct.new("RenderSettings", "FraRenderSettings", "fra_
 ---@field rays integer # The rays that were traced.
 
 structs.FrameStats = Struct.new("FrameStats", "FraFrameStats", "fra_frame_stats_init", {
-    { "frameIndex", "frame_index", "plain" },
+    { "frameIndex", "frame_index", "number" },
     { "frameCount", "frame_count", "number" },
-    { "cpuMs", "cpu_ms", "plain" },
-    { "waitMs", "wait_ms", "plain" },
-    { "gpuMs", "gpu_ms", "plain" },
-    { "visibleClusters", "visible_clusters", "plain" },
-    { "shadowClusters", "shadow_clusters", "plain" },
-    { "uploadedInstances", "uploaded_instances", "plain" },
-    { "accumulatedFrames", "accumulated_frames", "plain" },
-    { "tracedMeshBuilds", "traced_mesh_builds", "plain" },
-    { "tracedMeshRefits", "traced_mesh_refits", "plain" },
-    { "tracedSceneUpdates", "traced_scene_updates", "plain" },
+    { "cpuMs", "cpu_ms", "number" },
+    { "waitMs", "wait_ms", "number" },
+    { "gpuMs", "gpu_ms", "number" },
+    { "visibleClusters", "visible_clusters", "number" },
+    { "shadowClusters", "shadow_clusters", "number" },
+    { "uploadedInstances", "uploaded_instances", "number" },
+    { "accumulatedFrames", "accumulated_frames", "number" },
+    { "tracedMeshBuilds", "traced_mesh_builds", "number" },
+    { "tracedMeshRefits", "traced_mesh_refits", "number" },
+    { "tracedSceneUpdates", "traced_scene_updates", "number" },
     { "rays", "rays", "number" },
 })
 
@@ -773,12 +773,12 @@ structs.FrameStats = Struct.new("FrameStats", "FraFrameStats", "fra_frame_stats_
 ---@field castShadows? boolean # Whether it blocks light. True by default.
 
 structs.SceneInstance = Struct.new("SceneInstance", "FraInstance", "fra_instance_init", {
-    { "mobility", "mobility", "plain" },
+    { "mobility", "mobility", "number" },
     { "mesh", "mesh", "number" },
     { "material", "material", "number" },
     { "transform", "transform", shapes.mat4 },
-    { "visible", "visible", "plain" },
-    { "castShadows", "cast_shadows", "plain" },
+    { "visible", "visible", "boolean" },
+    { "castShadows", "cast_shadows", "boolean" },
 })
 
 --- How the texels of a texture lie in memory: top row first, with no padding.
@@ -790,11 +790,11 @@ structs.SceneInstance = Struct.new("SceneInstance", "FraInstance", "fra_instance
 ---@field mipLevels? integer # The mip levels that are given, largest first, or 0, the default, for one from which Fra makes the rest. Compressed textures keep the levels that they come with.
 
 structs.TextureDesc = Struct.new("TextureDesc", "FraTextureDesc", "fra_texture_desc_init", {
-    { "width", "width", "plain" },
-    { "height", "height", "plain" },
-    { "format", "format", "plain" },
-    { "colorSpace", "color_space", "plain" },
-    { "mipLevels", "mip_levels", "plain" },
+    { "width", "width", "number" },
+    { "height", "height", "number" },
+    { "format", "format", "number" },
+    { "colorSpace", "color_space", "number" },
+    { "mipLevels", "mip_levels", "number" },
 })
 
 --- How a window opens.
@@ -808,12 +808,12 @@ structs.TextureDesc = Struct.new("TextureDesc", "FraTextureDesc", "fra_texture_d
 ---@field title? string # Null, the default, stands for "Fra".
 
 structs.WindowDesc = Struct.new("WindowDesc", "FraWindowDesc", "fra_window_desc_init", {
-    { "width", "width", "plain" },
-    { "height", "height", "plain" },
-    { "fullscreen", "fullscreen", "plain" },
-    { "resizable", "resizable", "plain" },
-    { "closeOnRequest", "close_on_request", "plain" },
-    { "fpsInTitle", "fps_in_title", "plain" },
+    { "width", "width", "number" },
+    { "height", "height", "number" },
+    { "fullscreen", "fullscreen", "boolean" },
+    { "resizable", "resizable", "boolean" },
+    { "closeOnRequest", "close_on_request", "boolean" },
+    { "fpsInTitle", "fps_in_title", "boolean" },
     { "title", "title", "text" },
 })
 
@@ -836,21 +836,21 @@ structs.WindowDesc = Struct.new("WindowDesc", "FraWindowDesc", "fra_window_desc_
 ---@field repeat boolean # Whether the key is being held.
 
 structs.WindowEvent = Struct.new("WindowEvent", "FraWindowEvent", "fra_window_event_init", {
-    { "kind", "kind", "plain" },
-    { "key", "key", "plain" },
-    { "button", "button", "plain" },
-    { "character", "character", "plain" },
+    { "kind", "kind", "number" },
+    { "key", "key", "number" },
+    { "button", "button", "number" },
+    { "character", "character", "number" },
     { "text", "text", "text" },
-    { "width", "width", "plain" },
-    { "height", "height", "plain" },
-    { "scale", "scale", "plain" },
+    { "width", "width", "number" },
+    { "height", "height", "number" },
+    { "scale", "scale", "number" },
     { "position", "position", shapes.vec2 },
     { "delta", "delta", shapes.vec2 },
-    { "shift", "shift", "plain" },
-    { "control", "control", "plain" },
-    { "alt", "alt", "plain" },
-    { "logo", "logo", "plain" },
-    { "repeat", "repeat", "plain" },
+    { "shift", "shift", "boolean" },
+    { "control", "control", "boolean" },
+    { "alt", "alt", "boolean" },
+    { "logo", "logo", "boolean" },
+    { "repeat", "repeat", "boolean" },
 })
 
 return structs

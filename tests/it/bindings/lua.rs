@@ -19,6 +19,14 @@ fn objects_end_in_any_order() {
 }
 
 #[test]
+fn tables_may_be_partial_pointers_take_counts_and_wrong_values_are_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let picture = folder.path().join("picture.png");
+    RgbImage::new(3, 2).save(&picture).unwrap();
+    run(luajit(None, "tests/native/arguments.lua").arg(save(folder.path(), &cards())).arg(picture));
+}
+
+#[test]
 fn one_call_switches_the_renderer() {
     assert_eq!(run(&mut luajit(None, "tests/native/switch.lua")), "0\n64\n0\n");
 }
