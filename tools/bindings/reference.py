@@ -22,6 +22,9 @@ SECTIONS = {
     "Culler": ["Culler", "ViewFrustum"],
 }
 
+# Where the bindings' fields are more than C's in camelCase.
+NOTES = {"FraLight": "In C++ and Lua, `kind` is `type`, and an area light's `half_width` is its `outerCutoff`."}
+
 
 def cell(text: str) -> str:
     return text.replace("|", "\\|")
@@ -64,6 +67,7 @@ def files(header: Header) -> dict[str, list[str]]:
     sections["Structs"], sections["Enums"] = [], []
     for name, struct in sorted(header.structs.items()):
         sections["Structs"] += type_heading(name, struct.doc)
+        sections["Structs"] += [NOTES[name], ""] if name in NOTES else []
         if init := header.init_of(name):
             sections["Structs"] += [f"Start with `{init}(&value, sizeof value)`.", ""]
         rows = (f"| `{it.declaration()}` | {cell(it.doc)} |" for it in struct.public_fields)

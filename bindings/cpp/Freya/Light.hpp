@@ -27,7 +27,7 @@ struct Light {
     /// The cosine of the half-angle within which a spot light is at full strength.
     float innerCutoff = detail::Default<float>(&FraLight::inner_cutoff);
     /// The cosine of the half-angle beyond which a spot light is dark, or half of an area light's width.
-    float outerCutoff = detail::Default<float>(&FraLight::outer_cutoff);
+    float outerCutoff = detail::Default<float>(type == LightType::Area ? &FraLight::half_width : &FraLight::outer_cutoff);
     /// Half of an area light's extent along cross(direction, tangent).
     float halfHeight = detail::Default<float>(&FraLight::half_height);
     bool castShadows = detail::Default<bool>(&FraLight::cast_shadows);

@@ -97,7 +97,7 @@ public:
     /// Lets go of what it has in an engine. Instances that were placed keep what they need.
     void Unload(const Engine& engine) const { Call(fra_model_unload, engine); }
 
-    /// Adds its instances to a scene, and uploads it first if need be.
+    /// Adds its instances to a scene, and uploads it first if need be. Its lights need LightService::SyncLights.
     Placement Place(const Engine& engine, Scene& scene, const glm::mat4& transform = glm::mat4(1.0f)) const {
         return PlaceIn(engine.GetHandle(), scene, transform);
     }

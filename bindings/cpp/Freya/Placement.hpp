@@ -11,7 +11,10 @@ class Placement : public detail::UniqueObject<FraPlacement> {
 public:
     using UniqueObject::UniqueObject;
 
-    /// Takes its instances out of the scene, for good.
+    /// No placement, until one is assigned.
+    Placement() : UniqueObject(nullptr) {}
+
+    /// Takes its instances out of the scene, for good. Each renderer drops its lights at its next frame.
     void Remove() { Call(fra_placement_remove); }
 
     /// Model to world.

@@ -119,7 +119,10 @@ public:
         return Ask<MaterialHandle>(fra_engine_create_material, info);
     }
 
-    MaterialCreateInfo Get(MaterialHandle id) const { return Ask<MaterialCreateInfo>(fra_engine_get_material, id); }
+    /// A copy, which Update puts back.
+    const MaterialCreateInfo Get(MaterialHandle id) const {
+        return Ask<MaterialCreateInfo>(fra_engine_get_material, id);
+    }
 
     /// Replaces every field, for all of its instances.
     void Update(MaterialHandle id, const MaterialCreateInfo& info) { Call(fra_engine_update_material, id, info); }

@@ -19,6 +19,9 @@ class PostProcess : public detail::Object<FraCustomStage> {
 public:
     using Object::Object;
 
+    /// No post-process, until one is assigned.
+    PostProcess() : Object(nullptr) {}
+
     void SetPushConstants(const void* bytes, size_t count) { Call(fra_custom_stage_set_push_constants, bytes, count); }
 
     template <class T>

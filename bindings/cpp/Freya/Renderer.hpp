@@ -37,6 +37,9 @@ struct FrameStageInfo {
 /// BeginFrame, any changes, and EndFrame. Changes are kept, and can be made between frames too.
 class Renderer : public detail::RendererObject {
 public:
+    /// No renderer, until one is assigned.
+    Renderer() : RendererObject(nullptr) {}
+
     /// Without a window.
     Renderer(const Engine& engine, uint32_t width, uint32_t height, const RenderSettings& settings = {})
         : RendererObject(Make(fra_renderer_create_offscreen, engine, width, height, settings)) {}
@@ -70,12 +73,13 @@ public:
     /// The same as scene.Upload(renderer).
     void UploadScene(const Scene& scene) { Call(fra_renderer_upload_scene, scene); }
 
-    Camera GetCamera() const { return Ask<Camera>(fra_renderer_get_camera); }
+    /// A copy, which UpdateCamera puts back.
+    const Camera GetCamera() const { return Ask<Camera>(fra_renderer_get_camera); }
     void UpdateCamera(const Camera& camera) { Call(fra_renderer_set_camera, camera); }
 
     /// Moves the camera, and keeps its lens.
     void UpdateCamera(const glm::vec3& eye, const glm::vec3& target, const glm::vec3& up = {0, 1, 0}) {
-        UpdateCamera(GetCamera().LookAt(eye, target, up));
+        UpdateCamera(Camera(GetCamera()).LookAt(eye, target, up));
     }
 
     /// World to clip space, with Y up and depth from 0 at the near plane to 1.
@@ -101,7 +105,8 @@ public:
         return size;
     }
 
-    RenderSettings GetSettings() const { return Settings(); }
+    /// A copy, which SetSettings puts back.
+    const RenderSettings GetSettings() const { return Settings(); }
     void SetSettings(const RenderSettings& settings) { Call(fra_renderer_set_settings, settings); }
 
     /// Switches between the rasterizer and the ray tracer.

@@ -33,8 +33,8 @@ public:
     std::vector<InstanceHandle> GetIds() const { return List<InstanceHandle>(fra_scene_get_ids, GetCount()); }
     bool Contains(InstanceHandle id) const { return Ask<bool>(fra_scene_contains, id); }
 
-    /// A copy, which Update puts back.
-    Instance Get(InstanceHandle id) const { return Ask<Instance>(fra_scene_get, id); }
+    /// A copy, which Update puts back. It is const, so that assigning to a field of it does not compile.
+    const Instance Get(InstanceHandle id) const { return Ask<Instance>(fra_scene_get, id); }
     void Update(InstanceHandle id, const Instance& instance) { Call(fra_scene_update, id, instance); }
 
     void SetTransform(InstanceHandle id, const glm::mat4& transform) { Call(fra_scene_set_transform, id, transform); }

@@ -1,5 +1,6 @@
 //! The C++ and LuaJIT bindings, and the packages that bring them to users.
 
+mod cpp;
 mod drift;
 mod frozen;
 mod lua;
