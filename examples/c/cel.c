@@ -1,8 +1,8 @@
 /* Cel shading as a custom stage, on two of three materials. It writes cel.ppm.
  *
  *   cargo run --release --example stage_shaders -- target/stages
- *   cc examples/c/cel.c -Iinclude -Ltarget/release -lfra -lm -o cel
- *   LD_LIBRARY_PATH=target/release ./cel target/stages/cel.spv
+ *   cc examples/c/cel.c -Iinclude -Ltarget/release -Wl,-rpath,target/release -lfra -lm -o cel
+ *   ./cel target/stages/cel.spv
  */
 #include "stage_scene.h"
 

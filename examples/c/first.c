@@ -1,7 +1,7 @@
 /* A first program: renders a glTF file to first.ppm, with no window.
  *
- *   gcc examples/c/first.c -Iinclude -Ltarget/release -lfra -o first
- *   LD_LIBRARY_PATH=target/release ./first MODEL.glb
+ *   gcc examples/c/first.c -Iinclude -Ltarget/release -Wl,-rpath,target/release -lfra -o first
+ *   ./first MODEL.glb
  */
 #include <fra.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Culls a crowd in a small town on the CPU, and writes the occlusion buffer as a picture.
  *
- *   cc examples/c/occlusion.c -Iinclude -Ltarget/release -lfra -lm -o occlusion
- *   LD_LIBRARY_PATH=target/release ./occlusion [occlusion.pgm]
+ *   cc examples/c/occlusion.c -Iinclude -Ltarget/release -Wl,-rpath,target/release -lfra -lm -o occlusion
+ *   ./occlusion [occlusion.pgm]
  */
 #include <fra.h>
 #include <math.h>

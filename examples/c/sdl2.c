@@ -1,7 +1,7 @@
 /* Draws into a window of SDL2's. SDL keeps the input and the loop, and Fra is told of each new size.
  *
- *   cc examples/c/sdl2.c -Iinclude -Ltarget/release -lfra -lm $(pkg-config --cflags --libs sdl2) -o sdl2
- *   LD_LIBRARY_PATH=target/release ./sdl2
+ *   cc examples/c/sdl2.c -Iinclude -Ltarget/release -Wl,-rpath,target/release -lfra -lm $(pkg-config --cflags --libs sdl2) -o sdl2
+ *   ./sdl2
  */
 #include <SDL.h>
 #include <SDL_syswm.h>

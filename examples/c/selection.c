@@ -1,8 +1,8 @@
 /* Picks what lies under the crosshair, outlines it with a custom stage, and names it. It writes selection.ppm.
  *
  *   cargo run --release --example stage_shaders -- target/stages
- *   cc examples/c/selection.c -Iinclude -Ltarget/release -lfra -lm -o selection
- *   LD_LIBRARY_PATH=target/release ./selection target/stages/outline.spv
+ *   cc examples/c/selection.c -Iinclude -Ltarget/release -Wl,-rpath,target/release -lfra -lm -o selection
+ *   ./selection target/stages/outline.spv
  *
  * For a plain outline, fra_renderer_set_outline needs no shader.
  */

@@ -1,8 +1,8 @@
 /* A glTF viewer. Drag to orbit, scroll to zoom, R switches the renderer, F11 is fullscreen and Escape quits.
  * With a second argument it opens no window, and writes a picture.
  *
- *   gcc examples/c/viewer.c -Iinclude -Ltarget/release -lfra -lm -o viewer
- *   LD_LIBRARY_PATH=target/release ./viewer MODEL.glb [OUT.ppm]
+ *   gcc examples/c/viewer.c -Iinclude -Ltarget/release -Wl,-rpath,target/release -lfra -lm -o viewer
+ *   ./viewer MODEL.glb [OUT.ppm]
  */
 #include <fra.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // Draws into a window of GLFW's. GLFW keeps the input and the loop, and Fra is told of each new size.
 //
-//   g++ -std=c++20 examples/cpp/glfw.cpp -Iinclude -Ibindings/cpp -Ltarget/release -lfra -lglfw -o glfw
-//   LD_LIBRARY_PATH=target/release ./glfw
+//   g++ -std=c++20 examples/cpp/glfw.cpp -Iinclude -Ibindings/cpp -Ltarget/release -Wl,-rpath,target/release -lfra -lglfw -o glfw
+//   ./glfw
 #define GLFW_INCLUDE_NONE
 #define GLFW_EXPOSE_NATIVE_X11
 #include <GLFW/glfw3.h>

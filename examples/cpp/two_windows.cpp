@@ -1,8 +1,8 @@
 // One scene in two windows, each with its own camera, light and input. Each prints what is typed into it.
 // Escape closes a window, and F10 in the main one opens the other again.
 //
-//   g++ -std=c++20 examples/cpp/two_windows.cpp -Iinclude -Ibindings/cpp -Ltarget/release -lfra -o two_windows
-//   LD_LIBRARY_PATH=target/release ./two_windows
+//   g++ -std=c++20 examples/cpp/two_windows.cpp -Iinclude -Ibindings/cpp -Ltarget/release -Wl,-rpath,target/release -lfra -o two_windows
+//   ./two_windows
 #include <iostream>
 
 #include "gem.hpp"
