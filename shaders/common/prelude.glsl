@@ -6,6 +6,11 @@
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #extension GL_EXT_control_flow_attributes : require
 #extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_memory_scope_semantics : require
+#extension GL_EXT_spirv_intrinsics : require
+
+// SignedZeroInfNanPreserve, without which a driver may drop the tests that keep NaNs out.
+spirv_execution_mode(capabilities = [4466], 4461, 32);
 
 // A struct or constant that Rust gets too, in `gpu::shaders`.
 #define SHARED
@@ -47,12 +52,13 @@ SHARED const uint SAMPLER_LINEAR = 108;
 SHARED const uint SAMPLER_NEAREST = 109;
 SHARED const uint SAMPLER_SHADOW = 110;
 SHARED const uint SAMPLER_PANORAMA = 111;
-SHARED const uint SAMPLER_COUNT = 112;
+SHARED const uint SAMPLER_ONE_LEVEL = 112; // linear within the nearest mip level
+SHARED const uint SAMPLER_COUNT = 113;
 
 #define LINEAR(id) sampler2D(textures[id], samplers[SAMPLER_LINEAR])
 
-// Workgroups for `dispatch_pixels` and `dispatch_items`.
-#define PIXEL_GROUP layout(local_size_x = 8, local_size_y = 8) in
+// Workgroups for `dispatch_pixels`, whose shape suits the device, and for `dispatch_items`.
+#define PIXEL_GROUP layout(local_size_x_id = 4, local_size_y_id = 5) in
 #define ITEM_GROUP layout(local_size_x = 64) in
 SHARED const uint GROUPS_PER_ROW = 32768;
 #define item_index() (gl_GlobalInvocationID.y * GROUPS_PER_ROW * 64 + gl_GlobalInvocationID.x)

@@ -8,9 +8,9 @@ layout(constant_id = 0) const uint SLICES = 1;
 layout(constant_id = 1) const uint STEPS = 1;
 
 PUSH(SsaoPush) {
-    SampledId depth;
+    FloatsPtr depths;
+    WordsPtr target;
     SampledId normal;
-    StorageId target;
     float radius;
     uint seed;
 } push;
@@ -19,12 +19,6 @@ PUSH(SsaoPush) {
 const float MAX_REACH = 0.3;
 // Occluders fade out over this last share of the radius.
 const float FADE = 0.3;
-
-// View space has X to the right, Y down and Z ahead.
-vec3 view_position(vec2 point, float view_depth) {
-    vec2 across = (point / vec2(frame.size) * 2.0 - 1.0) * frame.camera.half_extent;
-    return vec3(across * (frame.camera.orthographic != 0 ? 1.0 : view_depth), view_depth);
-}
 
 // The cosine-weighted measure from the line of sight to a horizon, on the side that the normal leans to by
 // `lean`, a sine and a cosine.
@@ -43,17 +37,22 @@ vec2 pattern_at(ivec2 pixel) {
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!is_inside_picture(pixel)) return;
-    float depth = texelFetch(textures[push.depth], pixel, 0).x;
-    if (depth == 0.0) {
-        imageStore(r32ui_images[push.target], pixel, uvec4(0));
+    FloatsPtr depths = push.depths;
+    uvec2 size = frame.size;
+    float view_depth = depths.items[index_of(pixel)];
+    if (view_depth == NO_SURFACE) {
+        push.target.items[index_of(pixel)] = 0;
         return;
     }
-    vec3 position = view_position(sample_point(pixel), view_depth_of(depth));
+    // View space has X to the right, Y down and Z ahead. `across` is X and Y at a view depth of 1.
+    vec2 per_pixel = 2.0 * frame.camera.half_extent / vec2(size), across = sample_point(pixel) * per_pixel - frame.camera.half_extent;
+    vec2 spread = frame.camera.orthographic != 0 ? vec2(0, 1) : vec2(1, 0);
+    vec3 position = vec3(across * (spread.x * view_depth + spread.y), view_depth);
     vec3 to_viewer = frame.camera.orthographic != 0 ? vec3(0, 0, -1) : -normalize(position);
     vec3 normal = unpack_direction(texelFetch(uint_textures[push.normal], pixel, 0).x) * mat3(frame.camera.right, -frame.camera.up, frame.camera.forward);
     normal = normalize(normal + to_viewer * max(0.02 - dot(normal, to_viewer), 0.0));
     float pixel_size = pixel_size_at(position.z), reach = min(push.radius / pixel_size, MAX_REACH * frame.size.y);
-    float radius = reach * pixel_size;
+    float fade_rate = 1.0 / (reach * pixel_size * FADE);
     vec2 pattern = pattern_at(pixel);
 
     // The sums of what is open, and of what would be on a bare plane. Their ratio is exact there.
@@ -72,19 +71,19 @@ void main() {
             float lowest = -sine * side, horizon = lowest;
             for (uint step = 0; step < STEPS; step++) {
                 float share = (step + fract(pattern.y + 0.618034 * (2 * slice + max(side, 0)))) / STEPS;
-                ivec2 other = pixel + ivec2(round(heading * (side * mix(1.0, reach, share * share))));
-                float other_depth = texelFetch(textures[push.depth], clamp(other, ivec2(0), ivec2(frame.size) - 1), 0).x;
-                vec3 offset = view_position(sample_point(other), view_depth_of(other_depth)) - position;
-                float inverse = inversesqrt(max(dot(offset, offset), 1e-30));
+                vec2 apart = roundEven(heading * (side * mix(1.0, reach, share * share)));
+                uvec2 other = uvec2(pixel + ivec2(apart));
+                bool is_inside = all(lessThan(other, size));
+                float other_depth = depths.items[is_inside ? other.y * size.x + other.x : 0];
+                vec3 offset = vec3((across + apart * per_pixel) * (spread.x * other_depth + spread.y), other_depth) - position;
+                float square = max(dot(offset, offset), 1e-30), inverse = inversesqrt(square);
                 // Rounding to pixels takes a sample out of its slice, so it must also rise from the surface.
-                float weight = saturate((1.0 - 1.0 / (inverse * radius)) / FADE) * saturate(dot(offset, normal) * inverse * 10.0 - 0.7);
-                if (other_depth > 0.0 && is_inside_picture(other)) {
-                    horizon = max(horizon, mix(lowest, dot(offset, to_viewer) * inverse, weight));
-                }
+                float weight = saturate(1.0 / FADE - square * inverse * fade_rate) * saturate(dot(offset, normal) * inverse * 10.0 - 0.7);
+                horizon = max(horizon, mix(lowest, dot(offset, to_viewer) * inverse, is_inside ? weight : 0.0));
             }
             open += arc_integral(horizon, lean * vec2(side, 1));
             bare += arc_integral(lowest, lean * vec2(side, 1));
         }
     }
-    imageStore(r32ui_images[push.target], pixel, uvec4(pack_occlusion(position.z, open / bare)));
+    push.target.items[index_of(pixel)] = pack_occlusion(view_depth, open / bare);
 }

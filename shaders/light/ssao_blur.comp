@@ -3,24 +3,27 @@
 
 PIXEL_GROUP;
 
+// The first pass runs across and packs its result. The last runs down and writes a float.
+layout(constant_id = 0) const bool IS_LAST = false;
+
 PUSH(SsaoBlurPush) {
-    SampledId source;
-    StorageId target;
-    uint is_last; // the first pass runs across and packs its result; the last runs down and writes a float
+    WordsPtr source;
+    WordsPtr target; // of the first pass
+    StorageId result; // of the last
     float power;
 } push;
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), axis = push.is_last != 0 ? ivec2(0, 1) : ivec2(1, 0);
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), axis = ivec2(1 - int(IS_LAST), int(IS_LAST));
     if (!is_inside_picture(pixel)) return;
-    uint center = texelFetch(uint_textures[push.source], pixel, 0).x;
+    uint center = push.source.items[index_of(pixel)];
     float open = 1.0;
     if (center != 0) {
         uvec4 others;
         const ivec4 OFFSETS = ivec4(-2, -1, 1, 2);
         vec4 depths, opens;
         [[unroll]] for (int i = 0; i < 4; i++) {
-            others[i] = texelFetch(uint_textures[push.source], clamp(pixel + axis * OFFSETS[i], ivec2(0), ivec2(frame.size) - 1), 0).x;
+            others[i] = push.source.items[index_of(clamp(pixel + axis * OFFSETS[i], ivec2(0), ivec2(frame.size) - 1))];
             depths[i] = others[i] == 0 ? 1e30 : occlusion_depth(others[i]);
             opens[i] = occlusion_open(others[i]);
         }
@@ -31,9 +34,9 @@ void main() {
         vec4 weights = saturate(2.0 - misfit) * vec4(0.5, 1, 1, 0.5);
         open = (occlusion_open(center) + dot(opens, weights)) / (1.0 + dot(weights, vec4(1)));
     }
-    if (push.is_last != 0) {
-        imageStore(r32f_images[push.target], pixel, vec4(pow(max(open, 1e-3), push.power)));
+    if (IS_LAST) {
+        imageStore(r32f_images[push.result], pixel, vec4(pow(max(open, 1e-3), push.power)));
     } else {
-        imageStore(r32ui_images[push.target], pixel, uvec4(center & ~255u | (center != 0 ? uint(round(open * 255.0)) : 0u)));
+        push.target.items[index_of(pixel)] = center & ~255u | (center != 0 ? uint(round(open * 255.0)) : 0u);
     }
 }

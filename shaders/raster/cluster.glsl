@@ -27,6 +27,9 @@ void main() {
         if (TARGET == TARGET_CAMERA && snap(view, clip, point)) clip.xy = (point / view.size * 2.0 - 1.0) * clip.w;
     }
 
+    // Some devices clip a point only by where it lies in the picture.
+    if (corners == 1 && !(clip.z >= 0.0 && clip.z <= clip.w)) clip = vec4(4, 4, -1, 1);
+
     out_id = triangle_id(index, place);
 #ifdef CUT_OUT
     out_weights = vec3(equal(uvec3(corner), uvec3(0, 1, 2)));

@@ -42,7 +42,7 @@ void cull(uint slot) {
         }
         Lod lod = choose_lod(part.mesh, view, transform);
         // Once the list is far past full, it is left alone, so that its count cannot wrap around.
-        if (push.counters.value.candidates.count > 0x40000000u) return;
+        if (PEEK(push.counters.value.candidates.count) > 0x40000000u) return;
         RESERVE_THREADS(first, push.counters.value.candidates, lod.cluster_count);
         for (uint i = 0; i < lod.cluster_count && first + i < push.capacity; i++) {
             push.candidates.items[push.first_candidate + first + i] = uvec2(slot | index << 24, lod.first_cluster + i);

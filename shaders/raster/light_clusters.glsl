@@ -2,6 +2,8 @@
 // reach it, so no list can overflow.
 #include "common/frame.glsl"
 
+// The most tiles each way.
+SHARED const uint MAX_LIGHT_TILES = 32;
 SHARED const uint LIGHT_SLICES = 48;
 // Slices thicken with depth: the last is this many doublings thicker than the first.
 const float SLICE_DOUBLINGS = 11.0;
@@ -17,6 +19,18 @@ uint light_words() {
 float slice_start(uint slice) {
     float share = (exp2(slice * (SLICE_DOUBLINGS / LIGHT_SLICES)) - 1.0) / (exp2(SLICE_DOUBLINGS) - 1.0);
     return mix(frame.camera.z_near, frame.camera.z_far, share);
+}
+
+// Where a slice starts and ends, with a margin for rounding.
+vec2 slice_depths(uint slice) {
+    float start = slice_start(slice), end = slice_start(slice + 1);
+    return vec2(start, end) + vec2(-0.01, 0.01) * (end - start);
+}
+
+// A tile's low and high corner in clip space, a pixel farther out for jitter.
+mat2 tile_corners(uvec2 tile) {
+    vec2 low = vec2(tile << frame.light_tile_shift) - 1.0, high = vec2(tile + 1 << frame.light_tile_shift) + 1.0;
+    return mat2(low / vec2(frame.size) * 2.0 - 1.0, high / vec2(frame.size) * 2.0 - 1.0);
 }
 
 // The index of the first word of a pixel's cell.

@@ -10,7 +10,8 @@ float compare_with_atlas(vec2 point, float depth) {
     }
     // Gathered at the corner between the texels, so that the sampler's rounding cannot pick other ones.
     vec2 corner = floor(point + 0.5), share = point + 0.5 - corner;
-    vec4 lit = step(textureGather(LINEAR(frame.shadows.atlas), corner * frame.shadows.texel), vec4(depth));
+    vec4 texels = textureGather(sampler2D(textures[frame.shadows.atlas], samplers[SAMPLER_NEAREST]), corner * frame.shadows.texel);
+    vec4 lit = step(texels, vec4(depth));
     return mix(mix(lit.w, lit.z, share.x), mix(lit.x, lit.y, share.x), share.y);
 }
 

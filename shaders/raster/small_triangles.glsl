@@ -11,7 +11,7 @@ const uint MAX_SHARES = 256;
 bool share_out(Triangle triangle) {
     ivec2 blocks = block_counts(triangle);
     uint shares = min((blocks.x * blocks.y + 63) / 64, MAX_SHARES), first;
-    if (push.counters.value.large_triangles.count >= LARGE_TRIANGLE_CAPACITY) return false;
+    if (PEEK(push.counters.value.large_triangles.count) >= LARGE_TRIANGLE_CAPACITY) return false;
     RESERVE_GROUPS(first, push.counters.value.large_triangles, shares);
     for (uint i = 0; i < shares && first + i < LARGE_TRIANGLE_CAPACITY; i++) {
         push.large_triangles.items[first + i] = uvec2(triangle.id - 1, i | shares << 16);

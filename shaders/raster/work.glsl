@@ -72,6 +72,9 @@ PUSH(RasterPush) {
 // The most workgroups that a dispatch is sure to take each way.
 const uint MAX_GROUPS = 65535;
 
+// Reads a count that other threads are adding to.
+#define PEEK(count) atomicLoad(count, gl_ScopeDevice, gl_StorageSemanticsNone, gl_SemanticsRelaxed)
+
 // Takes `amount` places in a queue that has a thread for each. Its shader loops over what one row of groups leaves.
 #define RESERVE_THREADS(first, queue, amount) { \
     first = atomicAdd(queue.count, amount); \

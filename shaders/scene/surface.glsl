@@ -68,7 +68,7 @@ uint uv_set_of(MaterialPtr material, uint map) {
     return material.value.maps[map].sampling & 1u;
 }
 
-#define MAP_SAMPLER(map) nonuniformEXT(sampler2D(textures[map.image], samplers[map.sampling >> 8 & 255u]))
+#define MAP_SAMPLER(map) nonuniformEXT(sampler2D(textures[nonuniformEXT(map.image)], samplers[nonuniformEXT(map.sampling >> 8 & 255u)]))
 
 // Anisotropic filtering for a device that has none: taps along the footprint's longer side.
 vec4 sample_in_taps(GpuMap map, vec2 uv, mat2 gradients) {

@@ -56,12 +56,14 @@ struct Features {
 
 impl Features {
     /// The features without which Fra cannot run, under their names in the specification.
-    fn required(&mut self) -> [(&'static str, &mut vk::Bool32); 23] {
+    fn required(&mut self) -> [(&'static str, &mut vk::Bool32); 24] {
         let Self { core, v12, v13, .. } = self;
         [
             ("multiDrawIndirect", &mut core.multi_draw_indirect),
             ("drawIndirectFirstInstance", &mut core.draw_indirect_first_instance),
             ("fragmentStoresAndAtomics", &mut core.fragment_stores_and_atomics),
+            // Every shader declares the table's storage images.
+            ("vertexPipelineStoresAndAtomics", &mut core.vertex_pipeline_stores_and_atomics),
             ("shaderClipDistance", &mut core.shader_clip_distance),
             ("shaderInt64", &mut core.shader_int64),
             ("shaderStorageImageExtendedFormats", &mut core.shader_storage_image_extended_formats),
@@ -163,13 +165,16 @@ impl Adapter {
 
         let (mut features, mut float, mut missing) =
             (Features::default(), vk::FormatProperties3::default(), Vec::new());
-        let (mut limits_11, mut limits_13) =
-            (vk::PhysicalDeviceVulkan11Properties::default(), vk::PhysicalDeviceVulkan13Properties::default());
+        let mut limits_11 = vk::PhysicalDeviceVulkan11Properties::default();
+        let mut limits_12 = vk::PhysicalDeviceVulkan12Properties::default();
+        let mut limits_13 = vk::PhysicalDeviceVulkan13Properties::default();
         if properties.api_version >= vk::API_VERSION_1_3 {
             let mut chain = features.chain(ray_tracing);
             let mut format = vk::FormatProperties2::default().push_next(&mut float);
-            let mut limits =
-                vk::PhysicalDeviceProperties2::default().push_next(&mut limits_11).push_next(&mut limits_13);
+            let mut limits = vk::PhysicalDeviceProperties2::default()
+                .push_next(&mut limits_11)
+                .push_next(&mut limits_12)
+                .push_next(&mut limits_13);
             // SAFETY: the device knows every struct in these chains.
             unsafe {
                 vulkan.get_physical_device_properties2(raw, &mut limits);
@@ -180,6 +185,8 @@ impl Adapter {
             missing.extend(features.required().into_iter().filter(|(_, on)| **on == vk::FALSE).map(|(name, _)| name));
             let has_arithmetic = limits_11.subgroup_supported_operations.contains(vk::SubgroupFeatureFlags::ARITHMETIC);
             missing.extend((!has_arithmetic).then_some("subgroup arithmetic"));
+            let keeps_nans = limits_12.shader_signed_zero_inf_nan_preserve_float32 == vk::TRUE;
+            missing.extend((!keeps_nans).then_some("shaderSignedZeroInfNanPreserveFloat32"));
         } else {
             missing.push("Vulkan 1.3");
         }

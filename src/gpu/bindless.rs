@@ -5,7 +5,9 @@ use bytemuck::{Pod, Zeroable};
 use parking_lot::Mutex;
 
 use super::Doing;
-use super::shaders::{SAMPLER_COUNT, SAMPLER_LINEAR, SAMPLER_NEAREST, SAMPLER_PANORAMA, SAMPLER_SHADOW};
+use super::shaders::{
+    SAMPLER_COUNT, SAMPLER_LINEAR, SAMPLER_NEAREST, SAMPLER_ONE_LEVEL, SAMPLER_PANORAMA, SAMPLER_SHADOW,
+};
 use crate::error::{Result, ensure};
 use crate::limits::MAX_TEXTURES;
 
@@ -92,8 +94,12 @@ impl Bindless {
         let samplers: Vec<_> = self.samplers.iter().map(|it| vk::DescriptorImageInfo::default().sampler(*it)).collect();
 
         let action = "creating the table of images";
-        // SAFETY: descriptor indexing guarantees 500,000 descriptors of each kind, and the set is new.
+        // SAFETY: the device is asked whether it takes so many descriptors, and the set is new.
         unsafe {
+            let mut support = vk::DescriptorSetLayoutSupport::default();
+            device.get_descriptor_set_layout_support(&layout, &mut support);
+            let is_supported = support.supported == vk::TRUE;
+            ensure!(is_supported, Unsupported, "this device cannot hold {SAMPLED_SLOTS} images in one table");
             self.layout = device.create_descriptor_set_layout(&layout, None).doing(action)?;
             self.constants_layout = device.create_descriptor_set_layout(&constants, None).doing(action)?;
             self.pool = device.create_descriptor_pool(&pool.max_sets(1).pool_sizes(&sizes), None).doing(action)?;
@@ -152,7 +158,7 @@ fn describe_sampler(index: u32, anisotropy: f32) -> vk::SamplerCreateInfo<'stati
     let like = match index {
         SAMPLER_LINEAR => sampler_index(2, 2, 0, 0, 0),
         SAMPLER_NEAREST => sampler_index(2, 2, 1, 1, 1),
-        SAMPLER_SHADOW => sampler_index(2, 2, 0, 0, 1),
+        SAMPLER_SHADOW | SAMPLER_ONE_LEVEL => sampler_index(2, 2, 0, 0, 1),
         SAMPLER_PANORAMA => sampler_index(0, 2, 0, 0, 0),
         _ => index,
     };

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use ash::vk;
 use bytemuck::{Pod, Zeroable};
 use gpu_allocator::MemoryLocation;
-use gpu_allocator::vulkan::Allocation;
 
-use super::commands::LastUse;
+use super::backing::Backing;
 use super::device::Device;
 use super::{Doing, Gpu};
 use crate::error::Result;
@@ -48,10 +47,9 @@ pub(crate) enum Memory {
 /// A buffer that is fit for any use. Its contents start undefined.
 pub(crate) struct Buffer {
     pub(super) raw: vk::Buffer,
-    pub(super) last_use: LastUse,
+    pub(super) backing: Arc<Backing>,
     address: Address,
     size: usize,
-    allocation: Allocation,
     device: Arc<Device>,
 }
 
@@ -61,6 +59,21 @@ impl Buffer {
     }
 
     pub(super) fn on(device: &Arc<Device>, name: &str, size: usize, memory: Memory) -> Result<Self> {
+        let location = match memory {
+            Memory::Device => MemoryLocation::GpuOnly,
+            Memory::Upload => MemoryLocation::CpuToGpu,
+            Memory::Download => MemoryLocation::GpuToCpu,
+        };
+        Self::backed_by(device, name, size, |needs| Backing::new(device, name, needs, location, true))
+    }
+
+    /// `back` must return memory that meets the needs that it is told.
+    pub(super) fn backed_by(
+        device: &Arc<Device>,
+        name: &str,
+        size: usize,
+        back: impl FnOnce(vk::MemoryRequirements) -> Result<Arc<Backing>>,
+    ) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
         let mut usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::INDIRECT_BUFFER | Usage::INDEX_BUFFER;
         usage |= Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::SHADER_DEVICE_ADDRESS;
@@ -69,33 +82,21 @@ impl Buffer {
                 Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR | Usage::ACCELERATION_STRUCTURE_STORAGE_KHR;
             usage |= Usage::SHADER_BINDING_TABLE_KHR;
         }
-        let location = match memory {
-            Memory::Device => MemoryLocation::GpuOnly,
-            Memory::Upload => MemoryLocation::CpuToGpu,
-            Memory::Download => MemoryLocation::GpuToCpu,
-        };
         let size = size.max(4).next_multiple_of(4);
         device.check_size(name, size as u64)?;
         // SAFETY: the size is not 0, and the memory that is bound meets the buffer's requirements.
         unsafe {
             let info = vk::BufferCreateInfo::default().size(size as u64).usage(usage);
+            let mut needs = vk::MemoryRequirements2::default();
+            let query = vk::DeviceBufferMemoryRequirements::default().create_info(&info);
+            device.raw.get_device_buffer_memory_requirements(&query, &mut needs);
+            let needs = needs.memory_requirements;
+            let backing = back(needs.alignment(needs.alignment.max(ALIGNMENT)))?;
             let raw =
                 device.raw.create_buffer(&info, None).doing("creating a buffer").map_err(|error| error.within(name))?;
-            let mut buffer = Self {
-                raw,
-                last_use: LastUse::default(),
-                address: Address::default(),
-                size,
-                allocation: Allocation::default(),
-                device: device.clone(),
-            };
-            let needs = device.raw.get_buffer_memory_requirements(raw);
-            buffer.allocation =
-                device.allocate(name, needs.alignment(needs.alignment.max(ALIGNMENT)), location, true)?;
-            device
-                .raw
-                .bind_buffer_memory(raw, buffer.allocation.memory(), buffer.allocation.offset())
-                .doing("binding a buffer")?;
+            let mut buffer = Self { raw, backing, address: Address::default(), size, device: device.clone() };
+            let allocation = &buffer.backing.allocation;
+            device.raw.bind_buffer_memory(raw, allocation.memory(), allocation.offset()).doing("binding a buffer")?;
             buffer.address =
                 Address::new(device.raw.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(raw)));
             device.set_name(raw, name);
@@ -125,23 +126,21 @@ impl Buffer {
 
     /// The contents of a download buffer, once the commands that wrote it have finished.
     pub fn contents<T: Pod>(&self) -> &[T] {
-        let bytes = self.allocation.mapped_slice().expect("the buffer is host-visible");
+        let bytes = self.backing.allocation.mapped_slice().expect("the buffer is host-visible");
         bytemuck::cast_slice(&bytes[..self.size - self.size % size_of::<T>()])
     }
 
     /// The bytes of an upload buffer that no commands in flight use.
     pub(super) fn bytes_mut(&mut self) -> &mut [u8] {
-        &mut self.allocation.mapped_slice_mut().expect("the buffer is host-visible")[..self.size]
+        let backing = Arc::get_mut(&mut self.backing).expect("only device memory is shared");
+        &mut backing.allocation.mapped_slice_mut().expect("the buffer is host-visible")[..self.size]
     }
 }
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        let (raw, allocation) = (self.raw, std::mem::take(&mut self.allocation));
-        self.device.retire(move |device| {
-            // SAFETY: retired objects are destroyed once the GPU is done with them.
-            unsafe { device.raw.destroy_buffer(raw, None) };
-            device.free(allocation);
-        });
+        let raw = self.raw;
+        // SAFETY: retired objects are destroyed once the GPU is done with them.
+        self.device.retire(move |device| unsafe { device.raw.destroy_buffer(raw, None) });
     }
 }

@@ -192,25 +192,25 @@ impl Commands {
 
     /// Declares that the next command reads the buffer.
     pub fn read(&mut self, buffer: &Buffer) -> Address {
-        self.declare_read(&buffer.last_use);
+        self.declare_read(&buffer.backing.last_use);
         buffer.address()
     }
 
     /// Declares that the next command writes the buffer, and may read it.
     pub fn write(&mut self, buffer: &Buffer) -> Address {
-        self.declare_write(&buffer.last_use);
+        self.declare_write(&buffer.backing.last_use);
         buffer.address()
     }
 
     /// Declares that the next command takes its arguments from the buffer.
     pub fn indirect(&mut self, buffer: &Buffer) -> Indirect {
-        self.declare_read(&buffer.last_use);
+        self.declare_read(&buffer.backing.last_use);
         Indirect(buffer.raw)
     }
 
     /// Declares that the next command samples or fetches from the image.
     pub fn sampled(&mut self, image: &Image) -> SampledId {
-        self.declare_read(&image.last_use);
+        self.declare_read(&image.backing.last_use);
         image.id()
     }
 
@@ -221,7 +221,7 @@ impl Commands {
 
     /// As [`Self::storage`], for one mip level.
     pub fn storage_level(&mut self, image: &Image, level: u32) -> StorageId {
-        self.declare_write(&image.last_use);
+        self.declare_write(&image.backing.last_use);
         image.levels[level as usize].1
     }
 
@@ -305,7 +305,9 @@ impl Commands {
 
     /// Runs a shader with `PIXEL_GROUP` over an area. It must check that its pixel lies inside.
     pub fn dispatch_pixels<T: Pod>(&mut self, shader: Shader, push: &T, size: UVec2) -> Result<()> {
-        self.dispatch(shader, push, [size.x.div_ceil(8), size.y.div_ceil(8), 1])
+        // A CPU's images lie in rows, and its caches fetch ahead along them.
+        let group = if self.device.adapter.capabilities.software { UVec2::new(128, 1) } else { UVec2::splat(8) };
+        self.dispatch(shader.in_groups_of(group), push, [size.x.div_ceil(group.x), size.y.div_ceil(group.y), 1])
     }
 
     /// Runs a shader with `ITEM_GROUP` for any number of items. It must check its `item_index()`.

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use ash::vk;
 use glam::UVec2;
 use gpu_allocator::MemoryLocation;
-use gpu_allocator::vulkan::Allocation;
 
+use super::backing::Backing;
 use super::bindless::Binding;
-use super::commands::LastUse;
 use super::device::Device;
 use super::{Doing, Gpu, SampledId, StorageId};
 use crate::error::{Result, ensure};
@@ -86,16 +85,31 @@ pub(crate) struct Image {
     pub(super) raw: vk::Image,
     /// Of all levels.
     pub(super) view: vk::ImageView,
-    pub(super) last_use: LastUse,
+    pub(super) backing: Arc<Backing>,
     pub(super) levels: Vec<(vk::ImageView, StorageId)>,
     sampled: SampledId,
     desc: ImageDesc,
-    allocation: Allocation,
     device: Arc<Device>,
 }
 
 impl Image {
     pub fn new(gpu: &Gpu, name: &str, desc: ImageDesc) -> Result<Self> {
+        let back = |needs| Backing::new(&gpu.device, name, needs, MemoryLocation::GpuOnly, false);
+        let image = Self::backed_by(gpu, name, desc, back)?;
+        gpu.upload(|commands| {
+            commands.change_layout(image.raw, desc.whole(), vk::ImageLayout::UNDEFINED, vk::ImageLayout::GENERAL);
+            Ok(())
+        })?;
+        Ok(image)
+    }
+
+    /// An image in the undefined layout. `back` must return memory that meets the needs that it is told.
+    pub(super) fn backed_by(
+        gpu: &Gpu,
+        name: &str,
+        desc: ImageDesc,
+        back: impl FnOnce(vk::MemoryRequirements) -> Result<Arc<Backing>>,
+    ) -> Result<Self> {
         let (device, UVec2 { x: width, y: height }) = (&gpu.device, desc.size);
         let limit = gpu.capabilities().max_image_size;
         ensure!(desc.size.min_element() > 0, InvalidArgument, "{name} would be {width}x{height}");
@@ -118,29 +132,27 @@ impl Image {
             .array_layers(desc.whole().layer_count)
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(desc.usage_flags());
+        let (query, mut needs) = (vk::DeviceImageMemoryRequirements::default().create_info(&info), Default::default());
         // SAFETY: the size is within the limits, and Fra uses only formats that the features it needs guarantee.
+        unsafe { device.raw.get_device_image_memory_requirements(&query, &mut needs) };
+        let backing = back(needs.memory_requirements)?;
+        // SAFETY: as above.
         let raw = unsafe { device.raw.create_image(&info, None) }
             .doing("creating an image")
             .map_err(|error| error.within(name))?;
         let mut image = Self {
             raw,
             view: vk::ImageView::null(),
-            last_use: LastUse::default(),
+            backing,
             levels: Vec::new(),
             sampled: SampledId::default(),
             desc,
-            allocation: Allocation::default(),
             device: device.clone(),
         };
+        let allocation = &image.backing.allocation;
         // SAFETY: the memory that is bound meets the image's requirements.
-        unsafe {
-            image.allocation =
-                device.allocate(name, device.raw.get_image_memory_requirements(raw), MemoryLocation::GpuOnly, false)?;
-            device
-                .raw
-                .bind_image_memory(raw, image.allocation.memory(), image.allocation.offset())
-                .doing("binding an image")?;
-        }
+        unsafe { device.raw.bind_image_memory(raw, allocation.memory(), allocation.offset()) }
+            .doing("binding an image")?;
         device.set_name(raw, name);
 
         let flat = vk::ImageViewType::TYPE_2D;
@@ -156,10 +168,6 @@ impl Image {
                 image.levels[level as usize].1 = StorageId(device.bindless.add(&device.raw, Binding::Storage, view)?);
             }
         }
-        gpu.upload(|commands| {
-            commands.change_layout(raw, desc.whole(), vk::ImageLayout::UNDEFINED, vk::ImageLayout::GENERAL);
-            Ok(())
-        })?;
         Ok(image)
     }
 
@@ -208,7 +216,7 @@ impl Image {
 impl Drop for Image {
     fn drop(&mut self) {
         let (raw, view, sampled) = (self.raw, self.view, self.sampled);
-        let (levels, allocation) = (std::mem::take(&mut self.levels), std::mem::take(&mut self.allocation));
+        let levels = std::mem::take(&mut self.levels);
         self.device.retire(move |device| {
             let levels = levels.into_iter().map(|(view, id)| (view, Binding::Storage, id.0));
             for (view, binding, slot) in levels.chain([(view, Binding::Sampled, sampled.0)]) {
@@ -220,7 +228,6 @@ impl Drop for Image {
             }
             // SAFETY: as above.
             unsafe { device.raw.destroy_image(raw, None) };
-            device.free(allocation);
         });
     }
 }

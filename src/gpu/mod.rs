@@ -5,6 +5,7 @@
 
 mod acceleration;
 mod adapter;
+mod backing;
 mod bindless;
 mod buffer;
 mod commands;
@@ -22,6 +23,7 @@ mod submit;
 mod swapchain;
 mod timer;
 mod transfer;
+mod transient;
 
 pub(crate) use ash::vk::{Format, PrimitiveTopology};
 
@@ -38,6 +40,7 @@ pub(crate) use self::submit::{Gpu, GpuOptions};
 pub(crate) use self::swapchain::Swapchain;
 pub(crate) use self::timer::Timer;
 pub(crate) use self::transfer::Region;
+pub(crate) use self::transient::Transients;
 
 use ash::vk;
 

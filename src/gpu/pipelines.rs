@@ -6,6 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use ash::vk;
+use glam::UVec2;
 use parking_lot::Mutex;
 
 use super::Doing;
@@ -15,9 +16,10 @@ use crate::error::Result;
 use crate::log::log;
 
 pub(super) const PUSH_BYTES: u32 = 128;
-const CONSTANT_COUNT: usize = 4;
+/// Four are a shader's own, and the last two the shape of its workgroups, if it runs over pixels.
+const CONSTANT_COUNT: usize = 6;
 
-/// An embedded shader, with the values of its specialization constants 0 to 3.
+/// An embedded shader, with the values of its specialization constants.
 #[derive(Clone, Copy)]
 pub(crate) struct Shader {
     pub(super) name: &'static str,
@@ -34,6 +36,11 @@ impl Shader {
     #[must_use]
     pub fn with<const N: usize>(mut self, constants: [u32; N]) -> Self {
         self.constants[..N].copy_from_slice(&constants);
+        self
+    }
+
+    pub(super) fn in_groups_of(mut self, pixels: UVec2) -> Self {
+        pixels.write_to_slice(&mut self.constants[CONSTANT_COUNT - 2..]);
         self
     }
 
@@ -68,7 +75,8 @@ impl<'a> Module<'a> {
         const fn entry(id: u32) -> vk::SpecializationMapEntry {
             vk::SpecializationMapEntry { constant_id: id, offset: id * 4, size: 4 }
         }
-        static ENTRIES: [vk::SpecializationMapEntry; CONSTANT_COUNT] = [entry(0), entry(1), entry(2), entry(3)];
+        static ENTRIES: [vk::SpecializationMapEntry; CONSTANT_COUNT] =
+            [entry(0), entry(1), entry(2), entry(3), entry(4), entry(5)];
         let mut module = Self::from_words(device, bytemuck::cast_slice(shader.code))?;
         module.specialization = module.specialization.map_entries(&ENTRIES).data(bytemuck::bytes_of(&shader.constants));
         Ok(module)

@@ -39,7 +39,7 @@ impl Commands {
         let [color, depth] = both.map(|attachment| {
             let (image, load) = attachment?;
             assert!(image.size().cmpge(attachments.size).all() && image.desc().mip_levels == 1);
-            self.declare_write(&image.last_use);
+            self.declare_write(&image.backing.last_use);
             let load = if load == Load::Clear { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::LOAD };
             let info =
                 vk::RenderingAttachmentInfo::default().image_view(image.view).image_layout(vk::ImageLayout::GENERAL);

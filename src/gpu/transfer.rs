@@ -85,7 +85,7 @@ impl Commands {
 
     /// Sets all of an image. Zeros suit any format; a depth image takes the first value.
     pub fn clear(&mut self, image: &Image, value: [f32; 4]) {
-        self.declare_write(&image.last_use);
+        self.declare_write(&image.backing.last_use);
         self.begin_pass();
         let (device, whole) = (&self.device.raw, [image.desc().whole()]);
         // SAFETY: the command fits the image's aspect.
@@ -108,8 +108,8 @@ impl Commands {
     /// Copies parts of the largest level between two images of the same format. Their targets must not overlap.
     pub fn copy_regions(&mut self, source: &Image, target: &Image, regions: &[Region]) {
         assert_eq!(source.desc().format, target.desc().format);
-        self.declare_read(&source.last_use);
-        self.declare_write(&target.last_use);
+        self.declare_read(&source.backing.last_use);
+        self.declare_write(&target.backing.last_use);
         self.begin_pass();
         let level = source.desc().level(0);
         for Region { from, to, size } in regions {
@@ -131,7 +131,7 @@ impl Commands {
         let size = image.desc().level_size(level);
         assert!(rows.end <= size.y);
         self.read(source);
-        self.declare_write(&image.last_use);
+        self.declare_write(&image.backing.last_use);
         self.begin_pass();
         let region =
             vk::BufferImageCopy::default().buffer_offset(from as u64).image_subresource(image.desc().level(level));
@@ -143,7 +143,7 @@ impl Commands {
 
     /// Copies the largest level to a buffer that has room for it.
     pub fn copy_to_buffer(&mut self, image: &Image, target: &Buffer) {
-        self.declare_read(&image.last_use);
+        self.declare_read(&image.backing.last_use);
         self.write(target);
         self.begin_pass();
         let region =
@@ -156,7 +156,7 @@ impl Commands {
     pub fn generate_mips(&mut self, image: &Image) {
         let desc = image.desc();
         for level in 1..desc.mip_levels {
-            self.declare_write(&image.last_use);
+            self.declare_write(&image.backing.last_use);
             self.begin_pass();
             let region = vk::ImageBlit::default()
                 .src_subresource(desc.level(level - 1))

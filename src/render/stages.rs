@@ -56,7 +56,7 @@ impl Default for Stages {
             Entry::new(Some("Shadow"), raster, raster::Shadow::default()),
             Entry::new(Some("DeferredGeometry"), raster, raster::Geometry::default()),
             Entry::new(Some("Ssao"), raster, raster::Ssao::default()),
-            Entry::new(None, raster, raster::LightClusters),
+            Entry::new(None, raster, raster::LightClusters::default()),
             Entry::new(Some("Lighting"), raster, raster::Lighting),
             Entry::new(Some("Taa"), raster, raster::Taa::default()),
             Entry::new(Some("Translucent"), raster, raster::Translucent::default()),
@@ -93,6 +93,7 @@ impl Stages {
         let mut unmarked = self.named(kind).count();
         for entry in self.entries.iter_mut().filter(|entry| entry.runs_in(kind)) {
             frame.commands.label(Some(entry.name.as_deref().unwrap_or(c"Fra")));
+            frame.targets.transients.next_stage();
             let recorded = entry.stage.record(frame);
             frame.commands.label(None);
             recorded.map_err(|error| error.within(entry.name().unwrap_or("the frame")))?;

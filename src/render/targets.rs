@@ -4,7 +4,7 @@ use glam::UVec2;
 
 use super::steady::Steady;
 use crate::error::Result;
-use crate::gpu::{Buffer, Format, Gpu, Image, ImageDesc, ImageUsage};
+use crate::gpu::{Buffer, Format, Gpu, Image, ImageDesc, ImageUsage, Transients};
 
 pub(super) const COLOR_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
 
@@ -29,6 +29,8 @@ pub(super) struct Targets {
     pub picture: Image,
     /// Read these through [`Self::surfaces`].
     pub steady: Option<Steady>,
+    /// For what a stage needs only while it runs.
+    pub transients: Transients,
     /// Has the next frame start from new targets.
     pub is_stale: bool,
 
@@ -65,6 +67,7 @@ impl Targets {
             instance: image("instance", Format::R32G32_UINT, ImageUsage::Storage)?,
             picture: image("picture", Format::R8G8B8A8_UNORM, ImageUsage::StorageAndAttachment)?,
             steady: None,
+            transients: Transients::default(),
             is_stale: false,
             shadow_atlas: None,
             light_cells: None,

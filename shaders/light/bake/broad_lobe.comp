@@ -3,7 +3,7 @@
 #include "light/bake/cube.glsl"
 #include "light/bake/patches.glsl"
 
-PIXEL_GROUP;
+layout(local_size_x = 8, local_size_y = 8) in;
 
 PUSH(BroadLobePush) {
     PatchesPtr patches;

@@ -5,7 +5,7 @@
 #include "light/bake/cube.glsl"
 #include "light/panorama.glsl"
 
-PIXEL_GROUP;
+layout(local_size_x = 8, local_size_y = 8) in;
 
 PUSH(NarrowLobePush) {
     SampledId blurs[5]; // the first as wide as the lobe's core, and each next one twice as wide

@@ -61,28 +61,19 @@ impl Surfaces {
         let (gpu, size) = (frame.gpu, frame.size());
         let rasterizer = if gpu.capabilities().int64_atomics { rasterizer(frame) } else { Rasterizer::Hardware };
         self.all_computed = rasterizer == Rasterizer::Compute;
+        let (commands, transients) = (&mut *frame.commands, &mut frame.targets.transients);
         if rasterizer == Rasterizer::Hardware {
             self.computed = None;
         } else {
-            frame
-                .commands
-                .fill(Buffer::at_least(&mut self.computed, gpu, "visibility", size.element_product() as usize * 8)?, 0);
+            let bytes = size.element_product() as usize * 8;
+            commands.fill(transients.buffer(&mut self.computed, gpu, "visibility", bytes)?, 0);
         }
         if self.all_computed && frame.scene.parts.summary.flags & PART_LINES_OR_POINTS == 0 {
             (self.depth, self.id) = (None, None);
         } else {
-            Image::matching(
-                &mut self.depth,
-                gpu,
-                "visible depth",
-                ImageDesc::new(size, Format::D32_SFLOAT, ImageUsage::Attachment),
-            )?;
-            Image::matching(
-                &mut self.id,
-                gpu,
-                "visible triangle",
-                ImageDesc::new(size, Format::R32_UINT, ImageUsage::Attachment),
-            )?;
+            let desc = |format| ImageDesc::new(size, format, ImageUsage::Attachment);
+            transients.image(&mut self.id, gpu, commands, "visible triangle", desc(Format::R32_UINT))?;
+            transients.image(&mut self.depth, gpu, commands, "visible depth", desc(Format::D32_SFLOAT))?;
         }
         Ok(())
     }

@@ -1,25 +1,36 @@
 //! Sorts the lights into cells of the camera's view.
 
 use crate::error::Result;
-use crate::gpu::shaders::{LIGHT_SLICES, LightClustersPush, RASTER_LIGHT_CLUSTERS_COMP};
+use crate::gpu::shaders::{
+    LIGHT_SLICES, LightClustersPush, LightSlabsPush, MAX_LIGHT_TILES, RASTER_LIGHT_CLUSTERS_COMP,
+    RASTER_LIGHT_SLABS_COMP,
+};
 use crate::gpu::{Address, Buffer};
 use crate::render::frame::{Frame, Stage};
 
-const MAX_TILES_ACROSS: u32 = 32;
 const MIN_TILE_PIXELS: u32 = 32;
 
-pub(in crate::render) struct LightClusters;
+#[derive(Default)]
+pub(in crate::render) struct LightClusters {
+    /// The lights of each column of tiles, each row and each slice.
+    slabs: Option<Buffer>,
+}
 
 impl Stage for LightClusters {
     fn record(&mut self, frame: &mut Frame) -> Result<()> {
-        let tile_pixels = (frame.size().max_element().next_power_of_two() / MAX_TILES_ACROSS).max(MIN_TILE_PIXELS);
+        let tile_pixels = (frame.size().max_element().next_power_of_two() / MAX_LIGHT_TILES).max(MIN_TILE_PIXELS);
         frame.constants.light_tile_shift = tile_pixels.ilog2();
-        let cell_count = frame.size().map(|length| length.div_ceil(tile_pixels)).element_product() * LIGHT_SLICES;
-        let words = frame.constants.light_count.div_ceil(32);
-        let bytes = (cell_count * words) as usize * 4;
-        let cells = Buffer::at_least(&mut frame.targets.light_cells, frame.gpu, "light cells", bytes)?;
-        let push = LightClustersPush { cells: frame.commands.write(cells) };
-        frame.commands.dispatch(RASTER_LIGHT_CLUSTERS_COMP, &push, [cell_count.div_ceil(64), words, 1])
+        let (tiles, words) =
+            (frame.size().map(|length| length.div_ceil(tile_pixels)), frame.constants.light_count.div_ceil(32));
+        let (slab_count, cell_count) = (tiles.element_sum() + LIGHT_SLICES, tiles.element_product() * LIGHT_SLICES);
+        let (commands, bytes) = (&mut *frame.commands, |count: u32| (count * words) as usize * 4);
+        let slabs = Buffer::at_least(&mut self.slabs, frame.gpu, "light slabs", bytes(slab_count))?;
+        let cells = Buffer::at_least(&mut frame.targets.light_cells, frame.gpu, "light cells", bytes(cell_count))?;
+        let push = LightSlabsPush { slabs: commands.write(slabs) };
+        commands.dispatch(RASTER_LIGHT_SLABS_COMP, &push, [slab_count.div_ceil(64), words, 1])?;
+        let push = LightClustersPush { slabs: commands.read(slabs), cells: commands.write(cells) };
+        let groups = [(tiles.y * MAX_LIGHT_TILES).div_ceil(64), words, LIGHT_SLICES];
+        commands.dispatch(RASTER_LIGHT_CLUSTERS_COMP, &push, groups)
     }
 }
 

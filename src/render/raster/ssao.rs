@@ -1,8 +1,10 @@
 //! Ambient occlusion from the depth and normals of the picture.
 
 use crate::error::Result;
-use crate::gpu::shaders::{LIGHT_SSAO_BLUR_COMP, LIGHT_SSAO_COMP, SsaoBlurPush, SsaoPush};
-use crate::gpu::{Format, Image, ImageDesc, ImageUsage};
+use crate::gpu::shaders::{
+    LIGHT_SSAO_BLUR_COMP, LIGHT_SSAO_COMP, LIGHT_SSAO_DEPTHS_COMP, SsaoBlurPush, SsaoDepthsPush, SsaoPush,
+};
+use crate::gpu::{Buffer, Format, Image, ImageDesc, ImageUsage};
 use crate::render::frame::{Frame, Stage};
 use crate::render::settings::Quality;
 
@@ -11,8 +13,9 @@ const SEED_PERIOD: u32 = 16;
 
 #[derive(Default)]
 pub(in crate::render) struct Ssao {
-    raw: Option<Image>,
-    blurred_across: Option<Image>,
+    /// View depths, and once those have been used, the occlusion blurred across.
+    depths: Option<Buffer>,
+    raw: Option<Buffer>,
 }
 
 impl Stage for Ssao {
@@ -30,12 +33,11 @@ impl Stage for Ssao {
             Quality::Ultra => [6, 4],
             _ => [3, 3],
         };
-        let desc = |format| ImageDesc::new(size, format, ImageUsage::Storage);
-        let (raw, _) = Image::matching(&mut self.raw, frame.gpu, "raw occlusion", desc(Format::R32_UINT))?;
-        let (across, _) =
-            Image::matching(&mut self.blurred_across, frame.gpu, "blurred occlusion", desc(Format::R32_UINT))?;
-        let (result, _) =
-            Image::matching(&mut frame.targets.ambient_occlusion, frame.gpu, "occlusion", desc(Format::R32_SFLOAT))?;
+        let (transients, bytes) = (&mut frame.targets.transients, size.element_product() as usize * 4);
+        let depths = transients.buffer(&mut self.depths, frame.gpu, "view depths", bytes)?;
+        let raw = transients.buffer(&mut self.raw, frame.gpu, "raw occlusion", bytes)?;
+        let desc = ImageDesc::new(size, Format::R32_SFLOAT, ImageUsage::Storage);
+        let (result, _) = Image::matching(&mut frame.targets.ambient_occlusion, frame.gpu, "occlusion", desc)?;
 
         // The pattern only changes where frames are averaged.
         let seed = match (settings.accumulate, settings.taa_quality) {
@@ -50,23 +52,21 @@ impl Stage for Ssao {
             }
         };
         let commands = &mut *frame.commands;
+        let push = SsaoDepthsPush { target: commands.write(depths), depth: commands.sampled(&frame.targets.depth) };
+        commands.dispatch_pixels(LIGHT_SSAO_DEPTHS_COMP, &push, size)?;
         let push = SsaoPush {
-            depth: commands.sampled(&frame.targets.depth),
+            depths: commands.read(depths),
+            target: commands.write(raw),
             normal: commands.sampled(&frame.targets.normal),
-            target: commands.storage(raw),
             radius: settings.ssao_radius,
             seed,
         };
         commands.dispatch_pixels(LIGHT_SSAO_COMP.with(slices_and_steps), &push, size)?;
-        for (is_last, source, target) in [(0, raw, across), (1, across, result)] {
-            let push = SsaoBlurPush {
-                source: commands.sampled(source),
-                target: commands.storage(target),
-                is_last,
-                power: settings.ssao_intensity,
-            };
-            commands.dispatch_pixels(LIGHT_SSAO_BLUR_COMP, &push, size)?;
-        }
+        let across = SsaoBlurPush { source: commands.read(raw), target: commands.write(depths), ..Default::default() };
+        commands.dispatch_pixels(LIGHT_SSAO_BLUR_COMP.with([0]), &across, size)?;
+        let (source, result_id) = (commands.read(depths), commands.storage(result));
+        let down = SsaoBlurPush { source, result: result_id, power: settings.ssao_intensity, ..Default::default() };
+        commands.dispatch_pixels(LIGHT_SSAO_BLUR_COMP.with([1]), &down, size)?;
         frame.constants.ambient_occlusion = result.id();
         Ok(())
     }

@@ -41,21 +41,20 @@ impl Translucent {
         let (commands, pixels) = (&mut *frame.commands, u64::from(size.element_product()));
         let report = match self.reports[frame.slot].take() {
             Some(report) => {
-                self.most_wanted = self.most_wanted.max(report.contents::<u32>()[0].into());
+                // In steps, so that a count that creeps up does not allocate in every frame.
+                let wanted = u64::from(report.contents::<u32>()[0]);
+                self.most_wanted =
+                    self.most_wanted.max(wanted.next_multiple_of((wanted.next_power_of_two() / 4).max(1)));
                 report
             }
             None => Buffer::new(gpu, "layer count", 4, Memory::Download)?,
         };
         let capacity =
             (32 * pixels).min(SMALL_PICTURE_LAYERS).max(3 * pixels).max(self.most_wanted * 3 / 2).min(MAX_LAYERS);
-        let nodes =
-            Buffer::at_least(&mut self.layers, gpu, "translucent layers", 4 + capacity as usize * size_of::<Layer>())?;
-        let (heads, _) = Image::matching(
-            &mut self.heads,
-            gpu,
-            "first layers",
-            ImageDesc::new(size, Format::R32_UINT, ImageUsage::Storage),
-        )?;
+        let (transients, bytes) = (&mut frame.targets.transients, 4 + capacity as usize * size_of::<Layer>());
+        let nodes = transients.buffer(&mut self.layers, gpu, "translucent layers", bytes)?;
+        let desc = ImageDesc::new(size, Format::R32_UINT, ImageUsage::Storage);
+        let heads = transients.image(&mut self.heads, gpu, commands, "first layers", desc)?;
         commands.update(nodes, 0, &[0u32])?;
         commands.clear(heads, [0.0; 4]);
 
@@ -83,7 +82,8 @@ impl Translucent {
             return Ok(SampledId::default());
         }
         let desc = ImageDesc::new((frame.size() / 2).max(UVec2::ONE), COLOR_FORMAT, ImageUsage::Storage).with_mips();
-        let (backdrop, _) = Image::matching(&mut self.backdrop, frame.gpu, "backdrop", desc)?;
+        let backdrop =
+            frame.targets.transients.image(&mut self.backdrop, frame.gpu, frame.commands, "backdrop", desc)?;
         for level in 0..desc.mip_levels {
             let push = BackdropPush {
                 target: frame.commands.storage_level(backdrop, level),
@@ -104,8 +104,9 @@ impl Stage for Translucent {
         }
         self.collect_layers(frame)?;
         let desc = ImageDesc::new(frame.size(), Format::R32_SFLOAT, ImageUsage::Storage);
+        frame.targets.transients.image(&mut self.mask, frame.gpu, frame.commands, "translucent pixels", desc)?;
         let (backdrop, light_cells) = (self.declare_backdrop(frame)?, declare_lighting(frame));
-        let (mask, _) = Image::matching(&mut self.mask, frame.gpu, "translucent pixels", desc)?;
+        let mask = self.mask.as_ref().expect("just made");
         let (commands, targets) = (&mut *frame.commands, &mut *frame.targets);
         let push = TranslucentPush {
             layers: commands.read(self.layers.as_ref().expect("just collected")),
