@@ -1,4 +1,5 @@
 // Tests of a box against a view and its depth pyramid.
+#include "raster/shadow_pyramid.glsl"
 #include "raster/work.glsl"
 
 struct Footprint {
@@ -45,6 +46,34 @@ bool misses_view(View view, Footprint footprint) {
     return push.frustum_culling != 0 && (footprint.is_outside || any(greaterThan(pixels.xy, pixels.zw)) || is_finished);
 }
 
+// With a margin for rounding.
+float nearest_depth(View view, Footprint footprint) {
+    return footprint.nearest * 1.0001 + 1e-6 * float(view.orthographic);
+}
+
+bool is_behind_static_casters(View view, Footprint footprint) {
+    if (TARGET != TARGET_SHADOW || IS_NULL(view.static_depths) || !footprint.is_bounded) return false;
+    // A texel wider, since an edge may round differently once it has scrolled out and in again.
+    vec4 reach = footprint.pixels + vec4(-1, -1, 1, 1) - view.static_drift.xyxy;
+    if (!(min(reach.x, reach.y) >= 0.0 && max(reach.z, reach.w) < view.size.x)) return false;
+    uvec4 texels = uvec4(reach);
+    uint size = uint(view.size.x), span = max(texels.z - texels.x, texels.w - texels.y), level = 0, start = 0;
+    // The finest level that takes at most five tiles each way.
+    for (; level < SHADOW_PYRAMID_LEVELS && span >> shadow_tile_shift(level) >= 4; level++) {
+        start += shadow_tiles_across(size, level) * shadow_tiles_across(size, level);
+    }
+    if (level == SHADOW_PYRAMID_LEVELS) return false;
+    uvec4 tiles = texels >> shadow_tile_shift(level);
+    FloatsPtr depths = view.static_depths;
+    float nearest = nearest_depth(view, footprint);
+    for (uint y = tiles.y; y <= tiles.w; y++) {
+        for (uint x = tiles.x; x <= tiles.z; x++) {
+            if (depths.items[start + y * shadow_tiles_across(size, level) + x] <= nearest) return false;
+        }
+    }
+    return true;
+}
+
 // The early phase asks the last frame's pyramid, which is only a guess. The late phase has the last word.
 bool is_hidden(mat4x3 transform, vec3 center, vec3 extent, float margin) {
     if (TARGET != TARGET_CAMERA || push.pyramid == 0) return false;
@@ -58,7 +87,7 @@ bool is_hidden(mat4x3 transform, vec3 center, vec3 extent, float margin) {
     int span = max(pixels.z - pixels.x, pixels.w - pixels.y);
     int level = min(max(findMSB((span + 2) / 3 - 1), 0), textureQueryLevels(textures[push.pyramid]) - 1);
     ivec4 texels = min(pixels >> (level + 1), textureSize(textures[push.pyramid], level).xyxy - 1);
-    float nearest = footprint.nearest * 1.0001 + 1e-6 * float(view.orthographic);
+    float nearest = nearest_depth(view, footprint);
     for (int y = texels.y; y <= texels.w; y++) {
         for (int x = texels.x; x <= texels.z; x++) {
             if (texelFetch(textures[push.pyramid], ivec2(x, y), level).x <= nearest) return false;

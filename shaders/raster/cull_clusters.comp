@@ -23,7 +23,7 @@ void cull(uint index) {
     vec3 center = is_deformed ? it.part.mesh.value.center : it.cluster.center;
     vec3 extent = is_deformed ? it.part.mesh.value.extent : it.cluster.extent;
     Footprint footprint = footprint_of(view, transform, center, extent, margin_of(it.part));
-    if (misses_view(view, footprint)) return;
+    if (misses_view(view, footprint) || is_behind_static_casters(view, footprint)) return;
     uint place;
     if (is_hidden(transform, center, extent, margin_of(it.part))) {
         if (IS_NULL(push.late_counters)) return;

@@ -32,7 +32,8 @@ void cull(uint slot) {
     for (uint index = 0; index < push.view_count; index++) {
         View view = push.views.items[index];
         if ((flags & view.instance_mask) != view.instance_flags) continue;
-        if (misses_view(view, footprint_of(view, transform, center, extent, margin_of(part)))) continue;
+        Footprint footprint = footprint_of(view, transform, center, extent, margin_of(part));
+        if (misses_view(view, footprint) || is_behind_static_casters(view, footprint)) continue;
         uint first;
         if (is_hidden(transform, center, extent, margin_of(part))) {
             if (IS_NULL(push.late_counters)) continue;

@@ -14,6 +14,8 @@ SHARED struct View {
     uint instance_flags; // ...are set like so
     float lod_error; // in pixels
     float end; // a cascade serves view depths up to this
+    FloatsPtr static_depths; // a shadow map's pyramid, or null
+    vec2 static_drift; // how far the map has scrolled since that was built
 };
 
 CONST_ARRAY_PTR(ViewsPtr, View, 16);

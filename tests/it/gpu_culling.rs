@@ -144,3 +144,43 @@ fn the_default_picture_stays_close_to_the_exact_one() {
         exact.visible_clusters
     );
 }
+
+#[test]
+fn a_static_roof_hides_moving_casters_from_the_light_while_its_map_scrolls() {
+    let rasterizers = [Rasterizer::Hardware, Rasterizer::Hybrid, Rasterizer::Compute];
+    let sun = Light::directional(Vec3::new(0.3, -1.0, -0.2), Vec3::ONE, 2.5);
+    let lamp = Light::spot(Vec3::new(0.0, 14.0, -2.0), Vec3::NEG_Y, Vec3::ONE, 60.0, 0.9, 1.0, 400.0);
+    for (rasterizer, light) in rasterizers.into_iter().flat_map(|rasterizer| [(rasterizer, sun), (rasterizer, lamp)]) {
+        let on = RenderSettings { rasterizer, shadow_map_resolution: 500, shadow_distance: 40.0, ..plain_settings() };
+        let first = Rig::new(&on);
+        let floor = first.add(&Shape::floor(), &lambert(Vec3::ONE), placed(Vec3::ZERO, Vec3::splat(60.0)));
+        let roof =
+            first.add(&Shape::floor(), &lambert(Vec3::ONE), placed(Vec3::new(-1.0, 5.0, -2.0), Vec3::splat(4.0)));
+        [floor, roof].into_iter().for_each(|id| first.scene.set_mobility(id, Mobility::Static).unwrap());
+        let ball = first.instance(&Shape::sphere(24).data(), &lambert(Vec3::X), Mat4::IDENTITY);
+        let balls: Vec<_> = (0..36).map(|_| first.scene.add(&ball).unwrap()).collect();
+        let off = Rig::sharing(&first.engine, &first.scene, &RenderSettings { occlusion_culling: false, ..on });
+        let mut rigs = [first, off];
+        rigs.iter_mut().for_each(|rig| _ = rig.renderer.add_light(&Light { cast_shadows: true, ..light }).unwrap());
+
+        let mut clusters = [0; 2];
+        for frame in 0..14 {
+            // The balls roll out from under the roof, which is taken away near the end.
+            let time = frame as f32;
+            for (index, id) in balls.iter().enumerate() {
+                let place = Vec3::new((index % 6) as f32 - 3.0 + time * 0.3, 1.0, (index / 6) as f32 - 5.5);
+                rigs[0].scene.set_transform(*id, placed(place, Vec3::splat(0.3))).unwrap();
+            }
+            rigs[0].scene.set_visible(roof, frame < 12).unwrap();
+            let [on, off] = rigs.each_mut().map(|rig| {
+                rig.look(Vec3::new(time * 0.7 - 3.0, 3.5, 7.0 - time * 0.3), Vec3::new(3.0, 0.0, -3.0));
+                rig.render()
+            });
+            assert_eq!(on.count_differing(&off, 0.0), 0, "{rasterizer:?}, {:?}, frame {frame}", light.kind);
+            if (4..12).contains(&frame) {
+                clusters = [0, 1].map(|rig| clusters[rig] + rigs[rig].renderer.stats().shadow_clusters);
+            }
+        }
+        assert!(clusters[0] * 2 < clusters[1], "{rasterizer:?}, {:?}: {clusters:?}", light.kind);
+    }
+}

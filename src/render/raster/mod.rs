@@ -6,6 +6,7 @@ mod lighting;
 mod rasterize;
 mod shadow;
 mod shadow_plan;
+mod shadow_pyramids;
 mod shadow_views;
 mod ssao;
 mod taa;

@@ -1,13 +1,14 @@
 //! The Shadow stage: draws every light's maps into one atlas.
 //!
 //! A second atlas keeps the static casters. A frame copies it, shifted where a cascade has moved, draws
-//! static casters into whatever that leaves empty, and draws the moving casters on top.
+//! static casters into whatever that leaves empty, and draws on top the moving casters that those do not hide.
 
 use glam::{IVec2, UVec2};
 
 use super::geometry::rasterizer;
 use super::rasterize::{Lists, Occlusion, Pass, Target, plain_view};
 use super::shadow_plan::Plan;
+use super::shadow_pyramids::Pyramids;
 use super::shadow_views::ShadowView;
 use crate::error::Result;
 use crate::gpu::shaders::{RASTER_SHADOW_CLEAR_COMP, ShadowClearPush, ShadowConstants, View};
@@ -39,6 +40,7 @@ pub(in crate::render) struct Shadow {
     cached: Vec<Option<Cached>>,
     /// Whether the atlas holds exactly what the cache does.
     atlas_is_cache: bool,
+    pyramids: Pyramids,
     work: Work,
 }
 
@@ -92,7 +94,7 @@ impl Shadow {
         work.saved.clear();
         work.fresh_views.clear();
         self.cached.resize(self.plan.maps.len(), None);
-        for (map, cached) in self.plan.maps.iter().zip(&mut self.cached) {
+        for (index, (map, cached)) in self.plan.maps.iter().zip(&mut self.cached).enumerate() {
             let taking = |instance_mask, instance_flags| View { instance_mask, instance_flags, ..map.view };
             let (corner, size) = (map.view.corner.as_uvec2(), map.view.size.as_uvec2());
             let has_moving = map.is_point && settings.shadow_point_update_period > 1;
@@ -102,12 +104,15 @@ impl Shadow {
                 work.fresh_views.push(taking(CASTER, CASTER));
                 continue;
             }
-            if !has_moving && scene.dynamic_casters > 0 {
-                work.fresh_views.push(taking(STATIC_CASTER, CASTER));
-            }
 
             let new = Cached { map: *map, has_moving, revision, frame_number: frame.constants.number };
             let shift = cached.and_then(|old| old.shift_to(&new, settings.shadow_point_update_period));
+            let mut on_top = taking(STATIC_CASTER, CASTER);
+            self.pyramids.follow(index, shift.filter(|_| !has_moving), &mut on_top);
+            if !has_moving && scene.dynamic_casters > 0 {
+                work.fresh_views.push(on_top);
+            }
+
             let flags = if has_moving { CASTER } else { STATIC_CASTER };
             // The camera may turn to any part of a map that is kept.
             let mut view = View { wanted: plain_view(size).wanted, ..taking(flags, flags) };
@@ -178,6 +183,9 @@ impl Shadow {
             self.lists.run(gpu, commands, &kept)?;
             commands.copy_regions(atlas, cache, &work.saved);
         }
+        if let Some(cache) = &self.cache {
+            self.pyramids.build(commands, cache, &self.plan.maps)?;
+        }
         if !work.fresh_views.is_empty() {
             self.lists.run(gpu, commands, &Pass { phase: 1, views: &work.fresh_views, ..kept })?;
         }
@@ -215,7 +223,7 @@ impl Stage for Shadow {
         frame.stats.shadow_clusters = self.lists.take_report(frame.slot);
         self.plan.update(frame);
         if self.plan.atlas_size == UVec2::ZERO {
-            (frame.targets.shadow_atlas, self.cache) = (None, None);
+            (frame.targets.shadow_atlas, self.cache, self.pyramids) = Default::default();
             return Ok(());
         }
         let rasterizer = shadow_rasterizer(frame);
@@ -225,6 +233,12 @@ impl Stage for Shadow {
         };
         if Image::matching(&mut frame.targets.shadow_atlas, frame.gpu, "shadow atlas", desc)?.1 {
             self.cached.clear();
+        }
+        let (settings, scene) = (frame.settings, frame.scene);
+        if settings.occlusion_culling && settings.cache_shadows && scene.static_casters.min(scene.dynamic_casters) > 0 {
+            self.pyramids.begin(frame.gpu, &self.plan.maps)?;
+        } else {
+            self.pyramids = Pyramids::default();
         }
         self.sort_out_work(frame);
         self.draw(frame, desc, rasterizer).inspect_err(|_| self.cached.clear())?;
