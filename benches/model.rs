@@ -1,7 +1,8 @@
 //! Times a model's way into a scene, moving a tenth of its nodes, and the frames that show it while
 //! another thread loads it again: `cargo bench --bench model -- FILE [--no-frames]`.
 
-use std::time::Instant;
+use std::cell::Cell;
+use std::time::{Duration, Instant};
 
 use fra::glam::Mat4;
 use fra::{Camera, Engine, EngineOptions, LoadOptions, Model, Placement, RenderSettings, Renderer, Result, Scene};
@@ -54,28 +55,39 @@ fn frames_during_a_load(engine: &Engine, scene: &Scene, model: &Model) -> Result
     let (min, max) = model.bounds().unwrap_or_default();
     let framing = Camera::default().framing(min, max, 16.0 / 9.0);
     renderer.set_camera(&model.cameras().first().map_or(framing, |camera| camera.camera))?;
-    let mut frame = || {
-        milliseconds(|| {
+    let mut frames_while = |goes_on: &dyn Fn(usize) -> bool| {
+        let (mut times, mut previous) = (Vec::new(), Instant::now());
+        while goes_on(times.len()) {
+            // As in `fra bench`, a frame lasts from the end of one wait for the GPU to the end of the next.
             renderer.begin_frame()?;
+            let begun = Instant::now();
+            times.push((begun - std::mem::replace(&mut previous, begun)).as_secs_f64() * 1e3);
             renderer.upload_scene(scene)?;
-            renderer.end_frame()
-        })
+            renderer.end_frame()?;
+        }
+        Ok::<_, fra::Error>(times)
     };
-    let usual = median((0..60).map(|_| frame()).collect::<Result<_>>()?);
-    std::thread::scope(|scope| {
+    let for_a_while = || {
+        let start = Instant::now();
+        move |frames| frames < 10 || start.elapsed() < Duration::from_secs(1)
+    };
+    // Pipelines compile in the first frames, and NVIDIA's driver stalls for 3 ms once, after some hundreds.
+    frames_while(&for_a_while())?;
+    let calm = frames_while(&for_a_while())?;
+    let loading = std::thread::scope(|scope| {
         let load = scope.spawn(|| Model::load(model.name(), &LoadOptions::default())?.upload(engine));
-        let mut times = Vec::new();
-        while !load.is_finished() {
-            times.push(frame()?);
-        }
-        // The device may still be copying what the load handed it.
-        for _ in 0..3 {
-            times.push(frame()?);
-        }
-        let worst = times.iter().copied().fold(0.0, f64::max);
-        println!("frames: {usual:.2} ms as a rule, and at worst {worst:.2} ms of {} during a load", times.len());
-        load.join().expect("the load does not panic").map(drop)
-    })
+        // The device may still be copying what the load handed it last.
+        let frames_after = Cell::new(0);
+        let times = frames_while(&|_| frames_after.replace(frames_after.get() + u32::from(load.is_finished())) < 3);
+        load.join().expect("the load does not panic").and(times)
+    })?;
+    let (usual, seconds) = (median(calm.clone()), loading.iter().sum::<f64>() / 1e3);
+    let worst = |times: &[f64]| times.iter().copied().fold(0.0, f64::max);
+    let (calm, count, loading) = (worst(&calm), loading.len(), worst(&loading));
+    println!(
+        "frames: {usual:.2} ms as a rule, {calm:.2} at worst, and {loading:.2} at worst of {count} in a load of {seconds:.1} s"
+    );
+    Ok(())
 }
 
 fn main() -> Result<()> {
@@ -87,6 +99,7 @@ fn main() -> Result<()> {
     let before = memory("VmRSS:");
     let model = timed("load", || Model::load(path, &LoadOptions::default()))?;
     timed("upload", || model.upload(&engine))?;
+    model.warnings().iter().for_each(|warning| println!("warning: {warning}"));
     let mut placement = timed("place", || model.place(&engine, &scene, Mat4::IDENTITY))?;
     let (kept, peak) = (memory("VmRSS:") - before, memory("VmHWM:") - before);
     timed("facts", || model.facts());

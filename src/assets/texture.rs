@@ -27,10 +27,7 @@ pub(crate) fn upload_texture(gpu: &Gpu, texture: &TextureData) -> Result<Image> 
         gpu.stream_to_level(bytes, &image, level, if compressed { 4 } else { 1 })?;
     }
     if generate {
-        gpu.upload(|commands| {
-            commands.generate_mips(&image);
-            Ok(())
-        })?;
+        gpu.stream_mips(&image)?;
     }
     Ok(image)
 }

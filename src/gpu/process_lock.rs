@@ -1,7 +1,7 @@
 //! The one thing that engines share: a lock against faults in the loader and in drivers.
 //!
 //! Vulkan lets threads create and destroy devices while others work. But the loader's list of devices races
-//! (Vulkan-Loader #2018), and NVIDIA's driver 580 hung when one thread did so while another traced rays.
+//! (Vulkan-Loader #2018), and NVIDIA's driver 580 deadlocks if another thread is compiling a ray-tracing pipeline.
 
 use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
@@ -12,7 +12,7 @@ pub(super) fn exclusive() -> RwLockWriteGuard<'static, ()> {
     LOCK.write()
 }
 
-/// Held while commands are recorded and sent. No device may be dropped meanwhile on this thread.
+/// Held while commands are recorded and sent, and while objects are destroyed. No device may be dropped meanwhile on this thread.
 pub(super) fn shared() -> RwLockReadGuard<'static, ()> {
     LOCK.read()
 }

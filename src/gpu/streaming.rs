@@ -10,6 +10,8 @@ use crate::error::Result;
 const PIECE_BYTES: usize = 1 << 20;
 /// A small share of any bus, and more than decoders deliver.
 const BYTES_PER_SECOND: f64 = 1e9;
+/// What filling a texel of a mip level counts as.
+const BLIT_BYTES_PER_TEXEL: usize = 4;
 /// With no frame for this long, nothing is held back.
 const IDLE_AFTER: Duration = Duration::from_millis(100);
 
@@ -37,9 +39,13 @@ impl Pace {
 }
 
 impl Gpu {
-    fn stage_in_turn(&self, parts: &[&[u8]], bytes: usize) -> Result<Buffer> {
+    fn wait_for_turn(&self, bytes: usize) {
         let wait = self.pace.lock().book(bytes, thread::current().id(), Instant::now());
         thread::sleep(wait);
+    }
+
+    fn stage_in_turn(&self, parts: &[&[u8]], bytes: usize) -> Result<Buffer> {
+        self.wait_for_turn(bytes);
         Buffer::staged(self, parts)
     }
 
@@ -75,6 +81,26 @@ impl Gpu {
                 commands.copy_to_rows(&staged, 0, image, level, top..height.min(top + band_height));
                 Ok(())
             })?;
+        }
+        Ok(())
+    }
+
+    /// Fills each smaller level from the one before, at the same pace.
+    pub fn stream_mips(&self, image: &Image) -> Result<()> {
+        let desc = image.desc();
+        for level in 1..desc.mip_levels {
+            let (size, source_height) = (desc.level_size(level), desc.level_size(level - 1).y);
+            let row_bytes = size.x as usize * BLIT_BYTES_PER_TEXEL;
+            // Bands would not meet on whole rows of an odd height.
+            let band_height = if source_height == 2 * size.y { PIECE_BYTES.div_ceil(row_bytes) as u32 } else { size.y };
+            for top in (0..size.y).step_by(band_height as usize) {
+                let rows = top..size.y.min(top + band_height);
+                self.wait_for_turn(rows.len() * row_bytes);
+                self.upload(|commands| {
+                    commands.halve_into(image, level, rows);
+                    Ok(())
+                })?;
+            }
         }
         Ok(())
     }

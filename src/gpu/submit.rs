@@ -107,6 +107,7 @@ impl Gpu {
             uploads.bytes
         };
         if waiting >= FLUSH_BYTES || self.device.fresh_garbage() >= FLUSH_OBJECTS {
+            let _beside_other_engines = process_lock::shared();
             // A frame that is being recorded will send them anyway.
             if let Some(_recording) = self.recording.try_lock() {
                 self.send(None, None)?;
@@ -140,10 +141,12 @@ impl Gpu {
     /// Waits for all that has been submitted or uploaded, and frees all that has been dropped.
     pub fn wait_idle(&self) -> Result<()> {
         let value = {
+            let _beside_other_engines = process_lock::shared();
             let _recording = self.recording.lock();
             self.send(None, None)?
         };
         self.device.wait(value)?;
+        let _beside_other_engines = process_lock::shared();
         self.device.collect_garbage()
     }
 

@@ -152,29 +152,31 @@ impl Commands {
         unsafe { self.device.raw.cmd_copy_image_to_buffer(self.raw, image.raw, GENERAL, target.raw, &[region]) };
     }
 
-    /// Fills each smaller level from the one before. The format must be one that filters linearly.
-    pub fn generate_mips(&mut self, image: &Image) {
+    /// Fills some rows of a mip level from the level before, in a format that filters linearly. Unless they are all
+    /// of its rows, that level must be exactly twice as high.
+    pub(super) fn halve_into(&mut self, image: &Image, level: u32, rows: Range<u32>) {
         let desc = image.desc();
-        for level in 1..desc.mip_levels {
-            self.declare_write(&image.backing.last_use);
-            self.begin_pass();
-            let region = vk::ImageBlit::default()
-                .src_subresource(desc.level(level - 1))
-                .src_offsets(corners(desc.level_size(level - 1)))
-                .dst_subresource(desc.level(level))
-                .dst_offsets(corners(desc.level_size(level)));
-            // SAFETY: the regions are two different whole levels.
-            unsafe {
-                self.device.raw.cmd_blit_image(
-                    self.raw,
-                    image.raw,
-                    GENERAL,
-                    image.raw,
-                    GENERAL,
-                    &[region],
-                    vk::Filter::LINEAR,
-                )
-            };
-        }
+        let (source, target) = (desc.level_size(level - 1), desc.level_size(level));
+        assert!(rows.end <= target.y);
+        self.declare_write(&image.backing.last_use);
+        self.begin_pass();
+        let band = |size: UVec2| {
+            let [top, bottom] = [rows.start, rows.end].map(|row| row * size.y / target.y);
+            [offset(UVec2::Y * top), corners(size.with_y(bottom))[1]]
+        };
+        let region = vk::ImageBlit::default().src_subresource(desc.level(level - 1)).src_offsets(band(source));
+        let region = region.dst_subresource(desc.level(level)).dst_offsets(band(target));
+        // SAFETY: the regions lie inside two different levels.
+        unsafe {
+            self.device.raw.cmd_blit_image(
+                self.raw,
+                image.raw,
+                GENERAL,
+                image.raw,
+                GENERAL,
+                &[region],
+                vk::Filter::LINEAR,
+            )
+        };
     }
 }
