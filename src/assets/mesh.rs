@@ -98,6 +98,7 @@ impl Mesh {
             layout.add(&influences),
             layout.add(&deltas),
         ];
+        gpu.wait_to_allocate(layout.size);
         let buffer = Buffer::new(gpu, "mesh", layout.size, Memory::Device)?;
         let [at_clusters, at_triangles, positions, normals, tangents, uvs0, uvs1, colors, at_influences, deltas] =
             offsets.map(|offset| offset.map(|offset| buffer.address().offset(offset)).unwrap_or_default());

@@ -20,6 +20,7 @@ pub(crate) fn upload_texture(gpu: &Gpu, texture: &TextureData) -> Result<Image> 
     let (given_levels, generate) = (texture.mip_levels.max(1), texture.mip_levels == 0 && !compressed);
     let desc = ImageDesc::new(UVec2::new(texture.width, texture.height), format, ImageUsage::Texture);
     let desc = if generate { desc.with_mips() } else { ImageDesc { mip_levels: given_levels, ..desc } };
+    gpu.wait_to_allocate(texture.bytes.len());
     let (image, mut rest) = (Image::new(gpu, "texture", desc)?, texture.bytes);
     for level in 0..given_levels {
         let bytes;

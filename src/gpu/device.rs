@@ -17,6 +17,11 @@ use super::{Doing, GpuOptions, process_lock};
 use crate::error::{Result, Status, ensure, error};
 use crate::log::log;
 
+/// NVIDIA's driver holds up submissions while it allocates, for a millisecond every 40 MiB, so blocks are small.
+/// This one takes whole textures with little left over, and anything larger gets a block to itself.
+const DEVICE_BLOCK_BYTES: u64 = 24 << 20;
+const HOST_BLOCK_BYTES: u64 = 12 << 20;
+
 type Destroy = Box<dyn FnOnce(&Device) + Send>;
 
 #[derive(Default)]
@@ -89,9 +94,7 @@ impl Device {
             physical_device: device.adapter.raw,
             debug_settings: Default::default(),
             buffer_device_address: true,
-            allocation_sizes: AllocationSizes::new(32 << 20, 8 << 20)
-                .with_max_device_memblock_size(256 << 20)
-                .with_max_host_memblock_size(64 << 20),
+            allocation_sizes: AllocationSizes::new(DEVICE_BLOCK_BYTES, HOST_BLOCK_BYTES),
         });
         *device.allocator.get_mut() =
             Some(allocator.map_err(|cause| error!(System, "cannot manage GPU memory: {cause}"))?);

@@ -10,7 +10,8 @@ use crate::error::Result;
 const PIECE_BYTES: usize = 1 << 20;
 /// A small share of any bus, and more than decoders deliver.
 const BYTES_PER_SECOND: f64 = 1e9;
-/// What filling a texel of a mip level counts as.
+/// What filling a mip level counts as: the command, and each texel.
+const BLIT_BYTES: usize = 1 << 17;
 const BLIT_BYTES_PER_TEXEL: usize = 4;
 /// With no frame for this long, nothing is held back.
 const IDLE_AFTER: Duration = Duration::from_millis(100);
@@ -27,9 +28,13 @@ impl Pace {
         self.last_frame = Some((thread::current().id(), Instant::now()));
     }
 
+    fn holds_back(&self, thread: ThreadId, now: Instant) -> bool {
+        self.last_frame.is_some_and(|(drawer, at)| drawer != thread && now <= at + IDLE_AFTER)
+    }
+
     /// How long a thread must wait before it uploads so many bytes.
     fn book(&mut self, bytes: usize, thread: ThreadId, now: Instant) -> Duration {
-        if self.last_frame.is_none_or(|(drawer, at)| drawer == thread || now > at + IDLE_AFTER) {
+        if !self.holds_back(thread, now) {
             return Duration::ZERO;
         }
         let turn = self.next_turn.map_or(now, |turn| turn.max(now));
@@ -39,6 +44,16 @@ impl Pace {
 }
 
 impl Gpu {
+    /// Whether another thread is drawing frames.
+    pub fn is_drawing_elsewhere(&self) -> bool {
+        self.pace.lock().holds_back(thread::current().id(), Instant::now())
+    }
+
+    /// Comes before making what so many bytes will be streamed to, so that no frame waits for two new blocks of memory.
+    pub fn wait_to_allocate(&self, bytes: usize) {
+        self.wait_for_turn(bytes.min(2 * PIECE_BYTES));
+    }
+
     fn wait_for_turn(&self, bytes: usize) {
         let wait = self.pace.lock().book(bytes, thread::current().id(), Instant::now());
         thread::sleep(wait);
@@ -95,7 +110,7 @@ impl Gpu {
             let band_height = if source_height == 2 * size.y { PIECE_BYTES.div_ceil(row_bytes) as u32 } else { size.y };
             for top in (0..size.y).step_by(band_height as usize) {
                 let rows = top..size.y.min(top + band_height);
-                self.wait_for_turn(rows.len() * row_bytes);
+                self.wait_for_turn(BLIT_BYTES + rows.len() * row_bytes);
                 self.upload(|commands| {
                     commands.halve_into(image, level, rows);
                     Ok(())

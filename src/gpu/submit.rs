@@ -106,7 +106,8 @@ impl Gpu {
             uploads.bytes += bytes;
             uploads.bytes
         };
-        if waiting >= FLUSH_BYTES || self.device.fresh_garbage() >= FLUSH_OBJECTS {
+        let is_due = waiting >= FLUSH_BYTES || self.device.fresh_garbage() >= FLUSH_OBJECTS;
+        if is_due && !self.is_drawing_elsewhere() {
             let _beside_other_engines = process_lock::shared();
             // A frame that is being recorded will send them anyway.
             if let Some(_recording) = self.recording.try_lock() {

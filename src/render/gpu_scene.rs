@@ -1,7 +1,6 @@
 //! A renderer's copy of a scene on the GPU, kept up by sending only what changed.
 
 use std::collections::HashMap;
-use std::hint::black_box;
 
 use glam::UVec2;
 
@@ -13,13 +12,13 @@ use crate::assets::pools::Pools;
 use crate::error::{Result, ensure};
 use crate::gpu::shaders::{
     FrameConstants, GpuInstance, INSTANCE_CASTS_SHADOWS, INSTANCE_PART_MASK, INSTANCE_STATIC, INSTANCE_VISIBLE,
-    InstanceChange, SCENE_SCATTER_INSTANCES_COMP, ScatterPush,
+    InstanceChange, InstanceMove, MovePush, SCENE_MOVE_INSTANCES_COMP, SCENE_SCATTER_INSTANCES_COMP, ScatterPush,
 };
 use crate::gpu::{Buffer, Commands, Gpu, Memory};
 use crate::id::{Id, InstanceId, MaterialId, MeshId};
 use crate::limits::MAX_INSTANCES;
 use crate::scene::instance::{Instance, Mobility};
-use crate::scene::instances::{Place, STRETCH};
+use crate::scene::instances::STRETCH;
 use crate::scene::retained::{Scene, SceneData};
 
 pub(super) const CASTER: u32 = INSTANCE_VISIBLE | INSTANCE_CASTS_SHADOWS;
@@ -51,6 +50,8 @@ pub(super) struct GpuScene {
     source: Option<(Scene, u64)>,
     slots: Vec<Slot>,
     changes: Vec<InstanceChange>,
+    /// Of dynamic instances, which take the least time this way.
+    moves: Vec<InstanceMove>,
     /// By slot.
     poses: HashMap<u32, Pose>,
     /// The instances and their previous transforms.
@@ -61,7 +62,7 @@ pub(super) struct GpuScene {
 
 impl GpuScene {
     pub fn pending_changes(&self) -> u32 {
-        self.changes.len() as u32
+        (self.changes.len() + self.moves.len()) as u32
     }
 
     /// Takes what changed in the scene. An instance whose mesh or material is not in the pools is taken
@@ -79,32 +80,33 @@ impl GpuScene {
                 outcome = taken;
             }
         };
-        match position.and_then(|position| data.instances.journal().since(position)) {
-            Some(runs) => {
+        // After a second upload in one frame, every slot must again be listed only once, which `take` sees to.
+        let (is_first, mut waiting) = (self.pending_changes() == 0, std::mem::take(&mut self.moves));
+        match position.and_then(|position| Some((position as u32, data.instances.journal().since(position)?))) {
+            Some((mut position, runs)) => {
+                waiting.drain(..).for_each(|earlier| take(self, earlier.slot));
                 for stretch in runs.into_iter().flat_map(|run| run.chunks(STRETCH)) {
-                    let slots = stretch.iter().map(|change| change.slot());
-                    data.instances.fetch(slots.clone());
-                    black_box(slots.fold(0, |all, slot| all ^ self.slots[slot as usize].change));
+                    data.instances.fetch(stretch.iter().map(|change| change.slot()));
                     for change in stretch {
-                        match change.is_move() {
-                            true => self.take_move(change.slot(), data.instances.place(change.slot())),
-                            false => take(self, change.slot()),
+                        let (slot, place) = (change.slot(), data.instances.place(change.slot()));
+                        if !(is_first && change.is_move() && place.mobility == Mobility::Dynamic) {
+                            take(self, slot);
+                        } else if place.last_change == position {
+                            waiting.push(InstanceMove { transform: place.transform, slot });
                         }
+                        position = position.wrapping_add(1);
                     }
                 }
             }
-            None => (0..self.slots.len() as u32).for_each(|slot| take(self, slot)),
+            None => {
+                waiting.clear();
+                (0..self.slots.len() as u32).for_each(|slot| take(self, slot));
+            }
         }
+        self.revision += waiting.len() as u64;
+        self.moves = waiting;
         self.source = Some((scene.clone(), data.instances.journal().end()));
         outcome
-    }
-
-    /// If the slot has changed in other ways since, the journal says so next.
-    #[inline(always)]
-    fn take_move(&mut self, slot: u32, place: &Place) {
-        let flags = self.slots[slot as usize].part_and_flags;
-        self.static_revision += u64::from(flags & STATIC_CASTER == STATIC_CASTER);
-        self.queue(slot, record_of(place, flags));
     }
 
     #[inline(never)]
@@ -127,7 +129,8 @@ impl GpuScene {
                 | flag(looks.visible, INSTANCE_VISIBLE)
                 | flag(looks.cast_shadows, INSTANCE_CASTS_SHADOWS)
                 | flag(place.mobility == Mobility::Static && !is_deformed, INSTANCE_STATIC);
-            record = record_of(place, part | flags);
+            let id = UVec2::from_array(bytemuck::cast(place.id.bits()));
+            record = GpuInstance { transform: place.transform, part_and_flags: part | flags, moved_in_frame: 0, id };
         }
         let new = record.part_and_flags;
         if let Some(part) = old_part.filter(|_| (old ^ new) & (OCCUPIED | INSTANCE_PART_MASK) != 0) {
@@ -139,16 +142,10 @@ impl GpuScene {
         self.static_casters = self.static_casters + count(new, STATIC_CASTER) - count(old, STATIC_CASTER);
         self.static_revision += u64::from(count(old, STATIC_CASTER) | count(new, STATIC_CASTER));
         self.membership_revision += u64::from(old != new);
-        self.slots[slot as usize].part_and_flags = new;
-        self.queue(slot, record);
-        outcome
-    }
-
-    /// Has the next frame send a slot's record, in place of any that waits.
-    #[inline(always)]
-    fn queue(&mut self, slot: u32, instance: GpuInstance) {
         self.revision += 1;
-        let (entry, change) = (&mut self.slots[slot as usize], InstanceChange { instance, slot });
+
+        let (entry, change) = (&mut self.slots[slot as usize], InstanceChange { instance: record, slot });
+        entry.part_and_flags = new;
         match self.changes.get_mut(entry.change as usize).filter(|earlier| earlier.slot == slot) {
             Some(earlier) => *earlier = change,
             None => {
@@ -156,6 +153,7 @@ impl GpuScene {
                 self.changes.push(change);
             }
         }
+        outcome
     }
 
     /// Returns whether the slot has a pose.
@@ -197,9 +195,17 @@ impl GpuScene {
             };
             commands.dispatch_items(SCENE_SCATTER_INSTANCES_COMP, &push, push.count)?;
         }
-        let used = self.changes.len();
-        self.changes.clear();
-        self.changes.shrink_to(CHANGES_KEPT.max(4 * used));
+        recycle(&mut self.changes);
+        if !self.moves.is_empty() {
+            let push = MovePush {
+                moves: commands.share(&self.moves)?,
+                instances: commands.write(instances),
+                previous_transforms: commands.write(previous_transforms),
+                count: self.moves.len() as u32,
+            };
+            commands.dispatch_items(SCENE_MOVE_INSTANCES_COMP, &push, push.count)?;
+        }
+        recycle(&mut self.moves);
 
         for (slot, pose) in &mut self.poses {
             let part = self.parts.get_mut(self.slots[*slot as usize].part_and_flags & INSTANCE_PART_MASK);
@@ -231,10 +237,11 @@ impl GpuScene {
     }
 }
 
-#[inline(always)]
-fn record_of(place: &Place, part_and_flags: u32) -> GpuInstance {
-    let id = UVec2::from_array(bytemuck::cast(place.id.bits()));
-    GpuInstance { transform: place.transform, part_and_flags, moved_in_frame: 0, id }
+/// Empties a list for the next frame.
+fn recycle<T>(list: &mut Vec<T>) {
+    let used = list.len();
+    list.clear();
+    list.shrink_to(CHANGES_KEPT.max(4 * used));
 }
 
 fn check_assets(mesh: MeshId, material: MaterialId, pools: &Pools) -> Result<()> {

@@ -12,13 +12,15 @@ pub(crate) const STRETCH: usize = 64;
 
 /// All that a move reads and writes.
 #[repr(align(64))]
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) struct Place {
     /// The top three rows, by columns.
     pub transform: [f32; 12],
     /// None in an empty slot.
     pub id: InstanceId,
     pub mobility: Mobility,
+    /// The low bits of the position of its last change in the journal, so that readers can skip earlier ones.
+    pub last_change: u32,
 }
 
 /// The rest of an instance.
@@ -38,7 +40,7 @@ fn top_rows(transform: &[f32; 16]) -> [f32; 12] {
 
 impl Place {
     fn of(id: InstanceId, instance: &Instance) -> Self {
-        Self { transform: top_rows(&instance.transform), id, mobility: instance.mobility }
+        Self { transform: top_rows(&instance.transform), id, mobility: instance.mobility, last_change: 0 }
     }
 }
 
@@ -134,6 +136,7 @@ impl Instances {
 
     /// Has renderers take the whole of an instance again.
     pub fn touch(&mut self, id: InstanceId) {
+        self.places[id.slot() as usize].last_change = self.journal.end() as u32;
         self.journal.record(Change::anything(id.slot()));
     }
 
@@ -155,10 +158,10 @@ impl Instances {
     /// Gives an instance that is in the scene a finite transform.
     #[inline(always)]
     pub fn move_to(&mut self, id: InstanceId, transform: &[f32; 16]) {
-        let (current, transform) = (&mut self.places[id.slot() as usize].transform, top_rows(transform));
+        let (place, transform) = (&mut self.places[id.slot() as usize], top_rows(transform));
         // No early exit, so that it is compared with SIMD.
-        if current.iter().zip(transform).fold(false, |differs, (old, new)| differs | (*old != new)) {
-            *current = transform;
+        if place.transform.iter().zip(transform).fold(false, |differs, (old, new)| differs | (*old != new)) {
+            (place.transform, place.last_change) = (transform, self.journal.end() as u32);
             self.journal.record(Change::moved(id.slot()));
         }
     }

@@ -98,6 +98,33 @@ fn each_renderer_is_sent_only_what_changed_since_its_own_last_upload() {
 }
 
 #[test]
+fn motion_is_the_same_however_often_a_scene_is_changed_and_uploaded() {
+    let settings = RenderSettings { taa_quality: Quality::High, ..plain_settings() };
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut plain = Rig::new(&settings);
+    let cube = plain.instance(&Shape::cube().data(), &unlit(Vec3::ONE), Mat4::IDENTITY);
+    let mut busy = Rig::sharing(&plain.engine, &Scene::new(), &settings);
+    let ids = [&plain, &busy].map(|rig| rig.scene.add(&cube).unwrap());
+    for frame in 0..40 {
+        let at = |x: f32| placed(Vec3::X * x, Vec3::splat(0.4));
+        let mut steps = [0; 4].map(|_| random.u32(0..5)).to_vec();
+        steps.push(5);
+        steps.extend([0; 2].map(|_| random.u32(2..5)));
+        for step in steps {
+            match step {
+                0 | 1 => busy.scene.set_transform(ids[1], at(random.f32())).unwrap(),
+                2 => [false, true].into_iter().for_each(|visible| busy.scene.set_visible(ids[1], visible).unwrap()),
+                3 => busy.renderer.upload_scene(&busy.scene).unwrap(),
+                4 => {}
+                _ => busy.scene.set_transform(ids[1], at(frame as f32 * 0.05 - 1.0)).unwrap(),
+            }
+        }
+        plain.scene.set_transform(ids[0], at(frame as f32 * 0.05 - 1.0)).unwrap();
+        assert!(busy.render() == plain.render(), "frame {frame}");
+    }
+}
+
+#[test]
 fn a_plain_list_shows_the_same_as_a_scene() {
     let mut rig = Rig::new(&plain_settings());
     let instances = [Vec3::X, Vec3::Y, Vec3::Z]

@@ -301,3 +301,21 @@ fn a_skinned_mesh_has_the_motion_of_a_rigid_one() {
     });
     assert!(pictures[0].mean().x > 0.03 && pictures[0].count_differing(&pictures[1], 0.02) == 0);
 }
+
+#[test]
+fn mip_levels_that_are_filled_in_bands_are_whole() {
+    let mut rig = Rig::new(&plain_settings());
+    let quad = Shape::quad();
+    // Columns are black and coloured in turn: red in the upper half, and green in the lower.
+    for height in [1536, 1538, 1537] {
+        let row =
+            |y: usize| [[[255, 0, 0, 255], [0, 255, 0, 255]][y * 2 / height], [0, 0, 0, 255]].concat().repeat(1024);
+        let bytes: Vec<u8> = (0..height).flat_map(row).collect();
+        let data = TextureData { width: 2048, height: height as u32, bytes: &bytes, ..Default::default() };
+        let base_color_texture = rig.engine.create_texture(&data).unwrap().into();
+        let material = Material { base_color_texture, ..unlit(Vec3::ONE) };
+        let [above, _, below, _] = show(&mut rig, &quad.data(), &material, Mat4::IDENTITY);
+        assert_near(above, Vec3::X * 0.5, 0.02);
+        assert_near(below, Vec3::Y * 0.5, 0.02);
+    }
+}

@@ -200,7 +200,9 @@ impl Model {
             materials: Mutex::default(),
         };
         let ids = Mutex::new(Ids::default());
-        workers::map(self.0.threads, &self.jobs(), progress, |job| match job {
+        // Frames that go on meanwhile need their share of the cores.
+        let threads = self.0.threads.div_ceil(1 + usize::from(engine.gpu().is_drawing_elsewhere()));
+        workers::map(threads, &self.jobs(), progress, |job| match job {
             Job::Image(index, image, readings) => {
                 let textures =
                     self.make_textures(&made, image, readings).map_err(|error| error.within(&image.label))?;

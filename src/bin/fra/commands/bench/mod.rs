@@ -55,7 +55,9 @@ struct World {
 impl World {
     /// Moves things on, and finishes the frame that has begun.
     fn draw(&mut self, renderer: &mut Renderer, frame: u32) -> Result<()> {
-        self.spinners.turn(&self.scene, frame)?;
+        if frame > 0 {
+            self.spinners.turn(&self.scene)?;
+        }
         renderer.set_camera(&if self.sway { motion::swayed(&self.camera, frame) } else { self.camera })?;
         renderer.upload_scene(&self.scene)?;
         Ok(renderer.end_frame()?)

@@ -29,14 +29,13 @@ pub fn mesh_nodes(model: &Model) -> Vec<usize> {
 pub struct Spinners {
     node_count: usize,
     instances: Vec<InstanceId>,
-    at_rest: Vec<Mat4>,
     transforms: Vec<[f32; 16]>,
 }
 
 impl Spinners {
     /// Every k-th mesh node, where k is the whole number nearest to 1 / `fraction`. All others become static.
     pub fn new(placement: &Placement, scene: &Scene, mesh_nodes: &[usize], fraction: f64) -> Result<Self> {
-        let (mut node_count, mut instances, mut at_rest) = (0, Vec::new(), Vec::new());
+        let (mut node_count, mut instances, mut transforms) = (0, Vec::new(), Vec::new());
         for (place, &node) in mesh_nodes.iter().enumerate() {
             let spins = fraction > 0.0 && place.is_multiple_of(fraction.recip().round() as usize);
             node_count += usize::from(spins);
@@ -44,21 +43,22 @@ impl Spinners {
                 scene.set_mobility(instance, if spins { Mobility::Dynamic } else { Mobility::Static })?;
                 if spins {
                     instances.push(instance);
-                    at_rest.push(Mat4::from_cols_array(&scene.get(instance)?.transform));
+                    transforms.push(scene.get(instance)?.transform);
                 }
             }
         }
-        Ok(Self { node_count, transforms: vec![[0.0; 16]; instances.len()], instances, at_rest })
+        Ok(Self { node_count, instances, transforms })
     }
 
     pub fn count(&self) -> usize {
         self.node_count
     }
 
-    pub fn turn(&mut self, scene: &Scene, frame: u32) -> Result<()> {
-        let (sin, cos) = (frame as f32 * RADIANS_PER_FRAME).sin_cos();
-        for (transform, rest) in self.transforms.iter_mut().zip(&self.at_rest) {
-            *transform = turned(rest, sin, cos).to_cols_array();
+    /// Turns them on by one frame's angle.
+    pub fn turn(&mut self, scene: &Scene) -> Result<()> {
+        let (sin, cos) = RADIANS_PER_FRAME.sin_cos();
+        for transform in &mut self.transforms {
+            *transform = turned(&Mat4::from_cols_array(transform), sin, cos).to_cols_array();
         }
         Ok(scene.set_transforms(&self.instances, &self.transforms)?)
     }

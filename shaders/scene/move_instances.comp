@@ -1,0 +1,30 @@
+// Gives instances new transforms, and remembers where they were. No slot is listed twice.
+#include "common/frame.glsl"
+
+ITEM_GROUP;
+
+SHARED struct InstanceMove {
+    mat4x3 transform;
+    uint slot;
+};
+
+ARRAY_PTR(MovesPtr, InstanceMove);
+ARRAY_PTR(MovedInstancesPtr, GpuInstance);
+
+PUSH(MovePush) {
+    MovesPtr moves;
+    MovedInstancesPtr instances;
+    TransformsPtr previous_transforms;
+    uint count;
+} push;
+
+void main() {
+    if (item_index() >= push.count) return;
+    InstanceMove move = push.moves.items[item_index()];
+    mat4x3 old = push.instances.items[move.slot].transform;
+    // It may have been sent whole just before, which has noted where it was.
+    if (old == move.transform) return;
+    push.previous_transforms.items[move.slot] = old;
+    push.instances.items[move.slot].transform = move.transform;
+    push.instances.items[move.slot].moved_in_frame = frame.number;
+}
