@@ -1,4 +1,4 @@
-// Gives instances new transforms, and remembers where they were. No slot is listed twice.
+// Gives instances new transforms, and remembers where they were. No slot is listed twice, here or with the changes.
 #include "common/frame.glsl"
 
 ITEM_GROUP;
@@ -21,10 +21,7 @@ PUSH(MovePush) {
 void main() {
     if (item_index() >= push.count) return;
     InstanceMove move = push.moves.items[item_index()];
-    mat4x3 old = push.instances.items[move.slot].transform;
-    // It may have been sent whole just before, which has noted where it was.
-    if (old == move.transform) return;
-    push.previous_transforms.items[move.slot] = old;
+    push.previous_transforms.items[move.slot] = push.instances.items[move.slot].transform;
     push.instances.items[move.slot].transform = move.transform;
     push.instances.items[move.slot].moved_in_frame = frame.number;
 }

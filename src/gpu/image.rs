@@ -1,4 +1,4 @@
-//! Images. Each stays in the general layout for life, so only memory barriers are ever needed.
+//! Images. Each is used in the general layout alone, so passes need only memory barriers.
 
 use std::sync::Arc;
 

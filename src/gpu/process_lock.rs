@@ -12,7 +12,8 @@ pub(super) fn exclusive() -> RwLockWriteGuard<'static, ()> {
     LOCK.write()
 }
 
-/// Held while commands are recorded and sent, and while objects are destroyed. No device may be dropped meanwhile on this thread.
+/// Held while commands are recorded and sent, and while objects are destroyed. No device may be dropped meanwhile
+/// on this thread.
 pub(super) fn shared() -> RwLockReadGuard<'static, ()> {
     LOCK.read()
 }

@@ -13,7 +13,7 @@ use super::streaming::Pace;
 use super::{Commands, Doing, process_lock};
 use crate::error::{Result, Status};
 
-/// Uploads are sent on once this much waits, so that no frame queues behind more.
+/// Unless another thread's frames take them along, uploads are sent on once this much waits.
 const FLUSH_BYTES: usize = 8 << 20;
 /// Or once so many objects wait to be freed, in a program that draws no frames meanwhile.
 const FLUSH_OBJECTS: usize = 1024;

@@ -54,6 +54,7 @@ impl Slab {
                 if is_shared {
                     (self.backing, self.needs) = (Arc::downgrade(&backing), both);
                 } else {
+                    self.apart.retain(|held| held.strong_count() > 0);
                     self.apart.push(Arc::downgrade(&backing));
                 }
                 Ok(backing)

@@ -91,7 +91,7 @@ impl GpuScene {
                         let (slot, place) = (change.slot(), data.instances.place(change.slot()));
                         if !(is_first && change.is_move() && place.mobility == Mobility::Dynamic) {
                             take(self, slot);
-                        } else if place.last_change == position {
+                        } else if place.last_change == position && self.queued(slot).is_none() {
                             waiting.push(InstanceMove { transform: place.transform, slot });
                         }
                         position = position.wrapping_add(1);
@@ -107,6 +107,13 @@ impl GpuScene {
         self.moves = waiting;
         self.source = Some((scene.clone(), data.instances.journal().end()));
         outcome
+    }
+
+    /// The slot's place in `changes`. While that is empty, no slot is fetched from memory.
+    #[inline]
+    fn queued(&self, slot: u32) -> Option<usize> {
+        let place = (!self.changes.is_empty()).then(|| self.slots[slot as usize].change as usize)?;
+        (self.changes.get(place)?.slot == slot).then_some(place)
     }
 
     #[inline(never)]
@@ -144,14 +151,12 @@ impl GpuScene {
         self.membership_revision += u64::from(old != new);
         self.revision += 1;
 
-        let (entry, change) = (&mut self.slots[slot as usize], InstanceChange { instance: record, slot });
-        entry.part_and_flags = new;
-        match self.changes.get_mut(entry.change as usize).filter(|earlier| earlier.slot == slot) {
+        let (place, change) =
+            (self.queued(slot).unwrap_or(self.changes.len()), InstanceChange { instance: record, slot });
+        self.slots[slot as usize] = Slot { part_and_flags: new, change: place as u32 };
+        match self.changes.get_mut(place) {
             Some(earlier) => *earlier = change,
-            None => {
-                entry.change = self.changes.len() as u32;
-                self.changes.push(change);
-            }
+            None => self.changes.push(change),
         }
         outcome
     }

@@ -176,11 +176,9 @@ impl Scene {
         let (id_count, count) = (ids.len(), transforms.len());
         ensure!(id_count == count, InvalidArgument, "there are {id_count} ids and {count} transforms");
         check::finite("transforms", transforms.as_flattened())?;
-        let instances = &mut self.lock().instances;
-        if let Some(index) = ids.iter().position(|id| !instances.contains(*id)) {
-            return instances.check(ids[index]).map_err(|error| error.within(format_args!("ids[{index}]")));
-        }
-        ids.iter().zip(transforms).for_each(|(id, transform)| instances.move_to(*id, transform));
+        let mut data = self.lock();
+        data.check_all(ids)?;
+        ids.iter().zip(transforms).for_each(|(id, transform)| data.instances.move_to(*id, transform));
         Ok(())
     }
 

@@ -85,6 +85,8 @@ fn each_renderer_is_sent_only_what_changed_since_its_own_last_upload() {
     let sent = |rig: &mut Rig| (rig.render().center().x, rig.renderer.stats().uploaded_instances);
     assert_eq!([sent(&mut first), sent(&mut second), sent(&mut first)], [(0.0, 500), (0.0, 500), (0.0, 0)]);
 
+    first.scene.set_mobility(ids[2], Mobility::Static).unwrap();
+    first.scene.set_mobility(ids[2], Mobility::Dynamic).unwrap();
     first.scene.set_transforms(&ids[..3], &[Mat4::IDENTITY.to_cols_array(); 3]).unwrap();
     first.scene.set_transform(ids[2], Mat4::from_translation(Vec3::X)).unwrap();
     assert_eq!(sent(&mut first), (1.0, 3));

@@ -27,6 +27,9 @@ do -- a setter keeps what its table lacks
     local settings = renderer:GetSettings()
     assert(settings.shadowDistance == 15 and settings.shadowMapResolution == 512)
     assert(settings.maxLights == 5 and settings.exposure == 2)
+    renderer:SetShadowQuality(fra.Quality.Off)
+    settings = renderer:GetSettings()
+    assert(settings.shadowCascadeCount == 0 and settings.shadowMapResolution == 512)
 
     renderer:UpdateCamera({ 1, 2, 3 }, { 1, 2, 0 })
     renderer:UpdateCamera({ fovY = 0.5 })

@@ -30,7 +30,10 @@ function functions.ApplyShadowQuality(settings, quality)
     check(C.fra_render_settings_set_shadow_quality(c, quality))
     local preset = Settings:from_c(c)
     for key in pairs(PRESET_FIELDS) do
-        settings[key] = preset[key]
+        -- Off only zeroes the budgets, and a partial table has no resolution or taps of its own to keep.
+        if quality ~= enums.Quality.Off or preset[key] == 0 then
+            settings[key] = preset[key]
+        end
     end
 end
 

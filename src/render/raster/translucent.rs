@@ -41,20 +41,18 @@ impl Translucent {
         let (commands, pixels) = (&mut *frame.commands, u64::from(size.element_product()));
         let report = match self.reports[frame.slot].take() {
             Some(report) => {
-                // In steps, so that a count that creeps up does not allocate in every frame.
-                let wanted = u64::from(report.contents::<u32>()[0]);
-                self.most_wanted =
-                    self.most_wanted.max(wanted.next_multiple_of((wanted.next_power_of_two() / 4).max(1)));
+                self.most_wanted = self.most_wanted.max(report.contents::<u32>()[0].into());
                 report
             }
             None => Buffer::new(gpu, "layer count", 4, Memory::Download)?,
         };
         let capacity =
             (32 * pixels).min(SMALL_PICTURE_LAYERS).max(3 * pixels).max(self.most_wanted * 3 / 2).min(MAX_LAYERS);
-        let (transients, bytes) = (&mut frame.targets.transients, 4 + capacity as usize * size_of::<Layer>());
-        let nodes = transients.buffer(&mut self.layers, gpu, "translucent layers", bytes)?;
+        // Not transient, since the other stages would keep its memory after the last translucent object has gone.
+        let bytes = 4 + capacity as usize * size_of::<Layer>();
+        let nodes = Buffer::at_least(&mut self.layers, gpu, "translucent layers", bytes)?;
         let desc = ImageDesc::new(size, Format::R32_UINT, ImageUsage::Storage);
-        let heads = transients.image(&mut self.heads, gpu, commands, "first layers", desc)?;
+        let heads = frame.targets.transients.image(&mut self.heads, gpu, commands, "first layers", desc)?;
         commands.update(nodes, 0, &[0u32])?;
         commands.clear(heads, [0.0; 4]);
 
