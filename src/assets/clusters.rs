@@ -1,5 +1,7 @@
 //! Cuts a mesh into clusters of triangles, at each of its levels of detail.
 
+use std::borrow::Cow;
+
 use glam::Vec3;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 
@@ -14,6 +16,30 @@ const CONE_WEIGHT: f32 = 0.25;
 const MIN_LOD_TRIANGLES: usize = 16;
 /// How much a change in the normal, the texture coordinates and the colour counts as error.
 const ATTRIBUTE_WEIGHTS: [f32; 9] = [0.25, 0.25, 0.25, 0.5, 0.5, 1.0, 1.0, 1.0, 1.0];
+/// meshoptimizer takes lengths to their fourth power, which must not overflow.
+const LARGEST_COORDINATE: f32 = 1e8;
+
+/// The positions as meshoptimizer is given them.
+struct Scaled<'a> {
+    positions: Cow<'a, [[f32; 3]]>,
+    /// The length in the mesh that 1 stands for here. It is a power of two, so scaling rounds nothing.
+    unit: f32,
+}
+
+impl<'a> Scaled<'a> {
+    fn new(positions: &'a [[f32; 3]]) -> Self {
+        let largest = positions.as_flattened().iter().fold(0.0, |most, value| value.abs().max(most));
+        if largest <= LARGEST_COORDINATE {
+            return Self { positions: positions.into(), unit: 1.0 };
+        }
+        let unit = 2f32.powi((largest / LARGEST_COORDINATE).log2().ceil() as i32);
+        Self { positions: positions.iter().map(|position| position.map(|it| it / unit)).collect(), unit }
+    }
+
+    fn adapter(&self) -> VertexDataAdapter<'_> {
+        VertexDataAdapter::new(bytemuck::cast_slice(&self.positions), size_of::<[f32; 3]>(), 0).expect("whole vertices")
+    }
+}
 
 /// Every level's triangles in one list, in the order of their clusters. The full level comes first.
 #[derive(Default)]
@@ -29,23 +55,23 @@ impl Clustered {
         let in_order: Vec<u32> =
             if mesh.indices.is_empty() { (0..mesh.positions.len() as u32).collect() } else { Vec::new() };
         let indices = if mesh.indices.is_empty() { &in_order } else { mesh.indices };
-        let mut clustered = Self::default();
-        clustered.add_level(mesh, indices, 0.0);
+        let (mut clustered, scaled) = (Self::default(), &Scaled::new(mesh.positions));
+        clustered.add_level(mesh, scaled, indices, 0.0);
         for lod in mesh.lods {
-            clustered.add_level(mesh, lod.indices, lod.error);
+            clustered.add_level(mesh, scaled, lod.indices, lod.error);
         }
         // What is flat at rest may not stay so, so meshes that deform keep every triangle.
         let rigid = mesh.joints.is_empty() && mesh.morph_targets.is_empty();
         if mesh.generate_lods && mesh.lods.is_empty() && rigid && mesh.topology == Topology::Triangles {
-            clustered.add_simplified_levels(mesh, indices);
+            clustered.add_simplified_levels(mesh, scaled, indices);
         }
         clustered
     }
 
-    fn add_level(&mut self, mesh: &MeshData, indices: &[u32], error: f32) {
+    fn add_level(&mut self, mesh: &MeshData, scaled: &Scaled, indices: &[u32], error: f32) {
         let (first_cluster, most) = (self.clusters.len() as u32, CLUSTER_TRIANGLES as usize);
         if mesh.topology == Topology::Triangles {
-            let vertices = adapter(mesh);
+            let vertices = scaled.adapter();
             for meshlet in meshopt::build_meshlets(indices, &vertices, 3 * most, most, CONE_WEIGHT).iter() {
                 let cone = meshopt::compute_meshlet_bounds(meshlet, &vertices);
                 let triangles =
@@ -84,11 +110,11 @@ impl Clustered {
     }
 
     /// Each level is simplified from the one before, to about 40% of it, so their errors add up.
-    fn add_simplified_levels(&mut self, mesh: &MeshData, full: &[u32]) {
+    fn add_simplified_levels(&mut self, mesh: &MeshData, scaled: &Scaled, full: &[u32]) {
         if full.len() / 3 <= MIN_LOD_TRIANGLES {
             return;
         }
-        let (vertices, attributes, unlocked) = (adapter(mesh), attributes(mesh), vec![false; mesh.positions.len()]);
+        let (vertices, attributes, unlocked) = (scaled.adapter(), attributes(mesh), vec![false; mesh.positions.len()]);
         let (mut indices, mut error) = (full.to_vec(), 0.0);
         while self.lods.len() < MAX_MESH_LODS && indices.len() / 3 > MIN_LOD_TRIANGLES {
             let mut step_error = 0.0;
@@ -104,17 +130,14 @@ impl Clustered {
                 SimplifyOptions::ErrorAbsolute,
                 Some(&mut step_error),
             );
+            step_error *= scaled.unit;
             if coarser.is_empty() || coarser.len() > indices.len() * 4 / 5 || !step_error.is_finite() {
                 break;
             }
             (indices, error) = (coarser, error + step_error);
-            self.add_level(mesh, &indices, error);
+            self.add_level(mesh, scaled, &indices, error);
         }
     }
-}
-
-fn adapter<'a>(mesh: &MeshData<'a>) -> VertexDataAdapter<'a> {
-    VertexDataAdapter::new(bytemuck::cast_slice(mesh.positions), size_of::<[f32; 3]>(), 0).expect("whole vertices")
 }
 
 /// What simplifying must keep besides the shape. Texture coordinates are scaled to span 1.
@@ -128,4 +151,24 @@ fn attributes(mesh: &MeshData) -> Vec<[f32; 9]> {
         [x, y, z, u * uv_scale, v * uv_scale, r, g, b, a]
     };
     (0..mesh.positions.len()).map(of_vertex).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_vast_mesh_has_the_cones_and_levels_of_a_small_one() {
+        let vertex = |at: u32| [(at % 17) as f32, ((at % 17) as f32 * 0.3).sin(), (at / 17) as f32];
+        let quads = (0..16 * 17).filter(|at| at % 17 != 16);
+        let indices: Vec<u32> = quads.flat_map(|at| [at, at + 17, at + 1, at + 1, at + 17, at + 18]).collect();
+        let [small, vast] = [1.0, 2f32.powi(100)].map(|scale| {
+            let positions: Vec<_> = (0..17 * 17).map(|at| vertex(at).map(|it| it * scale)).collect();
+            let made = Clustered::new(&MeshData { positions: &positions, indices: &indices, ..MeshData::default() });
+            let cones: Vec<_> = made.clusters.iter().map(|cluster| (cluster.cone_axis, cluster.cone_cutoff)).collect();
+            (cones, made.lods.iter().map(|lod| lod.error / scale).collect::<Vec<_>>())
+        });
+        assert!(small.0[0].0.y > 0.9 && small.1.len() > 2);
+        assert_eq!(small, vast);
+    }
 }
