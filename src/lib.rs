@@ -23,6 +23,8 @@ mod error;
 mod id;
 pub mod limits;
 pub mod log;
+// The program compares names as the library does. It is no part of the API.
+#[doc(hidden)]
 pub mod names;
 
 pub use assets::api::*;
