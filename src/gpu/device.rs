@@ -17,7 +17,7 @@ use super::{Doing, GpuOptions, process_lock};
 use crate::error::{Result, Status, ensure, error};
 use crate::log::log;
 
-/// NVIDIA's driver holds up submissions while it allocates, for a millisecond every 40 MiB, so blocks are small.
+/// NVIDIA's driver holds up submissions while it allocates, for a millisecond every 30 MiB, so blocks are small.
 /// This one takes whole textures with little left over, and anything larger gets a block to itself.
 const DEVICE_BLOCK_BYTES: u64 = 24 << 20;
 const HOST_BLOCK_BYTES: u64 = 12 << 20;

@@ -13,6 +13,8 @@ const BYTES_PER_SECOND: f64 = 1e9;
 /// What filling a mip level counts as: the command, and each texel.
 const BLIT_BYTES: usize = 1 << 17;
 const BLIT_BYTES_PER_TEXEL: usize = 4;
+/// A slower frame hardly notices a new block of memory.
+const LONGEST_WAIT_FOR_FRAME: Duration = Duration::from_millis(20);
 /// With no frame for this long, nothing is held back.
 const IDLE_AFTER: Duration = Duration::from_millis(100);
 
@@ -49,9 +51,14 @@ impl Gpu {
         self.pace.lock().holds_back(thread::current().id(), Instant::now())
     }
 
-    /// Comes before making what so many bytes will be streamed to, so that no frame waits for two new blocks of memory.
+    /// Comes before making what so many bytes will be streamed to. A new block of memory holds up submissions, so
+    /// threads take turns, and what is likely to need one starts just after a frame has been sent.
     pub fn wait_to_allocate(&self, bytes: usize) {
         self.wait_for_turn(bytes.min(2 * PIECE_BYTES));
+        let mut pace = self.pace.lock();
+        if bytes >= PIECE_BYTES && pace.holds_back(thread::current().id(), Instant::now()) {
+            self.frame_sent.wait_for(&mut pace, LONGEST_WAIT_FOR_FRAME);
+        }
     }
 
     fn wait_for_turn(&self, bytes: usize) {

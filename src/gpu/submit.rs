@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ash::vk;
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 
 use super::adapter::Capabilities;
 use super::device::Device;
@@ -42,6 +42,7 @@ pub(crate) struct Gpu {
     recording: Mutex<()>,
     uploads: Mutex<Uploads>,
     pub(super) pace: Mutex<Pace>,
+    pub(super) frame_sent: Condvar,
     anisotropy: u32,
 }
 
@@ -55,7 +56,14 @@ pub(super) struct Presenting {
 impl Gpu {
     pub fn new(options: &GpuOptions) -> Result<Self> {
         let (device, anisotropy) = (Arc::new(Device::new(options)?), options.anisotropy);
-        Ok(Self { device, recording: Mutex::default(), uploads: Mutex::default(), pace: Mutex::default(), anisotropy })
+        Ok(Self {
+            device,
+            recording: Mutex::default(),
+            uploads: Mutex::default(),
+            pace: Mutex::default(),
+            frame_sent: Condvar::new(),
+            anisotropy,
+        })
     }
 
     /// The most samples that a shader takes with a sampler, where the device leaves anisotropy to it.
@@ -136,6 +144,7 @@ impl Gpu {
         commands.begin()?;
         let recorded = record(commands);
         self.send(Some(commands), presenting)?;
+        self.frame_sent.notify_all();
         recorded
     }
 
