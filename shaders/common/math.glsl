@@ -18,6 +18,10 @@ float luminance(vec3 color) {
     return dot(color, vec3(0.2126, 0.7152, 0.0722));
 }
 
+// Adding this leaves a small number's nearest integer in the low bits of the sum, which is quicker than converting.
+const float INTEGER_BIAS = 12582912.0;
+#define nearest_integers(x) (floatBitsToInt((x) + INTEGER_BIAS) - floatBitsToInt(INTEGER_BIAS))
+
 // Scaled first, so that the square of a tiny or huge vector stays in range.
 vec3 normalize_or(vec3 v, vec3 fallback) {
     float largest = max_component(abs(v));

@@ -43,12 +43,18 @@ vec3 reflected_light(Surface surface, vec3 to_viewer, ivec2 pixel, float view_de
     Brdf brdf = prepare_brdf(surface, to_viewer);
     vec3 sum = reflected_indirect_light(surface, brdf, ambient_occlusion);
     uint cell = light_cell_at(pixel, view_depth);
-    for (uint word = 0; word < light_words(); word++) {
-        // Neighbouring pixels walk the union of their cells together, so each light is loaded once for all.
-        uint bits = subgroupOr(light_cells.items[cell + word]);
+    // Neighbouring pixels walk the union of their cells together, so each light is loaded once for all.
+    uint summary = subgroupOr(light_cells.items[cell]), run = words_per_summary_bit(), word = 0, end = 0;
+    while (summary != 0 || word < end) {
+        if (word == end) {
+            word = findLSB(summary) * run;
+            end = min(word + run, light_words());
+            summary &= summary - 1;
+        }
+        uint bits = subgroupOr(light_cells.items[cell + 1 + word]), first = word++ * 32;
         if (bits != 0) do {
             // Clamped, since lavapipe may run a body with no thread active, and still load.
-            uint index = min(word * 32 + findLSB(bits), max(frame.light_count, 1) - 1);
+            uint index = min(first + findLSB(bits), max(frame.light_count, 1) - 1);
             // Many of a cell's lights miss the pixel, and this tells from their first 16 bytes.
             vec3 offset = frame.lights.items[index].position - surface.position;
             float range = frame.lights.items[index].range;

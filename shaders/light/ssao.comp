@@ -71,8 +71,8 @@ void main() {
             float lowest = -sine * side, horizon = lowest;
             for (uint step = 0; step < STEPS; step++) {
                 float share = (step + fract(pattern.y + 0.618034 * (2 * slice + max(side, 0)))) / STEPS;
-                vec2 apart = roundEven(heading * (side * mix(1.0, reach, share * share)));
-                uvec2 other = uvec2(pixel + ivec2(apart));
+                ivec2 apart = nearest_integers(heading * (side * mix(1.0, reach, share * share)));
+                uvec2 other = uvec2(pixel + apart);
                 bool is_inside = all(lessThan(other, size));
                 float other_depth = depths.items[is_inside ? other.y * size.x + other.x : 0];
                 vec3 offset = vec3((across + apart * per_pixel) * (spread.x * other_depth + spread.y), other_depth) - position;

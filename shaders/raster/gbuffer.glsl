@@ -7,13 +7,17 @@
 //   w  clearcoat 5, its roughness 5, its normal 10:10, whether the mesh has levels of detail 1
 #include "scene/surface.glsl"
 
+uint pack_bytes(ivec4 bytes) {
+    return bytes.x & 255 | (bytes.y & 255) << 8 | (bytes.z & 255) << 16 | bytes.w << 24;
+}
+
 uvec4 pack_material(Surface surface) {
-    uvec2 coat_normal = uvec2(round(to_octahedron(surface.clearcoat_normal) * 511.0) + 511.0);
-    uvec2 coat = uvec2(round(saturate(vec2(surface.clearcoat, sqrt(surface.clearcoat_roughness))) * 31.0));
-    return uvec4(packUnorm4x8(vec4(sqrt(surface.base_color), surface.occlusion)),
-                 packUnorm4x8(vec4(surface.roughness, surface.metallic, 0, 0))
-                     | packSnorm4x8(vec4(0, 0, to_octahedron(surface.geometric_normal))),
-                 packUnorm4x8(vec4(sqrt(surface.dielectric_f0), surface.specular)),
+    uvec2 coat_normal = nearest_integers(to_octahedron(surface.clearcoat_normal) * 511.0) + 511;
+    uvec2 coat = nearest_integers(saturate(vec2(surface.clearcoat, sqrt(surface.clearcoat_roughness))) * 31.0);
+    vec4 x = saturate(vec4(sqrt(surface.base_color), surface.occlusion)) * 255.0;
+    vec4 y = vec4(saturate(vec2(surface.roughness, surface.metallic)) * 255.0, to_octahedron(surface.geometric_normal) * 127.0);
+    vec4 z = saturate(vec4(sqrt(surface.dielectric_f0), surface.specular)) * 255.0;
+    return uvec4(pack_bytes(nearest_integers(x)), pack_bytes(nearest_integers(y)), pack_bytes(nearest_integers(z)),
                  coat.x | coat.y << 5 | coat_normal.x << 10 | coat_normal.y << 20 | uint(surface.has_lods) << 30);
 }
 

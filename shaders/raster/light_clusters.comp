@@ -5,7 +5,7 @@ ITEM_GROUP;
 
 PUSH(LightClustersPush) {
     WordsPtr slabs;
-    WordsPtr cells;
+    WordsPtr cells; // zeroed
 } push;
 
 // The slabs alone would let in the lights off the cell's corners, which its box keeps out.
@@ -34,5 +34,7 @@ void main() {
     uint bits = push.slabs.items[(tiles.x + tiles.y + slice) * words + word];
     if (bits != 0) bits &= push.slabs.items[tile.x * words + word] & push.slabs.items[(tiles.x + tile.y) * words + word];
     if (bits != 0) bits = lights_in_box(tile, slice, word, bits);
-    push.cells.items[((slice * tiles.y + tile.y) * tiles.x + tile.x) * words + word] = bits;
+    if (bits == 0) return;
+    push.cells.items[light_cell(tile, slice) + 1 + word] = bits;
+    atomicOr(push.cells.items[light_cell(tile, slice)], 1u << word / words_per_summary_bit());
 }

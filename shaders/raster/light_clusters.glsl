@@ -1,5 +1,6 @@
 // The camera's view, cut into tiles and slices of depth. Each cell has a bit for every light that may
-// reach it, so no list can overflow.
+// reach it, so no list can overflow. Before those words comes a summary, with a bit for each run of them
+// that has a light.
 #include "common/frame.glsl"
 
 // The most tiles each way.
@@ -14,6 +15,11 @@ uvec2 light_tile_count() {
 
 uint light_words() {
     return (frame.light_count + 31) / 32;
+}
+
+// The length of the runs.
+uint words_per_summary_bit() {
+    return (light_words() + 31) / 32;
 }
 
 float slice_start(uint slice) {
@@ -33,10 +39,14 @@ mat2 tile_corners(uvec2 tile) {
     return mat2(low / vec2(frame.size) * 2.0 - 1.0, high / vec2(frame.size) * 2.0 - 1.0);
 }
 
-// The index of the first word of a pixel's cell.
+// The index of a cell's summary.
+uint light_cell(uvec2 tile, uint slice) {
+    uvec2 tiles = light_tile_count();
+    return ((slice * tiles.y + tile.y) * tiles.x + tile.x) * (light_words() + 1);
+}
+
 uint light_cell_at(ivec2 pixel, float view_depth) {
     float share = saturate((view_depth - frame.camera.z_near) / (frame.camera.z_far - frame.camera.z_near));
     uint slice = min(uint(log2(1.0 + share * (exp2(SLICE_DOUBLINGS) - 1.0)) * (LIGHT_SLICES / SLICE_DOUBLINGS)), LIGHT_SLICES - 1);
-    uvec2 tile = uvec2(pixel) >> frame.light_tile_shift, tiles = light_tile_count();
-    return ((slice * tiles.y + tile.y) * tiles.x + tile.x) * light_words();
+    return light_cell(uvec2(pixel) >> frame.light_tile_shift, slice);
 }

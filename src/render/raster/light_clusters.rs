@@ -23,9 +23,11 @@ impl Stage for LightClusters {
         let (tiles, words) =
             (frame.size().map(|length| length.div_ceil(tile_pixels)), frame.constants.light_count.div_ceil(32));
         let (slab_count, cell_count) = (tiles.element_sum() + LIGHT_SLICES, tiles.element_product() * LIGHT_SLICES);
-        let (commands, bytes) = (&mut *frame.commands, |count: u32| (count * words) as usize * 4);
-        let slabs = Buffer::at_least(&mut self.slabs, frame.gpu, "light slabs", bytes(slab_count))?;
-        let cells = Buffer::at_least(&mut frame.targets.light_cells, frame.gpu, "light cells", bytes(cell_count))?;
+        let (commands, slab_bytes, cell_bytes) =
+            (&mut *frame.commands, slab_count * words * 4, cell_count * (words + 1) * 4);
+        let slabs = Buffer::at_least(&mut self.slabs, frame.gpu, "light slabs", slab_bytes as usize)?;
+        let cells = Buffer::at_least(&mut frame.targets.light_cells, frame.gpu, "light cells", cell_bytes as usize)?;
+        commands.fill(cells, 0);
         let push = LightSlabsPush { slabs: commands.write(slabs) };
         commands.dispatch(RASTER_LIGHT_SLABS_COMP, &push, [slab_count.div_ceil(64), words, 1])?;
         let push = LightClustersPush { slabs: commands.read(slabs), cells: commands.write(cells) };
