@@ -112,3 +112,39 @@ impl Transients {
         Ok(slot.insert(image))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::UVec2;
+
+    use super::*;
+    use crate::gpu::{Format, GpuOptions, ImageUsage};
+
+    #[test]
+    fn stages_share_memory_and_a_stage_does_not_with_itself() {
+        let options =
+            GpuOptions { device: None, validation: true, ray_tracing: false, anisotropy: 1, cache_folder: None };
+        let gpu = Gpu::new(&options).unwrap();
+        let (mut commands, mut transients) = (Commands::new(&gpu).unwrap(), Transients::default());
+        let (mut first, mut second, mut image) = (None, None, None);
+        let desc = ImageDesc::new(UVec2::splat(256), Format::R32_UINT, ImageUsage::Storage);
+        // The image outgrows the first buffer's memory, so the buffer moves once.
+        let addresses = [(); 3].map(|()| {
+            let frame = |commands: &mut Commands| {
+                transients.next_stage();
+                commands.fill(transients.buffer(&mut first, &gpu, "first", 1024)?, 1);
+                commands.fill(transients.buffer(&mut second, &gpu, "second", 1024)?, 2);
+                transients.next_stage();
+                let image = transients.image(&mut image, &gpu, commands, "image", desc)?;
+                commands.clear(image, [0.0; 4]);
+                Ok(first.as_ref().unwrap().address())
+            };
+            gpu.submit(&mut commands, frame).unwrap()
+        });
+        gpu.wait_idle().unwrap();
+        assert!(addresses[0] != addresses[1] && addresses[1] == addresses[2]);
+        let [first, second] = [first, second].map(|buffer| buffer.unwrap().backing.clone());
+        assert!(Arc::ptr_eq(&first, &image.unwrap().backing) && !Arc::ptr_eq(&first, &second));
+        assert_eq!(gpu.validation_errors(), 0);
+    }
+}
