@@ -67,13 +67,9 @@ fn frames_during_a_load(engine: &Engine, scene: &Scene, model: &Model) -> Result
         }
         Ok::<_, fra::Error>(times)
     };
-    let for_a_while = || {
-        let start = Instant::now();
-        move |frames| frames < 10 || start.elapsed() < Duration::from_secs(1)
-    };
     // Pipelines compile in the first frames, and NVIDIA's driver stalls for 3 ms once, after some hundreds.
-    frames_while(&for_a_while())?;
-    let calm = frames_while(&for_a_while())?;
+    let start = Instant::now();
+    frames_while(&|frames| frames < 10 || start.elapsed() < Duration::from_secs(1))?;
     let loading = std::thread::scope(|scope| {
         let load = scope.spawn(|| Model::load(model.name(), &LoadOptions::default())?.upload(engine));
         // The device may still be copying what the load handed it last.
@@ -81,6 +77,9 @@ fn frames_during_a_load(engine: &Engine, scene: &Scene, model: &Model) -> Result
         let times = frames_while(&|_| frames_after.replace(frames_after.get() + u32::from(load.is_finished())) < 3);
         load.join().expect("the load does not panic").and(times)
     })?;
+    // As many frames again show what the machine does to the worst one by itself. The first few free the second model.
+    frames_while(&|frames| frames < 5)?;
+    let calm = frames_while(&|frames| frames < loading.len().max(10))?;
     let (usual, seconds) = (median(calm.clone()), loading.iter().sum::<f64>() / 1e3);
     let worst = |times: &[f64]| times.iter().copied().fold(0.0, f64::max);
     let (calm, count, loading) = (worst(&calm), loading.len(), worst(&loading));

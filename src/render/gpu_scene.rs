@@ -88,11 +88,14 @@ impl GpuScene {
                 for stretch in runs.into_iter().flat_map(|run| run.chunks(STRETCH)) {
                     data.instances.fetch(stretch.iter().map(|change| change.slot()));
                     for change in stretch {
-                        let (slot, place) = (change.slot(), data.instances.place(change.slot()));
-                        if !(is_first && change.is_move() && place.mobility == Mobility::Dynamic) {
-                            take(self, slot);
-                        } else if place.last_change == position && self.queued(slot).is_none() {
-                            waiting.push(InstanceMove { transform: place.transform, slot });
+                        let slot = change.slot();
+                        match data.instances.place(slot) {
+                            Some(place) if is_first && change.is_move() && place.mobility == Mobility::Dynamic => {
+                                if place.last_change == position && self.queued(slot).is_none() {
+                                    waiting.push(InstanceMove { transform: place.transform, slot });
+                                }
+                            }
+                            _ => take(self, slot),
                         }
                         position = position.wrapping_add(1);
                     }

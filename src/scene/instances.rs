@@ -2,28 +2,16 @@
 
 use std::hint::black_box;
 
-use super::instance::{Instance, Mobility};
+use super::instance::Instance;
 use super::journal::{Change, Journal};
+use super::places::{Place, Places};
 use crate::error::Result;
 use crate::id::{Id, InstanceId, MaterialId, MeshId, Table};
 
 /// The instances of a batch that are fetched from memory together.
 pub(crate) const STRETCH: usize = 64;
 
-/// All that a move reads and writes.
-#[repr(align(64))]
-#[derive(Clone, Copy)]
-pub(crate) struct Place {
-    /// The top three rows, by columns.
-    pub transform: [f32; 12],
-    /// None in an empty slot.
-    pub id: InstanceId,
-    pub mobility: Mobility,
-    /// The low bits of the position of its last change in the journal, so that readers can skip earlier ones.
-    pub last_change: u32,
-}
-
-/// The rest of an instance.
+/// What an instance has besides its place.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Looks {
     pub mesh: MeshId,
@@ -55,8 +43,7 @@ impl Looks {
 #[derive(Default)]
 pub(crate) struct Instances {
     looks: Table<InstanceId, Looks>,
-    /// By slot.
-    places: Vec<Place>,
+    places: Places,
     journal: Journal,
 }
 
@@ -67,7 +54,7 @@ impl Instances {
 
     /// One more than the highest slot that was ever used.
     pub fn slot_count(&self) -> usize {
-        self.places.len()
+        self.looks.slot_count()
     }
 
     pub fn journal(&self) -> &Journal {
@@ -80,7 +67,7 @@ impl Instances {
 
     #[inline]
     pub fn contains(&self, id: InstanceId) -> bool {
-        self.places.get(id.slot() as usize).is_some_and(|place| place.id == id) && !id.is_none()
+        self.place(id.slot()).is_some_and(|place| place.id == id)
     }
 
     /// An error that says what is wrong with the id, unless it is in the scene.
@@ -89,21 +76,21 @@ impl Instances {
         if self.contains(id) { Ok(()) } else { self.looks.get(id).map(drop) }
     }
 
-    /// Of a slot that has been used.
     #[inline]
-    pub fn place(&self, slot: u32) -> &Place {
-        &self.places[slot as usize]
+    pub fn place(&self, slot: u32) -> Option<&Place> {
+        self.places.get(slot)
     }
 
     /// What lives in a slot now.
     #[inline]
     pub fn at(&self, slot: u32) -> Option<(&Place, &Looks)> {
-        self.looks.at(slot).map(|(_, looks)| (self.place(slot), looks))
+        self.place(slot).zip(self.looks.at(slot).map(|(_, looks)| looks))
     }
 
     pub fn get(&self, id: InstanceId) -> Result<Instance> {
         let Looks { mesh, material, visible, cast_shadows } = *self.looks.get(id)?;
-        let Place { transform: [a, b, c, d, e, f, g, h, i, x, y, z], mobility, .. } = *self.place(id.slot());
+        let Place { transform: [a, b, c, d, e, f, g, h, i, x, y, z], mobility, .. } =
+            *self.place(id.slot()).expect("it has looks");
         let transform = [a, b, c, 0.0, d, e, f, 0.0, g, h, i, 0.0, x, y, z, 1.0];
         Ok(Instance { mesh, material, visible, cast_shadows, mobility, transform, ..Instance::default() })
     }
@@ -112,31 +99,29 @@ impl Instances {
     /// this short, those waits overlap.
     #[inline]
     pub fn fetch(&self, slots: impl IntoIterator<Item = u32>) {
-        black_box(
-            slots.into_iter().filter_map(|slot| self.places.get(slot as usize)).fold(0, |all, it| all ^ it.id.bits()),
-        );
+        black_box(slots.into_iter().filter_map(|slot| self.place(slot)).fold(0, |all, it| all ^ it.id.bits()));
     }
 
     pub fn insert(&mut self, instance: &Instance) -> Result<InstanceId> {
         let id = self.looks.insert(Looks::of(instance))?;
-        let place = Place::of(id, instance);
-        self.places.resize(self.looks.slot_count(), place);
-        self.places[id.slot() as usize] = place;
-        self.journal.reserve(self.places.len());
+        self.places.insert(Place::of(id, instance));
+        self.journal.reserve(self.slot_count());
         self.touch(id);
         Ok(id)
     }
 
     pub fn remove(&mut self, id: InstanceId) -> Result<()> {
         self.looks.remove(id)?;
-        self.places[id.slot() as usize].id = InstanceId::default();
+        self.places.remove(id.slot());
         self.touch(id);
         Ok(())
     }
 
     /// Has renderers take the whole of an instance again.
     pub fn touch(&mut self, id: InstanceId) {
-        self.places[id.slot() as usize].last_change = self.journal.end() as u32;
+        if let Some(place) = self.places.get_mut(id.slot()) {
+            place.last_change = self.journal.end() as u32;
+        }
         self.journal.record(Change::anything(id.slot()));
     }
 
@@ -144,12 +129,13 @@ impl Instances {
     #[inline]
     pub fn edit(&mut self, id: InstanceId, change: impl FnOnce(&mut Instance)) -> Result<()> {
         let mut instance = self.get(id)?;
+        let (looks, mobility) = (self.looks.get_mut(id)?, instance.mobility);
         change(&mut instance);
-        let (looks, place) = (self.looks.get_mut(id)?, &mut self.places[id.slot() as usize]);
-        if *looks == Looks::of(&instance) && place.mobility == instance.mobility {
+        if *looks == Looks::of(&instance) && mobility == instance.mobility {
             self.move_to(id, &instance.transform);
         } else {
-            (*looks, *place) = (Looks::of(&instance), Place::of(id, &instance));
+            *looks = Looks::of(&instance);
+            self.places.replace(Place::of(id, &instance));
             self.touch(id);
         }
         Ok(())
@@ -158,7 +144,7 @@ impl Instances {
     /// Gives an instance that is in the scene a finite transform.
     #[inline(always)]
     pub fn move_to(&mut self, id: InstanceId, transform: &[f32; 16]) {
-        let (place, transform) = (&mut self.places[id.slot() as usize], top_rows(transform));
+        let (place, transform) = (self.places.get_mut(id.slot()).expect("it is in the scene"), top_rows(transform));
         // No early exit, so that it is compared with SIMD.
         if place.transform.iter().zip(transform).fold(false, |differs, (old, new)| differs | (*old != new)) {
             (place.transform, place.last_change) = (transform, self.journal.end() as u32);

@@ -7,6 +7,7 @@ pub(crate) mod instance;
 pub(crate) mod instances;
 pub(crate) mod journal;
 pub(crate) mod light;
+mod places;
 pub(crate) mod retained;
 
 pub(crate) mod api {

@@ -373,8 +373,8 @@ impl PosedTree {
 #[inline(always)]
 fn move_instance(data: &mut SceneData, id: InstanceId, world: &Mat4) {
     let instances = &mut data.instances;
-    if world.is_finite() && instances.contains(id) {
-        if instances.place(id.slot()).mobility == Mobility::Static {
+    if let Some(place) = instances.place(id.slot()).filter(|place| place.id == id && world.is_finite()) {
+        if place.mobility == Mobility::Static {
             _ = instances.edit(id, |instance| instance.mobility = Mobility::Dynamic);
         }
         instances.move_to(id, &world.to_cols_array());
