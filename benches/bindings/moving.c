@@ -9,7 +9,8 @@
 enum { COUNT = 10000, FRAMES = 300 };
 static FraScene *scene;
 static FraInstanceId ids[COUNT];
-static float transforms[COUNT][16];
+/* On the heap, as in the other languages: how matrices lie across cache lines shows in the time. */
+static float (*transforms)[16];
 
 static void check(FraStatus status) {
     if (status != FRA_STATUS_OK) fprintf(stderr, "%s\n", fra_last_error()), exit(1);
@@ -53,12 +54,14 @@ int main(void) {
     check(fra_instance_init(&instance, sizeof instance));
     check(fra_engine_create_mesh(engine, &mesh, &instance.mesh));
     check(fra_scene_create(&scene));
+    if (!(transforms = calloc(COUNT, sizeof *transforms))) return 1;
     for (int index = 0; index < COUNT; index++) {
         check(fra_scene_add(scene, &instance, &ids[index]));
         for (int diagonal = 0; diagonal < 16; diagonal += 5) transforms[index][diagonal] = 1;
     }
     const double each = fastest(move_each);
     printf("%.0f %.0f\n", each, fastest(move_all));
+    free(transforms);
     fra_scene_destroy(scene);
     fra_engine_destroy(engine);
     return 0;
