@@ -14,6 +14,7 @@ PUSH(SsaoBlurPush) {
 } push;
 
 void main() {
+    // The axis is worked out, since lavapipe goes wrong where a specialization constant chooses between vectors.
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), axis = ivec2(1 - int(IS_LAST), int(IS_LAST));
     if (!is_inside_picture(pixel)) return;
     uint center = push.source.items[index_of(pixel)];

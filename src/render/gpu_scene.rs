@@ -81,35 +81,43 @@ impl GpuScene {
             }
         };
         // After a second upload in one frame, every slot must again be listed only once, which `take` sees to.
-        let (is_first, mut waiting) = (self.pending_changes() == 0, std::mem::take(&mut self.moves));
+        let is_first = self.pending_changes() == 0;
         match position.and_then(|position| Some((position as u32, data.instances.journal().since(position)?))) {
             Some((mut position, runs)) => {
-                waiting.drain(..).for_each(|earlier| take(self, earlier.slot));
+                while let Some(earlier) = self.moves.pop() {
+                    take(self, earlier.slot);
+                }
                 for stretch in runs.into_iter().flat_map(|run| run.chunks(STRETCH)) {
                     data.instances.fetch(stretch.iter().map(|change| change.slot()));
                     for change in stretch {
-                        let slot = change.slot();
-                        match data.instances.place(slot) {
-                            Some(place) if is_first && change.is_move() && place.mobility == Mobility::Dynamic => {
-                                if place.last_change == position && self.queued(slot).is_none() {
-                                    waiting.push(InstanceMove { transform: place.transform, slot });
-                                }
-                            }
-                            _ => take(self, slot),
+                        if !(is_first && change.is_move() && self.take_move(&data, change.slot(), position)) {
+                            take(self, change.slot());
                         }
                         position = position.wrapping_add(1);
                     }
                 }
             }
             None => {
-                waiting.clear();
+                self.moves.clear();
                 (0..self.slots.len() as u32).for_each(|slot| take(self, slot));
             }
         }
-        self.revision += waiting.len() as u64;
-        self.moves = waiting;
+        self.revision += self.moves.len() as u64;
         self.source = Some((scene.clone(), data.instances.journal().end()));
         outcome
+    }
+
+    /// Takes the move at a position of the journal, and returns false if the instance is not a dynamic one.
+    #[inline(always)]
+    fn take_move(&mut self, data: &SceneData, slot: u32, position: u32) -> bool {
+        let Some(place) = data.instances.place(slot).filter(|place| place.mobility == Mobility::Dynamic) else {
+            return false;
+        };
+        // Otherwise a later change brings the same transform, or an earlier one has.
+        if place.last_change == position && self.queued(slot).is_none() {
+            self.moves.push(InstanceMove { transform: place.transform, slot });
+        }
+        true
     }
 
     /// The slot's place in `changes`. While that is empty, no slot is fetched from memory.

@@ -60,15 +60,12 @@ impl Pyramids {
     /// pyramid. A map that is drawn anew has none, since it may be in every frame.
     pub fn follow(&mut self, map: usize, shift: Option<IVec2>, view: &mut View) {
         let (Some(buffer), Some(pyramid)) = (&self.buffer, self.pyramids.get_mut(map)) else { return };
-        pyramid.drift = shift.map(|shift| {
-            let drift = pyramid.drift.map(|drift| drift + shift);
-            drift.filter(|drift| drift.abs().max_element() as u32 <= view.size.x as u32 / DRIFT_DIVISOR).unwrap_or_else(
-                || {
-                    self.due.push(map);
-                    IVec2::ZERO
-                },
-            )
-        });
+        let is_near = |drift: &IVec2| drift.abs().max_element() as u32 <= view.size.x as u32 / DRIFT_DIVISOR;
+        pyramid.drift = pyramid.drift.zip(shift).map(|(drift, shift)| drift + shift).filter(is_near);
+        if pyramid.drift.is_none() && shift.is_some() {
+            self.due.push(map);
+            pyramid.drift = Some(IVec2::ZERO);
+        }
         if let Some(drift) = pyramid.drift {
             (view.static_depths, view.static_drift) = (buffer.address().offset(pyramid.start), drift.as_vec2());
         }
