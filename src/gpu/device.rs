@@ -1,6 +1,5 @@
 //! The logical device, with its memory and the objects that wait to be destroyed.
 
-use std::collections::VecDeque;
 use std::ffi::CString;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
@@ -11,6 +10,7 @@ use parking_lot::Mutex;
 
 use super::adapter::Adapter;
 use super::bindless::Bindless;
+use super::garbage::{Effort, Garbage};
 use super::instance::Instance;
 use super::pipelines::Pipelines;
 use super::{Doing, GpuOptions, process_lock};
@@ -23,14 +23,6 @@ const DEVICE_BLOCK_BYTES: u64 = 24 << 20;
 const HOST_BLOCK_BYTES: u64 = 12 << 20;
 
 type Destroy = Box<dyn FnOnce(&Device) + Send>;
-
-#[derive(Default)]
-struct Garbage {
-    /// Dropped since the last submission, so commands that are being recorded may still use it.
-    fresh: Vec<Destroy>,
-    /// With the timeline value after which nothing uses it.
-    waiting: VecDeque<(u64, Destroy)>,
-}
 
 /// Every Vulkan object holds this, and so keeps it alive.
 pub(super) struct Device {
@@ -47,7 +39,7 @@ pub(super) struct Device {
     pub recordings: AtomicU64,
     lost: AtomicBool,
     allocator: Mutex<Option<Allocator>>,
-    garbage: Mutex<Garbage>,
+    pub garbage: Garbage<Destroy>,
     pub instance: Instance,
 }
 
@@ -83,7 +75,7 @@ impl Device {
             recordings: AtomicU64::new(1),
             lost: AtomicBool::new(false),
             allocator: Mutex::new(None),
-            garbage: Mutex::default(),
+            garbage: Garbage::new(),
             raw,
             adapter,
             instance,
@@ -167,28 +159,12 @@ impl Device {
 
     /// Runs `destroy` once the GPU has finished all that has been recorded so far.
     pub fn retire(&self, destroy: impl FnOnce(&Device) + Send + 'static) {
-        self.garbage.lock().fresh.push(Box::new(destroy));
+        self.garbage.add(Box::new(destroy));
     }
 
-    /// How many objects have been retired since the last submission.
-    pub fn fresh_garbage(&self) -> usize {
-        self.garbage.lock().fresh.len()
-    }
-
-    /// Says that the first `count` fresh objects are unused once the timeline reaches `value`.
-    pub fn date_garbage(&self, count: usize, value: u64) {
-        let Garbage { fresh, waiting } = &mut *self.garbage.lock();
-        waiting.extend(fresh.drain(..count).map(|destroy| (value, destroy)));
-    }
-
-    pub fn collect_garbage(&self) -> Result<()> {
-        let completed = self.completed()?;
-        loop {
-            // Taken out first, because destroying one object may retire another.
-            let next = self.garbage.lock().waiting.pop_front_if(|(value, _)| *value <= completed);
-            let Some((_, destroy)) = next else { return Ok(()) };
-            destroy(self);
-        }
+    pub fn collect_garbage(&self, effort: Effort) -> Result<()> {
+        self.garbage.collect(self.completed()?, effort, |destroy| destroy(self));
+        Ok(())
     }
 
     /// Passes a result on, and remembers a lost device so that nothing waits for it again.
@@ -244,10 +220,8 @@ impl Drop for Device {
     fn drop(&mut self) {
         self.settle();
         let _alone = process_lock::exclusive();
-        let Garbage { fresh, waiting } = std::mem::take(self.garbage.get_mut());
-        for destroy in waiting.into_iter().map(|(_, destroy)| destroy).chain(fresh) {
-            destroy(self);
-        }
+        self.garbage.date(self.garbage.fresh(), 0);
+        self.garbage.collect(u64::MAX, Effort::ALL, |destroy| destroy(self));
         *self.allocator.get_mut() = None;
         // SAFETY: the GPU is idle, and every object that held the device has been destroyed.
         unsafe {

@@ -26,8 +26,10 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    pub fn note_frame(&mut self) {
-        self.last_frame = Some((thread::current().id(), Instant::now()));
+    /// Returns the time since the last one.
+    pub fn note_frame(&mut self) -> Duration {
+        let now = Instant::now();
+        self.last_frame.replace((thread::current().id(), now)).map_or(Duration::MAX, |(_, last)| now - last)
     }
 
     fn holds_back(&self, thread: ThreadId, now: Instant) -> bool {

@@ -3,12 +3,14 @@
 use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use ash::vk;
 use parking_lot::{Condvar, Mutex};
 
 use super::adapter::Capabilities;
 use super::device::Device;
+use super::garbage::Effort;
 use super::streaming::Pace;
 use super::{Commands, Doing, process_lock};
 use crate::error::{Result, Status};
@@ -114,12 +116,12 @@ impl Gpu {
             uploads.bytes += bytes;
             uploads.bytes
         };
-        let is_due = waiting >= FLUSH_BYTES || self.device.fresh_garbage() >= FLUSH_OBJECTS;
+        let is_due = waiting >= FLUSH_BYTES || self.device.garbage.fresh() >= FLUSH_OBJECTS;
         if is_due && !self.is_drawing_elsewhere() {
             let _beside_other_engines = process_lock::shared();
             // A frame that is being recorded will send them anyway.
             if let Some(_recording) = self.recording.try_lock() {
-                self.send(None, None)?;
+                self.send(None, None, Duration::MAX)?;
             }
         }
         Ok(())
@@ -138,12 +140,12 @@ impl Gpu {
         record: impl FnOnce(&mut Commands) -> Result<R>,
     ) -> Result<R> {
         commands.wait()?;
-        self.pace.lock().note_frame();
+        let frame_time = self.pace.lock().note_frame();
         let _beside_other_engines = process_lock::shared();
         let _recording = self.recording.lock();
         commands.begin()?;
         let recorded = record(commands);
-        self.send(Some(commands), presenting)?;
+        self.send(Some(commands), presenting, frame_time)?;
         self.frame_sent.notify_all();
         recorded
     }
@@ -153,11 +155,11 @@ impl Gpu {
         let value = {
             let _beside_other_engines = process_lock::shared();
             let _recording = self.recording.lock();
-            self.send(None, None)?
+            self.send(None, None, Duration::MAX)?
         };
         self.device.wait(value)?;
         let _beside_other_engines = process_lock::shared();
-        self.device.collect_garbage()
+        self.device.collect_garbage(Effort::ALL)
     }
 
     /// Tries `make` again if it runs out of memory, once all that has been dropped is really freed. It must not
@@ -169,11 +171,17 @@ impl Gpu {
         }
     }
 
-    /// Submits the uploads, then `commands`. The caller holds `self.recording`.
-    fn send(&self, commands: Option<&mut Commands>, presenting: Option<Presenting>) -> Result<u64> {
+    /// Submits the uploads, then `commands`, and spends a share of `frame_time` on destroying what has been dropped.
+    /// The caller holds `self.recording`.
+    fn send(
+        &self,
+        commands: Option<&mut Commands>,
+        presenting: Option<Presenting>,
+        frame_time: Duration,
+    ) -> Result<u64> {
         self.device.check_not_lost()?;
         // Counted before the uploads are taken: what is dropped later may be in the next ones.
-        let garbage = self.device.fresh_garbage();
+        let garbage = self.device.garbage.fresh();
         let mut uploads = {
             let mut uploads = self.uploads.lock();
             uploads.bytes = 0;
@@ -183,10 +191,10 @@ impl Gpu {
         let value = self.send_buffers(&mut buffers, presenting).inspect_err(|_| self.device.abandon())?;
         buffers.into_iter().flatten().for_each(|commands| commands.submitted = value);
         self.uploads.lock().submitted.extend(uploads);
-        self.device.date_garbage(garbage, value);
+        self.device.garbage.date(garbage, value);
         if !self.device.is_allocating() {
             // The commands are on their way whatever this says, and a lost device is remembered.
-            let _ = self.device.collect_garbage();
+            let _ = self.device.collect_garbage(Effort::in_frame(garbage, frame_time));
         }
         Ok(value)
     }

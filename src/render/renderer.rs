@@ -206,9 +206,11 @@ impl Renderer {
     /// Starts a frame. It waits until at most one earlier frame is still on the GPU.
     pub fn begin_frame(&mut self) -> Result<()> {
         ensure!(self.phase == Phase::Idle, InvalidState, "a frame has already begun: end it first");
-        let start = Instant::now();
-        self.finish(self.stats.frame_index as usize)?;
-        self.clock = (start, start - self.clock.0, start.elapsed());
+        let (start, slot) = (Instant::now(), self.stats.frame_index as usize);
+        let frame_time = start - self.clock.0;
+        self.in_flight[slot].commands.wait_for_frame(frame_time)?;
+        self.finish(slot)?;
+        self.clock = (start, frame_time, start.elapsed());
         self.follow_window();
         self.draw_list.clear();
         self.phase = Phase::Begun;
