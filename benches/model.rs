@@ -1,5 +1,5 @@
 //! Times a model's way into a scene, moving a tenth of its nodes, and the frames that show it while
-//! another thread loads it again: `cargo bench --bench model -- FILE [--no-frames]`.
+//! another thread loads it again, and after it is let go: `cargo bench --bench model -- FILE [--no-frames]`.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
@@ -70,22 +70,25 @@ fn frames_during_a_load(engine: &Engine, scene: &Scene, model: &Model) -> Result
     // Pipelines compile in the first frames, and NVIDIA's driver stalls for 3 ms once, after some hundreds.
     let start = Instant::now();
     frames_while(&|frames| frames < 10 || start.elapsed() < Duration::from_secs(1))?;
-    let loading = std::thread::scope(|scope| {
+    let (loading, second) = std::thread::scope(|scope| {
         let load = scope.spawn(|| Model::load(model.name(), &LoadOptions::default())?.upload(engine));
         // The device may still be copying what the load handed it last.
         let frames_after = Cell::new(0);
         let times = frames_while(&|_| frames_after.replace(frames_after.get() + u32::from(load.is_finished())) < 3);
-        load.join().expect("the load does not panic").and(times)
-    })?;
-    // As many frames again show what the machine does to the worst one by itself. The first few free the second model.
-    frames_while(&|frames| frames < 5)?;
+        (times, load.join().expect("the load does not panic"))
+    });
+    let loading = loading?;
+    drop(second?);
+    let freeing = frames_while(&|frames| frames < loading.len().clamp(5, 200))?;
+    // As many frames again show what the machine does to the worst one by itself.
     let calm = frames_while(&|frames| frames < loading.len().max(10))?;
-    let (usual, seconds) = (median(calm.clone()), loading.iter().sum::<f64>() / 1e3);
-    let worst = |times: &[f64]| times.iter().copied().fold(0.0, f64::max);
-    let (calm, count, loading) = (worst(&calm), loading.len(), worst(&loading));
-    println!(
-        "frames: {usual:.2} ms as a rule, {calm:.2} at worst, and {loading:.2} at worst of {count} in a load of {seconds:.1} s"
-    );
+    let usual = median(calm.clone());
+    println!("frames: {usual:.2} ms as a rule");
+    for (name, times) in [("in a load", loading), ("freeing it", freeing), ("left alone", calm)] {
+        let (worst, slow) =
+            (times.iter().copied().fold(0.0, f64::max), times.iter().filter(|time| **time > 2.0 * usual));
+        println!("{name:>12}: {worst:.2} ms at worst, and {} of {} took twice as long", slow.count(), times.len());
+    }
     Ok(())
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 use bytemuck::{Pod, Zeroable};
 use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::AllocationScheme;
 
 use super::backing::Backing;
 use super::device::Device;
@@ -64,7 +65,7 @@ impl Buffer {
             Memory::Upload => MemoryLocation::CpuToGpu,
             Memory::Download => MemoryLocation::GpuToCpu,
         };
-        Self::backed_by(device, name, size, |needs| Backing::new(device, name, needs, location, true))
+        Self::backed_by(device, name, size, |needs, user| Backing::new(device, name, needs, location, user))
     }
 
     /// `back` must return memory that meets the needs that it is told.
@@ -72,7 +73,7 @@ impl Buffer {
         device: &Arc<Device>,
         name: &str,
         size: usize,
-        back: impl FnOnce(vk::MemoryRequirements) -> Result<Arc<Backing>>,
+        back: impl FnOnce(vk::MemoryRequirements, AllocationScheme) -> Result<Arc<Backing>>,
     ) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
         let mut usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::INDIRECT_BUFFER | Usage::INDEX_BUFFER;
@@ -84,16 +85,15 @@ impl Buffer {
         }
         let size = size.max(4).next_multiple_of(4);
         device.check_size(name, size as u64)?;
-        // SAFETY: the size is not 0, and the memory that is bound meets the buffer's requirements.
+        // SAFETY: the size is not 0, the memory that is bound meets the buffer's requirements, and nothing has used
+        // a buffer that gets none.
         unsafe {
             let info = vk::BufferCreateInfo::default().size(size as u64).usage(usage);
-            let mut needs = vk::MemoryRequirements2::default();
-            let query = vk::DeviceBufferMemoryRequirements::default().create_info(&info);
-            device.raw.get_device_buffer_memory_requirements(&query, &mut needs);
-            let needs = needs.memory_requirements;
-            let backing = back(needs.alignment(needs.alignment.max(ALIGNMENT)))?;
             let raw =
                 device.raw.create_buffer(&info, None).doing("creating a buffer").map_err(|error| error.within(name))?;
+            let needs = device.raw.get_buffer_memory_requirements(raw);
+            let backing = back(needs.alignment(needs.alignment.max(ALIGNMENT)), AllocationScheme::DedicatedBuffer(raw))
+                .inspect_err(|_| device.raw.destroy_buffer(raw, None))?;
             let mut buffer = Self { raw, backing, address: Address::default(), size, device: device.clone() };
             let allocation = &buffer.backing.allocation;
             device.raw.bind_buffer_memory(raw, allocation.memory(), allocation.offset()).doing("binding a buffer")?;

@@ -17,10 +17,11 @@ use super::{Doing, GpuOptions, process_lock};
 use crate::error::{Result, Status, ensure, error};
 use crate::log::log;
 
-/// NVIDIA's driver holds up submissions while it allocates, for a millisecond every 30 MiB, so blocks are small.
-/// This one takes whole textures with little left over, and anything larger gets a block to itself.
-const DEVICE_BLOCK_BYTES: u64 = 24 << 20;
-const HOST_BLOCK_BYTES: u64 = 12 << 20;
+/// NVIDIA's driver holds up submissions while it allocates, for 0.5 ms and another for every 35 MiB, so blocks are small.
+const BLOCK_BYTES: u64 = 12 << 20;
+/// A larger resource gets memory that is dedicated to it, which that driver makes in 0.6 ms even at 85 MiB. Any
+/// smaller, and the 4,096 allocations that Vulkan guarantees would hold less than 32 GiB.
+const LARGEST_IN_BLOCK: u64 = 8 << 20;
 
 type Destroy = Box<dyn FnOnce(&Device) + Send>;
 
@@ -86,7 +87,7 @@ impl Device {
             physical_device: device.adapter.raw,
             debug_settings: Default::default(),
             buffer_device_address: true,
-            allocation_sizes: AllocationSizes::new(DEVICE_BLOCK_BYTES, HOST_BLOCK_BYTES),
+            allocation_sizes: AllocationSizes::new(BLOCK_BYTES, BLOCK_BYTES),
         });
         *device.allocator.get_mut() =
             Some(allocator.map_err(|cause| error!(System, "cannot manage GPU memory: {cause}"))?);
@@ -117,15 +118,19 @@ impl Device {
         Ok(())
     }
 
+    /// Memory for the buffer or image that `user` names. Memory that several will share names none, and must be
+    /// whole pages of the device's buffer-image granularity.
     pub fn allocate(
         &self,
         name: &str,
         requirements: vk::MemoryRequirements,
         location: MemoryLocation,
-        linear: bool,
+        user: AllocationScheme,
     ) -> Result<Allocation> {
         self.check_size(name, requirements.size)?;
-        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        let linear = matches!(user, AllocationScheme::DedicatedBuffer(_));
+        let allocation_scheme =
+            if requirements.size > LARGEST_IN_BLOCK { user } else { AllocationScheme::GpuAllocatorManaged };
         let description = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
         let mut allocator = self.allocator.lock();
         allocator.as_mut().expect("made with the device").allocate(&description).map_err(|cause| match cause {

@@ -13,7 +13,7 @@ pub(super) struct Effort {
 }
 
 impl Effort {
-    pub const ALL: Self = Self { objects: usize::MAX, time: Duration::MAX };
+    pub(super) const ALL: Self = Self { objects: usize::MAX, time: Duration::MAX };
 
     /// A driver takes half a millisecond to free a block of memory, so a large model goes over many frames. Each
     /// destroys as many objects as it dropped, so that they cannot pile up, and at least one.

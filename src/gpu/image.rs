@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 use glam::UVec2;
 use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::AllocationScheme;
 
 use super::backing::Backing;
 use super::bindless::Binding;
@@ -94,7 +95,7 @@ pub(crate) struct Image {
 
 impl Image {
     pub fn new(gpu: &Gpu, name: &str, desc: ImageDesc) -> Result<Self> {
-        let back = |needs| Backing::new(&gpu.device, name, needs, MemoryLocation::GpuOnly, false);
+        let back = |needs, user| Backing::new(&gpu.device, name, needs, MemoryLocation::GpuOnly, user);
         let image = Self::backed_by(gpu, name, desc, back)?;
         gpu.upload(|commands| {
             commands.change_layout(image.raw, desc.whole(), vk::ImageLayout::UNDEFINED, vk::ImageLayout::GENERAL);
@@ -108,7 +109,7 @@ impl Image {
         gpu: &Gpu,
         name: &str,
         desc: ImageDesc,
-        back: impl FnOnce(vk::MemoryRequirements) -> Result<Arc<Backing>>,
+        back: impl FnOnce(vk::MemoryRequirements, AllocationScheme) -> Result<Arc<Backing>>,
     ) -> Result<Self> {
         let (device, UVec2 { x: width, y: height }) = (&gpu.device, desc.size);
         let limit = gpu.capabilities().max_image_size;
@@ -132,14 +133,15 @@ impl Image {
             .array_layers(desc.whole().layer_count)
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(desc.usage_flags());
-        let (query, mut needs) = (vk::DeviceImageMemoryRequirements::default().create_info(&info), Default::default());
         // SAFETY: the size is within the limits, and Fra uses only formats that the features it needs guarantee.
-        unsafe { device.raw.get_device_image_memory_requirements(&query, &mut needs) };
-        let backing = back(needs.memory_requirements)?;
-        // SAFETY: as above.
         let raw = unsafe { device.raw.create_image(&info, None) }
             .doing("creating an image")
             .map_err(|error| error.within(name))?;
+        // SAFETY: the image is live, and nothing has used it if it gets no memory.
+        let backing = unsafe {
+            back(device.raw.get_image_memory_requirements(raw), AllocationScheme::DedicatedImage(raw))
+                .inspect_err(|_| device.raw.destroy_image(raw, None))
+        }?;
         let mut image = Self {
             raw,
             view: vk::ImageView::null(),

@@ -54,7 +54,7 @@ impl Gpu {
     }
 
     /// Comes before making what so many bytes will be streamed to. A new block of memory holds up submissions, so
-    /// threads take turns, and what is likely to need one starts just after a frame has been sent.
+    /// threads take turns, and what is likely to need one starts just after a frame has been sent, one to a frame.
     pub fn wait_to_allocate(&self, bytes: usize) {
         self.wait_for_turn(bytes.min(2 * PIECE_BYTES));
         let mut pace = self.pace.lock();

@@ -146,7 +146,7 @@ impl Gpu {
         commands.begin()?;
         let recorded = record(commands);
         self.send(Some(commands), presenting, frame_time)?;
-        self.frame_sent.notify_all();
+        self.frame_sent.notify_one();
         recorded
     }
 

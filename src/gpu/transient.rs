@@ -4,6 +4,7 @@ use std::sync::{Arc, Weak};
 
 use ash::vk;
 use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::AllocationScheme;
 
 use super::backing::Backing;
 use super::{Buffer, Commands, Gpu, Image, ImageDesc};
@@ -49,8 +50,9 @@ impl Slab {
             _ => {
                 let is_shared = both.memory_type_bits != 0;
                 let needs = vk::MemoryRequirements { alignment, size: needs.size.next_multiple_of(alignment), ..needs };
+                let needs = if is_shared { both } else { needs };
                 let backing =
-                    Backing::new(device, name, if is_shared { both } else { needs }, MemoryLocation::GpuOnly, false)?;
+                    Backing::new(device, name, needs, MemoryLocation::GpuOnly, AllocationScheme::GpuAllocatorManaged)?;
                 if is_shared {
                     (self.backing, self.needs) = (Arc::downgrade(&backing), both);
                 } else {
@@ -86,7 +88,7 @@ impl Transients {
         let slab = self.take();
         let buffer = match slot.take().filter(|buffer| buffer.size() == size && slab.holds(&buffer.backing)) {
             Some(buffer) => buffer,
-            None => Buffer::backed_by(&gpu.device, name, size, |needs| slab.meeting(gpu, name, needs))?,
+            None => Buffer::backed_by(&gpu.device, name, size, |needs, _| slab.meeting(gpu, name, needs))?,
         };
         Ok(slot.insert(buffer))
     }
@@ -103,7 +105,7 @@ impl Transients {
         let slab = self.take();
         let image = match slot.take().filter(|image| *image.desc() == desc && slab.holds(&image.backing)) {
             Some(image) => image,
-            None => Image::backed_by(gpu, name, desc, |needs| slab.meeting(gpu, name, needs))?,
+            None => Image::backed_by(gpu, name, desc, |needs, _| slab.meeting(gpu, name, needs))?,
         };
         // Leaving the undefined layout may write the memory, so it waits for the last stage that used it.
         commands.declare_write(&image.backing.last_use);

@@ -184,6 +184,24 @@ fn pools_give_their_memory_back() {
 }
 
 #[test]
+fn frames_alone_give_the_memory_of_large_textures_back() {
+    let mut rig = Rig::new(&plain_settings());
+    rig.frame();
+    let (before, texels) = (rig.engine.memory_bytes(), vec![128; 2048 * 2048 * 4]);
+    let texture = TextureData { width: 2048, height: 2048, bytes: &texels, ..Default::default() };
+    let textures = [(); 4].map(|()| rig.engine.create_texture(&texture).unwrap());
+    rig.engine.wait_idle().unwrap();
+    let held = rig.engine.memory_bytes();
+    assert!(held >= before + 4 * texels.len() as u64);
+    textures.into_iter().for_each(|texture| rig.engine.destroy_texture(texture).unwrap());
+    for _ in 0..16 {
+        rig.renderer.begin_frame().unwrap();
+        rig.renderer.end_frame().unwrap();
+    }
+    assert!(rig.engine.memory_bytes() <= held - 4 * texels.len() as u64);
+}
+
+#[test]
 fn lights_follow_their_closed_forms() {
     let mut rig = Rig::new(&plain_settings());
     rig.add(&Shape::quad(), &lambert(Vec3::ONE), placed(Vec3::ZERO, Vec3::splat(9.0)));
