@@ -76,7 +76,11 @@ impl Instance {
         // SAFETY: all that `info` points at outlives the call.
         let raw = match unsafe { entry.create_instance(&info, None) } {
             Err(vk::Result::ERROR_LAYER_NOT_PRESENT | vk::Result::ERROR_EXTENSION_NOT_PRESENT) if validation => {
-                return Err(error!(Unsupported, "the Khronos validation layer (1.3.272 or later) did not load"));
+                // An older loader refuses the layer's settings.
+                return Err(error!(
+                    Unsupported,
+                    "validation needs the Khronos layer and a Vulkan loader, both 1.3.272 or later"
+                ));
             }
             Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER) => {
                 return Err(error!(Unsupported, "no Vulkan driver is installed"));
