@@ -17,19 +17,31 @@ const BLIT_BYTES_PER_TEXEL: usize = 4;
 const LONGEST_WAIT_FOR_FRAME: Duration = Duration::from_millis(20);
 /// With no frame for this long, nothing is held back.
 const IDLE_AFTER: Duration = Duration::from_millis(100);
+/// A software driver's frames can be this far apart, and need the cores all the while.
+const LONGEST_FRAME: Duration = Duration::from_secs(4);
 
 /// Hands out the times at which other threads may upload while one draws frames.
 #[derive(Default)]
 pub(super) struct Pace {
     last_frame: Option<(ThreadId, Instant)>,
+    /// With no frame by then, they have stopped.
+    next_frame_by: Option<Instant>,
     next_turn: Option<Instant>,
 }
 
 impl Pace {
     /// Returns the time since the last one.
-    pub fn note_frame(&mut self) -> Duration {
-        let now = Instant::now();
-        self.last_frame.replace((thread::current().id(), now)).map_or(Duration::MAX, |(_, last)| now - last)
+    pub fn note_frame(&mut self, now: Instant) -> Duration {
+        let last = self.last_frame.replace((thread::current().id(), now));
+        let frame_time = last.map_or(Duration::MAX, |(_, at)| now - at);
+        // A window's frame is sent in two parts, the second just after the first.
+        let patience = frame_time.saturating_mul(2).clamp(IDLE_AFTER, LONGEST_FRAME);
+        self.next_frame_by = self.next_frame_by.max(Some(now + patience));
+        frame_time
+    }
+
+    fn frames_go_on(&self, thread: ThreadId, now: Instant) -> bool {
+        self.last_frame.is_some_and(|(drawer, _)| drawer != thread) && Some(now) <= self.next_frame_by
     }
 
     fn holds_back(&self, thread: ThreadId, now: Instant) -> bool {
@@ -48,8 +60,13 @@ impl Pace {
 }
 
 impl Gpu {
-    /// Whether another thread is drawing frames.
+    /// Whether another thread is drawing frames, however slowly.
     pub fn is_drawing_elsewhere(&self) -> bool {
+        self.pace.lock().frames_go_on(thread::current().id(), Instant::now())
+    }
+
+    /// Whether another thread's next frame will soon take the uploads along.
+    pub(super) fn expects_frame_soon(&self) -> bool {
         self.pace.lock().holds_back(thread::current().id(), Instant::now())
     }
 
@@ -144,5 +161,19 @@ mod tests {
         assert_eq!(waits(&mut pace, loader, now), [0, 2, 4]);
         assert_eq!(waits(&mut pace, drawer, now), [0, 0, 0]);
         assert_eq!(waits(&mut pace, loader, now + 2 * IDLE_AFTER), [0, 0, 0]);
+    }
+
+    #[test]
+    fn slow_frames_count_as_going_on_until_two_are_missing() {
+        let (drawer, loader) = (thread::current().id(), thread::spawn(|| thread::current().id()).join().unwrap());
+        let (mut pace, start) = (Pace::default(), Instant::now());
+        let at = |milliseconds| start + Duration::from_millis(milliseconds);
+        assert!(!pace.frames_go_on(loader, start));
+        for frame in 0..=20 {
+            pace.note_frame(at(frame * 500));
+            assert_eq!(pace.note_frame(at(frame * 500 + 1)), Duration::from_millis(1));
+        }
+        assert!(pace.frames_go_on(loader, at(10_900)) && !pace.frames_go_on(drawer, at(10_900)));
+        assert!(!pace.frames_go_on(loader, at(11_100)));
     }
 }

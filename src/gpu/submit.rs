@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ash::vk;
 use parking_lot::{Condvar, Mutex};
@@ -117,7 +117,7 @@ impl Gpu {
             uploads.bytes
         };
         let is_due = waiting >= FLUSH_BYTES || self.device.garbage.fresh() >= FLUSH_OBJECTS;
-        if is_due && !self.is_drawing_elsewhere() {
+        if is_due && !self.expects_frame_soon() {
             let _beside_other_engines = process_lock::shared();
             // A frame that is being recorded will send them anyway.
             if let Some(_recording) = self.recording.try_lock() {
@@ -140,7 +140,7 @@ impl Gpu {
         record: impl FnOnce(&mut Commands) -> Result<R>,
     ) -> Result<R> {
         commands.wait()?;
-        let frame_time = self.pace.lock().note_frame();
+        let frame_time = self.pace.lock().note_frame(Instant::now());
         let _beside_other_engines = process_lock::shared();
         let _recording = self.recording.lock();
         commands.begin()?;
