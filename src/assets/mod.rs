@@ -10,6 +10,7 @@ pub(crate) mod mesh_data;
 pub(crate) mod model;
 pub(crate) mod picture;
 pub(crate) mod pools;
+mod release;
 mod texture;
 pub(crate) mod texture_data;
 

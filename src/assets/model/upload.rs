@@ -12,6 +12,7 @@ use crate::assets::engine::Engine;
 use crate::assets::material::Material;
 use crate::assets::mesh_data::{MeshData, MorphTarget};
 use crate::assets::picture::Picture;
+use crate::assets::release::release;
 use crate::assets::texture_data::{ColorSpace, TextureData};
 use crate::error::{Result, Status};
 use crate::id::{MaterialId, MeshId, TextureId};
@@ -262,7 +263,7 @@ impl Model {
     /// A texture for each reading, or none at all if the image is broken.
     fn make_textures(&self, made: &Made, image: &ImageSource, readings: &[Reading]) -> Result<Vec<TextureId>> {
         let plain = readings.iter().all(|reading| matches!(reading, Reading::Plain(_)));
-        let picture = match Picture::decode(&image.bytes, plain && made.engine.info().bc_textures) {
+        let picture = match Picture::decode(&image.bytes, plain, &made.engine) {
             Ok(picture) => picture,
             Err(error) if error.status() == Status::OutOfMemory => return Err(error),
             Err(error) => {
@@ -276,10 +277,14 @@ impl Model {
                 let (source, factor) = (picture.texture(ColorSpace::Linear), f32::from_bits(factor));
                 let roughness = |texel: &[u8; 4]| [255, 255 - (f32::from(texel[3]) * factor).round() as u8, 0, 255];
                 let texels: Vec<_> = source.bytes.as_chunks().0.iter().map(roughness).collect();
-                made.texture(&TextureData { bytes: texels.as_flattened(), ..source })
+                let texture = made.texture(&TextureData { bytes: texels.as_flattened(), ..source });
+                release(texels, &made.engine);
+                texture
             }
         };
-        readings.iter().map(make).collect()
+        let textures = readings.iter().map(make).collect();
+        picture.release(&made.engine);
+        textures
     }
 }
 
