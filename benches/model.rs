@@ -67,9 +67,11 @@ fn frames_during_a_load(engine: &Engine, scene: &Scene, model: &Model) -> Result
         }
         Ok::<_, fra::Error>(times)
     };
-    // Pipelines compile in the first frames, and NVIDIA's driver stalls for 3 ms once, after some hundreds.
+    // Pipelines compile in the first frames, for seconds if they are not cached.
+    frames_while(&|frames| frames < 10)?;
+    // NVIDIA's driver stalls once, for 2 ms, when it allocates inside a submission after some 500 of them.
     let start = Instant::now();
-    frames_while(&|frames| frames < 10 || start.elapsed() < Duration::from_secs(1))?;
+    frames_while(&|_| start.elapsed() < Duration::from_secs(1))?;
     let (loading, second) = std::thread::scope(|scope| {
         let load = scope.spawn(|| Model::load(model.name(), &LoadOptions::default())?.upload(engine));
         // The device may still be copying what the load handed it last.
