@@ -15,6 +15,8 @@ const BLIT_BYTES: usize = 1 << 17;
 const BLIT_BYTES_PER_TEXEL: usize = 4;
 /// A slower frame hardly notices a new block of memory.
 const LONGEST_WAIT_FOR_FRAME: Duration = Duration::from_millis(20);
+/// A new block of memory, at about 1 ms, could double a frame that is shorter than this.
+const FRAGILE_FRAME: Duration = Duration::from_millis(2);
 /// With no frame for this long, nothing is held back.
 const IDLE_AFTER: Duration = Duration::from_millis(100);
 /// A software driver's frames can be this far apart, and need the cores all the while.
@@ -27,6 +29,8 @@ pub(super) struct Pace {
     /// With no frame by then, they have stopped.
     next_frame_by: Option<Instant>,
     next_turn: Option<Instant>,
+    /// From then until the next frame is sent, a new block of memory would make that frame late.
+    too_late_to_allocate: Option<Instant>,
 }
 
 impl Pace {
@@ -38,6 +42,14 @@ impl Pace {
         let patience = frame_time.saturating_mul(2).clamp(IDLE_AFTER, LONGEST_FRAME);
         self.next_frame_by = self.next_frame_by.max(Some(now + patience));
         frame_time
+    }
+
+    fn note_sent(&mut self, now: Instant, frame_time: Duration) {
+        self.too_late_to_allocate = (frame_time < FRAGILE_FRAME).then(|| now + frame_time / 2);
+    }
+
+    fn is_too_late_to_allocate(&self, now: Instant) -> bool {
+        self.too_late_to_allocate.is_some_and(|from| now >= from)
     }
 
     fn frames_go_on(&self, thread: ThreadId, now: Instant) -> bool {
@@ -70,13 +82,26 @@ impl Gpu {
         self.pace.lock().holds_back(thread::current().id(), Instant::now())
     }
 
+    /// Lets the threads go on that wait to allocate.
+    pub(super) fn note_frame_sent(&self, frame_time: Duration) {
+        self.pace.lock().note_sent(Instant::now(), frame_time);
+        self.large_may_allocate.notify_one();
+        self.small_may_allocate.notify_all();
+    }
+
     /// Comes before making what so many bytes will be streamed to. A new block of memory holds up submissions, so
     /// threads take turns, and what is likely to need one starts just after a frame has been sent, one to a frame.
+    /// What is small needs one now and then, so it keeps to the first half of a very short frame.
     pub fn wait_to_allocate(&self, bytes: usize) {
         self.wait_for_turn(bytes.min(2 * PIECE_BYTES));
-        let mut pace = self.pace.lock();
-        if bytes >= PIECE_BYTES && pace.holds_back(thread::current().id(), Instant::now()) {
-            self.frame_sent.wait_for(&mut pace, LONGEST_WAIT_FOR_FRAME);
+        let (mut pace, now) = (self.pace.lock(), Instant::now());
+        if !pace.holds_back(thread::current().id(), now) {
+            return;
+        }
+        if bytes >= PIECE_BYTES {
+            self.large_may_allocate.wait_for(&mut pace, LONGEST_WAIT_FOR_FRAME);
+        } else if pace.is_too_late_to_allocate(now) {
+            self.small_may_allocate.wait_for(&mut pace, FRAGILE_FRAME);
         }
     }
 
@@ -161,6 +186,17 @@ mod tests {
         assert_eq!(waits(&mut pace, loader, now), [0, 2, 4]);
         assert_eq!(waits(&mut pace, drawer, now), [0, 0, 0]);
         assert_eq!(waits(&mut pace, loader, now + 2 * IDLE_AFTER), [0, 0, 0]);
+    }
+
+    #[test]
+    fn only_the_second_half_of_a_very_short_frame_is_too_late_to_allocate() {
+        let (mut pace, sent) = (Pace::default(), Instant::now());
+        let mut is_too_late = |frame_time, after| {
+            pace.note_sent(sent, Duration::from_micros(frame_time));
+            pace.is_too_late_to_allocate(sent + Duration::from_micros(after))
+        };
+        assert_eq!([0, 400, 600, 1100].map(|after| is_too_late(1000, after)), [false, false, true, true]);
+        assert!(!is_too_late(16_000, 15_900));
     }
 
     #[test]

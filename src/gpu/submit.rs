@@ -44,7 +44,8 @@ pub(crate) struct Gpu {
     recording: Mutex<()>,
     uploads: Mutex<Uploads>,
     pub(super) pace: Mutex<Pace>,
-    pub(super) frame_sent: Condvar,
+    pub(super) large_may_allocate: Condvar,
+    pub(super) small_may_allocate: Condvar,
     anisotropy: u32,
 }
 
@@ -63,7 +64,8 @@ impl Gpu {
             recording: Mutex::default(),
             uploads: Mutex::default(),
             pace: Mutex::default(),
-            frame_sent: Condvar::new(),
+            large_may_allocate: Condvar::new(),
+            small_may_allocate: Condvar::new(),
             anisotropy,
         })
     }
@@ -146,7 +148,7 @@ impl Gpu {
         commands.begin()?;
         let recorded = record(commands);
         self.send(Some(commands), presenting, frame_time)?;
-        self.frame_sent.notify_one();
+        self.note_frame_sent(frame_time);
         recorded
     }
 
