@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use glam::Vec3;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 
+use super::growth;
 use super::mesh_data::{MeshData, Topology};
 use crate::gpu::shaders::{CLUSTER_TRIANGLES, Cluster, Lod};
 use crate::limits::MAX_MESH_LODS;
@@ -70,6 +71,7 @@ impl Clustered {
 
     fn add_level(&mut self, mesh: &MeshData, scaled: &Scaled, indices: &[u32], error: f32) {
         let (first_cluster, most) = (self.clusters.len() as u32, CLUSTER_TRIANGLES as usize);
+        growth::reserve(&mut self.triangles, indices.len() / mesh.topology.corners());
         if mesh.topology == Topology::Triangles {
             let vertices = scaled.adapter();
             for meshlet in meshopt::build_meshlets(indices, &vertices, 3 * most, most, CONE_WEIGHT).iter() {
@@ -99,6 +101,7 @@ impl Clustered {
         self.triangles.extend(triangles);
         let bounds: Bounds =
             self.triangles[first..].as_flattened().iter().map(|at| Vec3::from(mesh.positions[*at as usize])).collect();
+        growth::reserve(&mut self.clusters, 1);
         self.clusters.push(Cluster {
             center: bounds.center(),
             extent: bounds.extent(),
@@ -115,26 +118,28 @@ impl Clustered {
             return;
         }
         let (vertices, attributes, unlocked) = (scaled.adapter(), attributes(mesh), vec![false; mesh.positions.len()]);
-        let (mut indices, mut error) = (full.to_vec(), 0.0);
+        let weights = attribute_weights(&attributes);
+        let (mut indices, mut error) = (Cow::from(full), 0.0);
         while self.lods.len() < MAX_MESH_LODS && indices.len() / 3 > MIN_LOD_TRIANGLES {
             let mut step_error = 0.0;
             let coarser = meshopt::simplify_with_attributes_and_locks(
                 &indices,
                 &vertices,
                 attributes.as_flattened(),
-                &ATTRIBUTE_WEIGHTS,
+                &weights,
                 size_of_val(&ATTRIBUTE_WEIGHTS),
                 &unlocked,
                 indices.len() * 2 / 5,
                 f32::MAX,
-                SimplifyOptions::ErrorAbsolute,
+                // Coarse levels use few of the vertices.
+                SimplifyOptions::ErrorAbsolute | SimplifyOptions::Sparse,
                 Some(&mut step_error),
             );
             step_error *= scaled.unit;
             if coarser.is_empty() || coarser.len() > indices.len() * 4 / 5 || !step_error.is_finite() {
                 break;
             }
-            (indices, error) = (coarser, error + step_error);
+            (indices, error) = (coarser.into(), error + step_error);
             self.add_level(mesh, scaled, &indices, error);
         }
     }
@@ -153,9 +158,22 @@ fn attributes(mesh: &MeshData) -> Vec<[f32; 9]> {
     (0..mesh.positions.len()).map(of_vertex).collect()
 }
 
+/// meshoptimizer spends no time or memory on an attribute without weight, so those that never vary get none.
+fn attribute_weights(attributes: &[[f32; 9]]) -> [f32; 9] {
+    let varies = |at: usize| attributes.iter().any(|vertex| vertex[at] != attributes[0][at]);
+    std::array::from_fn(|at| if varies(at) { ATTRIBUTE_WEIGHTS[at] } else { 0.0 })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_attributes_that_vary_have_weight() {
+        let (positions, normals, uvs0) = (&[[0.0; 3]; 2], &[[0.0, 1.0, 0.0]; 2], &[[0.0, 1.0], [1.0, 1.0]]);
+        let weights = attribute_weights(&attributes(&MeshData { positions, normals, uvs0, ..MeshData::default() }));
+        assert_eq!(weights, [0.0, 0.0, 0.0, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    }
 
     #[test]
     fn a_vast_mesh_has_the_cones_and_levels_of_a_small_one() {

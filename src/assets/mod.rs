@@ -4,6 +4,7 @@ mod clusters;
 pub(crate) mod engine;
 /// cbindgen:ignore
 pub(crate) mod gltf;
+mod growth;
 pub(crate) mod material;
 pub(crate) mod mesh;
 pub(crate) mod mesh_data;

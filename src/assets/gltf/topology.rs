@@ -53,7 +53,7 @@ pub(super) fn compact(indices: &mut [u32], vertex_count: usize) -> Result<Vec<u3
         indices.iter_mut().for_each(|index| *index = used.partition_point(|vertex| vertex < index) as u32);
         return Ok(used);
     }
-    let (mut numbers, mut used) = (vec![0; span], Vec::new());
+    let (mut numbers, mut used) = (vec![0; span], Vec::with_capacity(span.min(indices.len())));
     indices.iter().for_each(|index| numbers[(index - low) as usize] = 1);
     for (number, vertex) in numbers.iter_mut().zip(low..).filter(|(number, _)| **number == 1) {
         *number = used.len() as u32;

@@ -6,6 +6,7 @@ use std::ops::Deref;
 
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Unexpected, Visitor};
 
+use crate::assets::growth;
 use crate::error::{Result, ensure};
 use crate::limits::MAX_MODEL_PARTS;
 
@@ -89,6 +90,8 @@ impl<'de, T: Deserialize<'de>, const MOST: usize> Deserialize<'de> for List<T, M
     }
 }
 
+const LONG_LIST: usize = 4096;
+
 struct Entries<T>(usize, PhantomData<T>);
 
 impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
@@ -107,6 +110,10 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
         while let Some(entry) = entries.next_element()? {
             if list.len() == self.0 {
                 return Err(de::Error::custom(format_args!("{TOO_LONG} of {} entries", self.0)));
+            }
+            // A long list has reached this thread's own arena, and grows faster in place.
+            if list.len() <= LONG_LIST {
+                growth::reserve(&mut list, 1);
             }
             list.push(entry);
         }
