@@ -30,7 +30,8 @@ pub struct LoadDesc {
     /// The scene to show, or -1, the default, for the file's own choice or else its first.
     pub scene: i32,
     /// The most threads that load and upload the model, the calling one included. With 0, the default,
-    /// there is one for each core, up to 8. None outlives the call that started it.
+    /// there is one for each core, up to 8, and loading leaves one core free. None outlives the call that
+    /// started it.
     pub threads: u32,
     /// Whether references may lead to regular files outside the folder's tree. False by default.
     pub allow_outside_files: bool,

@@ -418,7 +418,7 @@ structs.MeshDesc = Struct.new("MeshDesc", "FraMeshDesc", "fra_mesh_desc_init", {
 --- How to load a model. Callbacks run on the calling thread, and only during the load.
 ---@class fra.LoadDesc
 ---@field scene? integer # The scene to show, or -1, the default, for the file's own choice or else its first.
----@field threads? integer # The most threads that load and upload the model, the calling one included. With 0, the default, there is one for each core, up to 8. None outlives the call that started it.
+---@field threads? integer # The most threads that load and upload the model, the calling one included. With 0, the default, there is one for each core, up to 8, and loading leaves one core free. None outlives the call that started it.
 ---@field allowOutsideFiles? boolean # Whether references may lead to regular files outside the folder's tree. False by default.
 ---@field maxBytes? integer # The most bytes that the files and all that is decoded from them may come to. 16 GiB by default.
 ---@field variant? string # The name of the `KHR_materials_variants` variant to show, or null.

@@ -90,7 +90,7 @@ pub(crate) fn import_memory(name: &str, bytes: &[u8], options: &LoadOptions) -> 
 fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
     let progress = options.progress.unwrap_or(&|_| ());
     let (budget, warnings) = (Budget::new(options.max_bytes), Warnings::new(name));
-    let threads = workers::count(options.threads);
+    let threads = workers::Threads::new(options.threads);
     progress(0.0);
     budget.read(file.len())?;
     let container = Container::open(&file)?;
@@ -102,11 +102,11 @@ fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
 
     let files = Files::new(options, &budget);
     let buffers = buffers::load(&document, container.binary.as_ref(), &files)?;
-    let views = buffers::views(&document, &buffers, &budget, threads)?;
+    let views = buffers::views(&document, &buffers, &budget, threads.reading)?;
     progress(0.25);
 
     let node_sources = std::mem::take(&mut document.nodes);
-    let import = Import { document: &document, views, budget: &budget, warnings: &warnings, threads };
+    let import = Import { document: &document, views, budget: &budget, warnings: &warnings, threads: threads.reading };
     let mut images = Images::new(&import, &files);
     let materials = materials::convert(&import, &mut images, &|share| progress(0.25 + share * 0.15))?;
     let meshes = meshes::decode(&import, &materials, options.variant, &|share| progress(0.4 + share * 0.5))?;

@@ -62,7 +62,7 @@ pub(crate) struct ModelData {
     pub skins: Vec<Skin>,
     pub clips: Vec<Clip>,
     pub rig: Rig,
-    pub threads: usize,
+    pub threads: workers::Threads,
     pub warnings: Warnings,
     pub bounds: OnceLock<Option<(Vec3, Vec3)>>,
     pub uploads: Uploads,

@@ -201,8 +201,7 @@ impl Model {
             materials: Mutex::default(),
         };
         let ids = Mutex::new(Ids::default());
-        // Frames that go on meanwhile need their share of the cores.
-        let threads = self.0.threads.div_ceil(1 + usize::from(engine.gpu().is_drawing_elsewhere()));
+        let threads = self.0.threads.uploading(engine.gpu().is_drawing_elsewhere());
         workers::map(threads, &self.jobs(), progress, |job| match job {
             Job::Image(index, image, readings) => {
                 let textures =

@@ -1409,7 +1409,8 @@ typedef struct FraLoadDesc {
     // The scene to show, or -1, the default, for the file's own choice or else its first.
     int32_t scene;
     // The most threads that load and upload the model, the calling one included. With 0, the default,
-    // there is one for each core, up to 8. None outlives the call that started it.
+    // there is one for each core, up to 8, and loading leaves one core free. None outlives the call that
+    // started it.
     uint32_t threads;
     // Whether references may lead to regular files outside the folder's tree. False by default.
     bool allow_outside_files;
