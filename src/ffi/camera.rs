@@ -25,6 +25,8 @@ pub unsafe extern "C" fn fra_camera_look_at(
     // SAFETY: the header's rule for pointers.
     guard("fra_camera_look_at", || unsafe {
         let moved = read("camera", camera)?.looking_at(vec3("eye", eye)?, vec3("target", target)?, vec3("up", up)?);
+        let is_finite = moved.view.iter().all(|value| value.is_finite());
+        ensure!(is_finite, InvalidArgument, "eye is too far from the origin for a view matrix of floats");
         out_struct("camera", camera)?.write(moved);
         Ok(())
     })
@@ -44,7 +46,10 @@ pub unsafe extern "C" fn fra_camera_frame(
         let (min, max) = (vec3("min", min)?, vec3("max", max)?);
         check::positive("aspect", aspect)?;
         ensure!(min.cmple(max).all(), InvalidArgument, "min is {min}, which is beyond max, {max}");
-        out_struct("camera", camera)?.write(read("camera", camera)?.framing(min, max, aspect));
+        let framed = read("camera", camera)?.framing(min, max, aspect);
+        let is_finite = framed.view.iter().chain([&framed.z_far]).all(|value| value.is_finite());
+        ensure!(is_finite, InvalidArgument, "the box from min, {min:?}, to max, {max:?}, is too large to frame");
+        out_struct("camera", camera)?.write(framed);
         Ok(())
     })
 }

@@ -68,7 +68,8 @@ impl Camera {
     }
 
     /// This camera, placed so that it sees all of a box from the front, a little above and to the right.
-    /// `aspect` is the target's width over its height.
+    /// `aspect` is the target's width over its height. A box more than 10^19 across overflows, and a renderer
+    /// refuses that camera.
     #[must_use]
     pub fn framing(self, min: Vec3, max: Vec3, aspect: f32) -> Self {
         let (center, half) = ((min + max) / 2.0, (max - min) / 2.0);

@@ -115,6 +115,18 @@ fn a_scene_with_no_camera_is_framed_and_exposed_at_any_scale() {
 }
 
 #[test]
+fn a_scene_that_is_too_large_to_frame_is_refused_by_name() {
+    let mut scene = cards();
+    scene["nodes"].as_array_mut().unwrap().push(json!({ "children": [0, 1], "scale": [1e30, 1, 1] }));
+    scene["scenes"][0]["nodes"] = json!([5]);
+    let desk = Desk::new(&scene);
+    for words in ["render -o out.png", "bench", "info"] {
+        let message = refused(&mut desk.fra(words), 1);
+        assert!(message.contains("Two cärds.GLTF") && message.contains("too large to frame"), "{words}: {message}");
+    }
+}
+
+#[test]
 fn the_showcase_renders_without_a_warning() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("showcase.png");

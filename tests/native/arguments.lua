@@ -98,6 +98,14 @@ do -- batches, and limits
     assert(not pcall(renderer.SetSettings, renderer, { maxLights = fra.Limits.MaxLights + 1 }))
 end
 
+do -- a camera that would overflow stays as it was
+    local camera = fra.Camera.new():LookAt({ 1, 2, 3 }, { 1, 2, 0 })
+    refused("fra_camera_frame: the box from min", function() camera:Frame(vec3(-1e30), vec3(1e30), 1) end)
+    refused("fra_camera_look_at: eye is too far", function() camera:LookAt(vec3(3e38), vec3(3e38), { 1, 1, 0 }) end)
+    assert(camera:GetPosition() == vec3(1, 2, 3))
+    assert(camera:Frame(vec3(-1e18), vec3(1e18), 1):GetPosition().z > 1e18)
+end
+
 assert(mat4.scaling(vec3(1, 2, 3)) == mat4.scaling(1, 2, 3) and mat4.scaling({ 2, 2, 2 }) == mat4.scaling(2))
 assert(mat4.rotation(1, vec3(0, 2, 0)) == mat4.rotation(1, 0, 1, 0))
 assert(mat4.rotation(1, { 1, 2, 3 }) == mat4.rotation(1, 1, 2, 3))

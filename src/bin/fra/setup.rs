@@ -70,7 +70,7 @@ pub fn choose<'a>(
 }
 
 /// Which of the model's cameras to look through, if it has any.
-pub fn camera_index(common: &Common, model: &Model) -> Result<Option<usize>> {
+fn camera_index(common: &Common, model: &Model) -> Result<Option<usize>> {
     let Some(wanted) = &common.camera else { return Ok((!model.cameras().is_empty()).then_some(0)) };
     choose(model, "camera", wanted, model.find_camera(wanted), model.cameras().iter().map(|camera| camera.name()))
         .map(Some)
@@ -86,8 +86,20 @@ fn framing_camera(model: &Model, aspect: f32) -> Camera {
     Camera { fov_y: 40.0_f32.to_radians(), ..Camera::default() }.framing(min, max, aspect)
 }
 
+/// Refuses a camera that the model lacks, and a model that has none and is too large to frame.
+pub fn check_camera(common: &Common, model: &Model) -> Result<()> {
+    ensure!(
+        camera_index(common, model)?.is_some() || framing_camera(model, 1.0).to_world().is_finite(),
+        "{}: the scene has no camera, and is too large to frame: it reaches {:e} from the origin",
+        model.name(),
+        bounds(model).0.abs().max(bounds(model).1.abs()).max_element()
+    );
+    Ok(())
+}
+
 /// The chosen camera where the placement has it now, or one that frames the scene.
 pub fn camera(common: &Common, model: &Model, placement: &Placement, aspect: f32) -> Result<Camera> {
+    check_camera(common, model)?;
     let own = camera_index(common, model)?.and_then(|index| placement.cameras().nth(index));
     Ok(own.unwrap_or_else(|| framing_camera(model, aspect)))
 }

@@ -72,6 +72,7 @@ fn every_index_is_checked() {
         everything().set(path, json!(99)).assert_refused(InvalidData, &format!("{kind} index 99 is out of range"));
         everything().set(path, json!(-1)).assert_refused(InvalidData, "a whole number in the range");
     }
+    everything().set("nodes/0/mesh", json!(1e30)).assert_refused(InvalidData, "floating point `1e");
     everything().set("nodes/0/children", json!([99])).assert_refused(InvalidData, "child node index 99");
     let mut file = File::triangle();
     file.indices(&[0, 1, 3]);

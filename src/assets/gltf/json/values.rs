@@ -49,7 +49,7 @@ impl Visitor<'_> for Whole {
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<u64, E> {
-        let whole = value >= 0.0 && value.fract() == 0.0;
+        let whole = (0.0..u64::MAX as f64).contains(&value) && value.fract() == 0.0;
         if whole { self.visit_u64(value as u64) } else { Err(E::invalid_value(Unexpected::Float(value), &self)) }
     }
 }

@@ -86,7 +86,7 @@ impl<'a> Report<'a> {
 pub fn run(arguments: &cli::Info) -> Result<()> {
     let progress = terminal::spinner(&format!("Loading {}", arguments.scene.display()));
     let model = setup::load_model(Some(&arguments.scene))?;
-    setup::camera_index(&arguments.common, &model)?;
+    setup::check_camera(&arguments.common, &model)?;
     let report = Report::of(&model);
     drop(progress);
     terminal::print_log();
