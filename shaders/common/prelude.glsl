@@ -21,6 +21,8 @@ spirv_execution_mode(capabilities = [4466], 4461, 32);
 #define ARRAY_PTR(Name, Item) layout(buffer_reference, scalar, buffer_reference_align = 4) buffer Name { Item items[]; }
 #define CONST_ARRAY_PTR(Name, Item, alignment) layout(buffer_reference, scalar, buffer_reference_align = alignment) readonly buffer Name { Item items[]; }
 #define CONST_PTR(Name, Value) layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer Name { Value value; }
+// Lavapipe runs a short branch even if no thread takes it, and then still loads from an address that all threads
+// share. Such a load needs a pointer that is always valid, or a specialization constant as its guard.
 #define IS_NULL(pointer) (uint64_t(pointer) == 0ul)
 
 ARRAY_PTR(WordsPtr, uint);

@@ -5,9 +5,12 @@
 const uint GROUP = 128, ITEMS = PATH_TILE_PIXELS / GROUP;
 layout(local_size_x = GROUP) in;
 
+// The first wave has no previous one, and its requests fill all groups.
+layout(constant_id = 0) const bool IS_FIRST = false;
+
 PUSH(QueueRaysPush) {
     PairsPtr requests;
-    WavePtr previous; // null in the first wave, whose requests fill all groups
+    WavePtr previous;
     WavePtr wave;
     WordsPtr bounces;
     WordsPtr shadows;
@@ -29,7 +32,7 @@ void reserve(uvec2 count) {
 
 void main() {
     uint thread = gl_LocalInvocationID.x, first = gl_WorkGroupID.x * PATH_TILE_PIXELS + thread, end = ~0u;
-    if (!IS_NULL(push.previous)) end = push.previous.value.bounces;
+    if (!IS_FIRST) end = push.previous.value.bounces;
     if (gl_GlobalInvocationID.x == 0) {
         WavePtr wave = push.wave;
         wave.value.launch.y = wave.value.shade_groups.y = wave.value.queue_groups.y = 1;

@@ -120,11 +120,12 @@ impl Paths {
             shadows: commands.write(&self.shadows),
             ray_counters: commands.write(counters),
         };
+        let shader = TRACE_PATHS_QUEUE_COMP.with([(wave == 0).into()]);
         let Some(previous) = previous else {
-            return commands.dispatch(TRACE_PATHS_QUEUE_COMP, &push, [paths / PATH_TILE_PIXELS, 1, 1]);
+            return commands.dispatch(shader, &push, [paths / PATH_TILE_PIXELS, 1, 1]);
         };
         let arguments = commands.indirect(&self.waves);
-        commands.dispatch_indirect(TRACE_PATHS_QUEUE_COMP, &push, arguments, previous + offset_of!(Wave, queue_groups))
+        commands.dispatch_indirect(shader, &push, arguments, previous + offset_of!(Wave, queue_groups))
     }
 
     fn cast(&self, commands: &mut Commands, pipeline: &RayPipeline, wave: usize) {
