@@ -199,12 +199,16 @@ impl Adapter {
         missing.extend(family.is_none().then_some("a graphics and compute queue"));
         let timestamp_bits = family.map_or(0, |family| families[family].timestamp_valid_bits);
 
+        // Lavapipe builds acceleration structures with a sort that crashes unless subgroups have 8 threads.
+        let building_crashes = limits_12.driver_id == vk::DriverId::MESA_LLVMPIPE && limits_11.subgroup_size != 8;
+
         let limits = &properties.limits;
         let capabilities = Capabilities {
             name: properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned(),
             software: properties.device_type == vk::PhysicalDeviceType::CPU,
             ray_tracing: features.acceleration.acceleration_structure & features.tracing.ray_tracing_pipeline
-                == vk::TRUE,
+                == vk::TRUE
+                && !building_crashes,
             bc_textures: features.core.texture_compression_bc == vk::TRUE,
             int64_atomics: features.v12.shader_buffer_int64_atomics == vk::TRUE,
             float_depth_compare: float

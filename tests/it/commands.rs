@@ -146,6 +146,44 @@ fn the_showcase_renders_without_a_warning() {
     assert!(facts["triangles"].as_u64().unwrap() < 150_000, "it must stay light enough for software Vulkan");
 }
 
+/// With AVX-512, lavapipe's optimizer hides a load through a null pointer in a branch that no thread takes.
+#[test]
+fn both_renderers_run_without_lavapipes_optimizer() {
+    let folder = tempfile::tempdir().unwrap();
+    for renderer in ["raster", "rt"] {
+        let path = folder.path().join(renderer).with_extension("png");
+        run(fra()
+            .envs([("GALLIVM_PERF", "nopt"), ("MESA_SHADER_CACHE_DISABLE", "true")])
+            .args("render builtin:showcase --size 64x36 --frames 2 --renderer".split(' '))
+            .args([renderer, "-o"])
+            .arg(&path));
+        let picture = image::open(path).unwrap().into_rgb8();
+        let red = picture.pixels().filter(|pixel| pixel[0] / 2 > pixel[2]).count();
+        assert!(red > 64 * 36 / 10, "{renderer} shows the red drapes in {red} pixels");
+    }
+}
+
+#[test]
+fn lavapipe_with_narrow_vectors_rasterizes_and_refuses_to_trace() {
+    let desk = Desk::new(&cards());
+    // Mesa's cache would hand these shaders to runs of another width.
+    let narrow = [("LP_NATIVE_VECTOR_WIDTH", "128"), ("MESA_SHADER_CACHE_DISABLE", "true")];
+    let render = |renderer: &str| {
+        let mut command = desk.fra(&format!("render -o out.png --size 64x32 --frames 1 --renderer {renderer}"));
+        command.envs(narrow);
+        command
+    };
+    run(&mut render("raster"));
+    if run(fra().arg("device").envs(narrow)).contains("llvmpipe") {
+        let message = refused(&mut render("rt"), 1);
+        assert!(message.contains("128 bits") && message.contains("no ray tracing"), "{message}");
+    } else {
+        run(&mut render("rt"));
+    }
+    let left_card = desk.picture("out.png").into_rgb8()[(24, 16)];
+    assert!(left_card[0] > left_card[1], "{left_card:?}");
+}
+
 #[test]
 fn bench_reports_what_it_measured() {
     let mut scene = cards();
