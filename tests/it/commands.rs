@@ -1,6 +1,6 @@
 //! `fra render`, `bench`, `info` and `device`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use fra::glam::Vec3;
@@ -126,6 +126,15 @@ fn a_scene_that_is_too_large_to_frame_is_refused_by_name() {
     }
 }
 
+/// The parts of a picture that are more than twice as red as blue, and the reverse.
+fn red_and_blue_shares(path: &Path) -> [f32; 2] {
+    let picture = image::open(path).unwrap().into_rgb8();
+    [0, 2].map(|channel| {
+        let count = picture.pixels().filter(|pixel| pixel[channel] / 2 > pixel[2 - channel]).count();
+        count as f32 / picture.pixels().len() as f32
+    })
+}
+
 #[test]
 fn the_showcase_renders_without_a_warning() {
     let folder = tempfile::tempdir().unwrap();
@@ -136,11 +145,8 @@ fn the_showcase_renders_without_a_warning() {
         .output()
         .unwrap();
     assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""));
-    let picture = image::open(path).unwrap().into_rgb8();
-    let share = |channel: usize| {
-        picture.pixels().filter(|pixel| pixel[channel] / 2 > pixel[2 - channel]).count() as f32 / (96.0 * 54.0)
-    };
-    assert!(share(0) > 0.1 && share(2) > 0.05, "red drapes and blue arches: {} {}", share(0), share(2));
+    let [red, blue] = red_and_blue_shares(&path);
+    assert!(red > 0.1 && blue > 0.05, "red drapes and blue arches: {red} {blue}");
 
     let facts: Value = serde_json::from_str(&run(fra().args(["info", "builtin:showcase", "--json"]))).unwrap();
     assert!(facts["triangles"].as_u64().unwrap() < 150_000, "it must stay light enough for software Vulkan");
@@ -157,9 +163,8 @@ fn both_renderers_run_without_lavapipes_optimizer() {
             .args("render builtin:showcase --size 64x36 --frames 2 --renderer".split(' '))
             .args([renderer, "-o"])
             .arg(&path));
-        let picture = image::open(path).unwrap().into_rgb8();
-        let red = picture.pixels().filter(|pixel| pixel[0] / 2 > pixel[2]).count();
-        assert!(red > 64 * 36 / 10, "{renderer} shows the red drapes in {red} pixels");
+        let [red, _] = red_and_blue_shares(&path);
+        assert!(red > 0.1, "{renderer} shows the red drapes in {red} of the picture");
     }
 }
 
