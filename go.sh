@@ -89,7 +89,7 @@ elif [[ -z $scene ]]; then
 fi
 
 # conda-forge's driver cannot draw on Wayland, where X11 windows work too.
-[[ ${VK_DRIVER_FILES:-} != "$software"/* ]] || unset WAYLAND_DISPLAY WAYLAND_SOCKET
+! is_on_conda_vulkan || unset WAYLAND_DISPLAY WAYLAND_SOCKET
 
 if ! $headless; then
     if [[ -n ${WAYLAND_DISPLAY:-}${WAYLAND_SOCKET:-} ]]; then

@@ -64,6 +64,7 @@ require_test_tools() {
              program:luajit luajit luajit luajit luajit-openresty
              program:valgrind valgrind valgrind valgrind valgrind
              program:Xvfb xvfb xorg-x11-server-Xvfb xorg-server-xvfb -
+             program:weston weston weston weston -
              program:xauth xauth xorg-x11-xauth xorg-xauth -
              program:xdotool xdotool xdotool xdotool xdotool
              header:X11/Xlib.h libx11-dev libX11-devel libx11 xorg-libx11
@@ -80,6 +81,7 @@ prepare_tests() {
     require_test_tools
     run_cargo build --release --locked --lib --bins --tests
     require_vulkan_for_tests
+    require_vulkan_for_wayland
 }
 
 # require_python MODULE=PACKAGE...: puts a virtual environment that has them first on the path.

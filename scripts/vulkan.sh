@@ -2,6 +2,7 @@
 # Finds a Vulkan device that Fra can use, and installs Mesa's software driver, lavapipe, where there is none.
 
 software=$cache/vulkan
+backported=$cache/mesa
 
 # The program is the judge of a device. The user's choice of one is left for the real run to refuse.
 runs_fra() { env -u FRA_DEVICE "$fra" device &>/dev/null; }
@@ -40,21 +41,49 @@ install_distribution_vulkan() {
     esac
 }
 
-# Debian 12's own Mesa is too old. Its backports come from the mirror that the system already uses.
-install_backported_vulkan() {
-    local release mirror list=/etc/apt/sources.list.d/fra-backports.list
-    have apt-get && can_be_root || return 1
+has_backported_vulkan() { [[ -e $backported/lvp_icd.json ]]; }
+
+# Last on the path, since conda-forge's validation layer needs its own, newer loader.
+use_backported_vulkan() {
+    export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$backported/lib
+    export VK_DRIVER_FILES=$backported/lvp_icd.json
+}
+
+# try_backported_vulkan CHECK: switches to Debian's backported driver if the check passes with it.
+try_backported_vulkan() {
+    has_backported_vulkan && (use_backported_vulkan && "$1") || return 1
+    say "using software Vulkan from $backported, which is far slower than a GPU"
+    use_backported_vulkan
+}
+
+# Debian 12's own Mesa is too old. Its backport comes from the mirror that the system already uses, and is unpacked into
+# the cache with the libraries that the system lacks. apt gets sources and lists of its own, so this needs no root.
+unpack_backported_vulkan() (
+    have apt-get && have dpkg-deb || exit 1
     release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
     # shellcheck disable=SC2016 # apt expands it
-    mirror_of() { apt-get indextargets --format '$(REPO_URI)' "Codename: $1" 'Identifier: Packages' | sed -n 1p; }
-    if [[ -z $(mirror_of "$release-backports") ]]; then
-        mirror=$(mirror_of "$release")
-        [[ -n $mirror ]] || return 1
-        say "adding $release-backports to $list"
-        echo "deb $mirror $release-backports main" | as_root tee "$list" >/dev/null
-    fi
-    install_packages -t "$release-backports" mesa-vulkan-drivers
-}
+    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' "Release: $release" | sed -n 1p)
+    [[ -n $mirror ]] && mkdir -p "$cache" && work=$(mktemp -d "$backported-XXXXXX") || exit 1
+    trap 'rm -rf -- "$work"' EXIT
+    say "unpacking Mesa from $release-backports into $backported"
+    mkdir -p "$work"/{parts,lists/partial,cache/archives/partial,tree,ready/lib}
+    printf 'deb %s %s main\n' "$mirror" "$release" "$mirror" "$release-backports" >"$work/sources.list"
+    apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/parts"
+        -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache" -o Debug::NoLocking=true
+        -o "APT::Sandbox::User=$(id -un)")
+    "${apt[@]}" update >&2 || exit 1
+    "${apt[@]}" install -y --download-only --reinstall --no-install-recommends -t "$release-backports" \
+        mesa-vulkan-drivers >&2 || exit 1
+    for package in "$work"/cache/archives/*.deb; do dpkg-deb -x "$package" "$work/tree" || exit 1; done
+    # Only the loader, lavapipe and what that links to stay. The rest would replace the system's OpenGL.
+    libraries=$(dirname -- "$(find "$work/tree" -name libvulkan_lvp.so)")
+    while read -r library _; do
+        [[ ! -f $libraries/$library ]] || cp -L -- "$libraries/$library" "$work/ready/lib"
+    done < <(printf '%s\n' libvulkan.so.1 libvulkan_lvp.so; LD_LIBRARY_PATH=$libraries ldd "$libraries/libvulkan_lvp.so")
+    sed 's|"library_path": *"[^"]*"|"library_path": "./lib/libvulkan_lvp.so"|' \
+        "$work"/tree/usr/share/vulkan/icd.d/lvp_icd*.json >"$work/ready/lvp_icd.json" || exit 1
+    rm -rf -- "$backported" && mv -- "$work/ready" "$backported"
+)
 
 # A machine with a GPU's driver may lack only the loader, and should not be given a slow driver for that.
 install_loader_for_gpu() {
@@ -67,11 +96,12 @@ find_vulkan() {
     "$1" && return
     install_loader_for_gpu && "$1" && return
     try_software_vulkan "$1" && return
+    try_backported_vulkan "$1" && return
     say "no Vulkan device here will do, so a software driver is needed"
     install_from_conda "$software" mesa-lavapipe libvulkan-loader vulkan-validation-layers &&
         try_software_vulkan "$1" && return
     install_distribution_vulkan && "$1" && return
-    install_backported_vulkan && "$1" && return
+    unpack_backported_vulkan && try_backported_vulkan "$1" && return
     say "please install your GPU's Vulkan 1.3 driver, or Mesa 24.1 or later (mesa-vulkan-drivers), with the Vulkan"
     say "loader and validation layer. Or install micromamba or conda, and run this again: that needs no root."
     return 1
@@ -79,6 +109,21 @@ find_vulkan() {
 
 require_vulkan() { find_vulkan runs_fra || "$fra" device >/dev/null; }
 require_vulkan_for_tests() { find_vulkan runs_tests || "$fra" device --validate --renderer rt >/dev/null; }
+
+is_on_conda_vulkan() { [[ ${VK_DRIVER_FILES:-} == "$software"/* ]]; }
+
+# conda-forge's driver has no Wayland surfaces, so the backported one or the distribution's takes its place.
+use_wayland_vulkan() {
+    is_on_conda_vulkan || return 0
+    if has_backported_vulkan; then use_backported_vulkan; else unset VK_DRIVER_FILES; fi
+}
+
+runs_on_wayland() { (use_wayland_vulkan && runs_fra); }
+
+require_vulkan_for_wayland() {
+    runs_on_wayland || { unpack_backported_vulkan && runs_on_wayland; } ||
+        { install_distribution_vulkan && runs_on_wayland; } || say "no driver here draws on Wayland, so its tests will fail"
+}
 
 runs_validated() { env -u FRA_DEVICE "$fra" device --validate &>/dev/null; }
 

@@ -113,3 +113,30 @@ fn a_software_driver_is_installed_once_or_asked_for() {
     assert_eq!(checkout.launch(&[]), "micromamba|create|ROOT/.cache/fra/vulkan\nfra|builtin:showcase");
     assert_eq!(checkout.launch(&[]), "fra|builtin:showcase");
 }
+
+#[test]
+fn a_backported_driver_is_unpacked_into_the_cache_and_apt_keeps_its_sources() {
+    let checkout = Checkout::new("[ -f \"${VK_DRIVER_FILES%/*}/lib/libvulkan_lvp.so\" ]");
+    checkout.stub("bin/sudo", "case $1 in -*) ;; *) case $* in *apt-get*) ;; *) note \"$@\" ;; esac ;; esac");
+    // It knows backports only from a list in the cache, and then only downloads.
+    checkout.stub(
+        "bin/apt-get",
+        r#"[ "$1" != indextargets ] || exec echo file:/mirror/
+for argument; do case $argument in
+    Dir::Etc::SourceList="$HOME"/.cache/*) list=${argument#*=} ;;
+    Dir::Cache="$HOME"/.cache/*) downloads=${argument#*=}/archives ;;
+esac; done
+case $* in *backports*) grep -q '^deb file:/mirror/ .*-backports main$' "$list" || exit 100 ;; *) exit ;; esac
+case $* in *--download-only*) touch "$downloads/mesa.deb" ;; *) note "$@" ;; esac"#,
+    );
+    checkout.stub(
+        "bin/dpkg-deb",
+        r#"note "${2##*/}"; cd "$3" && mkdir -p usr/lib usr/share/vulkan/icd.d && touch usr/lib/libvulkan_lvp.so &&
+echo '{"library_path": "/usr/lib/libvulkan_lvp.so"}' >usr/share/vulkan/icd.d/lvp_icd.json"#,
+    );
+    assert_eq!(checkout.launch(&[]), "dpkg-deb|mesa.deb\nfra|builtin:showcase");
+    assert_eq!(checkout.launch(&[]), "fra|builtin:showcase");
+    let kept: Vec<_> = fs::read_dir(checkout.path(".cache/fra")).unwrap().map(|it| it.unwrap().file_name()).collect();
+    assert_eq!(kept, ["mesa"]);
+    assert!(fs::read_to_string(checkout.path(".cache/fra/mesa/lvp_icd.json")).unwrap().contains("\"./lib/"));
+}
