@@ -5,7 +5,17 @@ install(TARGETS ${targets} EXPORT Fra)
 install(FILES "${PROJECT_BINARY_DIR}/libfra.a" TYPE LIB)
 install(DIRECTORY include/ bindings/cpp/ TYPE INCLUDE)
 install(DIRECTORY bindings/lua/fra DESTINATION "${CMAKE_INSTALL_DATADIR}/lua/5.1")
-install(FILES LICENSE-APACHE LICENSE-MIT DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/fra")
+
+# Made while building, so that installing as root needs no cargo.
+set(notices "${PROJECT_BINARY_DIR}/THIRD-PARTY-NOTICES.txt")
+add_custom_command(OUTPUT "${notices}"
+    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${notices}" "-DCARGO=${FRA_CARGO}" "-DWITH_PROGRAM=${FRA_BUILD_PROGRAM}"
+        -P cmake/Notices.cmake
+    DEPENDS Cargo.toml Cargo.lock cmake/Notices.cmake
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" VERBATIM)
+add_custom_target(fra_notices ALL DEPENDS "${notices}")
+add_dependencies(fra_notices fra_cargo)
+install(FILES LICENSE-APACHE LICENSE-MIT "${notices}" DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/fra")
 if(FRA_BUILD_PROGRAM)
     install(PROGRAMS "${program}" TYPE BIN)
 endif()

@@ -1,9 +1,10 @@
 #!/bin/sh
 # Stands in for cargo, so that no test compiles the crate again: it hands CMake the files that were built with the
-# tests, and notes what it was asked for. Its last argument is the target folder.
+# tests, and notes what it was asked for. Its last argument is the target folder. Other commands are passed on.
 set -eu
 
 test -f Cargo.toml
+[ "$1" = build ] || exec "$REAL_CARGO" "$@" --offline
 for target; do :; done
 mkdir -p "$target/release"
 echo "$*" >"$target/arguments"

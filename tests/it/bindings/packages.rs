@@ -31,6 +31,7 @@ fn build(folder: &Path, source: &Path, build: &str, option: &str) {
         .env("CARGO_TARGET_DIR", folder.join("cargo")));
     run(outside(folder, "cmake")
         .args(["--build", build])
+        .env("REAL_CARGO", env!("CARGO"))
         .env("BUILT_ARCHIVE", library_folder().join("libfra.a"))
         .env("BUILT_PROGRAM", env!("CARGO_BIN_EXE_fra")));
 }
@@ -63,6 +64,13 @@ fn the_installed_tree_serves_pkg_config_cmake_and_luajit_after_it_has_moved() {
     fs::rename(folder.join("installed"), &prefix).unwrap();
     fs::remove_dir_all(folder.join("fra")).unwrap();
     run(Command::new("python3").arg("-B").arg(in_checkout("tools/bindings/abi.py")).arg(prefix.join("lib/libfra.so")));
+
+    let notices = fs::read_to_string(prefix.join("share/doc/fra/THIRD-PARTY-NOTICES.txt")).unwrap();
+    let fonts = ["Bitstream Vera", "John Slegers", "SIL OPEN FONT LICENSE"];
+    for expected in fonts.into_iter().chain(["Arseny Kapoulkine", "PUC-Rio", "\nwinit v", "\nrapier3d v"]) {
+        assert!(notices.contains(expected), "the notices lack {expected}");
+    }
+    assert!(!notices.contains("\ncbindgen v"), "they list what is not compiled in");
 
     let pkg_config = |arguments: &[&str]| {
         run(outside(folder, "pkg-config").env("PKG_CONFIG_PATH", prefix.join("lib/pkgconfig")).args(arguments))
