@@ -33,6 +33,21 @@ for round = 1, #NAMES * 2 do
     end
 end
 
+-- A temporary model can be placed without naming the only engine, and what it made outlives it.
+do
+    local only, scene = fra.Engine.new(), fra.Scene.new()
+    fra.Model.Load(model_path):Place(scene)
+    collectgarbage()
+    collectgarbage()
+    scene:Upload(fra.Renderer.new(only, 8, 8))
+    local second = fra.Engine.new()
+    local placed, message = pcall(function() fra.Model.Load(model_path):Place(scene) end)
+    assert(not placed and message:find("several engines"), message)
+    second:Destroy()
+    fra.Model.Load(model_path):Place(scene)
+    assert(scene:GetCount() == 4)
+end
+
 -- The collector frees what was let go of, and a part keeps its owner.
 local engine = fra.Engine.new()
 local lights = make(engine).renderer:GetLightService()

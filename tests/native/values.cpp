@@ -11,6 +11,44 @@ static_assert(kIsReadOnly<decltype((std::declval<fra::MaterialPool&>().Get({}).b
 static_assert(kIsReadOnly<decltype((std::declval<fra::Renderer&>().GetSettings().ambient))>);
 static_assert(kIsReadOnly<decltype((std::declval<fra::Renderer&>().GetCamera().view))>);
 
+// What would dangle on a temporary compiles only on an object that is kept.
+#define NEEDS_KEPT(Type, call)                                                       \
+    static_assert([]<class T>(T*) {                                                  \
+        return requires(T kept, fra::Engine engine) { kept.call; } &&                \
+               !requires(T kept, fra::Engine engine) { std::move(kept).call; };      \
+    }(static_cast<Type*>(nullptr)))
+
+NEEDS_KEPT(fra::Model, GetPrimitiveIds(engine, 0, 0));
+NEEDS_KEPT(fra::Model, GetMaterialId(engine, 0));
+NEEDS_KEPT(fra::Model, GetNodeInfo(0));
+NEEDS_KEPT(fra::Model, GetPrimitiveInfo(0, 0));
+NEEDS_KEPT(fra::Model, GetJson());
+NEEDS_KEPT(fra::Model, GetBuffer(0));
+NEEDS_KEPT(fra::Placement, GetInstances());
+NEEDS_KEPT(fra::Placement, GetNodeInstances(0));
+
+static void UseTemporaries(fra::Engine& engine, const char* path) {
+    fra::Scene scene;
+    fra::Model::Load(path).Place(scene);
+    auto&& lights = fra::Renderer(engine, 8, 8).GetLightService();
+    assert(lights.AddLight({}));
+    {
+        auto&& otherMeshes = fra::Engine().GetMeshPool();
+        fra::Scene otherScene;
+        otherMeshes.CreateModelFromFile(path).Place(otherScene);
+        try {
+            fra::Model::Load(path).Place(scene);
+            assert(false);
+        } catch (const fra::Error& error) {
+            assert(std::string(error.what()).find("there are 2 engines") != std::string::npos);
+        }
+    }
+    fra::Model::Load(path).Place(scene);
+    assert(scene.GetCount() == 4);
+    // It throws for a mesh or a material that is gone, or another engine's.
+    fra::Renderer(engine, 8, 8).UploadScene(scene);
+}
+
 struct Game {
     fra::Engine engine;
     fra::Scene scene;
@@ -22,6 +60,7 @@ struct Game {
 
 int main(int, char** argv) {
     Game game;
+    UseTemporaries(game.engine, argv[1]);
     try {
         game.placement.Remove();
         return 1;

@@ -46,6 +46,7 @@ public:
         const FraStatus status = fra_renderer_get_light(GetHandle(), handle.value, &c);
         if (status == FRA_STATUS_INVALID_ID) return nullptr;
         detail::Check(status);
+        if (mCopies.size() > 2 * GetLightCount()) DropStaleCopies();
         return &(mCopies[handle] = detail::FromC<Light>(c));
     }
 
@@ -85,6 +86,12 @@ public:
     void SyncLights(const Placement& placement) { Call(fra_renderer_sync_lights, placement); }
 
 private:
+    /// The lights of a removed placement go without a call to this class.
+    void DropStaleCopies() const {
+        FraLight c = detail::Defaults<FraLight>();
+        std::erase_if(mCopies, [&](const auto& copy) { return fra_renderer_get_light(GetHandle(), copy.first.value, &c); });
+    }
+
     mutable std::unordered_map<LightHandle, Light> mCopies;
 };
 

@@ -102,18 +102,18 @@ public:
         return PlaceIn(engine.GetHandle(), scene, transform);
     }
 
-    /// For a model from MeshPool::CreateModelFromFile, which knows its engine.
+    /// With the engine whose MeshPool::CreateModelFromFile made it, or else with the program's only engine.
     Placement Place(Scene& scene, const glm::mat4& transform = glm::mat4(1.0f)) const {
-        return PlaceIn(mEngine.get(), scene, transform);
+        return PlaceIn((mEngine ? mEngine : detail::Engines::Only()).get(), scene, transform);
     }
 
-    PrimitiveIds GetPrimitiveIds(const Engine& engine, uint32_t mesh, uint32_t primitive) const {
+    PrimitiveIds GetPrimitiveIds(const Engine& engine, uint32_t mesh, uint32_t primitive) const& {
         PrimitiveIds ids;
         Call(fra_model_get_primitive_ids, engine, mesh, primitive, &ids.mesh.value, &ids.material.value);
         return ids;
     }
 
-    MaterialHandle GetMaterialId(const Engine& engine, uint32_t material) const {
+    MaterialHandle GetMaterialId(const Engine& engine, uint32_t material) const& {
         return Ask<MaterialHandle>(fra_model_get_material_id, engine, material);
     }
 
@@ -127,7 +127,7 @@ public:
         return bounds;
     }
 
-    NodeInfo GetNodeInfo(uint32_t node) const { return Ask<NodeInfo>(fra_model_get_node_info, node); }
+    NodeInfo GetNodeInfo(uint32_t node) const& { return Ask<NodeInfo>(fra_model_get_node_info, node); }
     std::optional<uint32_t> FindNode(const std::string& name) const { return Find(fra_model_find_node, name); }
 
     ClipInfo GetClipInfo(uint32_t clip) const { return Ask<ClipInfo>(fra_model_get_clip_info, clip); }
@@ -143,7 +143,7 @@ public:
     ModelMeshInfo GetMeshInfo(uint32_t mesh) const { return Ask<ModelMeshInfo>(fra_model_get_mesh_info, mesh); }
     std::string GetMaterialName(uint32_t index) const { return Ask<std::string>(fra_model_get_material_name, index); }
 
-    PrimitiveInfo GetPrimitiveInfo(uint32_t mesh, uint32_t primitive) const {
+    PrimitiveInfo GetPrimitiveInfo(uint32_t mesh, uint32_t primitive) const& {
         return Ask<PrimitiveInfo>(fra_model_get_primitive_info, mesh, primitive);
     }
 
@@ -164,14 +164,22 @@ public:
     /// Something that was left out or replaced.
     std::string GetWarning(uint32_t index) const { return Ask<std::string>(fra_model_get_warning, index); }
 
-    std::string_view GetJson() const {
+    std::string_view GetJson() const& {
         const auto text = Borrow<char, uint8_t>(fra_model_get_json);
         return {text.data(), text.size()};
     }
 
-    std::span<const uint8_t> GetBuffer(uint32_t buffer) const {
+    std::span<const uint8_t> GetBuffer(uint32_t buffer) const& {
         return Borrow<uint8_t, uint8_t>(fra_model_get_buffer, buffer);
     }
+
+    /// The ids and arrays that these give would go with a temporary model. Keep it in a variable.
+    PrimitiveIds GetPrimitiveIds(const Engine&, uint32_t, uint32_t) const&& = delete;
+    MaterialHandle GetMaterialId(const Engine&, uint32_t) const&& = delete;
+    NodeInfo GetNodeInfo(uint32_t) const&& = delete;
+    PrimitiveInfo GetPrimitiveInfo(uint32_t, uint32_t) const&& = delete;
+    std::string_view GetJson() const&& = delete;
+    std::span<const uint8_t> GetBuffer(uint32_t) const&& = delete;
 
 private:
     friend class MeshPool;

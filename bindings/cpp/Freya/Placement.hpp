@@ -44,14 +44,17 @@ public:
     bool IsNodeVisible(uint32_t node) const { return Ask<bool>(fra_placement_get_node_visible, node); }
     void SetNodeVisible(uint32_t node, bool visible) { Call(fra_placement_set_node_visible, node, visible); }
 
-    /// These two are valid until the placement is removed or destroyed.
-    std::span<const InstanceHandle> GetInstances() const {
+    /// These two are valid until the placement is removed or destroyed, so a temporary has neither.
+    std::span<const InstanceHandle> GetInstances() const& {
         return Borrow<InstanceHandle, uint64_t>(fra_placement_get_instances);
     }
 
-    std::span<const InstanceHandle> GetNodeInstances(uint32_t node) const {
+    std::span<const InstanceHandle> GetNodeInstances(uint32_t node) const& {
         return Borrow<InstanceHandle, uint64_t>(fra_placement_get_node_instances, node);
     }
+
+    std::span<const InstanceHandle> GetInstances() const&& = delete;
+    std::span<const InstanceHandle> GetNodeInstances(uint32_t) const&& = delete;
 
     /// The node that an instance was made for, as after a pick.
     std::optional<uint32_t> FindNode(InstanceHandle id) const { return Find(fra_placement_find_node, id); }

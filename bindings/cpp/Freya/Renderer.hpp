@@ -56,11 +56,18 @@ public:
     Renderer(Renderer&&) = default;
     Renderer& operator=(Renderer&&) = default;
 
-    LightService& GetLightService() noexcept { return mLights; }
-    IBLService& GetIBLService() noexcept { return mEnvironment; }
-    BillboardDraw& GetBillboardDraw() noexcept { return mBillboards; }
-    OverlayDraw& GetOverlayDraw() noexcept { return mOverlay; }
-    RendererAdvanced& GetAdvanced() noexcept { return mAdvanced; }
+    LightService& GetLightService() & noexcept { return mLights; }
+    IBLService& GetIBLService() & noexcept { return mEnvironment; }
+    BillboardDraw& GetBillboardDraw() & noexcept { return mBillboards; }
+    OverlayDraw& GetOverlayDraw() & noexcept { return mOverlay; }
+    RendererAdvanced& GetAdvanced() & noexcept { return mAdvanced; }
+
+    /// A temporary gives a copy, which keeps it alive.
+    LightService GetLightService() && { return mLights; }
+    IBLService GetIBLService() && { return mEnvironment; }
+    BillboardDraw GetBillboardDraw() && { return mBillboards; }
+    OverlayDraw GetOverlayDraw() && { return mOverlay; }
+    RendererAdvanced GetAdvanced() && { return mAdvanced; }
 
     void BeginFrame() { Call(fra_renderer_begin_frame); }
     /// Sends the frame to the GPU, without waiting for it.

@@ -13,6 +13,9 @@ local C, check = library.C, library.check
 ---@class fra.Engine
 local Engine = classes.Engine
 
+--- The engines that have not been destroyed or collected, as keys.
+Engine._alive = setmetatable({}, { __mode = "k" })
+
 --- Opens a Vulkan device. What it makes keeps the device alive.
 ---@param desc? fra.EngineDesc
 ---@return fra.Engine
@@ -21,12 +24,13 @@ function Engine.new(desc)
     check(C.fra_engine_create(structs.EngineDesc:to_c(desc or {}), self._box))
     -- The models whose ids have been asked for, as keys. Their meshes would go if they were collected.
     self._models = {}
+    Engine._alive[self] = true
     return self
 end
 
 --- Lets go of the engine. Its renderers go on working, and its pools do not.
 function Engine:Destroy()
-    self._models = nil
+    self._models, Engine._alive[self] = nil, nil
     object.destroy(self)
 end
 

@@ -143,8 +143,23 @@ for _, caller in ipairs({ Model.Load, Model.LoadFromMemory, Model.Upload }) do
     jit.off(caller, true)
 end
 
---- Adds its instances to a scene, and uploads it first if need be. A model from `CreateModelFromFile` knows its
---- engine, which may then be left out. Its lights shine only after `LightService:SyncLights`.
+---@return fra.Engine
+local function only_engine()
+    local alive = classes.Engine._alive
+    if next(alive) and next(alive, (next(alive))) then
+        -- So that the outcome does not depend on when the collector last ran.
+        collectgarbage()
+    end
+    local engine = next(alive)
+    if not engine or next(alive, engine) then
+        library.fail(("Place: there %s, so name one: Place(engine, scene)"):format(
+            engine and "are several engines" or "is no engine"))
+    end
+    return engine
+end
+
+--- Adds its instances to a scene, and uploads it first if need be. Without `engine`, it takes the one whose
+--- `CreateModelFromFile` made it, or else the only one. Its lights shine only after `LightService:SyncLights`.
 ---@param engine fra.Engine
 ---@param scene fra.Scene
 ---@param transform? fra.mat4|number[]
@@ -152,7 +167,7 @@ end
 ---@overload fun(self: fra.Model, scene: fra.Scene, transform?: fra.mat4|number[]): fra.Placement
 function Model:Place(engine, scene, transform)
     if getmetatable(engine) == classes.Scene then
-        engine, scene, transform = self._engine, engine, scene
+        engine, scene, transform = self._engine or only_engine(), engine, scene
     end
     local placement = object.new(classes.Placement, "FraPlacement", C.fra_placement_destroy)
     check(C.fra_model_place(self._box[0], object.handle(engine, "engine"), object.handle(scene, "scene"),
