@@ -1,10 +1,14 @@
 //! Cuts a mesh into clusters of triangles, at each of its levels of detail.
 
+mod pieces;
+mod simplify;
+
 use std::borrow::Cow;
 
 use glam::Vec3;
-use meshopt::{SimplifyOptions, VertexDataAdapter};
 
+use self::pieces::{Detached, Pieces, adapter};
+use self::simplify::Simplifier;
 use super::growth;
 use super::mesh_data::{MeshData, Topology};
 use crate::gpu::shaders::{CLUSTER_TRIANGLES, Cluster, Lod};
@@ -15,8 +19,6 @@ use crate::scene::bounds::Bounds;
 const CONE_WEIGHT: f32 = 0.25;
 /// A mesh this small costs no more than a coarser one would.
 const MIN_LOD_TRIANGLES: usize = 16;
-/// How much a change in the normal, the texture coordinates and the colour counts as error.
-const ATTRIBUTE_WEIGHTS: [f32; 9] = [0.25, 0.25, 0.25, 0.5, 0.5, 1.0, 1.0, 1.0, 1.0];
 /// meshoptimizer takes lengths to their fourth power, which must not overflow.
 const LARGEST_COORDINATE: f32 = 1e8;
 
@@ -36,10 +38,6 @@ impl<'a> Scaled<'a> {
         let unit = 2f32.powi((largest / LARGEST_COORDINATE).log2().ceil() as i32);
         Self { positions: positions.iter().map(|position| position.map(|it| it / unit)).collect(), unit }
     }
-
-    fn adapter(&self) -> VertexDataAdapter<'_> {
-        VertexDataAdapter::new(bytemuck::cast_slice(&self.positions), size_of::<[f32; 3]>(), 0).expect("whole vertices")
-    }
 }
 
 /// Every level's triangles in one list, in the order of their clusters. The full level comes first.
@@ -58,8 +56,11 @@ impl Clustered {
         let indices = if mesh.indices.is_empty() { &in_order } else { mesh.indices };
         let (mut clustered, scaled) = (Self::default(), &Scaled::new(mesh.positions));
         clustered.add_level(mesh, scaled, indices, 0.0);
+        let mut error = 0.0;
         for lod in mesh.lods {
-            clustered.add_level(mesh, scaled, lod.indices, lod.error);
+            // It may lie a rounding error below the finer level's.
+            error = lod.error.max(error);
+            clustered.add_level(mesh, scaled, lod.indices, error);
         }
         // What is flat at rest may not stay so, so meshes that deform keep every triangle.
         let rigid = mesh.joints.is_empty() && mesh.morph_targets.is_empty();
@@ -73,12 +74,15 @@ impl Clustered {
         let (first_cluster, most) = (self.clusters.len() as u32, CLUSTER_TRIANGLES as usize);
         growth::reserve(&mut self.triangles, indices.len() / mesh.topology.corners());
         if mesh.topology == Topology::Triangles {
-            let vertices = scaled.adapter();
-            for meshlet in meshopt::build_meshlets(indices, &vertices, 3 * most, most, CONE_WEIGHT).iter() {
-                let cone = meshopt::compute_meshlet_bounds(meshlet, &vertices);
-                let triangles =
-                    meshlet.triangles.as_chunks().0.iter().map(|local| local.map(|at| meshlet.vertices[at as usize]));
-                self.add_cluster(mesh, triangles, cone.cone_axis.into(), cone.cone_cutoff);
+            for piece in Pieces::new(indices, &scaled.positions).iter().map(Detached::new) {
+                let positions: Vec<_> = piece.vertices.iter().map(|at| scaled.positions[*at as usize]).collect();
+                let vertices = adapter(&positions);
+                for meshlet in meshopt::build_meshlets(&piece.indices, &vertices, 3 * most, most, CONE_WEIGHT).iter() {
+                    let cone = meshopt::compute_meshlet_bounds(meshlet, &vertices);
+                    let in_mesh = |at: u8| piece.vertices[meshlet.vertices[at as usize] as usize];
+                    let triangles = meshlet.triangles.as_chunks().0.iter().map(|local| local.map(in_mesh));
+                    self.add_cluster(mesh, triangles, cone.cone_axis.into(), cone.cone_cutoff);
+                }
             }
         } else {
             let corners = mesh.topology.corners();
@@ -112,30 +116,16 @@ impl Clustered {
         });
     }
 
-    /// Each level is simplified from the one before, to about 40% of it, so their errors add up.
+    /// Each level is simplified from the one before, so their errors add up.
     fn add_simplified_levels(&mut self, mesh: &MeshData, scaled: &Scaled, full: &[u32]) {
         if full.len() / 3 <= MIN_LOD_TRIANGLES {
             return;
         }
-        let (vertices, attributes, unlocked) = (scaled.adapter(), attributes(mesh), vec![false; mesh.positions.len()]);
-        let weights = attribute_weights(&attributes);
+        let simplifier = Simplifier::new(mesh, &scaled.positions);
         let (mut indices, mut error) = (Cow::from(full), 0.0);
         while self.lods.len() < MAX_MESH_LODS && indices.len() / 3 > MIN_LOD_TRIANGLES {
-            let mut step_error = 0.0;
-            let coarser = meshopt::simplify_with_attributes_and_locks(
-                &indices,
-                &vertices,
-                attributes.as_flattened(),
-                &weights,
-                size_of_val(&ATTRIBUTE_WEIGHTS),
-                &unlocked,
-                indices.len() * 2 / 5,
-                f32::MAX,
-                // Coarse levels use few of the vertices.
-                SimplifyOptions::ErrorAbsolute | SimplifyOptions::Sparse,
-                Some(&mut step_error),
-            );
-            step_error *= scaled.unit;
+            let (coarser, step_error) = simplifier.coarser(&indices);
+            let step_error = step_error * scaled.unit;
             if coarser.is_empty() || coarser.len() > indices.len() * 4 / 5 || !step_error.is_finite() {
                 break;
             }
@@ -145,34 +135,43 @@ impl Clustered {
     }
 }
 
-/// What simplifying must keep besides the shape. Texture coordinates are scaled to span 1.
-fn attributes(mesh: &MeshData) -> Vec<[f32; 9]> {
-    let uv_bounds: Bounds = mesh.uvs0.iter().map(|[u, v]| Vec3::new(*u, *v, 0.0)).collect();
-    let uv_scale = 0.5 / uv_bounds.extent().max_element().max(1e-6);
-    let of_vertex = |at| {
-        let [x, y, z] = Vec3::from(mesh.normals.get(at).copied().unwrap_or_default()).normalize_or_zero().into();
-        let ([u, v], [r, g, b, a]) =
-            (mesh.uvs0.get(at).copied().unwrap_or_default(), mesh.colors.get(at).copied().unwrap_or_default());
-        [x, y, z, u * uv_scale, v * uv_scale, r, g, b, a]
-    };
-    (0..mesh.positions.len()).map(of_vertex).collect()
-}
-
-/// meshoptimizer spends no time or memory on an attribute without weight, so those that never vary get none.
-fn attribute_weights(attributes: &[[f32; 9]]) -> [f32; 9] {
-    let varies = |at: usize| attributes.iter().any(|vertex| vertex[at] != attributes[0][at]);
-    std::array::from_fn(|at| if varies(at) { ATTRIBUTE_WEIGHTS[at] } else { 0.0 })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// Twice the area that a level's triangles cover, seen from +Z.
+    fn area(made: &Clustered, lod: &Lod, positions: &[[f32; 3]]) -> f64 {
+        let clusters = &made.clusters[lod.first_cluster as usize..][..lod.cluster_count as usize];
+        let triangles =
+            clusters.iter().flat_map(|it| &made.triangles[it.first_triangle as usize..][..it.triangle_count as usize]);
+        let corners = triangles.map(|corners| corners.map(|at| Vec3::from(positions[at as usize]).as_dvec3()));
+        corners.map(|[a, b, c]| (b - a).cross(c - a).z).sum()
+    }
+
     #[test]
-    fn only_attributes_that_vary_have_weight() {
-        let (positions, normals, uvs0) = (&[[0.0; 3]; 2], &[[0.0, 1.0, 0.0]; 2], &[[0.0, 1.0], [1.0, 1.0]]);
-        let weights = attribute_weights(&attributes(&MeshData { positions, normals, uvs0, ..MeshData::default() }));
-        assert_eq!(weights, [0.0, 0.0, 0.0, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    fn a_large_fan_keeps_its_triangles_in_full_clusters_and_gets_levels_without_cracks() {
+        let count = 10_000;
+        let rim = (0..count).map(|at| (at as f32 / count as f32 * std::f32::consts::TAU).sin_cos());
+        let positions: Vec<_> = rim.map(|(y, x)| [x, y, 0.0]).chain([[0.0, 0.0, 1.0]]).collect();
+        let triangles: Vec<_> = (0..count).map(|at| [at, (at + 1) % count, count]).collect();
+        let made = Clustered::new(&MeshData {
+            positions: &positions,
+            indices: triangles.as_flattened(),
+            ..MeshData::default()
+        });
+
+        let mut full = made.triangles[..count as usize].to_vec();
+        full.iter_mut().for_each(|corners| {
+            let hub = corners.iter().position(|at| *at == count).unwrap();
+            corners.rotate_left((hub + 1) % 3);
+        });
+        full.sort_unstable();
+        assert_eq!(full, triangles);
+        assert_eq!(made.lods[0].cluster_count, count.div_ceil(CLUSTER_TRIANGLES));
+        assert!(made.lods.len() > 4, "{} levels", made.lods.len());
+        for lod in &made.lods[..4] {
+            assert!((area(&made, lod, &positions) - std::f64::consts::TAU).abs() < 0.02);
+        }
     }
 
     #[test]
