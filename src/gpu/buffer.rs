@@ -95,8 +95,8 @@ impl Buffer {
             let backing = back(needs.alignment(needs.alignment.max(ALIGNMENT)), AllocationScheme::DedicatedBuffer(raw))
                 .inspect_err(|_| device.raw.destroy_buffer(raw, None))?;
             let mut buffer = Self { raw, backing, address: Address::default(), size, device: device.clone() };
-            let allocation = &buffer.backing.allocation;
-            device.raw.bind_buffer_memory(raw, allocation.memory(), allocation.offset()).doing("binding a buffer")?;
+            let (memory, offset) = buffer.backing.held.place();
+            device.raw.bind_buffer_memory(raw, memory, offset).doing("binding a buffer")?;
             buffer.address =
                 Address::new(device.raw.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(raw)));
             device.set_name(raw, name);
@@ -126,14 +126,14 @@ impl Buffer {
 
     /// The contents of a download buffer, once the commands that wrote it have finished.
     pub fn contents<T: Pod>(&self) -> &[T] {
-        let bytes = self.backing.allocation.mapped_slice().expect("the buffer is host-visible");
+        let bytes = self.backing.held.bytes().expect("the buffer is host-visible");
         bytemuck::cast_slice(&bytes[..self.size - self.size % size_of::<T>()])
     }
 
     /// The bytes of an upload buffer that no commands in flight use.
     pub(super) fn bytes_mut(&mut self) -> &mut [u8] {
         let backing = Arc::get_mut(&mut self.backing).expect("only device memory is shared");
-        &mut backing.allocation.mapped_slice_mut().expect("the buffer is host-visible")[..self.size]
+        &mut backing.held.bytes_mut().expect("the buffer is host-visible")[..self.size]
     }
 }
 

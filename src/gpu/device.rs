@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use ash::{ext, vk};
-use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc};
+use gpu_allocator::vulkan::{AllocationScheme, Allocator, AllocatorCreateDesc};
 use gpu_allocator::{AllocationError, AllocationSizes, MemoryLocation};
 use parking_lot::Mutex;
 
@@ -12,6 +12,7 @@ use super::adapter::Adapter;
 use super::bindless::Bindless;
 use super::garbage::{Effort, Garbage};
 use super::instance::Instance;
+use super::memory::{Heap, Held};
 use super::pipelines::Pipelines;
 use super::{Doing, GpuOptions, process_lock};
 use crate::error::{Result, Status, ensure, error};
@@ -19,9 +20,6 @@ use crate::log::log;
 
 /// NVIDIA's driver holds up submissions while it allocates, for 0.5 ms and another for every 35 MiB, so blocks are small.
 const BLOCK_BYTES: u64 = 12 << 20;
-/// A larger resource gets memory that is dedicated to it, which that driver makes in 0.6 ms even at 85 MiB. Any
-/// smaller, and the 4,096 allocations that Vulkan guarantees would hold less than 32 GiB.
-const LARGEST_IN_BLOCK: u64 = 8 << 20;
 
 type Destroy = Box<dyn FnOnce(&Device) + Send>;
 
@@ -39,7 +37,7 @@ pub(super) struct Device {
     /// Counts recordings, so that the uses of a resource in different ones are told apart.
     pub recordings: AtomicU64,
     lost: AtomicBool,
-    allocator: Mutex<Option<Allocator>>,
+    heap: Mutex<Option<Heap>>,
     pub garbage: Garbage<Destroy>,
     pub instance: Instance,
 }
@@ -75,7 +73,7 @@ impl Device {
             timeline: vk::Semaphore::null(),
             recordings: AtomicU64::new(1),
             lost: AtomicBool::new(false),
-            allocator: Mutex::new(None),
+            heap: Mutex::new(None),
             garbage: Garbage::new(),
             raw,
             adapter,
@@ -89,8 +87,8 @@ impl Device {
             buffer_device_address: true,
             allocation_sizes: AllocationSizes::new(BLOCK_BYTES, BLOCK_BYTES),
         });
-        *device.allocator.get_mut() =
-            Some(allocator.map_err(|cause| error!(System, "cannot manage GPU memory: {cause}"))?);
+        *device.heap.get_mut() =
+            Some(Heap::new(allocator.map_err(|cause| error!(System, "cannot manage GPU memory: {cause}"))?));
 
         let mut kind = vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
         // SAFETY: the device has timeline semaphores.
@@ -118,22 +116,18 @@ impl Device {
         Ok(())
     }
 
-    /// Memory for the buffer or image that `user` names. Memory that several will share names none, and must be
-    /// whole pages of the device's buffer-image granularity.
+    /// [`Heap::allocate`], with errors that name what it is for.
     pub fn allocate(
         &self,
         name: &str,
         requirements: vk::MemoryRequirements,
         location: MemoryLocation,
         user: AllocationScheme,
-    ) -> Result<Allocation> {
+    ) -> Result<Held> {
         self.check_size(name, requirements.size)?;
-        let linear = matches!(user, AllocationScheme::DedicatedBuffer(_));
-        let allocation_scheme =
-            if requirements.size > LARGEST_IN_BLOCK { user } else { AllocationScheme::GpuAllocatorManaged };
-        let description = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
-        let mut allocator = self.allocator.lock();
-        allocator.as_mut().expect("made with the device").allocate(&description).map_err(|cause| match cause {
+        let held =
+            self.heap.lock().as_mut().expect("made with the device").allocate(name, requirements, location, user);
+        held.map_err(|cause| match cause {
             // The allocator has no variant for it.
             AllocationError::Internal(text) if text.contains("ERROR_OUT_OF_HOST_MEMORY") => {
                 error!(OutOfMemory, "the driver has no memory left for {name} ({} bytes)", requirements.size)
@@ -147,19 +141,19 @@ impl Device {
         })
     }
 
-    pub fn free(&self, allocation: Allocation) {
-        if let Some(Err(cause)) = self.allocator.lock().as_mut().map(|allocator| allocator.free(allocation)) {
+    pub fn free(&self, held: Held) {
+        if let Some(Err(cause)) = self.heap.lock().as_mut().map(|heap| heap.free(held)) {
             log!(Error, "cannot free GPU memory: {cause}");
         }
     }
 
     /// Whether another thread is taking or freeing memory, which for a new block lasts milliseconds.
     pub fn is_allocating(&self) -> bool {
-        self.allocator.is_locked()
+        self.heap.is_locked()
     }
 
     pub fn memory_bytes(&self) -> u64 {
-        self.allocator.lock().as_ref().map_or(0, Allocator::capacity)
+        self.heap.lock().as_ref().map_or(0, Heap::bytes)
     }
 
     /// Runs `destroy` once the GPU has finished all that has been recorded so far.
@@ -227,7 +221,7 @@ impl Drop for Device {
         let _alone = process_lock::exclusive();
         self.garbage.date(self.garbage.fresh(), 0);
         self.garbage.collect(u64::MAX, Effort::ALL, |destroy| destroy(self));
-        *self.allocator.get_mut() = None;
+        *self.heap.get_mut() = None;
         // SAFETY: the GPU is idle, and every object that held the device has been destroyed.
         unsafe {
             self.pipelines.destroy(&self.raw);

@@ -151,10 +151,9 @@ impl Image {
             desc,
             device: device.clone(),
         };
-        let allocation = &image.backing.allocation;
+        let (memory, offset) = image.backing.held.place();
         // SAFETY: the memory that is bound meets the image's requirements.
-        unsafe { device.raw.bind_image_memory(raw, allocation.memory(), allocation.offset()) }
-            .doing("binding an image")?;
+        unsafe { device.raw.bind_image_memory(raw, memory, offset) }.doing("binding an image")?;
         device.set_name(raw, name);
 
         let flat = vk::ImageViewType::TYPE_2D;

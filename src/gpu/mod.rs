@@ -14,6 +14,7 @@ mod garbage;
 mod host_pipeline;
 mod image;
 mod instance;
+mod memory;
 mod pipelines;
 mod polling;
 mod process_lock;
