@@ -15,6 +15,7 @@ mod host_pipeline;
 mod image;
 mod instance;
 mod memory;
+mod patience;
 mod pipelines;
 mod polling;
 mod process_lock;
@@ -27,6 +28,7 @@ mod swapchain;
 mod timer;
 mod transfer;
 mod transient;
+mod wayland;
 
 pub(crate) use ash::vk::{Format, PrimitiveTopology};
 

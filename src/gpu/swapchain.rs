@@ -1,20 +1,20 @@
 //! A window's surface and swapchain. A finished picture is copied into it.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use ash::{khr, vk};
 use glam::UVec2;
 
 use super::adapter::format_features;
 use super::device::Device;
+use super::patience::Patience;
 use super::submit::Presenting;
 use super::transfer::corners;
+use super::wayland::FrameCallbacks;
 use super::{Commands, Doing, Gpu, Image};
 use crate::error::{Result, ensure, error};
 use crate::platform::SurfaceSource;
-
-/// A hidden window may never give an image back. Its frame is dropped after this long.
-const ACQUIRE_TIMEOUT_NS: u64 = 1_000_000_000;
 
 /// Pictures are already encoded as sRGB, so they need a format that stores them as they are.
 const FORMATS: [vk::Format; 5] = [
@@ -38,6 +38,11 @@ pub(crate) struct Swapchain {
     size: UVec2,
     /// The picture's size and vsync that the swapchain was built for, unless it is out of date.
     built_for: Option<(UVec2, bool)>,
+    /// Whether it presents in FIFO mode, in which a driver waits for the display.
+    is_fifo: bool,
+    patience: Patience,
+    /// On Wayland.
+    callbacks: Option<FrameCallbacks>,
     source: SurfaceSource,
 }
 
@@ -63,6 +68,9 @@ impl Swapchain {
             copies: Vec::new(),
             size: UVec2::ZERO,
             built_for: None,
+            is_fifo: false,
+            patience: Patience::new(Instant::now()),
+            callbacks: FrameCallbacks::new(&source),
             source,
         };
         let (adapter, surface) = (&device.adapter, swapchain.surface);
@@ -84,6 +92,7 @@ impl Swapchain {
     /// Has the next `present` build the swapchain again.
     pub fn invalidate(&mut self) {
         self.built_for = None;
+        self.callbacks.iter_mut().for_each(FrameCallbacks::forget);
     }
 
     /// Shows a picture, stretched if the window's size has changed since it was drawn.
@@ -117,6 +126,9 @@ impl Swapchain {
         // Nothing can take back an acquired image, or the signal that its semaphore waits for.
         submitted.inspect_err(|_| self.device.abandon())?;
 
+        if vsync || self.is_fifo {
+            self.callbacks.iter_mut().for_each(FrameCallbacks::request);
+        }
         let (semaphores, swapchains, indices) = ([drawn], [self.raw], [index]);
         let info =
             vk::PresentInfoKHR::default().wait_semaphores(&semaphores).swapchains(&swapchains).image_indices(&indices);
@@ -138,10 +150,19 @@ impl Swapchain {
             if self.built_for != Some((size, vsync)) && !self.build(size, vsync)? {
                 break;
             }
-            // SAFETY: the commands that last waited for the semaphore have run.
-            match unsafe {
-                self.swapchains.acquire_next_image(self.raw, ACQUIRE_TIMEOUT_NS, self.copies[0].1, vk::Fence::null())
-            } {
+            let deadline = self.patience.deadline(Instant::now());
+            let is_wanted = self.callbacks.as_mut().is_none_or(|callbacks| callbacks.wait_until(deadline));
+            let timeout = deadline.saturating_duration_since(Instant::now()).as_nanos() as u64;
+            // A hidden window still takes frames if that cannot block, so that it comes back with the latest.
+            let acquired = if is_wanted || !self.is_fifo {
+                // SAFETY: the commands that last waited for the semaphore have run.
+                unsafe { self.swapchains.acquire_next_image(self.raw, timeout, self.copies[0].1, vk::Fence::null()) }
+            } else {
+                Err(vk::Result::NOT_READY)
+            };
+            let is_late = matches!(acquired, Err(vk::Result::TIMEOUT | vk::Result::NOT_READY));
+            self.patience.note_wait(is_wanted && !is_late, Instant::now());
+            match acquired {
                 Ok((index, _suboptimal)) => return Ok(Some(index)),
                 Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.invalidate(),
                 Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => break,
@@ -182,7 +203,13 @@ impl Swapchain {
         let format =
             format.ok_or_else(|| error!(Unsupported, "this window takes no copies in an 8-bit or 10-bit format"))?;
         let unpaced = [vk::PresentModeKHR::MAILBOX, vk::PresentModeKHR::IMMEDIATE];
-        let mode = unpaced.into_iter().find(|mode| !vsync && modes.contains(mode)).unwrap_or(vk::PresentModeKHR::FIFO);
+        let choices = match (vsync, &self.callbacks) {
+            (false, _) => &unpaced[..],
+            (true, Some(_)) => &[vk::PresentModeKHR::MAILBOX],
+            (true, None) => &[],
+        };
+        let mode = choices.iter().copied().find(|mode| modes.contains(mode)).unwrap_or(vk::PresentModeKHR::FIFO);
+        self.is_fifo = mode == vk::PresentModeKHR::FIFO;
         let most = if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
         // The lowest bit, which is the opaque mode where there is one.
         let alpha =

@@ -23,4 +23,5 @@ mod shadows;
 mod support;
 mod surfaces;
 mod translucency;
+mod wayland;
 mod windows;
