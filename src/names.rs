@@ -2,6 +2,7 @@
 //! first, and macOS's file names often have the second.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
@@ -44,4 +45,23 @@ fn composed(name: &str) -> Cow<'_, str> {
 
 fn is_composed(name: &str) -> bool {
     name.is_ascii() || is_nfc_quick(name.chars()) == IsNormalized::Yes
+}
+
+/// Finds entries by name in constant time. Of those that share a name, the first that it was given counts.
+pub(crate) struct NameIndex(HashMap<Box<str>, usize>);
+
+impl NameIndex {
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.0.get(&*composed(name)).copied()
+    }
+}
+
+impl<'a> FromIterator<(usize, &'a str)> for NameIndex {
+    fn from_iter<I: IntoIterator<Item = (usize, &'a str)>>(entries: I) -> Self {
+        let mut indices = HashMap::new();
+        for (index, name) in entries {
+            indices.entry(composed(name).into()).or_insert(index);
+        }
+        Self(indices)
+    }
 }

@@ -9,7 +9,7 @@ use parking_lot::{Mutex, MutexGuard};
 use super::material::Material;
 use super::mesh::Mesh;
 use super::mesh_data::MeshData;
-use super::pools::{PooledMaterial, Pools};
+use super::pools::Pools;
 use super::texture::upload_texture;
 use super::texture_data::TextureData;
 use crate::check;
@@ -173,13 +173,8 @@ impl Engine {
         self.gpu().wait_to_allocate(size_of::<Material>());
         self.gpu().note_traffic(size_of::<Material>())?;
         let mut pools = self.pools();
-        pools.check_material(material)?;
-        let id = pools.materials.insert(PooledMaterial::new(self.gpu(), material)?)?;
-        if let Err(error) = pools.upload_material(self.gpu(), id, material) {
-            pools.materials.remove(id)?;
-            return Err(error);
-        }
-        Ok(id)
+        let material = pools.checked_material(material)?;
+        pools.add_material(self.gpu(), &material)
     }
 
     /// A copy of a material.
@@ -192,15 +187,12 @@ impl Engine {
         self.gpu().note_traffic(size_of::<Material>())?;
         let mut pools = self.pools();
         pools.materials.get(id)?;
-        pools.check_material(material)?;
-        pools.set_material(self.gpu(), id, material)
+        let material = pools.checked_material(material)?;
+        pools.set_material(self.gpu(), id, &material)
     }
 
     /// Frees a material. Its instances get the default one.
     pub fn destroy_material(&self, id: MaterialId) -> Result<()> {
-        let mut pools = self.pools();
-        pools.materials.remove(id)?;
-        pools.structure_revision += 1;
-        Ok(())
+        self.pools().remove_material(id)
     }
 }

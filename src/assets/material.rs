@@ -1,5 +1,7 @@
 //! glTF's metallic-roughness material, with its common extensions.
 
+use std::slice::from_mut;
+
 use safer_ffi::derive_ReprC;
 
 use crate::check;
@@ -268,34 +270,35 @@ impl Material {
         ]
     }
 
-    /// Checks all but the textures' ids, which needs an engine.
-    pub(crate) fn check(&self) -> Result<()> {
+    /// With rounding errors clamped. It checks all but the textures' ids, which needs an engine.
+    pub(crate) fn checked(mut self) -> Result<Self> {
         for (name, share) in [
-            ("metallic", self.metallic),
-            ("roughness", self.roughness),
-            ("occlusion_strength", self.occlusion_strength),
-            ("specular", self.specular),
-            ("transmission", self.transmission),
-            ("clearcoat", self.clearcoat),
-            ("clearcoat_roughness", self.clearcoat_roughness),
+            ("metallic", &mut self.metallic),
+            ("roughness", &mut self.roughness),
+            ("occlusion_strength", &mut self.occlusion_strength),
+            ("specular", &mut self.specular),
+            ("transmission", &mut self.transmission),
+            ("clearcoat", &mut self.clearcoat),
+            ("clearcoat_roughness", &mut self.clearcoat_roughness),
         ] {
-            check::within(name, share, 0.0..=1.0)?;
+            *share = check::clamped(name, *share, 0.0..=1.0)?;
         }
         for (name, values) in [
-            ("base_color", &self.base_color[..]),
-            ("emissive", &self.emissive),
-            ("alpha_cutoff", &[self.alpha_cutoff]),
-            ("specular_color", &self.specular_color),
-            ("thickness", &[self.thickness]),
-            ("attenuation_color", &self.attenuation_color),
-            ("attenuation_distance", &[self.attenuation_distance]),
+            ("base_color", &mut self.base_color[..]),
+            ("emissive", &mut self.emissive),
+            ("alpha_cutoff", from_mut(&mut self.alpha_cutoff)),
+            ("specular_color", &mut self.specular_color),
+            ("thickness", from_mut(&mut self.thickness)),
+            ("attenuation_color", &mut self.attenuation_color),
+            ("attenuation_distance", from_mut(&mut self.attenuation_distance)),
         ] {
-            check::not_negative(name, values)?;
+            check::raise_to_zero(name, values)?;
         }
         check::finite("normal_scale", &[self.normal_scale])?;
         check::finite("clearcoat_normal_scale", &[self.clearcoat_normal_scale])?;
-        check::within("ior", self.ior, 1.0..=1000.0)?;
-        self.textures().into_iter().try_for_each(|(name, map)| map.check().map_err(|error| error.within(name)))
+        self.ior = check::clamped("ior", self.ior, 1.0..=1000.0)?;
+        self.textures().into_iter().try_for_each(|(name, map)| map.check().map_err(|error| error.within(name)))?;
+        Ok(self)
     }
 }
 

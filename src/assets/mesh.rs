@@ -210,10 +210,10 @@ fn influences(mesh: &MeshData) -> Vec<Influences> {
     let of_vertices = mesh.joints.chunks(sets).zip(mesh.weights.chunks(sets));
     of_vertices
         .flat_map(|(joints, weights)| {
-            let sum = weights.as_flattened().iter().sum::<f32>().max(f32::MIN_POSITIVE);
+            let sum = weights.as_flattened().iter().map(|weight| weight.max(0.0)).sum::<f32>().max(f32::MIN_POSITIVE);
             joints.iter().zip(weights).map(move |(joints, weights)| Influences {
                 joints: UVec2::from_array(bytemuck::cast(*joints)),
-                weights: weights.map(|weight| weight / sum),
+                weights: weights.map(|weight| weight.max(0.0) / sum),
             })
         })
         .collect()

@@ -116,7 +116,7 @@ impl MeshData<'_> {
             InvalidArgument,
             "joints and weights must both have the same number of entries for each vertex"
         );
-        check::not_negative("weights", self.weights.as_flattened())?;
+        check::none_negative("weights", self.weights.as_flattened())?;
 
         let targets = self.morph_targets.len();
         ensure!(
@@ -135,8 +135,7 @@ impl MeshData<'_> {
         for lod in self.lods {
             ensure!(!lod.indices.is_empty(), InvalidArgument, "a level of detail has no indices");
             self.check_indices("a level of detail's indices", lod.indices)?;
-            check::within("a level of detail's error", lod.error, finer_error..=f32::MAX)?;
-            finer_error = lod.error;
+            finer_error = check::clamped("a level of detail's error", lod.error, finer_error..=f32::MAX)?;
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The meshes, textures and materials of an engine, as renderers read them.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{Mat2, UVec2, Vec2, Vec3};
@@ -22,7 +23,7 @@ pub(crate) struct PooledMaterial {
 }
 
 impl PooledMaterial {
-    pub fn new(gpu: &Gpu, material: &Material) -> Result<Self> {
+    fn new(gpu: &Gpu, material: &Material) -> Result<Self> {
         let buffer = Buffer::new(gpu, "material", size_of::<GpuMaterial>(), Memory::Device)?;
         Ok(Self { material: *material, buffer, shape_revision: 0 })
     }
@@ -37,6 +38,8 @@ pub(crate) struct Pools {
     pub structure_revision: u64,
     /// Counts the changes to materials that can show in a picture.
     pub appearance_revision: u64,
+    /// The bits of each texture and of a material that uses it.
+    texture_uses: BTreeSet<(u64, u64)>,
 }
 
 impl Pools {
@@ -51,6 +54,7 @@ impl Pools {
             )?,
             structure_revision: 0,
             appearance_revision: 0,
+            texture_uses: BTreeSet::new(),
         };
         pools.upload_material(gpu, MaterialId::default(), &pools.default_material.material)?;
         Ok(pools)
@@ -61,11 +65,26 @@ impl Pools {
         self.materials.find(id).unwrap_or(&self.default_material)
     }
 
-    pub fn check_material(&self, material: &Material) -> Result<()> {
-        material.check()?;
+    pub fn checked_material(&self, material: &Material) -> Result<Material> {
+        let material = material.checked()?;
         for (name, map) in material.textures().into_iter().filter(|(_, map)| !map.texture.is_none()) {
             self.textures.get(map.texture).map_err(|error| error.within(name))?;
         }
+        Ok(material)
+    }
+
+    /// Adds a material that has been checked.
+    pub fn add_material(&mut self, gpu: &Gpu, material: &Material) -> Result<MaterialId> {
+        let id = self.materials.insert(PooledMaterial::new(gpu, material)?)?;
+        self.upload_material(gpu, id, material).inspect_err(|_| drop(self.materials.remove(id)))?;
+        self.texture_uses.extend(texture_uses(id, material));
+        Ok(id)
+    }
+
+    pub fn remove_material(&mut self, id: MaterialId) -> Result<()> {
+        let removed = self.materials.remove(id)?;
+        texture_uses(id, &removed.material).for_each(|used| _ = self.texture_uses.remove(&used));
+        self.structure_revision += 1;
         Ok(())
     }
 
@@ -81,15 +100,16 @@ impl Pools {
             pooled.shape_revision = self.structure_revision;
         }
         self.appearance_revision += u64::from(old != *material);
+        texture_uses(id, &old).for_each(|used| _ = self.texture_uses.remove(&used));
+        self.texture_uses.extend(texture_uses(id, material));
         Ok(())
     }
 
     /// Takes a texture out of every material that uses it.
     pub fn forget_texture(&mut self, gpu: &Gpu, texture: TextureId) -> Result<()> {
-        let uses = |material: &Material| material.textures().iter().any(|(_, map)| map.texture == texture);
-        let users: Vec<_> =
-            self.materials.iter().filter(|(_, it)| uses(&it.material)).map(|(id, it)| (id, it.material)).collect();
-        for (id, mut material) in users {
+        let uses = (texture.to_bits(), 0)..=(texture.to_bits(), u64::MAX);
+        while let Some(id) = self.texture_uses.range(uses.clone()).next().map(|(_, id)| MaterialId::from_bits(*id)) {
+            let mut material = self.materials.get(id)?.material;
             material
                 .textures_mut()
                 .into_iter()
@@ -100,7 +120,7 @@ impl Pools {
         Ok(())
     }
 
-    pub fn upload_material(&self, gpu: &Gpu, id: MaterialId, material: &Material) -> Result<()> {
+    fn upload_material(&self, gpu: &Gpu, id: MaterialId, material: &Material) -> Result<()> {
         let maps = material.textures().map(|(_, map)| self.encode_map(gpu, map));
         let distance = material.attenuation_distance;
         let record = GpuMaterial {
@@ -144,6 +164,11 @@ impl Pools {
             sampling: gpu.shader_taps(sampler) << 16 | sampler << 8 | map.uv_set,
         })
     }
+}
+
+fn texture_uses(id: MaterialId, material: &Material) -> impl Iterator<Item = (u64, u64)> {
+    let textures = material.textures().into_iter().map(|(_, map)| map.texture);
+    textures.filter(|texture| !texture.is_none()).map(move |texture| (texture.to_bits(), id.to_bits()))
 }
 
 /// The `PART_` flags that a material sets.

@@ -60,7 +60,7 @@ pub unsafe extern "C" fn fra_camera_get_position(camera: *const Camera, out_posi
     // SAFETY: the header's rule for pointers.
     guard("fra_camera_get_position", || unsafe {
         let camera = read("camera", camera)?;
-        camera.check()?;
+        camera.checked()?;
         out_floats("out_position", out_position)?.write(camera.position().to_array());
         Ok(())
     })

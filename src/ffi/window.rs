@@ -101,7 +101,7 @@ pub extern "C" fn fra_events_pump() -> Status {
 #[unsafe(no_mangle)]
 pub extern "C" fn fra_events_wait(seconds: f32) -> Status {
     guard("fra_events_wait", || {
-        check::within("seconds", seconds, 0.0..=3600.0)?;
+        let seconds = check::clamped("seconds", seconds, 0.0..=3600.0)?;
         crate::wait_events(Duration::from_secs_f32(seconds))
     })
 }

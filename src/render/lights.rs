@@ -1,11 +1,9 @@
 //! A renderer's lights, and their copy on the GPU.
 
-use std::sync::Arc;
-
 use glam::{Vec2, Vec3};
 
 use super::renderer::Renderer;
-use crate::assets::model::placement::{Fate, Placement};
+use crate::assets::model::placement::{OrphanedLights, Placement};
 use crate::check;
 use crate::error::{Result, ensure};
 use crate::gpu::shaders::GpuLight;
@@ -29,21 +27,15 @@ pub(super) struct Lights {
     /// The revision, and the `physical` setting, that `encoded` and the buffer hold.
     uploaded: Option<(u64, bool)>,
     buffer: Option<Buffer>,
-    /// The lights that each placement has added: those of its model in their order, as far as they have fitted.
-    synced: Vec<(Arc<Fate>, Vec<LightId>)>,
+    orphans: OrphanedLights,
 }
 
 impl Lights {
-    /// Drops the lights of placements that have been removed, and forgets the placements that are gone.
+    /// Drops the lights of placements that have been removed.
     pub fn follow_placements(&mut self) {
-        self.synced.retain(|(fate, ids)| {
-            // In this order, since another thread may be removing and dropping it.
-            let (is_dropped, is_removed) = (fate.is_dropped(), fate.is_removed());
-            if is_removed {
-                self.revision += ids.iter().filter(|id| self.table.remove(**id).is_ok()).count() as u64;
-            }
-            !is_dropped && !is_removed
-        });
+        for id in self.orphans.take() {
+            self.revision += u64::from(self.table.remove(id).is_ok());
+        }
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, commands: &mut Commands, physical: bool) -> Result<Address> {
@@ -104,7 +96,7 @@ fn encode(light: &Light, physical: bool) -> GpuLight {
 impl Renderer {
     /// Adds a light, or fails with [`Status::Limit`](crate::Status::Limit) when there are `max_lights`.
     pub fn add_light(&mut self, light: &Light) -> Result<LightId> {
-        light.check()?;
+        let light = light.checked()?;
         let most = self.settings.max_lights;
         ensure!(
             self.light_count() < most as usize,
@@ -112,7 +104,7 @@ impl Renderer {
             "the renderer has all the {most} lights that max_lights allows"
         );
         self.lights.revision += 1;
-        self.lights.table.insert(*light)
+        self.lights.table.insert(light)
     }
 
     /// A copy of a light.
@@ -122,9 +114,9 @@ impl Renderer {
 
     /// Replaces every field of a light.
     pub fn update_light(&mut self, id: LightId, light: &Light) -> Result<()> {
-        light.check()?;
-        let old = std::mem::replace(self.lights.table.get_mut(id)?, *light);
-        self.lights.revision += u64::from(old != *light);
+        let light = light.checked()?;
+        let old = std::mem::replace(self.lights.table.get_mut(id)?, light);
+        self.lights.revision += u64::from(old != light);
         Ok(())
     }
 
@@ -159,7 +151,8 @@ impl Renderer {
     /// Removes every light.
     pub fn clear_lights(&mut self) {
         self.lights.table.clear();
-        self.lights.synced.clear();
+        // Placements then take it for a renderer that has never had their lights.
+        self.lights.orphans = OrphanedLights::default();
         self.lights.revision += 1;
     }
 
@@ -173,24 +166,21 @@ impl Renderer {
         if count == 0 {
             return Ok(());
         }
-        let known = self.lights.synced.iter().position(|(fate, _)| Arc::ptr_eq(fate, placement.fate()));
-        if known.is_none() {
-            placement.lights().try_for_each(|light| light.check())?;
+        let mut ids = placement.synced_lights().ids_in(&self.lights.orphans);
+        if ids.is_none() {
+            placement.lights().try_for_each(|light| light.checked().map(drop))?;
             if count > room {
                 log!(Warning, "{} of a model's {count} lights are left out: raise max_lights", count - room);
             }
-            self.lights.synced.push((placement.fate().clone(), Vec::new()));
         }
-        let entry = known.unwrap_or(self.lights.synced.len() - 1);
-        for (at, light) in (0..self.lights.synced[entry].1.len()).zip(&mut lights) {
-            let id = self.lights.synced[entry].1[at];
-            if self.lights.table.find(id).is_some() {
-                self.update_light(id, &light)?;
+        let ids = ids.get_or_insert_default();
+        for (id, light) in ids.iter().zip(&mut lights) {
+            if self.lights.table.find(*id).is_some() {
+                self.update_light(*id, &light)?;
             }
         }
         for light in lights.take(room) {
-            let id = self.add_light(&light)?;
-            self.lights.synced[entry].1.push(id);
+            ids.push(self.add_light(&light)?);
         }
         Ok(())
     }

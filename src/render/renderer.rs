@@ -130,7 +130,7 @@ impl Renderer {
 
     /// Replaces the settings from the next `end_scene` on. This also switches between the two renderers.
     pub fn set_settings(&mut self, settings: &RenderSettings) -> Result<()> {
-        settings.check()?;
+        let settings = &settings.checked()?;
         let (device, lights, most) = (self.engine.info(), self.light_count(), settings.max_lights);
         let possible = settings.renderer == RendererKind::Raster || device.ray_tracing;
         ensure!(
@@ -161,8 +161,7 @@ impl Renderer {
 
     /// Replaces the camera. After a cut to another place, call [`Self::reset_history`] too.
     pub fn set_camera(&mut self, camera: &Camera) -> Result<()> {
-        camera.check()?;
-        self.camera = *camera;
+        self.camera = camera.checked()?;
         Ok(())
     }
 
@@ -184,7 +183,7 @@ impl Renderer {
 
     /// Makes every frame count as so many seconds, or with 0, the default, as the time that it really took.
     pub fn set_time_step(&mut self, seconds: f32) -> Result<()> {
-        check::not_negative("seconds", &[seconds])?;
+        let seconds = check::not_negative("seconds", seconds)?;
         self.fixed_time_step = (seconds > 0.0).then_some(seconds);
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! Everything about a renderer that can be changed while it runs.
 
+use std::slice::from_mut;
+
 use safer_ffi::derive_ReprC;
 
 use crate::check;
@@ -265,7 +267,8 @@ impl RenderSettings {
         };
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    /// With rounding errors clamped.
+    pub(crate) fn checked(mut self) -> Result<Self> {
         for (name, value) in [
             ("draw_distance", self.draw_distance),
             ("exposure_speed", self.exposure_speed),
@@ -275,18 +278,18 @@ impl RenderSettings {
             check::positive(name, value)?;
         }
         for (name, values) in [
-            ("exposure", &[self.exposure][..]),
-            ("ambient", &self.ambient),
-            ("ibl_intensity", &[self.ibl_intensity]),
-            ("background_color", &self.background_color),
-            ("fog_color", &self.fog_color),
-            ("fog_density", &[self.fog_density]),
-            ("fog_start", &[self.fog_start]),
-            ("shadow_bias", &[self.shadow_bias]),
-            ("ssao_intensity", &[self.ssao_intensity]),
-            ("lod_error", &[self.lod_error]),
+            ("exposure", from_mut(&mut self.exposure)),
+            ("ambient", &mut self.ambient),
+            ("ibl_intensity", from_mut(&mut self.ibl_intensity)),
+            ("background_color", &mut self.background_color),
+            ("fog_color", &mut self.fog_color),
+            ("fog_density", from_mut(&mut self.fog_density)),
+            ("fog_start", from_mut(&mut self.fog_start)),
+            ("shadow_bias", from_mut(&mut self.shadow_bias)),
+            ("ssao_intensity", from_mut(&mut self.ssao_intensity)),
+            ("lod_error", from_mut(&mut self.lod_error)),
         ] {
-            check::not_negative(name, values)?;
+            check::raise_to_zero(name, values)?;
         }
         for (name, value, range) in [
             ("max_lights", self.max_lights, 0..=MAX_LIGHTS),
@@ -305,9 +308,9 @@ impl RenderSettings {
         ] {
             check::within(name, value, range)?;
         }
-        check::within("bloom_intensity", self.bloom_intensity, 0.0..=1.0)?;
+        self.bloom_intensity = check::clamped("bloom_intensity", self.bloom_intensity, 0.0..=1.0)?;
         let samples = self.gi_samples;
         ensure!(matches!(samples, 0 | 1 | 2 | 4), InvalidArgument, "gi_samples is {samples}, and must be 0, 1, 2 or 4");
-        Ok(())
+        Ok(self)
     }
 }

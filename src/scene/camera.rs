@@ -120,19 +120,20 @@ impl Camera {
         Mat4::from_cols(Vec4::X * (scale / self.aspect), Vec4::Y * scale, z_axis, w_axis)
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    /// With rounding errors clamped.
+    pub(crate) fn checked(mut self) -> Result<Self> {
         check::finite("view", &self.view)?;
         ensure!(self.to_world().is_finite(), InvalidArgument, "view cannot be inverted");
-        check::within("fov_y", self.fov_y, 1e-5..=std::f32::consts::PI - 1e-3)?;
+        self.fov_y = check::clamped("fov_y", self.fov_y, 1e-5..=std::f32::consts::PI - 1e-3)?;
         check::positive("half_height", self.half_height)?;
-        check::not_negative("aspect", &[self.aspect])?;
+        self.aspect = check::not_negative("aspect", self.aspect)?;
         match self.projection {
             Projection::Perspective => check::positive("z_near", self.z_near)?,
             Projection::Orthographic => check::finite("z_near", &[self.z_near])?,
         }
-        check::not_negative("z_far", &[self.z_far])?;
+        self.z_far = check::not_negative("z_far", self.z_far)?;
         let (near, far) = (self.z_near, self.z_far);
         ensure!(far == 0.0 || far > near, InvalidArgument, "z_far is {far}, and must be 0 or beyond z_near, {near}");
-        Ok(())
+        Ok(self)
     }
 }

@@ -134,17 +134,18 @@ impl Light {
         }
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    /// With rounding errors clamped.
+    pub(crate) fn checked(mut self) -> Result<Self> {
         check::finite("position", &self.position)?;
         check::finite("direction", &self.direction)?;
         check::finite("tangent", &self.tangent)?;
-        check::not_negative("color", &self.color)?;
-        check::not_negative("intensity", &[self.intensity])?;
-        check::not_negative("radius", &[self.radius])?;
-        check::within("inner_cutoff", self.inner_cutoff, -1.0..=1.0)?;
-        check::within("outer_cutoff", self.outer_cutoff, -1.0..=1.0)?;
-        check::not_negative("half_width", &[self.half_width])?;
-        check::not_negative("half_height", &[self.half_height])?;
+        check::raise_to_zero("color", &mut self.color)?;
+        self.intensity = check::not_negative("intensity", self.intensity)?;
+        self.radius = check::not_negative("radius", self.radius)?;
+        self.inner_cutoff = check::clamped("inner_cutoff", self.inner_cutoff, -1.0..=1.0)?;
+        self.outer_cutoff = check::clamped("outer_cutoff", self.outer_cutoff, -1.0..=1.0)?;
+        self.half_width = check::not_negative("half_width", self.half_width)?;
+        self.half_height = check::not_negative("half_height", self.half_height)?;
         if self.kind != LightKind::Point {
             let direction = check::direction("direction", self.direction)?;
             if self.kind == LightKind::Area {
@@ -152,6 +153,6 @@ impl Light {
                 ensure!(across > 1e-4, InvalidArgument, "tangent is parallel to direction");
             }
         }
-        Ok(())
+        Ok(self)
     }
 }

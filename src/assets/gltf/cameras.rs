@@ -30,7 +30,7 @@ pub(super) fn convert(
         let aspect = aspect.filter(|aspect| aspect.is_normal() && *aspect > 0.0);
         let unplaced = ModelCamera { node, camera, aspect, name: name.clone() };
         let camera = unplaced.at(rest[node]);
-        camera.check().map_err(|cause| error!(InvalidData, "{}: {cause}", label()))?;
+        camera.checked().map_err(|cause| error!(InvalidData, "{}: {cause}", label()))?;
         Ok(ModelCamera { camera, ..unplaced })
     };
     carried.into_iter().map(convert).collect()
@@ -48,5 +48,5 @@ fn lens(source: &json::Camera) -> Result<(Camera, Option<f32>)> {
         ),
         false => (Camera { fov_y: lens.yfov, ..planes }, lens.aspect_ratio),
     };
-    camera.check().map(|()| (camera, aspect))
+    camera.checked().map(|camera| (camera, aspect))
 }

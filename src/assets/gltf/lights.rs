@@ -49,7 +49,7 @@ pub(super) fn convert(
             }
             LightSource::Area(value) => (area(value), node_name),
         };
-        match light.and_then(|light| light.check().map(|()| Light { cast_shadows: true, ..light })) {
+        match light.and_then(|light| light.checked().map(|light| Light { cast_shadows: true, ..light })) {
             Ok(light) => {
                 import.budget.spend("its lights", size_of::<ModelLight>() + name.as_str().len())?;
                 let unplaced =

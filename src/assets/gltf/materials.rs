@@ -62,7 +62,7 @@ fn one(
         };
         maps.push(MapSource { field, role, image: images.choose(info.index, texture)? });
     }
-    material.check().map_err(|cause| error!(InvalidData, "{cause}"))?;
+    let material = material.checked().map_err(|cause| error!(InvalidData, "{cause}"))?;
     let normal_map = source.normal_texture.as_ref().or(source.extensions.clearcoat.clearcoat_normal_texture.as_ref());
     let normal_map_set = normal_map.map(|info| slot(info).unwrap_or(0));
     Ok(MaterialSource { name: source.name.clone(), material, maps, uv_sets, normal_map_set })

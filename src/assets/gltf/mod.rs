@@ -139,6 +139,7 @@ fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
         threads,
         warnings,
         bounds: Default::default(),
+        names: Default::default(),
         uploads: Default::default(),
     })
 }

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod facts;
+mod finding;
 pub(crate) mod node;
 pub(crate) mod options;
 pub(crate) mod parts;
@@ -17,6 +18,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
+use self::finding::NameIndices;
 use self::node::{Node, Tree};
 use self::options::LoadOptions;
 use self::parts::{Clip, ImageSource, MaterialSource, ModelCamera, ModelLight, ModelMesh, Skin};
@@ -25,7 +27,6 @@ use self::upload::Uploads;
 use self::warnings::Warnings;
 use super::gltf;
 use crate::error::{Result, error};
-use crate::names::Wanted;
 use crate::scene::animation::Rig;
 
 pub(crate) mod api {
@@ -65,6 +66,7 @@ pub(crate) struct ModelData {
     pub threads: workers::Threads,
     pub warnings: Warnings,
     pub bounds: OnceLock<Option<(Vec3, Vec3)>>,
+    pub names: NameIndices,
     pub uploads: Uploads,
 }
 
@@ -116,13 +118,6 @@ impl Model {
         self.0.tree.siblings(self.nodes().get(node).map_or(0..0, |node| node.rank + 1..node.end))
     }
 
-    /// The first node with this name, preferring those of the scene.
-    pub fn find_node(&self, name: &str) -> Option<usize> {
-        let wanted = Wanted::new(name);
-        let named = self.nodes().iter().enumerate().filter(|(_, node)| wanted.is(node.name()));
-        named.min_by_key(|(_, node)| !node.in_scene()).map(|(index, _)| index)
-    }
-
     /// Every mesh of the file.
     pub fn meshes(&self) -> &[ModelMesh] {
         &self.0.meshes
@@ -138,13 +133,6 @@ impl Model {
         &self.0.cameras
     }
 
-    /// The first of [`Model::cameras`] that has this name, or else whose node has it.
-    pub fn find_camera(&self, name: &str) -> Option<usize> {
-        let wanted = Wanted::new(name);
-        let by_node = || self.cameras().iter().position(|camera| wanted.is(self.nodes()[camera.node].name()));
-        self.cameras().iter().position(|camera| wanted.is(camera.name())).or_else(by_node)
-    }
-
     /// The scene's punctual and area lights at rest, in the order of their nodes.
     pub fn lights(&self) -> &[ModelLight] {
         &self.0.lights
@@ -158,12 +146,6 @@ impl Model {
     /// Every animation of the file.
     pub fn clips(&self) -> &[Clip] {
         &self.0.clips
-    }
-
-    /// The first clip with this name.
-    pub fn find_clip(&self, name: &str) -> Option<usize> {
-        let wanted = Wanted::new(name);
-        self.clips().iter().position(|clip| wanted.is(clip.name()))
     }
 
     /// What was left out or replaced while loading and uploading. The log has the same messages.

@@ -105,9 +105,9 @@ impl DrawList {
     }
 
     /// Fills the pixels whose centres lie in a rectangle, so rectangles that touch leave no seam.
-    pub fn rect(&mut self, position: Vec2, size: Vec2, color: [f32; 4]) -> Result<()> {
+    pub fn rect(&mut self, position: Vec2, mut size: Vec2, color: [f32; 4]) -> Result<()> {
         check::finite("position", position.as_ref())?;
-        check::not_negative("size", size.as_ref())?;
+        check::raise_to_zero("size", size.as_mut())?;
         check::finite("color", &color)?;
         self.add_flat(Flat::Rect { position, size, color: encode_color(color) })
     }
@@ -115,19 +115,19 @@ impl DrawList {
     /// Adds a textured rectangle.
     pub fn image(&mut self, image: &OverlayImage) -> Result<()> {
         check::finite("position", &image.position)?;
-        check_extent(image.width, image.height)?;
+        let (width, height) = checked_extent(image.width, image.height)?;
         check::finite("rotation", &[image.rotation])?;
         check::finite("color", &image.color)?;
         check::finite("uv", &image.uv)?;
         self.check_texture(image.texture)?;
-        self.add_flat(Flat::Image(*image))
+        self.add_flat(Flat::Image(OverlayImage { width, height, ..*image }))
     }
 
     /// Adds an anti-aliased line, `width` pixels wide. A pixel's centre lies at a half.
     pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: [f32; 4]) -> Result<()> {
         check::finite("from", from.as_ref())?;
         check::finite("to", to.as_ref())?;
-        check::not_negative("width", &[width])?;
+        let width = check::not_negative("width", width)?;
         check::finite("color", &color)?;
         self.add_flat(Flat::Line { ends: [from, to], width, color: encode_color(color) })
     }
@@ -201,38 +201,38 @@ impl DrawList {
     /// Adds a quad in the world.
     pub fn billboard(&mut self, billboard: &Billboard) -> Result<()> {
         check::finite("position", &billboard.position)?;
-        check_extent(billboard.width, billboard.height)?;
+        let (width, height) = checked_extent(billboard.width, billboard.height)?;
         check::finite("rotation", &[billboard.rotation])?;
         check::finite("color", &billboard.color)?;
         check::finite("uv", &billboard.uv)?;
         self.check_texture(billboard.texture)?;
         self.check_room(1)?;
-        self.facing.push(Facing::Quad(*billboard));
+        self.facing.push(Facing::Quad(Billboard { width, height, ..*billboard }));
         Ok(())
     }
 
     /// Adds a bar in the world.
     pub fn health_bar(&mut self, bar: &HealthBar) -> Result<()> {
         check::finite("position", &bar.position)?;
-        check_extent(bar.width, bar.height)?;
+        let (width, height) = checked_extent(bar.width, bar.height)?;
         check::finite("fill", &[bar.fill])?;
         check::finite("background", &bar.background)?;
         check::finite("foreground", &bar.foreground)?;
         self.check_room(1)?;
-        self.facing.push(Facing::Bar(*bar));
+        self.facing.push(Facing::Bar(HealthBar { width, height, ..*bar }));
         Ok(())
     }
 
     /// Adds text in the world. Each of its lines is centred.
     pub fn label(&mut self, label: &Label, text: &str) -> Result<()> {
         check::finite("position", &label.position)?;
-        check::not_negative("height", &[label.height])?;
+        let height = check::not_negative("height", label.height)?;
         check::finite("color", &label.color)?;
         if label.in_pixels {
             Grid::checked("height", label.height)?;
         }
         let text = self.keep_text(text)?;
-        self.facing.push(Facing::Text(*label, text));
+        self.facing.push(Facing::Text(Label { height, ..*label }, text));
         Ok(())
     }
 
@@ -245,9 +245,9 @@ impl DrawList {
     pub fn world_lines(&mut self, lines: &[[Vec3; 2]], style: &LineStyle) -> Result<()> {
         self.check_room(lines.len())?;
         check::finite("points", bytemuck::cast_slice(lines))?;
-        check::not_negative("width", &[style.width])?;
+        let width = check::not_negative("width", style.width)?;
         check::finite("color", &style.color)?;
-        let (width, color, on_top) = (style.width, encode_color(style.color), style.on_top);
+        let (color, on_top) = (encode_color(style.color), style.on_top);
         self.lines.extend(lines.iter().map(|&ends| WorldLine { ends, width, color, on_top }));
         Ok(())
     }
@@ -304,7 +304,6 @@ impl DrawList {
     }
 }
 
-fn check_extent(width: f32, height: f32) -> Result<()> {
-    check::not_negative("width", &[width])?;
-    check::not_negative("height", &[height])
+fn checked_extent(width: f32, height: f32) -> Result<(f32, f32)> {
+    Ok((check::not_negative("width", width)?, check::not_negative("height", height)?))
 }

@@ -27,8 +27,7 @@ impl Grid {
     }
 
     pub fn checked(name: &str, font_size: f32) -> Result<Self> {
-        check::within(name, font_size, 1.0..=MAX_FONT_SIZE)?;
-        Ok(Self::new(font_size))
+        check::clamped(name, font_size, 1.0..=MAX_FONT_SIZE).map(Self::new)
     }
 
     pub fn font_size(self) -> f32 {

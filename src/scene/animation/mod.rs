@@ -5,7 +5,7 @@ mod track;
 
 use std::ops::Range;
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{Mat3, Mat4, Quat, Vec3, Vec4};
 
 pub use self::player::Playback;
 pub(crate) use self::player::Player;
@@ -22,6 +22,21 @@ pub(crate) struct Trs {
 impl Trs {
     pub(crate) fn matrix(&self) -> Mat4 {
         Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+
+    /// The parts of an affine matrix, and the shear that they leave over. A matrix does not say which of its axes
+    /// are mirrored, nor how it is turned if one has no length, so those are taken from `like`.
+    fn split(matrix: &Mat4, like: &Self) -> (Self, Mat3) {
+        let linear = Mat3::from_mat4(*matrix);
+        let mut signs = like.scale.signum();
+        if linear.determinant() * signs.element_product() < 0.0 {
+            signs.x = -signs.x;
+        }
+        let scale = signs * Vec3::new(linear.x_axis.length(), linear.y_axis.length(), linear.z_axis.length());
+        let turn = Vec4::from(Quat::from_mat3(&(linear * Mat3::from_diagonal(scale.recip()))));
+        let rotation = turn.try_normalize().map_or(like.rotation, Quat::from_vec4);
+        let parts = Self { translation: matrix.w_axis.truncate(), rotation, scale };
+        (parts, linear - Mat3::from_mat4(parts.matrix()))
     }
 }
 
@@ -98,6 +113,18 @@ impl Pose {
             }
             let morphs = track.property == Property::Weights;
             *driven = driven.or(Driven { transform: !morphs, weights: morphs });
+        }
+    }
+
+    /// Takes the values that `other` decides. What this pose decides stays the same.
+    fn take_values_of(&mut self, other: &Self, rig: &Rig) {
+        for (place, (node, driven)) in rig.nodes.iter().zip(&other.driven).enumerate() {
+            if driven.transform {
+                self.transforms[place] = other.transforms[place];
+            }
+            if driven.weights {
+                self.weights[node.weights.clone()].copy_from_slice(&other.weights[node.weights.clone()]);
+            }
         }
     }
 

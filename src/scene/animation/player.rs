@@ -1,5 +1,7 @@
 //! The clock of a clip, and the fade from the one before.
 
+use glam::{Mat3, Mat4, Vec4};
+
 use super::{Driven, Pose, Rig, Timeline, Trs};
 
 /// The state of the clip that a placement plays.
@@ -50,14 +52,34 @@ pub(crate) struct Player {
     fade: Option<Fade>,
     pose: Pose,
     faded_pose: Pose,
+    /// What the host had set when the fade began. It stays still while the clip that fades out runs on.
+    held: Pose,
+    /// What the held transforms have besides a translation, a rotation and a scale.
+    shears: Vec<Mat3>,
     /// What the latest pose decides or has just given up, which then goes back to rest.
     changed: Vec<Driven>,
 }
 
 impl Player {
     pub(crate) fn new(rig: &Rig) -> Self {
-        let (pose, faded_pose, changed) = (rig.rest.clone(), rig.rest.clone(), rig.rest.driven.clone());
-        Self { speed: 1.0, current: None, fade: None, pose, faded_pose, changed }
+        let [pose, faded_pose, held] = [(); 3].map(|()| rig.rest.clone());
+        let (shears, changed) = (vec![Mat3::ZERO; rig.nodes.len()], rig.rest.driven.clone());
+        Self { speed: 1.0, current: None, fade: None, pose, faded_pose, held, shears, changed }
+    }
+
+    /// Comes before a fade starts, and notes where the nodes differ from the latest pose. `standing` gives a node's
+    /// transform, and overwrites its weights.
+    pub(crate) fn hold(&mut self, rig: &Rig, mut standing: impl FnMut(usize, &mut [f32]) -> Mat4) {
+        self.held.copy_from(&self.pose);
+        for (place, rigged) in rig.nodes.iter().enumerate() {
+            let (posed, weights) = (&self.pose.transforms[place], &mut self.held.weights[rigged.weights.clone()]);
+            let matrix = standing(rigged.node, weights);
+            let is_moved = matrix != posed.matrix();
+            self.held.driven[place] =
+                Driven { transform: is_moved, weights: *weights != self.pose.weights[rigged.weights.clone()] };
+            (self.held.transforms[place], self.shears[place]) =
+                if is_moved { Trs::split(&matrix, posed) } else { (*posed, Mat3::ZERO) };
+        }
     }
 
     pub(crate) fn start(&mut self, clip: usize, duration: f32, looping: bool, fade_seconds: f32) {
@@ -104,6 +126,7 @@ impl Player {
             if let Some(cursor) = fade.from {
                 self.faded_pose.sample(rig, clips[cursor.clip].tracks(), cursor.time as f32);
             }
+            self.faded_pose.take_values_of(&self.held, rig);
             self.pose.blend_from(&self.faded_pose, fade.elapsed / fade.seconds);
         }
         for (changed, driven) in self.changed.iter_mut().zip(&self.pose.driven) {
@@ -112,9 +135,13 @@ impl Player {
     }
 
     /// The nodes whose transforms the latest evaluation set.
-    pub(crate) fn moved<'a>(&'a self, rig: &'a Rig) -> impl Iterator<Item = (usize, &'a Trs)> {
-        let nodes = rig.nodes.iter().zip(&self.pose.transforms).zip(&self.changed);
-        nodes.filter(|(_, changed)| changed.transform).map(|((rigged, trs), _)| (rigged.node, trs))
+    pub(crate) fn moved<'a>(&'a self, rig: &'a Rig) -> impl Iterator<Item = (usize, Mat4)> {
+        let left = self.fade.as_ref().map(|fade| 1.0 - fade.elapsed / fade.seconds);
+        (0..rig.nodes.len()).filter(|place| self.changed[*place].transform).map(move |place| {
+            let matrix = self.pose.transforms[place].matrix();
+            let shear = |left: f32| Mat4::from_mat3(self.shears[place] * left) - Mat4::from_diagonal(Vec4::W);
+            (rig.nodes[place].node, left.map_or(matrix, |left| matrix + shear(left)))
+        })
     }
 
     /// The nodes whose weights it set.

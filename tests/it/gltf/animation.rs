@@ -7,6 +7,7 @@ use fra::{Placement, Status};
 
 use super::file::*;
 use crate::support::allocations::allocations_in;
+use crate::support::rig::{Rig, plain_settings};
 
 fn x(placement: &Placement) -> f32 {
     origin(placement.node_world_transform(0).unwrap()).x
@@ -141,4 +142,64 @@ fn playing_fading_and_moving_allocate_nothing() {
         }
     });
     assert_eq!(allocations, 0);
+}
+
+#[test]
+fn a_cross_fade_starts_from_what_the_host_set() {
+    let mut file = File::triangle();
+    file.clip(0, "translation", "STEP", &[0.0], &along_x([100.0]));
+    let turned = Mat4::from_rotation_translation(Quat::from_rotation_z(1.0), Vec3::X * 20.0);
+    let sheared = Mat4::from_scale(Vec3::new(1.0, 3.0, 1.0)) * turned;
+    let [mirrored, flat] = [-1.0, 0.0].map(|y| turned * Mat4::from_scale(Vec3::new(1.0, y, 2.0)));
+    for (set, is_playing) in [turned, sheared, mirrored, flat].into_iter().flat_map(|set| [(set, false), (set, true)]) {
+        let (scene, mut placement) = file.place();
+        if is_playing {
+            placement.play(0, true).unwrap();
+        }
+        placement.set_node_transform(0, set).unwrap();
+        placement.cross_fade(0, true, 4.0).unwrap();
+        assert!(drawn_at(&scene, &placement, 0).abs_diff_eq(set, 1e-5), "{set}");
+        placement.update(1.0).unwrap();
+        let drawn = drawn_at(&scene, &placement, 0);
+        assert_near(origin(drawn), [40.0, 0.0, 0.0]);
+        assert!(set != turned || drawn.x_axis.abs_diff_eq(Mat4::from_rotation_z(0.75).x_axis, 1e-5));
+        placement.update(3.0).unwrap();
+        assert_eq!(drawn_at(&scene, &placement, 0), Mat4::from_translation(Vec3::X * 100.0));
+    }
+}
+
+#[test]
+fn a_cross_fade_leaves_the_hosts_nodes_that_neither_clip_moves() {
+    let mut file = File::triangle();
+    file.push("nodes", serde_json::json!({}));
+    file.clip(0, "translation", "STEP", &[0.0], &along_x([5.0]));
+    file.clip(1, "translation", "STEP", &[0.0], &along_x([6.0]));
+    let (_, mut placement) = file.place();
+    placement.set_node_transform(0, Mat4::from_translation(Vec3::X)).unwrap();
+    for seconds in [0.5, 0.25, 2.0] {
+        placement.cross_fade(1, true, 1.0).unwrap();
+        placement.update(seconds).unwrap();
+        assert_eq!(x(&placement), 1.0);
+    }
+    placement.cross_fade(0, true, 1.0).unwrap();
+    placement.update(0.5).unwrap();
+    assert_eq!(x(&placement), 3.0);
+}
+
+#[test]
+fn a_cross_fade_starts_from_the_hosts_morph_weights() {
+    let mut file = File::square(serde_json::json!({"extensions": {"KHR_materials_unlit": {}}}));
+    let target = file.accessor(F32, &along_x([2.0; 4]));
+    file.primitive()["targets"] = serde_json::json!([{"POSITION": target}]);
+    file.clip(0, "weights", "STEP", &[0.0], &[[0.0]]);
+    let (scene, mut placement) = file.place();
+    let mut rig = Rig::sharing(engine(), &scene, &plain_settings());
+    let [half, whole] = [0.5, 1.0].map(|weight| {
+        placement.set_node_weights(0, &[weight]).unwrap();
+        rig.render()
+    });
+    placement.cross_fade(0, true, 1.0).unwrap();
+    assert!(half != whole && rig.render() == whole);
+    placement.update(0.5).unwrap();
+    assert!(rig.render() == half);
 }

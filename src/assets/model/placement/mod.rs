@@ -1,13 +1,13 @@
 //! A model in a scene, whose nodes can be moved, hidden and animated.
 
+mod lamps;
 mod playing;
 mod posed;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use glam::Mat4;
 
+pub(crate) use self::lamps::OrphanedLights;
+use self::lamps::SyncedLights;
 use self::posed::{PosedTree, affine};
 use super::parts::{ModelCamera, ModelLight};
 use super::upload::ModelAssets;
@@ -29,31 +29,8 @@ pub struct Placement {
     tree: PosedTree,
     player: Player,
     assets: ModelAssets,
-    fate: Arc<Fate>,
-}
-
-/// What has become of a placement, for the renderers that have its lights. Its address tells placements apart.
-#[derive(Default)]
-pub(crate) struct Fate {
-    removed: AtomicBool,
-    dropped: AtomicBool,
-}
-
-impl Fate {
-    pub fn is_removed(&self) -> bool {
-        self.removed.load(Ordering::Acquire)
-    }
-
-    /// Once this is true, [`Self::is_removed`] no longer changes.
-    pub fn is_dropped(&self) -> bool {
-        self.dropped.load(Ordering::Acquire)
-    }
-}
-
-impl Drop for Placement {
-    fn drop(&mut self) {
-        self.fate.dropped.store(true, Ordering::Release);
-    }
+    synced_lights: SyncedLights,
+    is_removed: bool,
 }
 
 impl Model {
@@ -65,7 +42,8 @@ impl Model {
         let assets = self.upload(engine)?;
         let tree =
             PosedTree::new(self, scene, &assets, affine(transform)).map_err(|error| error.within(self.name()))?;
-        Ok(Placement { tree, player: Player::new(&self.0.rig), assets, fate: Arc::default() })
+        let player = Player::new(&self.0.rig);
+        Ok(Placement { tree, player, assets, synced_lights: SyncedLights::default(), is_removed: false })
     }
 }
 
@@ -80,8 +58,8 @@ impl Placement {
         &self.assets
     }
 
-    pub(crate) fn fate(&self) -> &Arc<Fate> {
-        &self.fate
+    pub(crate) fn synced_lights(&self) -> &SyncedLights {
+        &self.synced_lights
     }
 
     /// Model to world.
@@ -177,13 +155,13 @@ impl Placement {
     /// The model's lights in its order, in the world as they are now. A hidden one has no intensity,
     /// and a placement that was removed has none.
     pub fn lights(&self) -> impl ExactSizeIterator<Item = Light> {
-        let lights = if self.fate.is_removed() { &[] } else { self.model().lights() };
+        let lights = if self.is_removed { &[] } else { self.model().lights() };
         lights.iter().map(|light| self.light_now(light))
     }
 
     pub(crate) fn light_now(&self, light: &ModelLight) -> Light {
         let rank = self.model().nodes()[light.node].rank;
-        let (light, shines) = (light.at(self.tree.world(rank)), self.tree.is_seen(rank) && !self.fate.is_removed());
+        let (light, shines) = (light.at(self.tree.world(rank)), self.tree.is_seen(rank) && !self.is_removed);
         Light { intensity: if shines { light.intensity } else { 0.0 }, ..light }
     }
 
@@ -199,6 +177,7 @@ impl Placement {
     /// Takes its instances out of the scene, for good. Each renderer drops its lights at its next frame or sync.
     pub fn remove(&mut self) {
         self.tree.remove_instances();
-        self.fate.removed.store(true, Ordering::Release);
+        self.synced_lights.orphan();
+        self.is_removed = true;
     }
 }

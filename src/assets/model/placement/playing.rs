@@ -13,10 +13,20 @@ impl Placement {
         self.cross_fade(clip, looping, 0.0)
     }
 
-    /// Starts a clip, and blends over to it in `seconds` from whatever is playing.
+    /// Starts a clip, and blends over to it in `seconds` from the pose as it stands, also one that the host set.
     pub fn cross_fade(&mut self, clip: usize, looping: bool, seconds: f32) -> Result<()> {
         let duration = entry("clip", self.model().clips(), clip)?.duration();
-        check::not_negative("seconds", &[seconds])?;
+        let seconds = check::not_negative("seconds", seconds)?;
+        if seconds > 0.0 {
+            let tree = &self.tree;
+            self.player.hold(&tree.model.0.rig, |node, weights| {
+                let rank = tree.model.nodes()[node].rank;
+                if !weights.is_empty() {
+                    tree.read_weights(rank, weights);
+                }
+                tree.local(rank)
+            });
+        }
         self.player.start(clip, duration, looping, seconds);
         self.pose();
         Ok(())
@@ -47,7 +57,7 @@ impl Placement {
 
     /// Advances the animation by `seconds`. It allocates nothing.
     pub fn update(&mut self, seconds: f32) -> Result<()> {
-        check::not_negative("seconds", &[seconds])?;
+        let seconds = check::not_negative("seconds", seconds)?;
         if self.playback().is_some() {
             self.player.advance(seconds);
             self.pose();
@@ -64,8 +74,8 @@ impl Placement {
         let model = self.model().clone();
         let rig = &model.0.rig;
         self.player.evaluate(rig, model.clips());
-        for (node, trs) in self.player.moved(rig) {
-            self.tree.set_local(model.nodes()[node].rank, &trs.matrix());
+        for (node, local) in self.player.moved(rig) {
+            self.tree.set_local(model.nodes()[node].rank, &local);
         }
         for (node, weights) in self.player.morphed(rig) {
             self.tree.set_weights(model.nodes()[node].rank, weights);

@@ -52,8 +52,8 @@ struct State {
     visible: bool,
     /// Whether it and all its ancestors are visible.
     seen: bool,
-    /// The flush in which it last moved.
-    moved_in: u64,
+    /// Its part of [`PosedTree::skins_of_joints`].
+    skins: Range<u32>,
 }
 
 /// The skinned instances that share a skin.
@@ -61,6 +61,7 @@ struct Skinned {
     skin: usize,
     /// With the matrix of each one's copy.
     instances: Vec<(InstanceId, Mat4)>,
+    is_stale: bool,
 }
 
 pub(super) struct PosedTree {
@@ -74,8 +75,11 @@ pub(super) struct PosedTree {
     /// Indices into `instances`, in the order of their slots.
     by_slot: Vec<u32>,
     skinned: Vec<Skinned>,
+    /// For each joint in turn, the entries of `skinned` that it moves.
+    skins_of_joints: Vec<u32>,
+    /// The entries of `skinned` whose joints have moved since they were posed.
+    stale_skins: Vec<u32>,
     dirty: Vec<u32>,
-    flushes: u64,
     joint_matrices: Vec<[f32; 16]>,
 }
 
@@ -90,9 +94,12 @@ impl PosedTree {
             states: Vec::with_capacity(count),
             instances: Vec::new(),
             by_slot: Vec::new(),
-            skinned: (0..model.skins().len()).map(|skin| Skinned { skin, instances: Vec::new() }).collect(),
+            skinned: (0..model.skins().len())
+                .map(|skin| Skinned { skin, instances: Vec::new(), is_stale: true })
+                .collect(),
+            skins_of_joints: Vec::new(),
+            stale_skins: Vec::new(),
             dirty: Vec::with_capacity(count),
-            flushes: 0,
             joint_matrices: Vec::new(),
         };
         if let Err(error) = this.add_nodes(assets) {
@@ -102,6 +109,8 @@ impl PosedTree {
         this.by_slot = (0..this.instances.len() as u32).collect();
         this.by_slot.sort_unstable_by_key(|index| this.instances[*index as usize].slot());
         this.skinned.retain(|skinned| !skinned.instances.is_empty());
+        this.link_joints();
+        this.stale_skins = (0..this.skinned.len() as u32).collect();
         for node in model.nodes().iter().filter(|node| !node.weights().is_empty()) {
             this.set_weights(node.rank, node.weights());
         }
@@ -162,11 +171,24 @@ impl PosedTree {
                     dirty: false,
                     visible: node.visible,
                     seen,
-                    moved_in: 0,
+                    skins: 0..0,
                 });
             }
         }
         Ok(())
+    }
+
+    fn link_joints(&mut self) {
+        let mut links = Vec::new();
+        for (index, skinned) in (0..).zip(&self.skinned) {
+            links.extend(self.model.skins()[skinned.skin].joints.iter().map(|node| (self.ranks[*node], index)));
+        }
+        links.sort_unstable();
+        for of_joint in links.chunk_by(|a, b| a.0 == b.0) {
+            let first = self.skins_of_joints.len() as u32;
+            self.skins_of_joints.extend(of_joint.iter().map(|(_, index)| *index));
+            self.states[of_joint[0].0 as usize].skins = first..self.skins_of_joints.len() as u32;
+        }
     }
 
     #[inline]
@@ -290,7 +312,13 @@ impl PosedTree {
         let above = self.states.get(self.states[rank as usize].parent as usize);
         let in_model = above.map_or(*local, |above| above.in_model.matrix() * *local);
         let state = &mut self.states[rank as usize];
-        (state.in_model, state.dirty, state.moved_in) = (Packed::new(&in_model), false, self.flushes);
+        (state.in_model, state.dirty) = (Packed::new(&in_model), false);
+        for link in state.skins.clone() {
+            let index = self.skins_of_joints[link as usize];
+            if !std::mem::replace(&mut self.skinned[index as usize].is_stale, true) {
+                self.stale_skins.push(index);
+            }
+        }
         let world = self.root * in_model;
         if state.plain {
             self.instances_of(rank).iter().for_each(|id| move_instance(data, *id, &world));
@@ -314,14 +342,11 @@ impl PosedTree {
 
     /// Ends a flush, by posing the skins whose joints moved in it.
     fn pose_skins(&mut self) {
-        let flush = self.flushes;
-        self.flushes += 1;
-        for skinned in &self.skinned {
+        for index in self.stale_skins.drain(..) {
+            let skinned = &mut self.skinned[index as usize];
+            skinned.is_stale = false;
             let skin = &self.model.skins()[skinned.skin];
             let joints = skin.joints.iter().map(|node| &self.states[self.ranks[*node] as usize]);
-            if !joints.clone().any(|joint| joint.moved_in == flush) {
-                continue;
-            }
             let mut matrices =
                 joints.zip(&skin.inverse_binds).map(|(joint, bind)| joint.in_model.matrix() * *bind).peekable();
             // Winding follows the instance's transform, so a mirrored skeleton's mirror is moved there.
@@ -344,16 +369,31 @@ impl PosedTree {
         }
     }
 
-    pub(super) fn set_visible(&mut self, rank: u32, visible: bool) {
+    /// Fills `weights` with a node's as the scene has them, unless it has no instance there.
+    pub(super) fn read_weights(&self, rank: u32, weights: &mut [f32]) {
+        let data = self.scene.lock();
+        let instance = self.instances_of(rank).iter().find(|id| data.instances.contains(**id));
+        if let Some(deformation) = instance.and_then(|id| data.deformations.get(&id.slot())) {
+            let given = deformation.weights.iter().copied().chain(std::iter::repeat(0.0));
+            weights.iter_mut().zip(given).for_each(|(weight, given)| *weight = given);
+        }
+    }
+
+    pub(super) fn set_visible(&mut self, mut rank: u32, visible: bool) {
         self.states[rank as usize].visible = visible;
-        let mut data = self.scene.lock();
-        for rank in rank..self.states[rank as usize].end {
+        let (mut data, end) = (self.scene.lock(), self.states[rank as usize].end);
+        while rank < end {
             let state = &self.states[rank as usize];
             let seen = state.visible && self.states.get(state.parent as usize).is_none_or(|above| above.seen);
-            if std::mem::replace(&mut self.states[rank as usize].seen, seen) != seen {
-                // The only error is for an instance that the host has removed.
-                self.instances_of(rank).iter().for_each(|id| _ = data.instances.edit(*id, |it| it.visible = seen));
+            if state.seen == seen {
+                // Then nothing changes for its descendants either.
+                rank = state.end;
+                continue;
             }
+            self.states[rank as usize].seen = seen;
+            // The only error is for an instance that the host has removed.
+            self.instances_of(rank).iter().for_each(|id| _ = data.instances.edit(*id, |it| it.visible = seen));
+            rank += 1;
         }
     }
 
@@ -364,7 +404,7 @@ impl PosedTree {
             _ = data.remove(id);
         }
         self.by_slot.clear();
-        self.skinned.clear();
+        self.skinned.iter_mut().for_each(|skinned| skinned.instances.clear());
     }
 }
 
