@@ -2093,9 +2093,8 @@ FraStatus fra_triangle_batch_init(struct FraTriangleBatch *batch, size_t size);
 
 // Fills a rectangle of the 2D overlay, in pixels from the top left. `color` is 4 floats, linear with straight alpha.
 //
-// As with every `fra_renderer_draw_` call, it is drawn over this frame's finished picture: call it between
-// `fra_renderer_begin_frame` and `fra_renderer_end_scene`. The 2D overlay is drawn in the order of the calls, over
-// the things in the world.
+// As with every `fra_renderer_draw_` call, it is drawn over the finished picture of the next frame whose scene ends.
+// The 2D overlay is drawn in the order of the calls, over the things in the world.
 FraStatus fra_renderer_draw_rect(struct FraRenderer *renderer,
                                  float x,
                                  float y,
@@ -2178,7 +2177,7 @@ FraStatus fra_renderer_draw_world_lines(struct FraRenderer *renderer,
                                         size_t count,
                                         const struct FraLineStyle *style);
 
-// Forgets all that this frame has been given to draw, as `fra_renderer_begin_frame` does.
+// Forgets all that this frame has been given to draw, and the clip rectangle.
 FraStatus fra_renderer_draw_clear(struct FraRenderer *renderer);
 
 // Shows or hides a cross at the centre of the picture, until it is called again.

@@ -2,7 +2,8 @@
 //
 // Pixels count from the top left, and clip space has Y down to match. Depth is reversed: 1 at the near
 // plane, and 0 at the far plane and where there is no surface. "View depth" is the distance along the
-// camera's axis. Matrices take positions relative to an eye, which keeps precision far from the origin.
+// camera's axis. Positions are relative to `frame.origin`, which follows the camera, so that floats are as
+// fine around it anywhere in the world.
 #include "common/math.glsl"
 #include "scene/types.glsl"
 #include "light/constants.glsl"
@@ -46,7 +47,9 @@ SHARED struct FrameConstants {
     SampledId ambient_occlusion; // none unless its stage has run
     SampledId bloom; // likewise
     uint light_tile_shift; // the base-2 logarithm of a light cell's width in pixels
-    uint padding;
+    uint seen_patterns; // the highest `pattern_revision` that the last frame could show
+    vec3 origin; // in the world
+    float vast_size; // see vast.glsl
     ShadowConstants shadows;
     EnvironmentConstants environment;
 };
@@ -87,16 +90,22 @@ float pixel_size_at(float view_depth) {
     return frame.camera.pixel_size * (frame.camera.orthographic != 0 ? 1.0 : view_depth);
 }
 
-vec3 world_position_at(ivec2 pixel, float depth) {
+// From the eye to what a pixel shows.
+vec3 offset_at(ivec2 pixel, float view_depth) {
     vec3 origin, direction;
     line_of_sight(sample_point(pixel), origin, direction);
-    return frame.camera.eye + (origin + direction * view_depth_of(depth));
+    return origin + direction * view_depth;
 }
 
-// What the motion target holds for a point that was at `previous_position` and is seen at `pixel`: in XY,
-// the pixels from where it is to where it was, jitter left out, and in Z, the same in view depth.
-vec4 motion_of(ivec2 pixel, float view_depth, vec3 previous_position) {
-    vec3 offset = previous_position - frame.previous_camera.eye;
+vec3 position_at(ivec2 pixel, float depth) {
+    return frame.camera.eye + offset_at(pixel, view_depth_of(depth));
+}
+
+// What the motion target holds for a point that is seen at `pixel`, and was at `previous_offset` from where the eye
+// is now: in XY, the pixels from where it is to where it was, jitter left out, and in Z, the same in view depth.
+// W is 1 where a texture has moved or changed, which no motion describes.
+vec4 motion_of(ivec2 pixel, float view_depth, vec3 previous_offset) {
+    precise vec3 offset = previous_offset + (frame.camera.eye - frame.previous_camera.eye);
     vec4 clip = frame.previous_camera.to_clip * vec4(offset, 1);
     vec2 point = (clip.xy / max(clip.w, 1e-9) * 0.5 + 0.5) * vec2(frame.size);
     vec3 motion = vec3(point - sample_point(pixel), dot(offset, frame.previous_camera.forward) - view_depth);
@@ -116,6 +125,23 @@ vec4 background_motion(ivec2 pixel) {
 // The share of a surface's light that the fog lets through.
 float fog_transmittance(float distance) {
     return exp(-frame.fog_density * max(distance - frame.fog_start, 0.0));
+}
+
+// An instance's transform, to positions relative to the frame's origin.
+mat4x3 transform_of(uint instance) {
+    precise mat4x3 transform = frame.instances.items[instance].transform;
+    transform[3] -= frame.origin;
+    return transform;
+}
+
+// A vertex's position, to the same bit in every shader.
+vec3 placed(mat4x3 transform, vec3 position) {
+    precise vec3 result = fma(transform[0], position.xxx, fma(transform[1], position.yyy, fma(transform[2], position.zzz, transform[3])));
+    return result;
+}
+
+mat3 placed(mat4x3 transform, mat3 corners) {
+    return mat3(placed(transform, corners[0]), placed(transform, corners[1]), placed(transform, corners[2]));
 }
 
 GpuPart part_of(uint instance) {

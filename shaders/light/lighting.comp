@@ -27,7 +27,7 @@ void main() {
     float view_depth = view_depth_of(depth), open = 1.0;
     if (frame.ambient_occlusion != 0) open = texelFetch(textures[frame.ambient_occlusion], pixel, 0).x;
     uvec4 material = texelFetch(uint_textures[push.material], pixel, 0);
-    Surface surface = unpack_surface(material, texelFetch(uint_textures[push.normal], pixel, 0).x, world_position_at(pixel, depth));
+    Surface surface = unpack_surface(material, texelFetch(uint_textures[push.normal], pixel, 0).x, position_at(pixel, depth));
     vec3 radiance = imageLoad(rgba16f_images[push.color], pixel).rgb;
     radiance += reflected_light(surface, -normalize(direction), pixel, view_depth, open, push.light_cells);
     imageStore(rgba16f_images[push.color], pixel, vec4(storable(through_fog(storable(radiance), view_depth * length(direction))), 1));

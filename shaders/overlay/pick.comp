@@ -25,7 +25,7 @@ void main() {
     uvec2 shown = is_inside_picture(pixel) ? texelFetch(uint_textures[push.instance], pixel, 0).xy : uvec2(0);
     PickAnswer answer = PickAnswer(uvec2(0), vec3(0));
     if (find_shown(shown.x, slot)) {
-        answer = PickAnswer(frame.instances.items[slot].id, world_position_at(pixel, uintBitsToFloat(shown.y)));
+        answer = PickAnswer(frame.instances.items[slot].id, frame.origin + position_at(pixel, uintBitsToFloat(shown.y)));
     }
     push.answers.items[index] = answer;
 }

@@ -56,7 +56,7 @@ void main() {
             uint filtering = has(SPRITE_PIXELATED) ? SAMPLER_NEAREST : SAMPLER_LINEAR;
             vec4 texel = textureGrad(nonuniformEXT(sampler2D(textures[nonuniformEXT(flags_image_byte.y)], samplers[nonuniformEXT(filtering)])),
                                      point, per_x * (uv.zw - uv.xy), per_y * (uv.zw - uv.xy));
-            value *= vec4(srgb_of(texel.rgb), saturate(texel.a));
+            value *= straight_srgb_of(texel, has(SPRITE_PREMULTIPLIED));
         }
         vec2 size = inversesqrt(max(per_x * per_x + per_y * per_y, 1e-12)); // in pixels
         if (has(SPRITE_SOFT_EDGES)) {

@@ -7,6 +7,7 @@ SHARED const uint SPRITE_SOFT_EDGES = 4;
 SHARED const uint SPRITE_ADDITIVE = 8;
 SHARED const uint SPRITE_PIXELATED = 16;
 SHARED const uint SPRITE_GLYPH = 32; // `uv` counts its pixels, which start at `first_byte`
+SHARED const uint SPRITE_PREMULTIPLIED = 64; // its image is
 
 SHARED struct Sprite {
     vec3 corner;

@@ -9,7 +9,7 @@ void main() {
     vec4 value = color;
     if (push.image != 0) {
         vec4 texel = texture(LINEAR(push.image), uv);
-        value *= vec4(srgb_of(texel.rgb), saturate(texel.a));
+        value *= straight_srgb_of(texel, push.is_premultiplied != 0);
     }
     result = vec4(value.rgb * value.a, value.a);
 }

@@ -17,4 +17,5 @@ PUSH(TrianglesPush) {
     vec2 origin;
     vec2 scale;
     SampledId image;
+    uint is_premultiplied;
 } push;

@@ -109,6 +109,21 @@ bool is_masked_in(ivec2 pixel) {
     return any_set;
 }
 
+// Whether the pixel lies inside a smooth surface whose texture has changed. Its sample is then filtered already, and
+// history could only blur it. At an edge or a crease, history is still what smooths.
+bool shows_new_pattern(ivec2 pixel) {
+    if (texelFetch(textures[push.motion], pixel, 0).w == 0.0) return false;
+    float own = view_depth_at(pixel);
+    vec4 around;
+    [[unroll]] for (uint i = 0; i < 4; i++) {
+        if (texelFetch(textures[push.motion], neighbour(pixel, i, 1), 0).w == 0.0) return false;
+        // Depth as it is stored is linear across a plane.
+        around[i] = uintBitsToFloat(texelFetch(uint_textures[push.instance], neighbour(pixel, i, 1), 0).y);
+    }
+    vec2 bend = abs(vec2(view_depth_of((around.x + around.y) / 2.0), view_depth_of((around.z + around.w) / 2.0)) - own);
+    return max(bend.x, bend.y) <= 0.1 * pixel_size_at(own) + 1e-5 * abs(own);
+}
+
 // Some devices round a store towards zero, which would darken the history a little in every frame.
 vec4 to_nearest_half(vec4 color) {
     return uintBitsToFloat(floatBitsToUint(vec4(storable(color.rgb), saturate(color.a))) + 0x1000u & ~0x1fffu);
@@ -127,7 +142,8 @@ void main() {
     if (!(speed > 0.005)) motion.xy = vec2(0);
     vec2 was_at = pixel + 0.5 + motion.xy;
 
-    if (push.last_color != 0 && is_inside_picture(ivec2(floor(was_at))) && (push.mask == 0 || is_masked_in(pixel))) {
+    bool has_history = push.last_color != 0 && is_inside_picture(ivec2(floor(was_at))) && !shows_new_pattern(pixel);
+    if (has_history && (push.mask == 0 || is_masked_in(pixel))) {
         vec2 track = unpackHalf2x16(texelFetch(uint_textures[push.last_track], ivec2(was_at), 0).x);
         bool was_hidden = push.is_still == 0 && track.x < min(view_depth + motion.z - depth_slack(view_depth), MAX_RADIANCE);
         float kept = was_hidden ? kept_behind_edge(pixel, track.x, motion.xy) : 1.0;

@@ -13,18 +13,24 @@ void main() {
     uint index = push.bins.items[bin * push.capacity + (at_back ? push.capacity - 1 - gl_InstanceIndex : gl_InstanceIndex)];
     Candidate it = load_candidate(index);
     View view = push.views.items[it.view];
-    mat4x3 transform = frame.instances.items[it.instance].transform;
+    mat4x3 transform = transform_of(it.instance);
 
     uint corners = bin != BIN_LINES_AND_POINTS ? 3 : at_back ? 1 : 2, place = vertex / corners, corner = vertex % corners;
     if (corners == 3 && determinant(mat3(transform)) < 0.0) corner = 2 - corner;
     // A cluster that is not full leaves its last triangles beyond the far plane.
     vec4 clip = vec4(0, 0, -1, 1);
     if (place < it.cluster.triangle_count) {
-        uint at = it.part.mesh.value.triangles.items[it.cluster.first_triangle + place][corner];
-        clip = project(view, transform, it.part.mesh.value.positions.items[at]);
-        // Rounded as the compute rasterizer does, which may draw the next cluster.
+        uint triangle = it.cluster.first_triangle + place;
+        vec3 position = placed(transform, it.part.mesh.value.positions.items[it.part.mesh.value.triangles.items[triangle][corner]]);
+        bool may_be_vast = 2.0 * max_component(mat3(abs(transform[0]), abs(transform[1]), abs(transform[2])) * it.cluster.extent) > frame.vast_size;
+        if (TARGET == TARGET_SHADOW && may_be_vast) {
+            position += retreat_of(view, placed(transform, corner_positions(it.part.mesh, corners_of(it.part.mesh, triangle))));
+        }
+        clip = project(view, position);
+        // Rounded as the compute rasterizer does, which may draw the next cluster. A share of a pixel at a far corner
+        // of a vast triangle would be metres where it passes the camera.
         vec2 point;
-        if (TARGET == TARGET_CAMERA && snap(view, clip, point)) clip.xy = (point / view.size * 2.0 - 1.0) * clip.w;
+        if (TARGET == TARGET_CAMERA && !may_be_vast && snap(view, clip, point)) clip.xy = (point / view.size * 2.0 - 1.0) * clip.w;
     }
 
     // Some devices clip a point only by where it lies in the picture.

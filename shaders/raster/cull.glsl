@@ -11,7 +11,7 @@ struct Footprint {
 
 // `margin` is how far, in pixels, the box's contents may be drawn outside it.
 Footprint footprint_of(View view, mat4x3 transform, vec3 center, vec3 extent, float margin) {
-    vec4 middle = project(view, transform, center);
+    vec4 middle = project(view, placed(transform, center));
     mat3x4 axes = mat3x4(view.to_clip) * mat3(transform[0] * extent.x, transform[1] * extent.y, transform[2] * extent.z);
     vec3 low = vec3(1e30), high = vec3(-1e30);
     vec4 inside_sides = vec4(-1e30);

@@ -15,7 +15,7 @@ bool faces_away(Cluster cluster, View view, mat4x3 transform) {
 void cull(uint index) {
     Candidate it = load_candidate(index);
     View view = push.views.items[it.view];
-    mat4x3 transform = frame.instances.items[it.instance].transform;
+    mat4x3 transform = transform_of(it.instance);
     bool has_back = has_back_faces(it.part, view), is_deformed = (it.part.flags & PART_DEFORMED) != 0;
     if (push.frustum_culling != 0 && !has_back && !is_deformed && faces_away(it.cluster, view, transform)) return;
 

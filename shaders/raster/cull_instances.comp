@@ -26,7 +26,7 @@ void cull(uint slot) {
     if ((flags & INSTANCE_VISIBLE) == 0) return;
     GpuPart part = part_of(slot);
     if (!belongs_in_target(part)) return;
-    mat4x3 transform = frame.instances.items[slot].transform;
+    mat4x3 transform = transform_of(slot);
     vec3 center = part.mesh.value.center, extent = part.mesh.value.extent;
 
     for (uint index = 0; index < push.view_count; index++) {

@@ -1,5 +1,6 @@
 // The compute rasterizer's large triangles. Of each batch of 64 blocks, a thread tests one block, and then
 // the workgroup draws those that the triangle touches, a pixel for each thread.
+#define LARGE_TRIANGLES
 #include "raster/triangle.glsl"
 
 layout(local_size_x = 64) in;
@@ -16,8 +17,7 @@ void draw(uint place) {
     // After a map has scrolled, most of a large triangle is there already.
     ivec4 finished = ivec4(push.views.items[push.candidates.items[share.x / CLUSTER_TRIANGLES].x >> 24].finished);
     // How much an edge's value can grow from a block's centre, with half a pixel to spare for rounding.
-    vec3 reach = 4.0 * (abs(triangle.y.yzx * triangle.w.zxy - triangle.y.zxy * triangle.w.yzx)
-                      + abs(triangle.x.yzx * triangle.w.zxy - triangle.x.zxy * triangle.w.yzx));
+    vec3 reach = 4.0 * edge_slopes(triangle);
 
     for (uint first = (share.y & 0xffffu) * 64; first < blocks.x * blocks.y; first += (share.y >> 16) * 64) {
         if (thread < 2) touched[thread] = 0;

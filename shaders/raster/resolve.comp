@@ -28,9 +28,9 @@ void main() {
     uint instance = 0;
 
     if (visible.x != 0) {
-        TrianglePoint point = point_of_id(push.candidates, visible.x, pixel);
+        TrianglePoint point = point_of_id(push.candidates, visible.x, pixel, depth);
+        motion = motion_at(pixel, depth, point);
         Surface surface = surface_at(point, to_viewer);
-        motion = motion_at(pixel, depth, point, surface.position);
         emissive = surface.emissive;
         normal = surface.normal;
         instance = point.instance + 1;
@@ -40,5 +40,5 @@ void main() {
     imageStore(r32f_images[push.depth], pixel, vec4(depth));
     imageStore(r32ui_images[push.normal], pixel, uvec4(pack_direction(normal)));
     imageStore(rgba16f_images[push.motion], pixel, motion);
-    imageStore(rg32ui_images[push.instance], pixel, uvec4(instance, visible.y, 0, 0));
+    imageStore(rg32ui_images[push.instance], pixel, uvec4(instance, floatBitsToUint(depth), 0, 0));
 }

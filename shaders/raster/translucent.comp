@@ -17,10 +17,8 @@ PUSH(TranslucentPush) {
     StorageId mask;
     StorageId motion;
     StorageId instance;
+    uvec2 rows; // the first, and the one after the last
 } push;
-
-// Layers behind the nearest so many are left out.
-const uint MAX_LAYERS = 16;
 
 // The opaque picture around a point, blurred over `radius` pixels.
 vec4 backdrop_at(vec2 point, float radius) {
@@ -39,23 +37,10 @@ vec2 point_of(vec3 position) {
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (!is_inside_picture(pixel)) return;
-
-    // Nearest first, as the bits of the depth and the id.
-    uvec2 sorted[MAX_LAYERS];
-    uint count = 0;
-    for (uint link = texelFetch(uint_textures[push.heads], pixel, 0).x; link != 0;) {
-        Layer layer = push.layers.items[link - 1];
-        link = layer.next;
-        uint place = count;
-        for (; place > 0 && sorted[place - 1].x < floatBitsToUint(layer.depth); place--) {
-            if (place < MAX_LAYERS) sorted[place] = sorted[place - 1];
-        }
-        if (place < MAX_LAYERS) sorted[place] = uvec2(floatBitsToUint(layer.depth), layer.id);
-        count = min(count + 1, MAX_LAYERS);
-    }
-    imageStore(r32f_images[push.mask], pixel, vec4(count));
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.x, gl_GlobalInvocationID.y + push.rows.x);
+    if (pixel.x >= frame.size.x || pixel.y >= push.rows.y) return;
+    uint link = sort_layers(push.layers, texelFetch(uint_textures[push.heads], pixel, 0).x);
+    imageStore(r32f_images[push.mask], pixel, vec4(link != 0));
 
     vec3 origin, direction;
     line_of_sight(sample_point(pixel), origin, direction);
@@ -65,15 +50,19 @@ void main() {
     vec3 added = vec3(0), passed = vec3(1);
     vec2 shift = vec2(0);
     float blur = 0.0, refracting_depth = 0.0;
-    bool has_instance = false, has_motion = false;
+    bool has_instance = false, has_motion = false, has_layers = link != 0;
+    vec4 motion = has_layers ? imageLoad(rgba16f_images[push.motion], pixel) : vec4(0);
 
-    for (uint i = 0; i < count && max_component(passed) > 0.0; i++) {
-        float depth = uintBitsToFloat(sorted[i].x), view_depth = view_depth_of(depth);
-        TrianglePoint point = point_of_id(push.candidates, sorted[i].y, pixel);
+    while (link != 0 && max_component(passed) > 0.0) {
+        Layer layer = push.layers.items[link - 1];
+        link = layer.next;
+        TrianglePoint point = point_of_id(push.candidates, layer.id, pixel, layer.depth);
+        float depth = layer.depth, view_depth = view_depth_of(depth);
         Surface surface = surface_at(point, to_viewer);
+        surface.position = position_at(pixel, depth);
         // A solid body's front face stands for the whole way through it.
         bool is_solid = surface.transmission > 0.0 && surface.thickness > 0.0;
-        if (surface.alpha == 0.0 || (is_solid && !surface.front_facing) || is_cut_out(part_of(point.instance), point)) continue;
+        if (surface.alpha == 0.0 || (is_solid && !surface.front_facing)) continue;
 
         vec3 tint = vec3(0);
         if (surface.transmission > 0.0) {
@@ -92,14 +81,16 @@ void main() {
         passed *= mix(vec3(1), tint, surface.alpha);
 
         if (!has_instance && surface.alpha >= 0.1) {
-            imageStore(rg32ui_images[push.instance], pixel, uvec4(point.instance + 1, sorted[i].x, 0, 0));
+            imageStore(rg32ui_images[push.instance], pixel, uvec4(point.instance + 1, floatBitsToUint(depth), 0, 0));
             has_instance = true;
         }
         if (!has_motion && surface.alpha >= 0.5) {
-            imageStore(rgba16f_images[push.motion], pixel, motion_at(pixel, depth, point, surface.position));
+            motion.xyz = motion_at(pixel, depth, point).xyz;
             has_motion = true;
         }
+        if (has_new_pattern(point.instance)) motion.w = 1.0;
     }
+    if (has_layers) imageStore(rgba16f_images[push.motion], pixel, motion);
 
     vec4 behind = texelFetch(textures[push.opaque], pixel, 0);
     if (refracting_depth > 0.0) {

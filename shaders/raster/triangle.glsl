@@ -20,6 +20,11 @@ struct Triangle {
     uint instance;
     uint index;
     bool needs_alpha_test;
+#ifdef LARGE_TRIANGLES
+    bool is_vast;
+    vec3 depth_plane; // a vast one's depth is this times (x, y, 1)
+    vec3 slack; // how far below 0 an edge's value may be
+#endif
 };
 
 vec3 edges_at(Triangle triangle, vec2 point) {
@@ -28,19 +33,43 @@ vec3 edges_at(Triangle triangle, vec2 point) {
     return edges * triangle.orientation;
 }
 
+// How much each edge's value can grow from one pixel to the next.
+vec3 edge_slopes(Triangle triangle) {
+    return abs(triangle.y.yzx * triangle.w.zxy - triangle.y.zxy * triangle.w.yzx) + abs(triangle.x.yzx * triangle.w.zxy - triangle.x.zxy * triangle.w.yzx);
+}
+
+#ifdef LARGE_TRIANGLES
+// Sets a vast triangle up without rounding, since a share of a pixel at a far corner would be metres where it passes
+// the camera. It grows by that share, to meet its neighbours.
+void set_up_vast(View view, mat3 corners, inout Triangle triangle) {
+    vec4 plane = plane_of(corners);
+    plane.w = height_above(plane, view.origin - retreat_of(view, corners));
+    plane = plane * inverse(view.to_clip);
+    triangle.depth_plane = vec3(plane.xy * 2.0 / view.size, plane.w - plane.x - plane.y) / -plane.z;
+    triangle.is_vast = dot(abs(triangle.depth_plane), vec3(1)) < 1e30;
+    [[unroll]] for (uint i = 0; i < 3; i++) {
+        vec4 clip = project(view, corners[i]);
+        precise vec2 point = (clip.xy + clip.w) * (view.size * 0.5);
+        triangle.x[i] = point.x, triangle.y[i] = point.y, triangle.z[i] = clip.z, triangle.w[i] = clip.w;
+    }
+    triangle.weight_scales = vec3(1);
+    triangle.slack = edge_slopes(triangle) / 256.0;
+}
+#endif
+
 // False when the triangle covers no pixel, faces away, or lies past the end of its cluster.
 bool set_up(uint candidate, uint place, out Triangle triangle) {
     Candidate it = load_candidate(candidate);
     if (place >= it.cluster.triangle_count) return false;
     View view = push.views.items[it.view];
-    mat4x3 transform = frame.instances.items[it.instance].transform;
+    mat4x3 transform = transform_of(it.instance);
     triangle.index = it.cluster.first_triangle + place;
-    mat3 positions = corner_positions(it.part.mesh, corners_of(it.part.mesh, triangle.index));
+    mat3 corners = placed(transform, corner_positions(it.part.mesh, corners_of(it.part.mesh, triangle.index)));
 
     vec2 low = vec2(1e9), high = vec2(-1e9);
     bool all_snapped = true;
     [[unroll]] for (uint i = 0; i < 3; i++) {
-        vec4 clip = project(view, transform, positions[i]);
+        vec4 clip = project(view, corners[i]);
         vec2 point;
         bool is_snapped = snap(view, clip, point);
         precise vec4 corner = is_snapped ? vec4(point, clip.z / clip.w, 1) : vec4((clip.xy + clip.w) * (view.size * 0.5), clip.zw);
@@ -59,6 +88,12 @@ bool set_up(uint candidate, uint place, out Triangle triangle) {
     bool is_finished = all(greaterThanEqual(pixels.xy, view.finished.xy)) && all(lessThanEqual(pixels.zw, view.finished.zw));
     if (any(greaterThan(pixels.xy, pixels.zw)) || is_finished || max_component(triangle.z) <= 0.0) return false;
 
+#ifdef LARGE_TRIANGLES
+    triangle.is_vast = false;
+    triangle.slack = vec3(0);
+    if (is_vast(corners)) set_up_vast(view, corners, triangle);
+#endif
+
     // With Y down, a front face has a negative area, unless its instance is mirrored.
     triangle.orientation = 1.0;
     float area = dot(edges_at(triangle, pixels.xy), triangle.w);
@@ -73,22 +108,20 @@ bool set_up(uint candidate, uint place, out Triangle triangle) {
     return true;
 }
 
-vec3 weights_at(Triangle triangle, vec2 point) {
-    vec3 weights = edges_at(triangle, point) * triangle.weight_scales;
-    return weights / (weights.x + weights.y + weights.z);
-}
-
 void draw_pixel(Triangle triangle, ivec2 pixel) {
     vec2 point = vec2(pixel) + 0.5;
     vec3 edges = edges_at(triangle, point);
+#ifdef LARGE_TRIANGLES
+    if (min_component(edges + triangle.slack) < 0.0) return;
+    float depth = triangle.is_vast ? dot(triangle.depth_plane, vec3(point, 1)) : dot(edges, triangle.z) / dot(edges, triangle.w);
+#else
     if (min_component(edges) < 0.0) return;
     float depth = dot(edges, triangle.z) / dot(edges, triangle.w);
+#endif
     if (!(depth > 0.0 && depth <= 1.0)) return;
     if (HAS_CUT_OUTS != 0 && triangle.needs_alpha_test) {
-        float scale = TARGET == TARGET_CAMERA ? frame.texture_gradient_scale : 1.0;
-        vec3 weights = weights_at(triangle, point);
-        vec3 dx = (weights_at(triangle, point + vec2(1, 0)) - weights) * scale, dy = (weights_at(triangle, point + vec2(0, 1)) - weights) * scale;
-        if (fails_alpha_test(part_of(triangle.instance), TrianglePoint(triangle.instance, triangle.index, weights, dx, dy))) return;
+        vec3 weights = edges * triangle.weight_scales;
+        if (fails_alpha_test(part_of(triangle.instance), triangle.instance, triangle.index, weights / (weights.x + weights.y + weights.z))) return;
     }
     store(triangle.corner + pixel, depth, triangle.id);
 }

@@ -123,20 +123,36 @@ bool has_back_faces(GpuPart part, View view) {
     return view.orthographic == 0 || (part.flags & (PART_CLOSED | PART_MASKED | PART_BLENDED)) != PART_CLOSED;
 }
 
-// Blended surfaces cast shadows where they are more than half opaque.
+// Blended surfaces cast shadows where they are more than half opaque, and are no layer where they are clear.
 bool needs_alpha_test(GpuPart part) {
-    return (part.flags & (TARGET == TARGET_SHADOW ? PART_MASKED | PART_BLENDED : TARGET == TARGET_CAMERA ? PART_MASKED : 0)) != 0;
+    if (TARGET == TARGET_LAYERS && (part.flags & PART_MASKED) == 0) {
+        bool may_be_clear = has_map(part.material, MAP_BASE_COLOR) || !IS_NULL(part.mesh.value.colors) || part.material.value.base_color.a == 0.0;
+        return may_be_clear && (part.flags & PART_BLENDED) != 0;
+    }
+    return (part.flags & (TARGET == TARGET_CAMERA ? PART_MASKED : PART_MASKED | PART_BLENDED)) != 0;
 }
 
-bool fails_alpha_test(GpuPart part, TrianglePoint point) {
-    return alpha_at(part, point) < ((part.flags & PART_MASKED) != 0 ? part.material.value.alpha_cutoff : 0.5);
+// A cut-out is a shape, as it is for rays. Its texture is read at its finest, since an average would fall on one
+// side of the cutoff everywhere, and the leaves of a distant tree would vanish or close up.
+bool fails_alpha_test(GpuPart part, uint instance, uint triangle, vec3 weights) {
+    float cutoff = (part.flags & PART_MASKED) != 0 ? part.material.value.alpha_cutoff : 0.5;
+    return alpha_at(part, exact_point(instance, triangle, weights.yz)) < cutoff;
 }
 
-// A vertex in clip space, to the same bit in every shader, so that no crack opens between triangles.
-vec4 project(View view, mat4x3 transform, vec3 position) {
-    precise vec3 offset = fma(transform[0], position.xxx, fma(transform[1], position.yyy, fma(transform[2], position.zzz, transform[3] - view.origin)));
+// A position in clip space, to the same bit in every shader, so that no crack opens between triangles.
+vec4 project(View view, vec3 position) {
+    precise vec3 offset = position - view.origin;
     precise vec4 clip = fma(view.to_clip[0], offset.xxxx, fma(view.to_clip[1], offset.yyyy, fma(view.to_clip[2], offset.zzzz, view.to_clip[3])));
     return clip;
+}
+
+// How far a triangle is moved in a view. A vast one backs away from a light by as much as clipping may misplace it,
+// or it would shadow itself.
+vec3 retreat_of(View view, mat3 corners) {
+    if (TARGET != TARGET_SHADOW || !is_vast(corners)) return vec3(0);
+    vec4 plane = plane_of(corners);
+    float side = view.orthographic != 0 ? dot(plane.xyz, view.forward) : -height_above(plane, view.origin);
+    return plane.xyz * (sign(side) * ROUNDING * max_component(magnitude_of(corners)));
 }
 
 // A vertex's place in its view, rounded to 1/256 pixel as graphics hardware does. False when it lies

@@ -23,5 +23,6 @@ void main() {
     InstanceMove move = push.moves.items[item_index()];
     push.previous_transforms.items[move.slot] = push.instances.items[move.slot].transform;
     push.instances.items[move.slot].transform = move.transform;
+    push.instances.items[move.slot].part_and_flags &= ~INSTANCE_NEW_PART;
     push.instances.items[move.slot].moved_in_frame = frame.number;
 }

@@ -24,6 +24,7 @@ void main() {
     GpuInstance old = push.instances.items[change.slot];
     bool is_same = old.id == change.instance.id && (old.part_and_flags & INSTANCE_VISIBLE) != 0;
     push.previous_transforms.items[change.slot] = is_same ? old.transform : change.instance.transform;
+    if (is_same && ((old.part_and_flags ^ change.instance.part_and_flags) & INSTANCE_PART_MASK) != 0) change.instance.part_and_flags |= INSTANCE_NEW_PART;
     change.instance.moved_in_frame = frame.number;
     push.instances.items[change.slot] = change.instance;
 }

@@ -1,5 +1,5 @@
 // From a point on a triangle to the properties of its surface. Every renderer shades through this.
-#include "common/frame.glsl"
+#include "scene/vast.glsl"
 
 // A point of an instance's triangle. The gradients say how its barycentric weights change across a
 // pixel, or across the footprint of a ray, and choose the textures' mip levels.
@@ -9,9 +9,19 @@ struct TrianglePoint {
     vec3 weights;
     vec3 weights_dx;
     vec3 weights_dy;
+    vec2 shift; // of the second and third weight, kept apart since on a vast triangle the sum is too coarse for textures
 };
 
-// In world space. Normals point to the side that the surface is seen from.
+// The point without a footprint, whose textures are read at their finest.
+TrianglePoint exact_point(uint instance, uint triangle, vec2 weights) {
+    return TrianglePoint(instance, triangle, vec3(1.0 - weights.x - weights.y, weights), vec3(0), vec3(0), vec2(0));
+}
+
+vec3 shifted_weights(TrianglePoint point) {
+    return point.weights + vec3(-point.shift.x - point.shift.y, point.shift);
+}
+
+// Normals point to the side that the surface is seen from.
 struct Surface {
     vec3 position;
     vec3 geometric_normal;
@@ -39,6 +49,7 @@ struct Surface {
 // One set of texture coordinates at a point, with their gradients and the triangle's edges in them.
 struct Coordinates {
     vec2 uv;
+    vec2 shift;
     mat2 gradients;
     mat2 edges;
 };
@@ -54,10 +65,10 @@ mat3 corner_positions(MeshPtr mesh, uvec3 corners) {
 
 Coordinates coordinates_at(MeshPtr mesh, uint uv_set, uvec3 corners, TrianglePoint point) {
     Vec2sPtr uvs = mesh.value.uvs[uv_set];
-    if (IS_NULL(uvs)) return Coordinates(vec2(0), mat2(0), mat2(0));
+    if (IS_NULL(uvs)) return Coordinates(vec2(0), vec2(0), mat2(0), mat2(0));
     vec2 first = uvs.items[corners.x];
     mat2 edges = mat2(uvs.items[corners.y] - first, uvs.items[corners.z] - first);
-    return Coordinates(first + edges * point.weights.yz, edges * mat2(point.weights_dx.yz, point.weights_dy.yz), edges);
+    return Coordinates(first + edges * point.weights.yz, edges * point.shift, edges * mat2(point.weights_dx.yz, point.weights_dy.yz), edges);
 }
 
 bool has_map(MaterialPtr material, uint map) {
@@ -85,6 +96,12 @@ vec4 sample_map(MaterialPtr material, uint map, Coordinates at) {
     GpuMap it = material.value.maps[map];
     mat2 linear = mat2(it.linear), gradients = linear * at.gradients;
     vec2 uv = linear * at.uv + it.offset;
+    if (at.shift != vec2(0)) {
+        // Whole tiles are taken off first, unless the sampler clamps, to leave bits for the shift.
+        bvec2 repeats = notEqual((it.sampling >> 8 & 255u) / uvec2(1, 3) % 3, uvec2(2));
+        precise vec2 within_tiles = mix(uv, uv - 2.0 * round(uv / 2.0), repeats);
+        uv = within_tiles + linear * at.shift;
+    }
     if (it.sampling >> 16 > 1) return sample_in_taps(it, uv, gradients);
     return textureGrad(MAP_SAMPLER(it), uv, gradients[0], gradients[1]);
 }
@@ -101,28 +118,39 @@ vec4 base_color_factor(GpuPart part, uvec3 corners, vec3 weights) {
     return factor * (mat3x4(vertex_color(colors, corners.x), vertex_color(colors, corners.y), vertex_color(colors, corners.z)) * weights);
 }
 
-// The material's alpha alone, for cutting out.
+// A texel of the base colour's map, with straight alpha.
+vec4 straightened(MaterialPtr material, vec4 texel) {
+    return material.value.is_premultiplied != 0 ? vec4(texel.rgb / max(texel.a, 1.0 / 512.0), texel.a) : texel;
+}
+
+// The material's alpha alone.
 float alpha_at(GpuPart part, TrianglePoint point) {
     uvec3 corners = corners_of(part.mesh, point.triangle);
-    float alpha = base_color_factor(part, corners, point.weights).a;
+    float alpha = base_color_factor(part, corners, shifted_weights(point)).a;
     if (!has_map(part.material, MAP_BASE_COLOR)) return alpha;
     Coordinates at = coordinates_at(part.mesh, uv_set_of(part.material, MAP_BASE_COLOR), corners, point);
     return alpha * sample_map(part.material, MAP_BASE_COLOR, at).a;
 }
 
-bool is_cut_out(GpuPart part, TrianglePoint point) {
-    return (part.flags & PART_MASKED) != 0 && alpha_at(part, point) < part.material.value.alpha_cutoff;
+// Whether the texture of a point has moved or changed since the last frame.
+bool has_new_pattern(uint instance) {
+    uint flags = frame.instances.items[instance].part_and_flags;
+    bool has_new_part = (flags & INSTANCE_NEW_PART) != 0 && frame.instances.items[instance].moved_in_frame == frame.number;
+    return has_new_part || int(part_of(instance).material.value.pattern_revision - frame.seen_patterns) > 0;
 }
 
-// Where a point was in the last frame.
-vec3 previous_position_of(TrianglePoint point) {
+// From where a point is to where it was in the last frame. It is exactly 0 for one at rest.
+vec3 displacement_of(TrianglePoint point) {
     GpuInstance instance = frame.instances.items[point.instance];
     MeshPtr mesh = part_of(point.instance).mesh;
-    Vec3sPtr positions = IS_NULL(mesh.value.previous_positions) ? mesh.value.positions : mesh.value.previous_positions;
+    bool has_moved = instance.moved_in_frame == frame.number, has_deformed = !IS_NULL(mesh.value.previous_positions);
+    if (!has_moved && !has_deformed) return vec3(0);
     uvec3 corners = corners_of(mesh, point.triangle);
-    vec4 position = vec4(mat3(positions.items[corners.x], positions.items[corners.y], positions.items[corners.z]) * point.weights, 1);
-    if (instance.moved_in_frame != frame.number) return instance.transform * position;
-    return frame.previous_transforms.items[point.instance] * position;
+    Vec3sPtr earlier = has_deformed ? mesh.value.previous_positions : mesh.value.positions;
+    mat3 now = corner_positions(mesh, corners), before = mat3(earlier.items[corners.x], earlier.items[corners.y], earlier.items[corners.z]);
+    precise vec3 displacement = mat3(instance.transform) * ((before - now) * shifted_weights(point));
+    if (has_moved) displacement += (frame.previous_transforms.items[point.instance] - instance.transform) * vec4(before * shifted_weights(point), 1);
+    return displacement;
 }
 
 // Bends `normal` by a normal map's texel. `tangent` has the bitangent's sign in W.
@@ -143,7 +171,8 @@ vec4 triangle_tangent(mat2x3 edges, mat2 uv_edges, vec3 normal) {
 
 // `to_viewer` is a unit vector.
 Surface surface_at(TrianglePoint point, vec3 to_viewer) {
-    mat4x3 transform = frame.instances.items[point.instance].transform;
+    mat4x3 transform = transform_of(point.instance);
+    vec3 weights = shifted_weights(point);
     GpuPart part = part_of(point.instance);
     MeshPtr mesh = part.mesh;
     MaterialPtr material = part.material;
@@ -153,17 +182,17 @@ Surface surface_at(TrianglePoint point, vec3 to_viewer) {
     mat3 linear = mat3(transform), to_world_normal = normal_matrix(linear);
 
     Surface surface;
-    surface.position = transform * vec4(positions[0] + edges * point.weights.yz, 1);
+    surface.position = placed(transform, positions[0]) + linear * (edges * weights.yz);
     vec3 face_normal = normalize_or(to_world_normal * normalize_or(cross(edges[0], edges[1]), vec3(0)), to_viewer);
     vec3 normal = face_normal;
     WordsPtr normals = mesh.value.normals;
     if (!IS_NULL(normals)) {
         mat3 each = mat3(unpack_direction(normals.items[corners.x]), unpack_direction(normals.items[corners.y]),
                          unpack_direction(normals.items[corners.z]));
-        normal = normalize_or(to_world_normal * (each * point.weights), face_normal);
+        normal = normalize_or(to_world_normal * (each * weights), face_normal);
     }
 
-    vec4 base_color = base_color_factor(part, corners, point.weights);
+    vec4 base_color = base_color_factor(part, corners, weights);
     surface.normal = surface.clearcoat_normal = normal;
     surface.metallic = material.value.metallic;
     surface.roughness = material.value.roughness;
@@ -193,14 +222,14 @@ Surface surface_at(TrianglePoint point, vec3 to_viewer) {
                 tangent = triangle_tangent(linear * edges, mat2(material.value.maps[map].linear) * at.edges, normal);
             } else {
                 tangent = mat3x4(unpack_tangent(tangents.items[corners.x]), unpack_tangent(tangents.items[corners.y]),
-                                 unpack_tangent(tangents.items[corners.z])) * point.weights;
+                                 unpack_tangent(tangents.items[corners.z])) * weights;
                 tangent = vec4(linear * tangent.xyz, (tangent.w < 0.0) != (determinant(linear) < 0.0) ? -1.0 : 1.0);
             }
             float scale = map == MAP_NORMAL ? material.value.normal_scale : material.value.clearcoat_normal_scale;
             vec3 bent = bend_normal(normal, tangent, texel.xyz, scale);
             if (map == MAP_NORMAL) surface.normal = bent; else surface.clearcoat_normal = bent;
         }
-        if (map == MAP_BASE_COLOR) base_color *= texel;
+        if (map == MAP_BASE_COLOR) base_color *= straightened(material, texel);
         if (map == MAP_METALLIC_ROUGHNESS) surface.roughness *= texel.g, surface.metallic *= texel.b;
         if (map == MAP_OCCLUSION) surface.occlusion = mix(1.0, texel.r, material.value.occlusion_strength);
         if (map == MAP_EMISSIVE) surface.emissive *= texel.rgb;
@@ -241,29 +270,61 @@ vec3 weights_along(mat3 corners, vec3 origin, vec3 direction) {
     return abs(area) > 1e-30 ? vec3(1.0 - weights.x - weights.y, weights) : vec3(1, 0, 0);
 }
 
-// The point of a triangle, line or dot that the camera sees at a pixel.
-TrianglePoint point_seen_at(ivec2 pixel, uint instance, uint triangle) {
-    mat4x3 transform = frame.instances.items[instance].transform;
+// The point of a vast triangle that the camera sees at a pixel. The weights are those of the frame's origin, and the shift leads from there.
+TrianglePoint point_seen_on_plane(ivec2 pixel, uint instance, uint triangle, mat3 corners, inout float depth) {
+    vec4 plane = plane_of(corners);
+    mat3 seen;
+    [[unroll]] for (int i = 0; i < 3; i++) {
+        vec3 origin, direction;
+        line_of_sight(sample_point(pixel + ivec2(i == 1, i == 2)), origin, direction);
+        float view_depth = distance_to(plane, frame.camera.eye + origin, direction);
+        // At the horizon, a rasterizer may give it a pixel whose line of sight passes above.
+        view_depth = view_depth > frame.camera.z_near && view_depth < frame.camera.z_far ? view_depth : view_depth_of(depth);
+        if (i == 0) depth = max(depth_of(view_depth), 1e-30);
+        seen[i] = origin + direction * view_depth;
+    }
+    mat3x2 gradients = weight_gradients(corners, plane.xyz);
+    TrianglePoint point = exact_point(instance, triangle, gradients * -corners[0]);
+    point.shift = gradients * (frame.camera.eye + seen[0]);
+    point.weights_dx.yz = gradients * (seen[1] - seen[0]);
+    point.weights_dy.yz = gradients * (seen[2] - seen[0]);
+    return point;
+}
+
+// The point of a triangle, line or dot that the camera sees at a pixel. `depth` is made exact where it is not.
+TrianglePoint point_seen_at(ivec2 pixel, uint instance, uint triangle, inout float depth) {
     MeshPtr mesh = part_of(instance).mesh;
-    vec3 shift = transform[3] - frame.camera.eye;
-    mat3 corners = mat3(transform) * corner_positions(mesh, corners_of(mesh, triangle)) + mat3(shift, shift, shift);
+    mat3 corners = placed(transform_of(instance), corner_positions(mesh, corners_of(mesh, triangle)));
+    mat3 from_eye = corners - mat3(frame.camera.eye, frame.camera.eye, frame.camera.eye);
     vec3 origin, direction;
     line_of_sight(sample_point(pixel), origin, direction);
 
-    TrianglePoint point = TrianglePoint(instance, triangle, vec3(1, 0, 0), vec3(0), vec3(0));
-    if (mesh.value.corners == 3) {
-        vec3 weights = weights_along(corners, origin, direction);
+    TrianglePoint point = exact_point(instance, triangle, vec2(0));
+    if (mesh.value.corners == 2) {
+        vec3 across = cross(from_eye[1] - from_eye[0], direction);
+        float along = saturate(dot(cross(origin - from_eye[0], direction), across) / max(dot(across, across), 1e-30));
+        point.weights = vec3(1.0 - along, along, 0);
+    }
+    if (mesh.value.corners != 3) return point;
+
+    if (is_vast(corners)) {
+        point = point_seen_on_plane(pixel, instance, triangle, corners, depth);
+    } else {
+        vec3 weights = weights_along(from_eye, origin, direction);
         line_of_sight(sample_point(pixel + ivec2(1, 0)), origin, direction);
-        point.weights_dx = (weights_along(corners, origin, direction) - weights) * frame.texture_gradient_scale;
+        point.weights_dx = weights_along(from_eye, origin, direction) - weights;
         line_of_sight(sample_point(pixel + ivec2(0, 1)), origin, direction);
-        point.weights_dy = (weights_along(corners, origin, direction) - weights) * frame.texture_gradient_scale;
+        point.weights_dy = weights_along(from_eye, origin, direction) - weights;
         // Rasterizers round their corners, so a sliver can own a pixel that lies far outside it.
         weights = max(weights, 0.0);
         point.weights = weights / (weights.x + weights.y + weights.z);
-    } else if (mesh.value.corners == 2) {
-        vec3 across = cross(corners[1] - corners[0], direction);
-        float along = saturate(dot(cross(origin - corners[0], direction), across) / max(dot(across, across), 1e-30));
-        point.weights = vec3(1.0 - along, along, 0);
+    }
+    if (has_new_pattern(instance)) {
+        // No history will average this sample, so it is taken as without TAA, at the pixel's centre.
+        point.shift -= mat2(point.weights_dx.yz, point.weights_dy.yz) * frame.camera.jitter;
+    } else {
+        point.weights_dx *= frame.texture_gradient_scale;
+        point.weights_dy *= frame.texture_gradient_scale;
     }
     return point;
 }

@@ -73,6 +73,9 @@ SHARED struct GpuMaterial {
     float clearcoat_roughness;
     float clearcoat_normal_scale;
     uvec2 id; // the material's id, low word first
+    uint pattern_revision; // the pools' count of changes to how textures lie, at this material's last
+    uint is_premultiplied; // whether the base colour's texture is
+    uvec2 padding;
     GpuMap maps[MAP_COUNT];
 };
 
@@ -101,6 +104,7 @@ SHARED const uint INSTANCE_PART_MASK = 0xffffff;
 SHARED const uint INSTANCE_VISIBLE = 0x1000000; // unset in an empty slot too
 SHARED const uint INSTANCE_CASTS_SHADOWS = 0x2000000;
 SHARED const uint INSTANCE_STATIC = 0x4000000;
+const uint INSTANCE_NEW_PART = 0x8000000; // it got another mesh or material in `moved_in_frame`
 
 SHARED struct GpuInstance {
     mat4x3 transform;

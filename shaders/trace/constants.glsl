@@ -15,6 +15,8 @@ SHARED struct TracedPart {
     WeightTree areas; // of its triangles in object space, if it emits
     float emission; // the luminance of its material's factor
     uint double_sided;
+    float longest_edge; // or more, in object space
+    uvec3 padding;
 };
 
 // Of the light tree. Node i has children 2i + 1 and 2i + 2, which halve its lights.

@@ -18,7 +18,7 @@ PUSH(StructureInstancesPush) {
     uint64_t stand_in; // the structure of a slot that is not traced, which its mask hides
 } push;
 
-const uint FACING_CULL_DISABLE = 1;
+const uint FACING_CULL_DISABLE = 1, FORCE_NO_OPAQUE = 8;
 
 void main() {
     uint slot = item_index();
@@ -31,7 +31,7 @@ void main() {
         record.group_and_flags = part.double_sided * FACING_CULL_DISABLE << 24;
 
         // Rays need the inverse, so a flattened instance is given a little thickness.
-        mat4x3 transform = instance.transform;
+        mat4x3 transform = transform_of(slot);
         [[unroll]] for (int axis = 0; axis < 3; axis++) {
             vec3 next = transform[(axis + 1) % 3];
             if (transform[axis] == vec3(0)) transform[axis] = normalize_or(cross(next, transform[(axis + 2) % 3]), vec3(0)) * length(next) * 1e-4;
@@ -51,7 +51,10 @@ void main() {
         mat3x4 rows = transpose(is_solid ? transform : mat4x3(vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1), origin));
         record.rows = vec4[](rows[0], rows[1], rows[2]);
         uint mask = MASK_SEEN | ((instance.part_and_flags & INSTANCE_CASTS_SHADOWS) != 0 ? MASK_CASTS_SHADOWS : 0);
-        if (is_solid) record.index_and_mask = mask << 24;
+        // See `misses_vast_plane`.
+        bool may_be_vast = part.longest_edge * length(vec3(length(transform[0]), length(transform[1]), length(transform[2]))) > frame.vast_size;
+        if (is_solid) record.index_and_mask = mask << 24 | uint(may_be_vast);
+        if (may_be_vast) record.group_and_flags |= FORCE_NO_OPAQUE << 24;
     }
     push.records.items[slot] = record;
 }

@@ -126,10 +126,10 @@ LightSample sample_emitter(vec3 position, vec2 choice, vec2 fine_choice, vec2 ra
     uint instance = choose(frame.trace.emitters, vec2(choice.x, fine_choice.x), instance_chance);
     uint triangle = choose(areas_of(instance), vec2(choice.y, fine_choice.y), triangle_chance);
     TrianglePoint point = exact_point(instance, triangle, vec2(1.0 - random.y, random.y) * root);
-    mat4x3 transform = frame.instances.items[instance].transform;
+    mat4x3 transform = transform_of(instance);
     GpuPart part = part_of(instance);
     mat3 corners = corner_positions(part.mesh, corners_of(part.mesh, triangle));
-    vec3 offset = transform * vec4(corners * point.weights, 1) - position;
+    vec3 offset = placed(transform, corners) * point.weights - position;
     vec3 doubled_area = normal_matrix(mat3(transform)) * cross(corners[1] - corners[0], corners[2] - corners[0]);
     float distance = length(offset), seen_area = -dot(doubled_area, offset / distance) / 2.0;
     if ((part.flags & PART_DOUBLE_SIDED) != 0) seen_area = abs(seen_area);

@@ -20,10 +20,20 @@ struct Shadow {
     bool has_arrived;
 };
 
-// The point without a footprint, whose textures are read at their finest.
-TrianglePoint exact_point(uint instance, uint triangle, vec2 weights) {
-    return TrianglePoint(instance, triangle, vec3(1.0 - weights.x - weights.y, weights), vec3(0), vec3(0));
+// Whether a ray only seems to hit a vast triangle, since it starts in its plane or leads away from it. Traversal
+// cannot tell within centimetres, and a start that far off the surface would lose the shadows of small things.
+bool misses_vast_plane(uint instance, uint triangle, vec3 origin, vec3 direction) {
+    MeshPtr mesh = part_of(instance).mesh;
+    mat3 corners = placed(transform_of(instance), corner_positions(mesh, corners_of(mesh, triangle)));
+    if (!is_vast(corners)) return false;
+    vec4 plane = plane_of(corners);
+    // The planes of a tilted quad's two triangles differ by this much.
+    float doubt = ROUNDING * dot(abs(plane.xyz), magnitude_of(corners));
+    return height_above(plane, origin) * sign(dot(plane.xyz, direction)) >= -doubt;
 }
+
+// In an any-hit shader. An instance's custom index says whether it may have vast triangles.
+#define IS_FALSE_HIT (gl_InstanceCustomIndexEXT != 0 && misses_vast_plane(gl_InstanceID, gl_PrimitiveID, gl_WorldRayOriginEXT, gl_WorldRayDirectionEXT))
 
 // The share of rays that a point stops.
 float coverage_at(GpuPart part, TrianglePoint point) {
@@ -36,5 +46,6 @@ float coverage_at(GpuPart part, TrianglePoint point) {
 vec4 map_at(GpuPart part, uint map, TrianglePoint point) {
     if (!has_map(part.material, map)) return vec4(1);
     Coordinates at = coordinates_at(part.mesh, uv_set_of(part.material, map), corners_of(part.mesh, point.triangle), point);
-    return sample_map(part.material, map, at);
+    vec4 texel = sample_map(part.material, map, at);
+    return map == MAP_BASE_COLOR ? straightened(part.material, texel) : texel;
 }

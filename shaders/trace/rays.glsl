@@ -1,7 +1,7 @@
 // Casting rays from ray generation.
 #include "trace/payload.glsl"
 
-// False when no material of the scene can be seen through, and the pipeline has no any-hit shaders.
+// False when no material of the scene can be seen through and no triangle is vast, and the pipeline has no any-hit shaders.
 layout(constant_id = 0) const bool HAS_ANY_HIT = false;
 const uint RAY_FLAGS = HAS_ANY_HIT ? 0 : gl_RayFlagsOpaqueEXT;
 

@@ -10,7 +10,7 @@ use super::material::Material;
 use super::mesh::Mesh;
 use super::mesh_data::MeshData;
 use super::pools::Pools;
-use super::texture::upload_texture;
+use super::texture::Texture;
 use super::texture_data::TextureData;
 use crate::check;
 use crate::error::{Result, Status, ensure};
@@ -147,14 +147,14 @@ impl Engine {
     /// Adds a texture to the pool.
     pub fn create_texture(&self, texture: &TextureData) -> Result<TextureId> {
         ensure!(self.pools().textures.len() < MAX_TEXTURES, Limit, "an engine holds at most {MAX_TEXTURES} textures");
-        let image = self.gpu().reclaiming(|| upload_texture(self.gpu(), texture))?;
+        let uploaded = self.gpu().reclaiming(|| Texture::new(self.gpu(), texture))?;
         self.gpu().note_traffic(texture.bytes.len())?;
-        self.pools().textures.insert(image)
+        self.pools().textures.insert(uploaded)
     }
 
     /// The width and height of a texture's largest level, in texels.
     pub fn texture_size(&self, id: TextureId) -> Result<(u32, u32)> {
-        Ok(self.pools().textures.get(id)?.size().into())
+        Ok(self.pools().textures.get(id)?.image.size().into())
     }
 
     /// Frees a texture, and takes it out of the materials that use it.

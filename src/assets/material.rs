@@ -253,6 +253,11 @@ impl Material {
         ]
     }
 
+    /// Whether texels with an alpha of 0 are unseen.
+    pub(crate) fn shows_alpha(&self) -> bool {
+        self.alpha_mode == AlphaMode::Blend || (self.alpha_mode == AlphaMode::Mask && self.alpha_cutoff > 0.0)
+    }
+
     pub(crate) fn textures_mut(&mut self) -> [&mut TextureRef; 12] {
         [
             &mut self.base_color_texture,

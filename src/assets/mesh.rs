@@ -28,6 +28,8 @@ pub(crate) struct Mesh {
     pub triangle_count: u32,
     /// Whether it is the surface of a solid: without a boundary, and facing outwards.
     pub is_closed: bool,
+    /// No edge of the full level of detail is longer.
+    pub longest_edge: f32,
     pub rig: Option<Rig>,
 }
 
@@ -129,6 +131,10 @@ impl Mesh {
             topology: mesh.topology,
             vertex_count: vertex_count as u32,
             triangle_count,
+            longest_edge: clusters[..lods[0].cluster_count as usize]
+                .iter()
+                .map(|it| 2.0 * it.extent.length())
+                .fold(0.0, f32::max),
             is_closed: mesh.lods.is_empty() && is_closed(mesh.positions, &triangles[..triangle_count as usize]),
             rig: (rig_bytes > 0).then(|| Rig::new(mesh, &influences, at_influences, deltas)),
         })

@@ -7,11 +7,12 @@ use glam::{Mat2, UVec2, Vec2, Vec3};
 
 use super::material::{AlphaMode, Material, TextureRef};
 use super::mesh::Mesh;
+use super::texture::Texture;
 use crate::error::Result;
 use crate::gpu::shaders::{
     GpuMap, GpuMaterial, PART_BLENDED, PART_DOUBLE_SIDED, PART_MASKED, PART_TRANSMISSIVE, PART_UNLIT,
 };
-use crate::gpu::{Buffer, Gpu, Image, Memory, sampler_index};
+use crate::gpu::{Buffer, Gpu, Memory, sampler_index};
 use crate::id::{MaterialId, MeshId, Table, TextureId};
 
 pub(crate) struct PooledMaterial {
@@ -20,22 +21,26 @@ pub(crate) struct PooledMaterial {
     pub buffer: Buffer,
     /// The pools' `structure_revision` when what it cuts out or lets through last changed.
     pub shape_revision: u64,
+    /// The pools' `pattern_revision` when its textures last moved or changed.
+    pattern_revision: u32,
 }
 
 impl PooledMaterial {
     fn new(gpu: &Gpu, material: &Material) -> Result<Self> {
         let buffer = Buffer::new(gpu, "material", size_of::<GpuMaterial>(), Memory::Device)?;
-        Ok(Self { material: *material, buffer, shape_revision: 0 })
+        Ok(Self { material: *material, buffer, shape_revision: 0, pattern_revision: 0 })
     }
 }
 
 pub(crate) struct Pools {
     pub meshes: Table<MeshId, Arc<Mesh>>,
-    pub textures: Table<TextureId, Image>,
+    pub textures: Table<TextureId, Texture>,
     pub materials: Table<MaterialId, PooledMaterial>,
     pub default_material: PooledMaterial,
     /// Counts the changes after which instances must look up their meshes and materials again.
     pub structure_revision: u64,
+    /// Counts the changes to materials' textures and to how they lie.
+    pub pattern_revision: u32,
     /// Counts the changes to materials that can show in a picture.
     pub appearance_revision: u64,
     /// The bits of each texture and of a material that uses it.
@@ -53,6 +58,7 @@ impl Pools {
                 &Material { base_color: [0.8, 0.8, 0.8, 1.0], ..Material::default() },
             )?,
             structure_revision: 0,
+            pattern_revision: 0,
             appearance_revision: 0,
             texture_uses: BTreeSet::new(),
         };
@@ -90,6 +96,11 @@ impl Pools {
 
     /// Replaces a material that exists, here and on the GPU.
     pub fn set_material(&mut self, gpu: &Gpu, id: MaterialId, material: &Material) -> Result<()> {
+        let pooled = self.materials.get_mut(id)?;
+        if pooled.material.textures() != material.textures() {
+            self.pattern_revision = self.pattern_revision.wrapping_add(1);
+            pooled.pattern_revision = self.pattern_revision;
+        }
         self.upload_material(gpu, id, material)?;
         let pooled = self.materials.get_mut(id)?;
         let old = std::mem::replace(&mut pooled.material, *material);
@@ -121,7 +132,11 @@ impl Pools {
     }
 
     fn upload_material(&self, gpu: &Gpu, id: MaterialId, material: &Material) -> Result<()> {
-        let maps = material.textures().map(|(_, map)| self.encode_map(gpu, map));
+        let mut maps = material.textures().map(|(_, map)| self.encode_map(gpu, map));
+        let mut is_premultiplied = false;
+        if let (Some(map), true) = (&mut maps[0], material.shows_alpha()) {
+            (map.image, is_premultiplied) = self.textures.get(material.base_color_texture.texture)?.for_blending();
+        }
         let distance = material.attenuation_distance;
         let record = GpuMaterial {
             base_color: material.base_color,
@@ -145,6 +160,9 @@ impl Pools {
             clearcoat_roughness: material.clearcoat_roughness,
             clearcoat_normal_scale: material.clearcoat_normal_scale,
             id: UVec2::from_array(bytemuck::cast(id.to_bits())),
+            pattern_revision: self.material_or_default(id).pattern_revision,
+            is_premultiplied: is_premultiplied.into(),
+            padding: UVec2::ZERO,
             maps: maps.map(Option::unwrap_or_default),
         };
         gpu.upload(|commands| commands.update(&self.material_or_default(id).buffer, 0, &[record]))
@@ -156,7 +174,7 @@ impl Pools {
             sampler_index(wrap_u as u32, wrap_v as u32, mag_filter as u32, min_filter as u32, mip_filter as u32);
         // V points down, so a turn that looks counter-clockwise has a negative angle.
         let linear = Mat2::from_scale_angle(Vec2::from(map.scale), -map.rotation);
-        let image = self.textures.find(map.texture)?.id();
+        let image = self.textures.find(map.texture)?.image.id();
         Some(GpuMap {
             linear: linear.to_cols_array(),
             offset: map.offset.into(),

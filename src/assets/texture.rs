@@ -1,13 +1,77 @@
 //! Puts a texture on the GPU.
 
+use std::sync::LazyLock;
+
 use glam::UVec2;
+use half::f16;
 
 use super::texture_data::{ColorSpace, TextureData, TextureFormat};
 use crate::error::{Result, ensure};
-use crate::gpu::{Format, Gpu, Image, ImageDesc, ImageUsage};
+use crate::gpu::{Format, Gpu, Image, ImageDesc, ImageUsage, SampledId};
 
-pub(crate) fn upload_texture(gpu: &Gpu, texture: &TextureData) -> Result<Image> {
-    texture.check()?;
+pub(crate) struct Texture {
+    pub image: Image,
+    /// For uses in which alpha is opacity, since filtering would spread the colour of texels that do not show. The
+    /// plain image stays for the others, such as an opaque material. None if the two would filter alike.
+    premultiplied: Option<Image>,
+}
+
+impl Texture {
+    pub fn new(gpu: &Gpu, texture: &TextureData) -> Result<Self> {
+        texture.check()?;
+        let premultiplied = premultiplied(texture).map(|bytes| upload(gpu, &TextureData { bytes: &bytes, ..*texture }));
+        Ok(Self { image: upload(gpu, texture)?, premultiplied: premultiplied.transpose()? })
+    }
+
+    /// The image to filter where alpha is opacity, and whether it is premultiplied.
+    pub fn for_blending(&self) -> (SampledId, bool) {
+        (self.premultiplied.as_ref().unwrap_or(&self.image).id(), self.premultiplied.is_some())
+    }
+}
+
+/// Whether both colour and alpha vary among texels of `N` bytes.
+fn has_uneven_weights<const N: usize>(bytes: &[u8]) -> bool {
+    let (texels, alpha_at) = (bytes.as_chunks::<N>().0, N / 4 * 3);
+    texels.iter().any(|texel| texel[alpha_at..] != texels[0][alpha_at..])
+        && texels.iter().any(|texel| texel[..alpha_at] != texels[0][..alpha_at])
+}
+
+/// By alpha, and then by a colour's sRGB byte: the byte of their product in linear light.
+static SRGB_PRODUCTS: LazyLock<Vec<[u8; 256]>> = LazyLock::new(|| {
+    let decode = |it: f32| if it <= 0.04045 { it / 12.92 } else { ((it + 0.055) / 1.055).powf(2.4) };
+    let encode = |it: f32| if it <= 0.003_130_8 { it * 12.92 } else { 1.055 * it.powf(1.0 / 2.4) - 0.055 };
+    let product = |alpha: usize, byte: usize| encode(decode(byte as f32 / 255.0) * alpha as f32 / 255.0);
+    (0..256).map(|alpha| std::array::from_fn(|byte| (product(alpha, byte) * 255.0).round() as u8)).collect()
+});
+
+fn premultiplied(texture: &TextureData) -> Option<Vec<u8>> {
+    match texture.format {
+        TextureFormat::Rgba8 if has_uneven_weights::<4>(texture.bytes) => {
+            let products = (texture.color_space == ColorSpace::Srgb).then(|| &SRGB_PRODUCTS[..]);
+            let times = |byte: u8, alpha: u8| match products {
+                Some(products) => products[usize::from(alpha)][usize::from(byte)],
+                None => ((u32::from(byte) * u32::from(alpha) + 127) / 255) as u8,
+            };
+            let texels = texture.bytes.as_chunks().0.iter();
+            Some(
+                texels
+                    .map(|&[r, g, b, a]| [times(r, a), times(g, a), times(b, a), a])
+                    .collect::<Vec<_>>()
+                    .into_flattened(),
+            )
+        }
+        TextureFormat::Rgba16Float if has_uneven_weights::<8>(texture.bytes) => {
+            let texels = texture.bytes.as_chunks::<8>().0.iter().map(|texel| {
+                let [r, g, b, a]: [f16; 4] = bytemuck::cast::<_, [u16; 4]>(*texel).map(f16::from_bits);
+                bytemuck::cast::<_, [u8; 8]>([r * a, g * a, b * a, a].map(f16::to_bits))
+            });
+            Some(texels.collect::<Vec<_>>().into_flattened())
+        }
+        _ => None,
+    }
+}
+
+fn upload(gpu: &Gpu, texture: &TextureData) -> Result<Image> {
     let compressed = texture.format == TextureFormat::Bc7;
     ensure!(!compressed || gpu.capabilities().bc_textures, Unsupported, "this device has no BC7 textures");
     let format = match (texture.format, texture.color_space) {

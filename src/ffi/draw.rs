@@ -68,9 +68,8 @@ unsafe fn draw(call: &str, renderer: *mut Renderer, body: impl FnOnce(&mut DrawL
 
 /// Fills a rectangle of the 2D overlay, in pixels from the top left. `color` is 4 floats, linear with straight alpha.
 ///
-/// As with every `fra_renderer_draw_` call, it is drawn over this frame's finished picture: call it between
-/// `fra_renderer_begin_frame` and `fra_renderer_end_scene`. The 2D overlay is drawn in the order of the calls, over
-/// the things in the world.
+/// As with every `fra_renderer_draw_` call, it is drawn over the finished picture of the next frame whose scene ends.
+/// The 2D overlay is drawn in the order of the calls, over the things in the world.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_renderer_draw_rect(
     renderer: *mut Renderer,
@@ -293,7 +292,7 @@ pub unsafe extern "C" fn fra_renderer_draw_world_lines(
     }
 }
 
-/// Forgets all that this frame has been given to draw, as `fra_renderer_begin_frame` does.
+/// Forgets all that this frame has been given to draw, and the clip rectangle.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_renderer_draw_clear(renderer: *mut Renderer) -> Status {
     // SAFETY: the header's rule for pointers.

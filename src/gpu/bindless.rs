@@ -12,7 +12,8 @@ use crate::error::{Result, ensure};
 use crate::limits::MAX_TEXTURES;
 
 /// Render targets take slots too, and so do textures that wait to be destroyed.
-const SAMPLED_SLOTS: u32 = MAX_TEXTURES as u32 + 8192;
+/// A texture may have two images.
+const SAMPLED_SLOTS: u32 = 2 * MAX_TEXTURES as u32 + 8192;
 const STORAGE_SLOTS: u32 = 8192;
 
 /// An image that a shader samples. The default, 0, stands for none.

@@ -1,6 +1,7 @@
 //! What a stage is given to record its part of a frame.
 
 use std::any::Any;
+use std::fmt;
 
 use glam::UVec2;
 
@@ -24,6 +25,28 @@ pub(super) const FRAMES_IN_FLIGHT: usize = 2;
 /// Hosts can remove any named stage, so a stage must not fault when an earlier one has not run.
 pub(super) trait Stage: Any + Send {
     fn record(&mut self, frame: &mut Frame) -> Result<()>;
+
+    /// Takes what it read back from the frame in a slot, which has just finished.
+    fn collect(&mut self, _slot: usize, _stats: &mut FrameStats) -> Option<Overflow> {
+        None
+    }
+}
+
+/// A list that was too short for a frame, which therefore lacks something.
+#[derive(Clone, Copy)]
+pub(super) struct Overflow {
+    /// In the plural.
+    pub items: &'static str,
+    pub wanted: u64,
+    pub room: u64,
+    /// Whether the next frame gets more room.
+    pub can_grow: bool,
+}
+
+impl fmt::Display for Overflow {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "a frame had {} {}, and room for {}", self.wanted, self.items, self.room)
+    }
 }
 
 pub(super) struct Frame<'a> {
@@ -41,7 +64,6 @@ pub(super) struct Frame<'a> {
     pub pools: &'a Pools,
     pub draw_list: &'a DrawList,
     pub picks: &'a mut Picks,
-    /// Stages fill in what they read back from the frame that last had this `slot`.
     pub stats: &'a mut FrameStats,
     /// Which of the frames in flight this is. The last frame with the same slot has finished.
     pub slot: usize,

@@ -46,6 +46,8 @@ pub(super) struct GpuScene {
     pub static_revision: u64,
     pub dynamic_casters: u32,
     pub static_casters: u32,
+    /// The largest sum of the squares of a transform's axes that an instance has had.
+    largest_squared_scale: f32,
     /// The scene that is shown, and how far its journal has been read.
     source: Option<(Scene, u64)>,
     slots: Vec<Slot>,
@@ -63,6 +65,16 @@ pub(super) struct GpuScene {
 impl GpuScene {
     pub fn pending_changes(&self) -> u32 {
         (self.changes.len() + self.moves.len()) as u32
+    }
+
+    /// No instance stretches a length by more.
+    pub fn largest_scale(&self) -> f32 {
+        self.largest_squared_scale.sqrt()
+    }
+
+    #[inline(always)]
+    fn note_scale(&mut self, transform: &[f32; 12]) {
+        self.largest_squared_scale = self.largest_squared_scale.max(transform[..9].iter().map(|it| it * it).sum());
     }
 
     /// Takes what changed in the scene. An instance whose mesh or material is not in the pools is taken
@@ -115,6 +127,7 @@ impl GpuScene {
         };
         // Otherwise a later change brings the same transform, or an earlier one has.
         if place.last_change == position && self.queued(slot).is_none() {
+            self.note_scale(&place.transform);
             self.moves.push(InstanceMove { transform: place.transform, slot });
         }
         true
@@ -148,9 +161,16 @@ impl GpuScene {
                 | flag(looks.cast_shadows, INSTANCE_CASTS_SHADOWS)
                 | flag(place.mobility == Mobility::Static && !is_deformed, INSTANCE_STATIC);
             let id = UVec2::from_array(bytemuck::cast(place.id.bits()));
+            self.note_scale(&place.transform);
             record = GpuInstance { transform: place.transform, part_and_flags: part | flags, moved_in_frame: 0, id };
         }
         let new = record.part_and_flags;
+        for (flags, change) in
+            [(old, -1), (new, 1)].into_iter().filter(|(flags, _)| flags & STATIC_CASTER == STATIC_CASTER)
+        {
+            let casters = &mut self.parts.get_mut(flags & INSTANCE_PART_MASK).static_casters;
+            *casters = casters.wrapping_add_signed(change);
+        }
         if let Some(part) = old_part.filter(|_| (old ^ new) & (OCCUPIED | INSTANCE_PART_MASK) != 0) {
             self.parts.release(part);
         }

@@ -24,8 +24,8 @@ pub(super) struct Lights {
     pub sources: Vec<(LightId, Light)>,
     /// Counts changes.
     pub revision: u64,
-    /// The revision, and the `physical` setting, that `encoded` and the buffer hold.
-    uploaded: Option<(u64, bool)>,
+    /// The revision, the `physical` setting and the origin that `encoded` and the buffer hold.
+    pub uploaded: Option<(u64, bool, Vec3)>,
     buffer: Option<Buffer>,
     orphans: OrphanedLights,
 }
@@ -38,19 +38,19 @@ impl Lights {
         }
     }
 
-    pub fn prepare(&mut self, gpu: &Gpu, commands: &mut Commands, physical: bool) -> Result<Address> {
-        let is_stale = self.uploaded != Some((self.revision, physical));
+    pub fn prepare(&mut self, gpu: &Gpu, commands: &mut Commands, physical: bool, origin: Vec3) -> Result<Address> {
+        let is_stale = self.uploaded != Some((self.revision, physical, origin));
         if is_stale {
             self.sources.clear();
             self.sources
                 .extend(self.table.iter().map(|(id, light)| (id, *light)).filter(|(_, light)| strength(light) > 0.0));
             self.encoded.clear();
-            self.encoded.extend(self.sources.iter().map(|(_, light)| encode(light, physical)));
+            self.encoded.extend(self.sources.iter().map(|(_, light)| encode(light, physical, origin)));
         }
         let buffer = Buffer::at_least(&mut self.buffer, gpu, "lights", size_of_val(&self.encoded[..]))?;
         if is_stale {
             commands.update(buffer, 0, &self.encoded)?;
-            self.uploaded = Some((self.revision, physical));
+            self.uploaded = Some((self.revision, physical, origin));
         }
         Ok(buffer.address())
     }
@@ -62,7 +62,7 @@ pub(super) fn strength(light: &Light) -> f32 {
     Vec3::from(light.color).max_element() * light.intensity * area
 }
 
-fn encode(light: &Light, physical: bool) -> GpuLight {
+fn encode(light: &Light, physical: bool, origin: Vec3) -> GpuLight {
     let direction = Vec3::from(light.direction).normalize_or(Vec3::NEG_Y);
     let half_size =
         if light.kind == LightKind::Area { Vec2::new(light.half_width, light.half_height) } else { Vec2::ZERO };
@@ -76,7 +76,7 @@ fn encode(light: &Light, physical: bool) -> GpuLight {
     let cone_scale = 1.0 / (light.inner_cutoff - light.outer_cutoff).max(1e-5);
     let tangent = Vec3::from(light.tangent).reject_from_normalized(direction);
     GpuLight {
-        position: light.position.into(),
+        position: Vec3::from(light.position) - origin,
         range: range.min(UNLIMITED_RANGE),
         intensity: (Vec3::from(light.color) * light.intensity).min(Vec3::splat(1e30)),
         kind: light.kind as u32,

@@ -12,6 +12,7 @@ mod parts;
 mod pick;
 mod post;
 mod raster;
+mod readback;
 mod renderer;
 pub(crate) mod settings;
 mod stages;

@@ -32,6 +32,8 @@ pub(super) struct Part {
     pub deformed: Option<DeformedMesh>,
     /// How many instances use it, hidden ones included.
     pub users: u32,
+    /// How many of them are static and cast shadows.
+    pub static_casters: u32,
     shape_revision: u64,
 }
 
@@ -54,8 +56,8 @@ pub(super) struct Parts {
     pub summary: Summary,
     /// Counts the changes to `records`.
     pub revision: u64,
-    /// Counts those that altered what instances already in the scene block.
-    pub shape_revision: u64,
+    /// Counts the changes to what static casters that were already in the scene block.
+    pub static_shape_revision: u64,
     index_of: HashMap<PartKey, u32>,
     free: Vec<u32>,
     /// The pools' structure revision that the records follow, unless instances have come or gone since.
@@ -79,7 +81,8 @@ impl Parts {
         let index = *self.index_of.entry(key).or_insert_with(|| {
             let index = self.free.pop().unwrap_or(self.parts.len() as u32);
             self.parts.resize_with(self.parts.len().max(index as usize + 1), || None);
-            self.parts[index as usize] = Some(Part { key, mesh: None, deformed: None, users: 0, shape_revision: 0 });
+            self.parts[index as usize] =
+                Some(Part { key, mesh: None, deformed: None, users: 0, static_casters: 0, shape_revision: 0 });
             index
         });
         self.get_mut(index).users += 1;
@@ -125,7 +128,7 @@ impl Parts {
             self.revision += u64::from(changed);
             let Some(part) = part else { continue };
             let reshaped = std::mem::replace(&mut part.shape_revision, shape_revision) != shape_revision;
-            self.shape_revision += u64::from(was_drawn && (changed || reshaped));
+            self.static_shape_revision += u64::from(was_drawn && part.static_casters > 0 && (changed || reshaped));
 
             let clusters = u64::from(part.users) * u64::from(part.mesh.as_ref().map_or(0, |mesh| mesh.cluster_count()));
             match new.flags & (PART_BLENDED | PART_TRANSMISSIVE) {

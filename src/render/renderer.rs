@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::environment::EnvironmentLight;
-use super::frame::{FRAMES_IN_FLIGHT, Frame};
+use super::frame::{FRAMES_IN_FLIGHT, Frame, Overflow};
 use super::gpu_scene::GpuScene;
 use super::lights::Lights;
 use super::overlay::DrawList;
@@ -15,12 +15,13 @@ use super::settings::{Background, Quality, RenderSettings, RendererKind};
 use super::stages::{StageInfo, Stages};
 use super::stats::FrameStats;
 use super::targets::Targets;
-use super::viewpoint::{camera_constants, jitter};
+use super::viewpoint::{Origin, camera_constants, jitter};
 use crate::assets::engine::Engine;
 use crate::check;
 use crate::error::{Result, ensure};
 use crate::gpu::shaders::{CameraConstants, FrameConstants};
 use crate::gpu::{Commands, Swapchain, Timer};
+use crate::log::log;
 use crate::scene::camera::Camera;
 
 /// How many different offsets TAA's jitter takes.
@@ -39,6 +40,8 @@ enum Phase {
 struct InFlight {
     commands: Commands,
     timer: Timer,
+    /// Whether its frame has yet to be collected.
+    is_pending: bool,
 }
 
 /// All that decides a picture. While it stays the same, frames can be accumulated.
@@ -46,7 +49,7 @@ struct InFlight {
 struct Shown {
     camera: Camera,
     settings: RenderSettings,
-    revisions: [u64; 7],
+    revisions: [u64; 6],
 }
 
 /// What the next frame needs to know of the last.
@@ -54,6 +57,7 @@ struct Shown {
 struct LastFrame {
     shown: Shown,
     camera: CameraConstants,
+    pattern_revision: u32,
     still_frames: u32,
 }
 
@@ -73,10 +77,17 @@ pub struct Renderer {
     pub(super) draw_list: DrawList,
     pub(super) picks: Picks,
     camera: Camera,
+    origin: Origin,
     phase: Phase,
     in_flight: [InFlight; FRAMES_IN_FLIGHT],
     /// None when there is no history to use.
     last_frame: Option<LastFrame>,
+    /// The camera of the last frame that was recorded, and how many have been.
+    recorded: (Camera, u32),
+    /// What the last frame lacks, or has inherited the lack of.
+    overflow: Option<Overflow>,
+    /// Whether the log has been told of frames that no list can hold.
+    is_past_limit: bool,
     stats: FrameStats,
     fixed_time_step: Option<f32>,
     /// When the frame began, how long after the last one, and how long it has waited.
@@ -92,7 +103,8 @@ impl Renderer {
         settings: &RenderSettings,
     ) -> Result<Self> {
         let in_flight = || {
-            Ok::<_, crate::Error>(InFlight { commands: Commands::new(engine.gpu())?, timer: Timer::new(engine.gpu())? })
+            let (commands, timer) = (Commands::new(engine.gpu())?, Timer::new(engine.gpu())?);
+            Ok::<_, crate::Error>(InFlight { commands, timer, is_pending: false })
         };
         let mut renderer = Self {
             settings: RenderSettings::default(),
@@ -106,9 +118,13 @@ impl Renderer {
             draw_list: DrawList::new(engine),
             picks: Picks::default(),
             camera: Camera::default(),
+            origin: Origin::default(),
             phase: Phase::Idle,
             in_flight: [in_flight()?, in_flight()?],
             last_frame: None,
+            recorded: (Camera::default(), 0),
+            overflow: None,
+            is_past_limit: false,
             stats: FrameStats::default(),
             fixed_time_step: None,
             clock: (Instant::now(), Duration::ZERO, Duration::ZERO),
@@ -211,7 +227,6 @@ impl Renderer {
         self.finish(slot)?;
         self.clock = (start, frame_time, start.elapsed());
         self.follow_window();
-        self.draw_list.clear();
         self.phase = Phase::Begun;
         Ok(())
     }
@@ -222,8 +237,11 @@ impl Renderer {
         let was_drawn = self.has_area();
         self.phase = Phase::Idle;
         self.lights.follow_placements();
+        self.draw_list.forget_shown();
+        self.draw_list.is_shown = true;
         if was_drawn {
-            self.engine.clone().gpu().reclaiming(|| self.record().inspect_err(|_| self.reset_history()))?;
+            self.warn_of_overflow();
+            self.send(self.resolved_camera(), self.stats.frame_index as usize)?;
         }
         self.phase = Phase::Ended { was_drawn };
         Ok(())
@@ -253,7 +271,7 @@ impl Renderer {
         self.present()
     }
 
-    /// Waits until the GPU has finished this renderer's frames.
+    /// Waits until the GPU has finished this renderer's frames. The statistics are then those of the last.
     pub fn wait_idle(&mut self) -> Result<()> {
         self.engine.wait_idle()?;
         self.slots_by_age().into_iter().try_for_each(|slot| self.finish(slot))
@@ -270,35 +288,74 @@ impl Renderer {
         self.in_flight[slot].commands.is_done().unwrap_or(false)
     }
 
-    /// Waits for the frame in a slot, and takes its times.
+    /// Waits for the frame in a slot, and takes its figures.
     fn finish(&mut self, slot: usize) -> Result<()> {
-        let InFlight { commands, timer } = &mut self.in_flight[slot];
+        let InFlight { commands, timer, is_pending } = &mut self.in_flight[slot];
         commands.wait()?;
+        if !std::mem::take(is_pending) {
+            return Ok(());
+        }
         self.picks.collect(slot);
         let mut intervals = timer.take_intervals()?.peekable();
         if intervals.peek().is_some() {
             self.stats.gpu_ms = self.stages.set_times(self.settings.renderer, intervals);
         }
+        match self.stages.collect(slot, &mut self.stats) {
+            Some(overflow) => (self.overflow, self.last_frame) = (Some(overflow), None),
+            None => self.is_past_limit = false,
+        }
         Ok(())
     }
 
-    fn record(&mut self) -> Result<()> {
-        let (camera, gpu) = (self.resolved_camera(), self.engine.gpu());
+    /// Waits for the last frame, and draws it again for as long as it lacks something and there is more room to give.
+    pub(super) fn complete_last_frame(&mut self) -> Result<()> {
+        self.wait_idle()?;
+        while let Some(overflow) = self.overflow {
+            ensure!(overflow.can_grow, Limit, "{overflow}, which is the limit");
+            let [.., newest] = self.slots_by_age();
+            self.send(self.recorded.0, newest)?;
+            self.wait_idle()?;
+        }
+        Ok(())
+    }
+
+    fn warn_of_overflow(&mut self) {
+        match self.overflow {
+            Some(overflow) if overflow.can_grow => log!(Warning, "{overflow}. Those that follow have more"),
+            Some(overflow) if !std::mem::replace(&mut self.is_past_limit, true) => {
+                log!(Warning, "{overflow}, which is the limit. The rest are left out")
+            }
+            _ => {}
+        }
+    }
+
+    fn send(&mut self, camera: Camera, slot: usize) -> Result<()> {
+        self.overflow = None;
+        self.engine.clone().gpu().reclaiming(|| self.record(camera, slot).inspect_err(|_| self.reset_history()))?;
+        self.in_flight[slot].is_pending = true;
+        Ok(())
+    }
+
+    fn record(&mut self, camera: Camera, slot: usize) -> Result<()> {
+        let gpu = self.engine.gpu();
+        self.recorded = (camera, self.recorded.1.wrapping_add(1));
         if self.targets.as_ref().is_none_or(|targets| targets.size() != self.size || targets.is_stale) {
             (self.targets, self.last_frame) = (None, None);
             self.targets = Some(Targets::new(gpu, self.size)?);
         }
-        let (slot, settings) = (self.stats.frame_index as usize, &self.settings);
-        let InFlight { commands, timer } = &mut self.in_flight[slot];
+        self.origin.follow(&camera);
+        let (settings, origin) = (&self.settings, self.origin);
+        let InFlight { commands, timer, .. } = &mut self.in_flight[slot];
         gpu.submit(commands, |commands| {
             timer.start(commands);
             let pools = self.engine.pools();
-            let mut constants = plain_constants(settings, self.size, self.stats.frame_count);
+            let mut constants = plain_constants(settings, self.size, self.recorded.1);
+            (constants.origin, constants.vast_size) = (origin.position, origin.vast_size);
             // The constants are set whatever happens, since what has been recorded runs even after a failure.
             let recorded = (|| {
                 self.stats.uploaded_instances = self.scene.pending_changes();
                 self.scene.prepare(gpu, commands, &pools, &mut constants)?;
-                constants.lights = self.lights.prepare(gpu, commands, settings.physical)?;
+                constants.lights = self.lights.prepare(gpu, commands, settings.physical, origin.position)?;
                 constants.light_count = self.lights.encoded.len() as u32;
                 constants.environment = self.environment.prepare(gpu, commands, settings)?;
                 commands.barrier();
@@ -307,7 +364,6 @@ impl Renderer {
                 let revisions = [
                     scene.revision,
                     parts.revision,
-                    parts.shape_revision,
                     pools.appearance_revision,
                     self.lights.revision,
                     self.environment.revision,
@@ -323,9 +379,14 @@ impl Renderer {
                     }
                     _ => Vec2::ZERO,
                 };
-                constants.camera = camera_constants(&camera, self.size, offset);
-                constants.previous_camera = last.map_or(constants.camera, |last| last.camera);
-                self.last_frame = Some(LastFrame { shown, camera: constants.camera, still_frames });
+                constants.camera = camera_constants(&camera, &origin, self.size, offset);
+                constants.previous_camera = last.map_or(constants.camera, |last| CameraConstants {
+                    eye: origin.offset_of(last.shown.camera.exact_position()),
+                    ..last.camera
+                });
+                let pattern_revision = pools.pattern_revision;
+                constants.seen_patterns = last.map_or(pattern_revision, |last| last.pattern_revision);
+                self.last_frame = Some(LastFrame { shown, camera: constants.camera, pattern_revision, still_frames });
 
                 let mut frame = Frame {
                     gpu,
@@ -354,12 +415,12 @@ impl Renderer {
 }
 
 /// The constants that follow from the settings alone.
-fn plain_constants(settings: &RenderSettings, size: UVec2, frame_count: u64) -> FrameConstants {
+fn plain_constants(settings: &RenderSettings, size: UVec2, number: u32) -> FrameConstants {
     let [red, green, blue, alpha] = settings.background_color;
     let blends_frames = settings.accumulate || settings.taa_quality != Quality::Off;
     FrameConstants {
         size,
-        number: (frame_count as u32).wrapping_add(1),
+        number,
         ambient: settings.ambient.into(),
         background_color: (Vec4::new(red, green, blue, 1.0) * alpha.min(1.0)).into(),
         plain_background: (settings.background == Background::Color).into(),

@@ -3,8 +3,9 @@
 use std::any::Any;
 use std::ffi::CString;
 
-use super::frame::{Frame, Stage};
+use super::frame::{Frame, Overflow, Stage};
 use super::settings::RendererKind;
+use super::stats::FrameStats;
 use super::{outline, overlay, pick, post, raster};
 use crate::error::Result;
 use crate::gpu::Timer;
@@ -104,6 +105,13 @@ impl Stages {
         }
         timer.mark(frame.commands);
         Ok(())
+    }
+
+    /// Has every stage take what it read back from a frame that has finished, and returns the worst overflow.
+    pub fn collect(&mut self, slot: usize, stats: &mut FrameStats) -> Option<Overflow> {
+        (stats.visible_clusters, stats.shadow_clusters, stats.rays) = (0, 0, 0);
+        let overflows = self.entries.iter_mut().filter_map(|entry| entry.stage.collect(slot, stats));
+        overflows.min_by_key(|overflow| overflow.can_grow)
     }
 
     /// Takes the intervals between the marks of a frame that has finished, and returns their sum.

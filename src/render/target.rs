@@ -111,9 +111,10 @@ impl Renderer {
     }
 
     fn read_back(&mut self, pixel_bytes: usize, image: impl FnOnce(&Targets) -> &Image) -> Result<Buffer> {
-        let targets = self.targets.as_ref().filter(|targets| targets.size() == self.size);
-        ensure!(targets.is_some(), InvalidState, "no frame has been rendered at this size yet");
-        let (gpu, image) = (self.engine.gpu(), image(targets.expect("checked above")));
+        let has_frame = self.targets.as_ref().is_some_and(|targets| targets.size() == self.size);
+        ensure!(has_frame, InvalidState, "no frame has been rendered at this size yet");
+        self.complete_last_frame()?;
+        let (gpu, image) = (self.engine.gpu(), image(self.targets.as_ref().expect("checked above")));
         let buffer =
             Buffer::new(gpu, "read-back", self.size.element_product() as usize * pixel_bytes, Memory::Download)?;
         let mut commands = Commands::new(gpu)?;

@@ -1,18 +1,43 @@
 //! The camera as shaders see it.
 
-use glam::{Mat3, Mat4, UVec2, Vec2, Vec3};
+use glam::{DVec3, Mat3, Mat4, UVec2, Vec2, Vec3};
 
 use crate::gpu::shaders::CameraConstants;
 use crate::scene::camera::{Camera, Projection};
 
+/// The point that shaders' positions are relative to. It keeps near the camera, and moves seldom, since the lights,
+/// their shadow maps and the rays' structure must follow.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Origin {
+    pub position: Vec3,
+    /// Beyond this length, floats are too coarse for what the camera can see up close.
+    pub vast_size: f32,
+}
+
+impl Origin {
+    pub fn follow(&mut self, camera: &Camera) {
+        let detail = if camera.projection == Projection::Orthographic { camera.half_height } else { camera.z_near };
+        self.vast_size = (detail * 2048.0).clamp(256.0, 1e18).log2().ceil().exp2();
+        // Whole steps are taken from any position near them without rounding.
+        let (eye, reach, step) = (camera.position(), self.vast_size / 4.0, self.vast_size / 256.0);
+        if (eye - self.position).abs().max_element() > reach {
+            self.position = if eye.abs().max_element() > reach { (eye / step).round() * step } else { Vec3::ZERO };
+        }
+    }
+
+    pub fn offset_of(&self, position: DVec3) -> Vec3 {
+        (position - self.position.as_dvec3()).as_vec3()
+    }
+}
+
 /// `camera` must be resolved.
-pub(super) fn camera_constants(camera: &Camera, size: UVec2, jitter: Vec2) -> CameraConstants {
+pub(super) fn camera_constants(camera: &Camera, origin: &Origin, size: UVec2, jitter: Vec2) -> CameraConstants {
     let world = camera.to_world();
     let orthographic = camera.projection == Projection::Orthographic;
     let half_height = if orthographic { camera.half_height } else { (camera.fov_y / 2.0).tan() };
     CameraConstants {
         to_clip: to_clip(camera, Mat3::from_mat4(world)).to_cols_array(),
-        eye: world.w_axis.truncate(),
+        eye: origin.offset_of(camera.exact_position()),
         right: world.x_axis.truncate(),
         up: world.y_axis.truncate(),
         forward: -world.z_axis.truncate(),

@@ -1,6 +1,6 @@
 //! Cameras and their projections.
 
-use glam::{Mat4, Vec3, Vec4};
+use glam::{DVec3, Mat3, Mat4, Vec3, Vec4};
 use safer_ffi::derive_ReprC;
 
 use crate::check;
@@ -62,9 +62,10 @@ impl Camera {
     pub fn looking_at(self, eye: Vec3, target: Vec3, up: Vec3) -> Self {
         let back = (eye - target).normalize_or(Vec3::Z);
         let right = up.cross(back).try_normalize().unwrap_or_else(|| back.any_orthonormal_vector());
-        let world =
-            Mat4::from_cols(right.extend(0.0), back.cross(right).extend(0.0), back.extend(0.0), eye.extend(1.0));
-        Self { view: world.inverse().to_cols_array(), ..self }
+        let turn = Mat3::from_cols(right, back.cross(right), back).transpose();
+        // Far from the origin, each rounding of the sum would move the eye by millimetres.
+        let shift = -(turn.as_dmat3() * eye.as_dvec3()).as_vec3();
+        Self { view: Mat4::from_mat3_translation(turn, shift).to_cols_array(), ..self }
     }
 
     /// This camera, placed so that it sees all of a box from the front, a little above and to the right.
@@ -90,7 +91,11 @@ impl Camera {
 
     /// Where the camera is.
     pub fn position(&self) -> Vec3 {
-        Mat4::from_cols_array(&self.view).inverse().w_axis.truncate()
+        self.exact_position().as_vec3()
+    }
+
+    pub(crate) fn exact_position(&self) -> DVec3 {
+        Mat4::from_cols_array(&self.view).as_dmat4().inverse().w_axis.truncate()
     }
 
     /// View to world, without scale, shear or mirroring.
@@ -98,7 +103,7 @@ impl Camera {
         let world = Mat4::from_cols_array(&self.view).inverse();
         let back = world.z_axis.truncate().normalize();
         let right = world.y_axis.truncate().cross(back).normalize();
-        let eye = world.w_axis.truncate().extend(1.0);
+        let eye = self.position().extend(1.0);
         Mat4::from_cols(right.extend(0.0), back.cross(right).extend(0.0), back.extend(0.0), eye)
     }
 

@@ -1,12 +1,15 @@
 //! Tests that enter as users do. They are one binary, which is linked once.
 
+mod alpha;
 mod bindings;
+mod budgets;
 mod c_examples;
 mod commands;
 mod culling;
 mod editing;
 mod editor_window;
 mod effects;
+mod far;
 mod faults;
 mod frozen_saves;
 mod gltf;

@@ -308,3 +308,35 @@ fn a_steady_frame_allocates_nothing() {
 fn batches_from_c_change_all_or_nothing() {
     run(&mut NativeProgram::build("tests/native/batches.c", Linkage::Shared, &[]).command());
 }
+
+#[test]
+fn statistics_are_those_of_the_last_frame_after_waiting() {
+    let mut rig = Rig::new(&RenderSettings { shadow_cascade_count: 1, ..plain_settings() });
+    rig.renderer.add_light(&Light { cast_shadows: true, ..Light::directional(Vec3::NEG_Z, Vec3::ONE, 1.0) }).unwrap();
+    for count in 1..=3 {
+        rig.add(&Shape::quad(), &Material::default(), placed(Vec3::X * (count - 2) as f32, Vec3::splat(0.4)));
+        rig.frame();
+        rig.renderer.wait_idle().unwrap();
+        assert_eq!(
+            (rig.renderer.stats().visible_clusters, rig.renderer.stats().shadow_clusters),
+            (count as u32, count as u32)
+        );
+    }
+    rig.change(|settings| settings.renderer = RendererKind::RayTraced);
+    rig.frame();
+    rig.renderer.wait_idle().unwrap();
+    assert!(rig.renderer.stats().rays >= u64::from(WIDTH * HEIGHT) && rig.renderer.stats().visible_clusters == 0);
+}
+
+#[test]
+fn what_is_drawn_outside_a_frame_shows_in_the_next_and_only_there() {
+    let mut rig = Rig::new(&plain_settings());
+    let red_after_frame = |rig: &mut Rig| {
+        rig.frame();
+        rig.renderer.read_rgba8().unwrap()[0]
+    };
+    for _ in 0..2 {
+        rig.renderer.draw().rect(fra::glam::Vec2::ZERO, fra::glam::Vec2::splat(4.0), [1.0; 4]).unwrap();
+        assert_eq!([(); 2].map(|()| red_after_frame(&mut rig)), [255, 0]);
+    }
+}

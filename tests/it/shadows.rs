@@ -202,3 +202,21 @@ fn a_still_point_light_waits_for_its_update_period() {
     rig.renderer.set_light_position(lamp, Vec3::new(-2.0, 4.0, 0.01)).unwrap();
     assert!(origin_is_shadowed(&mut rig), "a light that moves must not wait");
 }
+
+#[test]
+fn only_a_static_casters_material_has_the_cache_drawn_again() {
+    let mut rig = Rig::new(&RenderSettings { shadow_cascade_count: 1, ..plain_settings() });
+    rig.renderer.add_light(&Light { cast_shadows: true, ..Light::directional(Vec3::NEG_Z, Vec3::ONE, 1.0) }).unwrap();
+    let [fixed, moving] = [(Mobility::Static, -1.5), (Mobility::Dynamic, 1.5)].map(|(mobility, x)| {
+        let card = rig.instance(&Shape::quad().data(), &Material::default(), Mat4::from_translation(Vec3::X * x));
+        rig.scene.add(&Instance { mobility, ..card }).unwrap();
+        card.material
+    });
+    rig.render();
+    let drawn = [moving, fixed].map(|material| {
+        rig.engine.update_material(material, &Material { alpha_mode: AlphaMode::Mask, ..Default::default() }).unwrap();
+        rig.render();
+        rig.renderer.stats().shadow_clusters
+    });
+    assert_eq!(drawn, [1, 2]);
+}

@@ -565,8 +565,8 @@ end
 local OverlayDraw = object.class()
 
 --- Fills a rectangle of the 2D overlay, in pixels from the top left. `color` is 4 floats, linear with straight alpha.
---- As with every `fra_renderer_draw_` call, it is drawn over this frame's finished picture: call it between
---- `BeginFrame` and `EndScene`. The 2D overlay is drawn in the order of the calls, over the things in the world.
+--- As with every `fra_renderer_draw_` call, it is drawn over the finished picture of the next frame whose scene ends.
+--- The 2D overlay is drawn in the order of the calls, over the things in the world.
 ---@param x number
 ---@param y number
 ---@param width number
@@ -824,7 +824,7 @@ function Renderer:ResetFrameStages()
     check(C.fra_renderer_reset_stages(self._box[0]))
 end
 
---- Forgets all that this frame has been given to draw, as `BeginFrame` does.
+--- Forgets all that this frame has been given to draw, and the clip rectangle.
 function Renderer:ClearDraws()
     check(C.fra_renderer_draw_clear(self._box[0]))
 end

@@ -50,7 +50,7 @@ Neighbourhood neighbourhood_of(ivec2 pixel, uint signal, Guide guide, vec4 own) 
 vec2 parallax_of(ivec2 pixel, float view_depth, float reach) {
     vec3 origin, direction;
     line_of_sight(sample_point(pixel), origin, direction);
-    vec3 surface = frame.camera.eye + (origin + direction * view_depth);
+    vec3 surface = origin + direction * view_depth;
     return motion_of(pixel, 0.0, surface + normalize(direction) * reach).xy - motion_of(pixel, 0.0, surface).xy;
 }
 

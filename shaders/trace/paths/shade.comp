@@ -91,7 +91,7 @@ void main() {
 
     if (hit.instance != NO_INSTANCE) {
         Facet facet = facet_at(hit, direction, path.cone.width);
-        Surface surface = surface_at(facet.point, -direction);
+        Surface surface = surface_at(facet, -direction);
         if (!IS_FIRST) {
             path.throughput *= exp(-absorption_before(surface, path.absorption) * hit.distance);
             vec3 emitted = emission_of(surface, hit.instance);

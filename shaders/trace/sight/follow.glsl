@@ -9,8 +9,9 @@
 #include "trace/signals.glsl"
 #include "trace/start.glsl"
 
-// Layers of blended surfaces and thin glass count as no bounce, up to this many surfaces in all.
-const uint MAX_LAYERS = 64;
+// Layers of blended surfaces and thin glass count as no bounce, up to this many surfaces in all. For the last of
+// them, one ray stands for all the blended layers that are left, and stops at each by the chance of its alpha.
+const uint MAX_LAYERS = 64, MERGED_FROM = 56;
 // A highlight on a mirror is cut off where it is this faint, which is 3% of a white surface.
 const float FAINT_HIGHLIGHT = 0.01;
 
@@ -71,7 +72,7 @@ uvec4 describe_image(ivec2 pixel, Route route, Surface surface, Brdf brdf, vec3 
     bool is_curved = route.curvature > 0.0;
     float beyond = route.distance - route.first_bend, distance = is_curved ? route.first_bend + image_distance(beyond, route.curvature) : route.distance;
     float view_depth = distance / length(direction), shrinking = 1.0 / (1.0 + 2.0 * route.curvature * beyond);
-    vec3 previous = frame.camera.eye + (origin + direction * view_depth) + mix(route.bend_motion, route.unfolding * moved, shrinking);
+    vec3 previous = origin + direction * view_depth + mix(route.bend_motion, route.unfolding * moved, shrinking);
     Lobe lobe = brdf.specular;
     if (lobes == COAT) lobe = brdf.coat;
     float roughness = (lobes & DIFFUSE) != 0 && brdf.diffuse != vec3(0) ? 1.0 : sqrt(lobe.alpha);
@@ -79,7 +80,7 @@ uvec4 describe_image(ivec2 pixel, Route route, Surface surface, Brdf brdf, vec3 
     Guide guide = Guide(true, lobes == COAT ? lobe.normal : surface.normal, view_depth, cosine, roughness, route.hash);
     vec4 motion = motion_of(pixel, view_depth, previous);
     // Where a curved mirror or a lens puts an image is a guess. W is about how many pixels its motion may be off.
-    vec3 on_bend = frame.camera.eye + (origin + normalize(direction) * route.first_bend) + route.bend_motion;
+    vec3 on_bend = origin + normalize(direction) * route.first_bend + route.bend_motion;
     if (is_curved) motion.w = length(motion.xy - motion_of(pixel, view_depth, on_bend).xy);
     return uvec4(pack_guide(guide), pack_halves(motion));
 }
@@ -98,7 +99,7 @@ bool follow_sight(ivec2 pixel, uvec4 first) {
     uvec4 main_image = uvec4(0), side_image = uvec4(0);
     uint depth = 0;
     float clear_air = 1.0, side_total = 0.0, side_weight = 1.0;
-    bool is_reflected = false, is_refracted = false, is_bent = false, has_main = false;
+    bool is_reflected = false, is_refracted = false, is_bent = false, has_main = false, shows_new_pattern = false;
     Start side = Start(Hit(0, 0, vec2(0), 0.0), direction, vec3(0), cone, 0, 0, false, false);
     // Steps of the golden ratio choose the side path, from starts that any 3x3 pixels cover evenly.
     uint step = frame.trace.still_frames > 0 || frame.physical != 0 ? frame.trace.still_frames : frame.number;
@@ -120,7 +121,18 @@ bool follow_sight(ivec2 pixel, uvec4 first) {
         route.distance += travelled;
         cone.width += cone.spread * travelled;
         Facet facet = facet_at(hit, direction, cone.width);
-        Surface surface = surface_at(facet.point, -direction);
+        bool is_new = has_new_pattern(hit.instance);
+        shows_new_pattern = shows_new_pattern || is_new;
+        if (facet.is_vast) place_on_ray(facet, origin, direction);
+        // The any-hit shader has let the ray through wherever the finest texels are clear, so those give the alpha too.
+        float alpha = layer < MERGED_FROM + depth ? coverage_at(part_of(hit.instance), exact_point(hit.instance, hit.triangle, hit.weights)) : 1.0;
+        if (!is_bent && (facet.is_vast || is_new)) {
+            float stored = depth_of(route.distance / stretch);
+            facet.point = point_seen_at(pixel, hit.instance, hit.triangle, stored);
+            if (facet.is_vast) route.distance = view_depth_of(stored) * stretch;
+        }
+        Surface surface = surface_at(facet, -direction);
+        surface.alpha = (part_of(hit.instance).flags & PART_BLENDED) != 0 ? alpha : 1.0;
         float air = fog_transmittance(route.distance);
         color.rgb += throughput * frame.fog_color * (1.0 - air / clear_air);
         throughput *= air / clear_air * exp(-absorption_before(surface, absorption) * max(travelled, 0.0));
@@ -135,14 +147,14 @@ bool follow_sight(ivec2 pixel, uvec4 first) {
 #ifndef CAN_TRACE
         if (!is_last || !has_rough_lobes(scatter.brdf)) return false;
 #endif
-        vec3 moved = previous_position_of(facet.point) - surface.position;
+        vec3 moved = displacement_of(facet.point);
         if (!is_bent) {
             float view_depth = route.distance / stretch, stored = max(depth_of(view_depth), 1e-30);
             if (layer == 0) imageStore(rg32ui_images[push.instance], pixel, uvec4(hit.instance + 1, floatBitsToUint(stored), 0, 0));
             if (!goes_straight) {
                 imageStore(r32f_images[push.depth], pixel, vec4(stored));
                 imageStore(r32ui_images[push.normal], pixel, uvec4(pack_direction(surface.normal)));
-                motion = motion_of(pixel, view_depth, surface.position + moved);
+                motion = motion_of(pixel, view_depth, offset_at(pixel, view_depth) + moved);
             }
         }
 
@@ -207,7 +219,8 @@ bool follow_sight(ivec2 pixel, uvec4 first) {
         if (is_last) is_bent = true;
         if (is_last || max_component(throughput) <= (frame.physical != 0 ? 0.0 : 1e-3)) break;
 #ifdef CAN_TRACE
-        hit = cast_ray(origin, direction, passed, reach, !is_bent, 0);
+        uint seed = layer + 1 < MERGED_FROM + depth ? 0 : hash(uvec2(pixel), frame.number + layer) | 1u;
+        hit = cast_ray(origin, direction, passed, reach, !is_bent, seed);
         further_rays++;
 #else
         break;
@@ -222,7 +235,7 @@ bool follow_sight(ivec2 pixel, uvec4 first) {
     side.throughput *= side_total / side_weight;
     store_start(push.start_hits[1], push.start_rays[1], pixel, side);
     imageStore(rgba16f_images[push.color], pixel, vec4(storable(color.rgb), saturate(color.a)));
-    imageStore(rgba16f_images[push.motion], pixel, motion);
+    imageStore(rgba16f_images[push.motion], pixel, vec4(motion.xyz, shows_new_pattern));
     if (push.guides != 0) {
         imageStore(rgba32ui_images[push.guides], pixel, uvec4(main_image.xy, side_image.xy));
         imageStore(rgba32ui_images[push.guide_motions], pixel, uvec4(main_image.zw, side_image.zw));

@@ -53,7 +53,7 @@ pub(super) struct WorldLine {
     pub on_top: bool,
 }
 
-/// What one frame draws over its finished picture. `begin_frame` empties it.
+/// What one frame draws over its finished picture: all that has been added since the last frame's scene ended.
 ///
 /// Colours are linear with straight alpha, and show as they are given, whatever the exposure. Things in the
 /// world are sorted from far to near. The 2D overlay lies over them, in the order of the calls, in pixels from
@@ -67,6 +67,8 @@ pub struct DrawList {
     pub(super) indices: Vec<u32>,
     /// Outlives `clear`.
     pub(super) crosshair: bool,
+    /// Whether a frame has taken it. It is kept meanwhile, since that frame may be drawn again.
+    pub(in crate::render) is_shown: bool,
     clip: Clip,
     engine: Engine,
 }
@@ -81,8 +83,15 @@ impl DrawList {
             vertices: Vec::new(),
             indices: Vec::new(),
             crosshair: false,
+            is_shown: false,
             clip: Clip::NONE,
             engine: engine.clone(),
+        }
+    }
+
+    pub(in crate::render) fn forget_shown(&mut self) {
+        if std::mem::take(&mut self.is_shown) {
+            self.clear();
         }
     }
 

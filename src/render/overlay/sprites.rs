@@ -7,7 +7,9 @@ use super::items::OverlayImage;
 use super::text::{Grid, lay_out};
 use crate::assets::pools::Pools;
 use crate::gpu::SampledId;
-use crate::gpu::shaders::{SPRITE_ADDITIVE, SPRITE_GLYPH, SPRITE_PIXELATED, SPRITE_SOFT_EDGES, Sprite};
+use crate::gpu::shaders::{
+    SPRITE_ADDITIVE, SPRITE_GLYPH, SPRITE_PIXELATED, SPRITE_PREMULTIPLIED, SPRITE_SOFT_EDGES, Sprite,
+};
 use crate::id::TextureId;
 
 /// A linear colour as the picture holds it: bytes in sRGB, red lowest, with straight alpha.
@@ -20,9 +22,9 @@ pub(super) fn flag(is_set: bool, flag: u32) -> u32 {
     if is_set { flag } else { 0 }
 }
 
-/// None for a texture that has been destroyed since it was drawn.
-pub(super) fn image_of(texture: TextureId, pools: &Pools) -> Option<SampledId> {
-    if texture.is_none() { Some(SampledId::default()) } else { Some(pools.textures.find(texture)?.id()) }
+/// A texture's image, and whether it is premultiplied. None for one that has been destroyed since it was drawn.
+pub(super) fn image_of(texture: TextureId, pools: &Pools) -> Option<(SampledId, bool)> {
+    if texture.is_none() { Some(Default::default()) } else { Some(pools.textures.find(texture)?.for_blending()) }
 }
 
 impl Sprite {
@@ -52,10 +54,12 @@ impl Sprite {
 
     pub(super) fn image(image: &OverlayImage, pools: &Pools) -> Option<Self> {
         let size = Vec2::new(image.width, image.height);
+        let (texels, is_premultiplied) = image_of(image.texture, pools).filter(|_| size.min_element() > 0.0)?;
         let sprite = Self {
             uv: image.uv,
-            image: image_of(image.texture, pools).filter(|_| size.min_element() > 0.0)?,
+            image: texels,
             flags: flag(image.additive, SPRITE_ADDITIVE)
+                | flag(is_premultiplied, SPRITE_PREMULTIPLIED)
                 | flag(image.pixelated, SPRITE_PIXELATED)
                 | flag(image.rotation != 0.0, SPRITE_SOFT_EDGES),
             ..Self::rect(image.position.into(), size, encode_color(image.color))

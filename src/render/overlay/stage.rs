@@ -30,7 +30,7 @@ enum Draw {
     },
     Triangles {
         indices: Range<usize>,
-        image: SampledId,
+        image: (SampledId, bool),
         origin: Vec2,
         scale: Vec2,
     },
@@ -51,7 +51,8 @@ impl Stage for Overlay {
         self.sprites.clear();
         self.draws.clear();
         let (glyphs, sprites) = (&mut self.glyphs, &mut self.sprites);
-        World { camera: &frame.constants.camera, size, pools, glyphs, sprites }.add(list, &mut self.order);
+        let (camera, origin) = (&frame.constants.camera, frame.constants.origin);
+        World { camera, origin, size, pools, glyphs, sprites }.add(list, &mut self.order);
         let tests_depth = self.sprites.iter().any(|sprite| sprite.flags & SPRITE_DEPTH_TESTED != 0);
         self.draw_from(0, false, Clip::NONE);
         if list.crosshair {
@@ -106,9 +107,16 @@ impl Overlay {
                         pass.bind(&over(OVERLAY_SPRITES_VERT, OVERLAY_SPRITES_FRAG.with([are_plain.into()])), &push)?;
                         pass.draw(6 * range.len() as u32, 1);
                     }
-                    Draw::Triangles { indices: ref range, image, origin, scale } => {
+                    Draw::Triangles { indices: ref range, image: (image, is_premultiplied), origin, scale } => {
                         let indices = indices.offset(range.start * size_of::<u32>());
-                        let push = TrianglesPush { vertices, indices, origin, scale, image };
+                        let push = TrianglesPush {
+                            vertices,
+                            indices,
+                            origin,
+                            scale,
+                            image,
+                            is_premultiplied: is_premultiplied.into(),
+                        };
                         pass.bind(&over(OVERLAY_TRIANGLES_VERT, OVERLAY_TRIANGLES_FRAG), &push)?;
                         pass.draw(range.len() as u32, 1);
                     }
@@ -174,8 +182,9 @@ impl Overlay {
 }
 
 impl Renderer {
-    /// What this frame draws over its picture. Add to it between `begin_frame` and `end_scene`.
+    /// What the next frame that is sent to the GPU draws over its picture.
     pub fn draw(&mut self) -> &mut DrawList {
+        self.draw_list.forget_shown();
         &mut self.draw_list
     }
 

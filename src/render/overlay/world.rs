@@ -9,7 +9,8 @@ use super::sprites::{encode_color, flag, image_of};
 use super::text::{CELL_SHAPE, Grid, LINE_HEIGHT, line_columns};
 use crate::assets::pools::Pools;
 use crate::gpu::shaders::{
-    CameraConstants, SPRITE_ADDITIVE, SPRITE_DEPTH_TESTED, SPRITE_IN_WORLD, SPRITE_PIXELATED, SPRITE_SOFT_EDGES, Sprite,
+    CameraConstants, SPRITE_ADDITIVE, SPRITE_DEPTH_TESTED, SPRITE_IN_WORLD, SPRITE_PIXELATED, SPRITE_PREMULTIPLIED,
+    SPRITE_SOFT_EDGES, Sprite,
 };
 
 /// Lines are cut off this far from the picture's centre, where its edges lie at 1.
@@ -20,6 +21,8 @@ const LARGEST_LABEL_FONT: f32 = 256.0;
 
 pub(super) struct World<'a> {
     pub camera: &'a CameraConstants,
+    /// What the camera's eye is relative to.
+    pub origin: Vec3,
     pub size: UVec2,
     pub pools: &'a Pools,
     pub glyphs: &'a mut Glyphs,
@@ -58,7 +61,7 @@ impl World<'_> {
     }
 
     fn offset_of(&self, position: impl Into<Vec3>) -> Vec3 {
-        position.into() - self.camera.eye
+        position.into() - self.origin - self.camera.eye
     }
 
     fn clip_position(&self, position: impl Into<Vec3>) -> Vec4 {
@@ -92,7 +95,8 @@ impl World<'_> {
     }
 
     fn quad(&mut self, billboard: &Billboard, flags: u32) {
-        let Some(image) = image_of(billboard.texture, self.pools) else { return };
+        let Some((image, is_premultiplied)) = image_of(billboard.texture, self.pools) else { return };
+        let flags = flags | flag(is_premultiplied, SPRITE_PREMULTIPLIED);
         let ((right, down), (sin, cos)) = (self.axes(billboard.align), billboard.rotation.sin_cos());
         let (across, down) =
             ((right * cos - down * sin) * billboard.width, (down * cos + right * sin) * billboard.height);

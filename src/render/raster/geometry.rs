@@ -3,7 +3,7 @@
 //! What the last frame's depth pyramid does not hide is drawn first. A new pyramid of that then decides
 //! about the rest, so nothing visible is ever left out.
 
-use glam::{Mat4, UVec2};
+use glam::{Mat4, UVec2, Vec3};
 
 use super::rasterize::{Lists, Occlusion, PHASES, Pass, Target, plain_view};
 use crate::error::Result;
@@ -11,16 +11,17 @@ use crate::gpu::shaders::{
     PART_LINES_OR_POINTS, PyramidPush, RASTER_PYRAMID_COMP, RASTER_RESOLVE_COMP, ResolvePush, View, Visibility,
 };
 use crate::gpu::{Attachments, Buffer, Commands, Format, Image, ImageDesc, ImageUsage, Load};
-use crate::render::frame::{Frame, Stage};
+use crate::render::frame::{Frame, Overflow, Stage};
 use crate::render::settings::Rasterizer;
+use crate::render::stats::FrameStats;
 
 #[derive(Default)]
 pub(in crate::render) struct Geometry {
     lists: Lists,
     surfaces: Surfaces,
     pyramid: Option<Image>,
-    /// The view that the pyramid was made in.
-    pyramid_view: Option<View>,
+    /// The view that the pyramid was made in, and the origin of that frame.
+    pyramid_view: Option<(View, Vec3)>,
 }
 
 /// What the rasterizers write.
@@ -116,7 +117,6 @@ impl Surfaces {
 impl Stage for Geometry {
     fn record(&mut self, frame: &mut Frame) -> Result<()> {
         let (gpu, size, view, summary) = (frame.gpu, frame.size(), camera_view(frame), frame.scene.parts.summary);
-        frame.stats.visible_clusters = self.lists.take_report(frame.slot);
         self.surfaces.prepare(frame)?;
         self.lists.begin(gpu, frame.commands, summary.opaque_clusters, PHASES)?;
         let first = Pass {
@@ -129,7 +129,12 @@ impl Stage for Geometry {
             part_flags: summary.flags,
         };
 
-        let earlier_view = self.pyramid_view.take().filter(|earlier| frame.has_history && earlier.size == view.size);
+        let origin = frame.constants.origin;
+        let earlier_view = self
+            .pyramid_view
+            .take()
+            .map(|(view, then)| View { origin: view.origin + (then - origin), ..view })
+            .filter(|earlier| frame.has_history && earlier.size == view.size);
         if frame.settings.occlusion_culling {
             let padded = UVec2::from_array(size.to_array().map(|length| length.div_ceil(2).next_power_of_two()));
             let desc = ImageDesc::new(padded, Format::R32_SFLOAT, ImageUsage::Storage).with_mips();
@@ -140,7 +145,7 @@ impl Stage for Geometry {
             };
             self.lists.run(gpu, frame.commands, &Pass { occlusion, ..first })?;
             self.surfaces.build_pyramid(frame.commands, pyramid)?;
-            self.pyramid_view = Some(view);
+            self.pyramid_view = Some((view, origin));
             if earlier_view.is_some() {
                 let occlusion = Occlusion::Late(pyramid, frame.commands.share(&[view])?);
                 self.lists.run(
@@ -166,5 +171,11 @@ impl Stage for Geometry {
         };
         commands.dispatch_pixels(RASTER_RESOLVE_COMP, &push, size)?;
         self.lists.end(gpu, commands, frame.slot)
+    }
+
+    fn collect(&mut self, slot: usize, stats: &mut FrameStats) -> Option<Overflow> {
+        let overflow;
+        (stats.visible_clusters, overflow) = self.lists.take_report(slot);
+        overflow
     }
 }

@@ -8,11 +8,10 @@ use glam::{UVec2, UVec3};
 use crate::error::Result;
 use crate::gpu::shaders::*;
 use crate::gpu::{
-    Address, Attachments, Blend, Buffer, Commands, DepthTest, Gpu, Graphics, Image, Load, Memory, PrimitiveTopology,
-    Shader,
+    Address, Attachments, Blend, Buffer, Commands, DepthTest, Gpu, Graphics, Image, Load, PrimitiveTopology, Shader,
 };
-use crate::log::log;
-use crate::render::frame::FRAMES_IN_FLIGHT;
+use crate::render::frame::Overflow;
+use crate::render::readback::Readback;
 
 /// Lists have room for this many clusters, or for all of a smaller scene, until a frame needs more.
 const FIRST_CAPACITY: u64 = 4 << 20;
@@ -35,8 +34,10 @@ pub(super) enum Target<'a> {
     ComputedShadow(&'a Image),
     /// Small clusters in compute and the rest drawn, into one image that holds depth as a colour.
     HybridShadow(&'a Image),
-    /// Every fragment before the opaque depth is linked into its pixel's list.
+    /// Every fragment before the opaque depth, from the first of `rows` up to the second, is linked into its
+    /// pixel's list.
     Layers {
+        rows: [u32; 2],
         heads: &'a Image,
         nodes: &'a Buffer,
         capacity: u32,
@@ -74,8 +75,8 @@ pub(super) struct Lists {
     bins: Option<Buffer>,
     late_instances: Option<Buffer>,
     large_triangles: Option<Buffer>,
-    /// The counters of each frame in flight, and whether that frame wrote them.
-    reports: [Option<(Buffer, bool)>; FRAMES_IN_FLIGHT],
+    /// The counters of each frame, with the capacity that it had.
+    reports: Readback<u32>,
 }
 
 fn made(buffer: &Option<Buffer>) -> &Buffer {
@@ -83,20 +84,21 @@ fn made(buffer: &Option<Buffer>) -> &Buffer {
 }
 
 impl Lists {
-    /// The clusters that the last frame in this slot drew. It also notes lists that were too short.
-    pub fn take_report(&mut self, slot: usize) -> u32 {
-        let Some((report, is_written @ true)) = &mut self.reports[slot] else { return 0 };
-        *is_written = false;
-        let phases = report.contents::<Counters>();
-        let wanted = phases.iter().map(|it| u64::from(it.candidates.count)).max().unwrap_or(0);
-        if wanted > u64::from(self.capacity) && wanted > self.most_wanted {
-            log!(Warning, "{wanted} clusters were in view, and a frame drew only {}", self.capacity);
-        }
+    /// How many clusters the finished frame in this slot drew, and whether the lists were too short for it.
+    pub fn take_report(&mut self, slot: usize) -> (u32, Option<Overflow>) {
+        let Some((phases, room)) = self.reports.take::<Counters>(slot) else { return (0, None) };
+        let (wanted, room) = (phases.iter().map(|it| it.candidates.count.into()).max().unwrap_or(0), room.into());
         self.most_wanted = self.most_wanted.max(wanted);
-        phases
-            .iter()
-            .map(|it| it.compute_clusters.count + it.draws.iter().map(|draw| draw.instance_count).sum::<u32>())
-            .sum()
+        let drawn =
+            |it: &Counters| it.compute_clusters.count + it.draws.iter().map(|draw| draw.instance_count).sum::<u32>();
+        let overflow =
+            Overflow { items: "clusters of triangles in one pass", wanted, room, can_grow: room < MAX_CAPACITY };
+        (phases.iter().map(drawn).sum(), (wanted > room).then_some(overflow))
+    }
+
+    /// Lists without their memory, which take over the reports that are still to come.
+    pub fn emptied(&mut self) -> Self {
+        Self { reports: std::mem::take(&mut self.reports), ..Self::default() }
     }
 
     /// Empties the lists for a frame in which no pass can have more than `clusters` candidates.
@@ -125,12 +127,7 @@ impl Lists {
     /// Sends the counters back, for [`Self::take_report`].
     pub fn end(&mut self, gpu: &Gpu, commands: &mut Commands, slot: usize) -> Result<()> {
         let counters = made(&self.counters);
-        let report = match self.reports[slot].take() {
-            Some((report, _)) => report,
-            None => Buffer::new(gpu, "cull report", counters.size(), Memory::Download)?,
-        };
-        commands.copy(counters, 0, &report, 0, counters.size());
-        self.reports[slot] = Some((report, true));
+        commands.copy(counters, 0, self.reports.buffer(gpu, slot, counters.size(), self.capacity)?, 0, counters.size());
         Ok(())
     }
 
@@ -225,11 +222,7 @@ impl Step<'_> {
     }
 
     fn has_cut_outs(&self) -> bool {
-        let flags = match self.kind {
-            TARGET_CAMERA => PART_MASKED,
-            TARGET_SHADOW => PART_MASKED | PART_BLENDED,
-            _ => 0,
-        };
+        let flags = if self.kind == TARGET_CAMERA { PART_MASKED } else { PART_MASKED | PART_BLENDED };
         self.pass.part_flags & flags != 0
     }
 
@@ -263,25 +256,23 @@ impl Step<'_> {
             Target::Camera { drawn: Some(drawn), .. } => (
                 drawn,
                 (RASTER_CAMERA_VERT, Some(RASTER_ID_FRAG)),
-                Some((RASTER_CAMERA_CUT_OUT_VERT, Some(RASTER_CAMERA_CUT_OUT_FRAG))),
+                (RASTER_CAMERA_CUT_OUT_VERT, Some(RASTER_CAMERA_CUT_OUT_FRAG)),
             ),
-            Target::DrawnShadow(drawn) => (
-                drawn,
-                (RASTER_SHADOW_VERT, None),
-                Some((RASTER_SHADOW_CUT_OUT_VERT, Some(RASTER_SHADOW_CUT_OUT_FRAG))),
-            ),
+            Target::DrawnShadow(drawn) => {
+                (drawn, (RASTER_SHADOW_VERT, None), (RASTER_SHADOW_CUT_OUT_VERT, Some(RASTER_SHADOW_CUT_OUT_FRAG)))
+            }
             Target::HybridShadow(atlas) => (
                 Attachments { size: atlas.size(), color: Some((atlas, Load::Keep)), depth: None },
                 (RASTER_SHADOW_VERT, Some(RASTER_SHADOW_DEPTH_FRAG)),
-                Some((RASTER_SHADOW_CUT_OUT_VERT, Some(RASTER_SHADOW_DEPTH_CUT_OUT_FRAG))),
+                (RASTER_SHADOW_CUT_OUT_VERT, Some(RASTER_SHADOW_DEPTH_CUT_OUT_FRAG)),
             ),
-            Target::Layers { heads, nodes, capacity, opaque_depth } => {
+            Target::Layers { heads, nodes, capacity, opaque_depth, .. } => {
                 (push.target_image, push.target_buffer) = (commands.storage(heads), commands.write(nodes));
                 (push.opaque_depth, push.layer_capacity) = (commands.sampled(opaque_depth), capacity);
                 (
                     Attachments { size: heads.size(), color: None, depth: None },
                     (RASTER_CAMERA_VERT, Some(RASTER_LAYERS_FRAG)),
-                    None,
+                    (RASTER_CAMERA_CUT_OUT_VERT, Some(RASTER_LAYERS_CUT_OUT_FRAG)),
                 )
             }
             Target::Camera { drawn: None, .. } | Target::ComputedShadow(_) => return Ok(()),
@@ -305,9 +296,7 @@ impl Step<'_> {
         let draws = [
             has_triangles.then(|| (Graphics { cull_back_faces: true, ..state(solid) }, 2 * BIN_ONE_SIDED, 2)),
             has_two_sided.then(|| (state(solid), 2 * BIN_TWO_SIDED, 2)),
-            cut_out
-                .filter(|_| has_triangles && self.has_cut_outs())
-                .map(|shaders| (state(shaders), 2 * BIN_CUT_OUT, 2)),
+            (has_triangles && self.has_cut_outs()).then(|| (state(cut_out), 2 * BIN_CUT_OUT, 2)),
             has_lines.then(|| {
                 (Graphics { topology: PrimitiveTopology::LINE_LIST, ..state(solid) }, 2 * BIN_LINES_AND_POINTS, 1)
             }),
@@ -316,6 +305,9 @@ impl Step<'_> {
             }),
         ];
         commands.render(attachments, |pass| {
+            if let Target::Layers { rows: [top, bottom], .. } = self.pass.target {
+                pass.scissor(UVec2::new(0, top), UVec2::new(attachments.size.x, bottom));
+            }
             for (state, first, count) in draws.into_iter().flatten() {
                 pass.bind(&state, &push)?;
                 let at = self.counters_at + offset_of!(Counters, draws) + first as usize * size_of::<DrawArguments>();

@@ -3,7 +3,7 @@
 //! A second atlas keeps the static casters. A frame copies it, shifted where a cascade has moved, draws
 //! static casters into whatever that leaves empty, and draws on top the moving casters that those do not hide.
 
-use glam::{IVec2, UVec2};
+use glam::{IVec2, UVec2, Vec3};
 
 use super::geometry::rasterizer;
 use super::rasterize::{Lists, Occlusion, Pass, Target, plain_view};
@@ -13,9 +13,10 @@ use super::shadow_views::ShadowView;
 use crate::error::Result;
 use crate::gpu::shaders::{RASTER_SHADOW_CLEAR_COMP, ShadowClearPush, ShadowConstants, View};
 use crate::gpu::{Attachments, Format, Image, ImageDesc, ImageUsage, Load, Region};
-use crate::render::frame::{Frame, Stage};
+use crate::render::frame::{Frame, Overflow, Stage};
 use crate::render::gpu_scene::{CASTER, STATIC_CASTER};
 use crate::render::settings::Rasterizer;
+use crate::render::stats::FrameStats;
 
 /// `shadow_bias` is in units of this many texels.
 const BIAS_TEXELS: f32 = 500.0;
@@ -24,6 +25,8 @@ const BIAS_TEXELS: f32 = 500.0;
 #[derive(Clone, Copy)]
 struct Cached {
     map: ShadowView,
+    /// What its view's origin is relative to.
+    origin: Vec3,
     /// Whether moving casters are in it too, as for a point light between its updates.
     has_moving: bool,
     /// Of the static casters.
@@ -70,7 +73,8 @@ impl Cached {
     fn shift_to(&self, new: &Self, period: u32) -> Option<IVec2> {
         let (old_view, view, moved) = (&self.map.view, &new.map.view, new.map.grid - self.map.grid);
         let key = |view: &View| (view.to_clip, view.corner, view.size, view.lod_error);
-        let is_same_place = if view.orthographic != 0 { moved.z == 0.0 } else { old_view.origin == view.origin };
+        let is_same_eye = (old_view.origin, self.origin) == (view.origin, new.origin);
+        let is_same_place = if view.orthographic != 0 { moved.z == 0.0 } else { is_same_eye };
         let is_current = match new.has_moving {
             true => new.frame_number.wrapping_sub(self.frame_number) < period,
             false => self.revision == new.revision,
@@ -86,7 +90,7 @@ impl Cached {
 impl Shadow {
     fn sort_out_work(&mut self, frame: &Frame) {
         let (settings, scene, work) = (frame.settings, frame.scene, &mut self.work);
-        let revision = [scene.static_revision, scene.parts.shape_revision, settings.physical.into()];
+        let revision = [scene.static_revision, scene.parts.static_shape_revision, settings.physical.into()];
         work.emptied.clear();
         work.emptied.reserve(2 * self.plan.maps.len());
         work.restored.clear();
@@ -105,7 +109,8 @@ impl Shadow {
                 continue;
             }
 
-            let new = Cached { map: *map, has_moving, revision, frame_number: frame.constants.number };
+            let (origin, frame_number) = (frame.constants.origin, frame.constants.number);
+            let new = Cached { map: *map, origin, has_moving, revision, frame_number };
             let shift = cached.and_then(|old| old.shift_to(&new, settings.shadow_point_update_period));
             let mut on_top = taking(STATIC_CASTER, CASTER);
             self.pyramids.follow(index, shift.filter(|_| !has_moving), &mut on_top);
@@ -220,7 +225,6 @@ impl Shadow {
 
 impl Stage for Shadow {
     fn record(&mut self, frame: &mut Frame) -> Result<()> {
-        frame.stats.shadow_clusters = self.lists.take_report(frame.slot);
         self.plan.update(frame);
         if self.plan.atlas_size == UVec2::ZERO {
             (frame.targets.shadow_atlas, self.cache, self.pyramids) = Default::default();
@@ -243,5 +247,11 @@ impl Stage for Shadow {
         self.sort_out_work(frame);
         self.draw(frame, desc, rasterizer).inspect_err(|_| self.cached.clear())?;
         self.publish(frame, desc)
+    }
+
+    fn collect(&mut self, slot: usize, stats: &mut FrameStats) -> Option<Overflow> {
+        let overflow;
+        (stats.shadow_clusters, overflow) = self.lists.take_report(slot);
+        overflow.inspect(|_| self.cached.clear())
     }
 }

@@ -88,7 +88,14 @@ impl Plan {
                     LightKind::Spot => self.maps.push(shadow_views::spot(light, resolution)),
                     LightKind::Point => self.maps.extend(shadow_views::cube(light, resolution)),
                     _ => self.maps.extend((0..maps_each).map(|at| {
-                        shadow_views::cascade(light, camera, settings.shadow_distance, at, maps_each, resolution)
+                        shadow_views::cascade(
+                            light,
+                            frame.constants,
+                            settings.shadow_distance,
+                            at,
+                            maps_each,
+                            resolution,
+                        )
                     })),
                 }
             }

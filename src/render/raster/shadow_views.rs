@@ -3,7 +3,7 @@
 use glam::{DVec3, Mat3, Mat4, UVec2, Vec2, Vec3};
 
 use super::rasterize::plain_view;
-use crate::gpu::shaders::{CASCADE_BLEND, CameraConstants, GpuLight, View};
+use crate::gpu::shaders::{CASCADE_BLEND, CameraConstants, FrameConstants, GpuLight, View};
 use crate::render::viewpoint::to_clip;
 use crate::scene::camera::{Camera, Projection};
 
@@ -47,12 +47,13 @@ fn cascade_end(camera: &CameraConstants, distance: f32, index: u32, count: u32) 
 /// shadows do not shimmer as the camera turns or moves.
 pub(super) fn cascade(
     light: &GpuLight,
-    camera: &CameraConstants,
+    frame: &FrameConstants,
     distance: f32,
     index: u32,
     count: u32,
     resolution: u32,
 ) -> ShadowView {
+    let (camera, frame_origin) = (&frame.camera, frame.origin.as_dvec3());
     let end = cascade_end(camera, distance, index, count);
     let before = index.checked_sub(1).map_or(camera.z_near, |before| cascade_end(camera, distance, before, count));
     let start = before - (before - camera.z_near) * CASCADE_BLEND;
@@ -66,14 +67,16 @@ pub(super) fn cascade(
     let texel = 2.0 * radius / (texels - step - 2.0 * BORDER_TEXELS).max(texels / 2.0);
     let axes = axes_along(light.direction);
     let steps = DVec3::new(step.into(), step.into(), f64::from(2.0 * texels));
-    let center = axes.as_dmat3().transpose() * (camera.eye + camera.forward * middle).as_dvec3() / f64::from(texel);
+    // The grid is the world's, so it stays when the frame's origin moves.
+    let center = axes.as_dmat3().inverse() * (frame_origin + (camera.eye + camera.forward * middle).as_dvec3())
+        / f64::from(texel);
     let grid = (center / steps).round() * steps;
 
     let half_height = texel * texels / 2.0;
     let (z_near, z_far) = (-CASCADE_REACH * radius, 4.0 * half_height);
     let lens =
         Camera { projection: Projection::Orthographic, half_height, aspect: 1.0, z_near, z_far, ..Camera::default() };
-    let (matrix, origin) = (to_clip(&lens, axes), (axes.as_dmat3() * grid * f64::from(texel)).as_vec3());
+    let (matrix, origin) = (to_clip(&lens, axes), (axes.as_dmat3() * grid * f64::from(texel) - frame_origin).as_vec3());
 
     let corners = [start, end].into_iter().flat_map(|depth| {
         [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)].map(|signs| {

@@ -1,6 +1,8 @@
 //! The top-level acceleration structure, and the instances' weights as lights. Both are made on the GPU from
 //! the instances that are there, so the CPU's work does not grow with their number.
 
+use glam::Vec3;
+
 use super::parts::{PartChanges, TracedParts};
 use super::weights::Weights;
 use crate::error::Result;
@@ -19,6 +21,7 @@ struct Fitted {
     slots: u32,
     membership_revision: u64,
     revision: u64,
+    origin: (Vec3, f32),
 }
 
 #[derive(Default)]
@@ -41,7 +44,8 @@ impl TracedInstances {
     ) -> Result<()> {
         let has_emitters = parts.has_emitters;
         let (slots, scene) = (frame.constants.instance_slots, frame.scene);
-        let now = Fitted { slots, membership_revision: scene.membership_revision, revision: scene.revision };
+        let origin = (frame.constants.origin, frame.constants.vast_size);
+        let now = Fitted { origin, slots, membership_revision: scene.membership_revision, revision: scene.revision };
         let has_moved = self.fitted != Some(now) || changes.replaced || changes.reshaped;
         if has_moved {
             let only_moved =

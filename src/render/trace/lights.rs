@@ -106,8 +106,8 @@ fn build_tree(lights: &mut [GpuLight], nodes: &mut [LightNode], index: usize) {
 #[derive(Default)]
 pub(super) struct SampledLights {
     order: Order,
-    /// The lights' revision, and the `physical` setting, that the buffer holds.
-    uploaded: Option<(u64, bool)>,
+    /// The state of the lights that the buffer holds.
+    uploaded: Option<(u64, bool, Vec3)>,
     /// The lights, and then the nodes.
     buffer: Option<Buffer>,
     /// With the environment's revision, and its width unless it is dark.
@@ -116,7 +116,7 @@ pub(super) struct SampledLights {
 
 impl SampledLights {
     pub fn prepare(&mut self, frame: &mut Frame) -> Result<()> {
-        let (wanted, order) = (Some((frame.lights.revision, frame.settings.physical)), &mut self.order);
+        let (wanted, order) = (frame.lights.uploaded, &mut self.order);
         let nodes_at = size_of_val(&frame.lights.encoded[..]);
         if self.uploaded != wanted {
             order.arrange(&frame.lights.encoded);

@@ -25,8 +25,9 @@ pub(super) struct PartChanges {
 
 #[derive(Default)]
 pub(super) struct TracedParts {
-    /// Whether any material can be seen through, and so needs the any-hit shaders.
-    pub has_any_hit: bool,
+    /// Whether any material can be seen through.
+    has_see_through: bool,
+    longest_edge: f32,
     pub has_emitters: bool,
     has_unlit: bool,
     geometry: Geometry,
@@ -65,6 +66,11 @@ impl TracedParts {
         Ok(changes)
     }
 
+    /// Whether anything needs the any-hit shaders: a surface that can be seen through, or a vast triangle.
+    pub fn has_any_hit(&self, frame: &Frame) -> bool {
+        self.has_see_through || self.longest_edge * frame.scene.largest_scale() > frame.constants.vast_size
+    }
+
     pub fn any_structure(&self) -> Option<Address> {
         self.records.iter().map(|record| record.structure).find(|structure| *structure != Address::default())
     }
@@ -74,7 +80,7 @@ impl TracedParts {
         self.keys.clear();
         self.keys.extend((0..parts.records.len()).map(|index| key_of(frame, index)));
         self.geometry.forget(frame, |key, part| self.keys.get(part as usize) == Some(&Some(key)));
-        self.has_any_hit = self.keys.iter().flatten().any(|key| !key.opaque);
+        self.has_see_through = self.keys.iter().flatten().any(|key| !key.opaque);
         self.has_unlit = parts.records.iter().any(|record| record.flags & PART_UNLIT != 0);
 
         let (mut changes, mut is_stale) =
@@ -87,6 +93,7 @@ impl TracedParts {
                 let mesh = part.mesh.as_ref().expect("it has a key");
                 new.structure = self.geometry.structure(frame, builder, key, part, mesh)?;
                 new.double_sided = (parts.records[index].flags & PART_DOUBLE_SIDED != 0).into();
+                new.longest_edge = mesh.longest_edge;
                 let material = &frame.pools.material_or_default(part.key.material).material;
                 // An unlit surface's light is found by scattered rays alone.
                 new.emission = if material.unlit { 0.0 } else { Vec3::from(material.emissive).dot(LUMINANCE) };
@@ -101,6 +108,7 @@ impl TracedParts {
         }
         // A new structure may lie where an old one did.
         changes.replaced |= frame.stats.traced_mesh_builds != builds;
+        self.longest_edge = self.records.iter().map(|record| record.longest_edge).fold(0.0, f32::max);
         self.has_emitters = self.records.iter().any(|record| record.areas.groups != Address::default());
         if is_stale {
             let buffer = Buffer::at_least(&mut self.buffer, frame.gpu, "traced parts", size_of_val(&self.records[..]))?;

@@ -11,8 +11,10 @@ use crate::gpu::shaders::{
     RAY_COUNTERS, TRACE_PATHS_RAYS_RGEN, TRACE_SHADOW_RAHIT, TRACE_SHADOW_RMISS, TRACE_SIGHT_FIRST_RGEN,
     TRACE_SIGHT_LONG_RGEN, TRACE_SURFACE_RAHIT, TRACE_SURFACE_RCHIT, TRACE_SURFACE_RMISS, TraceConstants,
 };
-use crate::gpu::{Buffer, Builder, Memory, RayKind, RayPipeline};
-use crate::render::frame::{FRAMES_IN_FLIGHT, Frame, Stage};
+use crate::gpu::{Buffer, Builder, RayKind, RayPipeline};
+use crate::render::frame::{Frame, Overflow, Stage};
+use crate::render::readback::Readback;
+use crate::render::stats::FrameStats;
 
 const COUNTER_BYTES: usize = RAY_COUNTERS as usize * size_of::<u32>();
 
@@ -25,8 +27,8 @@ pub(in crate::render) struct Trace {
     starts: Option<Starts>,
     paths: Option<Paths>,
     counters: Option<Buffer>,
-    /// What the last frame in each slot counted, and its pixels, whose first rays go uncounted.
-    counted: [Option<(Buffer, u32)>; FRAMES_IN_FLIGHT],
+    /// What each frame counted, and its pixels, whose first rays go uncounted.
+    counted: Readback<u32>,
 }
 
 struct TracedScene {
@@ -97,7 +99,7 @@ impl Stage for Trace {
         // Taken out, so that after a failure the next frame starts afresh and trusts nothing half built.
         let mut scene = self.scene.take().map_or_else(|| TracedScene::new(frame), Ok)?;
         scene.prepare(frame)?;
-        let has_any_hit = self.scene.insert(scene).parts.has_any_hit;
+        let has_any_hit = self.scene.insert(scene).parts.has_any_hit(frame);
         let pipelines = match &mut self.pipelines[usize::from(has_any_hit)] {
             Some(pipelines) => pipelines,
             none => none.insert(Pipelines::new(frame, has_any_hit)?),
@@ -114,15 +116,14 @@ impl Stage for Trace {
         starts.find(frame, &pipelines.first, &pipelines.long, counters)?;
         let paths = Paths::for_frame(self.paths.take(), frame)?;
         self.paths.insert(paths).trace(frame, &Launch { pipeline: &pipelines.paths, starts, counters })?;
-        let counted = match self.counted[frame.slot].take() {
-            Some((counted, pixels)) => {
-                frame.stats.rays = counted.contents::<u32>().iter().chain([&pixels]).copied().map(u64::from).sum();
-                counted
-            }
-            None => Buffer::new(frame.gpu, "ray counts", COUNTER_BYTES, Memory::Download)?,
-        };
-        frame.commands.copy(counters, 0, &counted, 0, COUNTER_BYTES);
-        self.counted[frame.slot] = Some((counted, frame.size().element_product()));
+        let counted = self.counted.buffer(frame.gpu, frame.slot, COUNTER_BYTES, frame.size().element_product())?;
+        frame.commands.copy(counters, 0, counted, 0, COUNTER_BYTES);
         Ok(())
+    }
+
+    fn collect(&mut self, slot: usize, stats: &mut FrameStats) -> Option<Overflow> {
+        let (counts, pixels) = self.counted.take::<u32>(slot)?;
+        stats.rays = counts.iter().chain([&pixels]).copied().map(u64::from).sum();
+        None
     }
 }

@@ -97,3 +97,49 @@ fn coverage_is_averaged_with_colour() {
         assert!((pixel.x - 4.0 * pixel.w).abs() < 0.05 && (pixel.w - truth.w).abs() < 0.25, "{pixel} and {truth}");
     }
 }
+
+#[test]
+fn a_texture_that_scrolls_or_is_swapped_keeps_its_detail() {
+    for (renderer, alpha_mode) in [
+        (RendererKind::Raster, AlphaMode::Opaque),
+        (RendererKind::Raster, AlphaMode::Blend),
+        (RendererKind::RayTraced, AlphaMode::Opaque),
+    ] {
+        let mut rig = Rig::new(&RenderSettings { renderer, taa_quality: Quality::High, ..plain_settings() });
+        let mut random = fastrand::Rng::with_seed(2);
+        let textures = [(); 2].map(|()| rig.texture(64, |_, _| [random.u8(..), random.u8(..), random.u8(..), 255]));
+        let showing = |base_color_texture| Material { base_color_texture, alpha_mode, ..unlit(Vec3::ONE) };
+        let wall = rig.add(&Shape::quad(), &showing(textures[0]), Mat4::from_scale(Vec3::splat(4.0)));
+        let material = rig.scene.get(wall).unwrap().material;
+        let check = |rig: &mut Rig, change: &str| {
+            let error = rig.radiance().mean_difference(&picture_with(rig, false));
+            assert!(error < 0.02, "{renderer:?}, {alpha_mode:?}, {change}: {error}");
+        };
+        for step in 0..12 {
+            let scrolled = TextureRef { offset: [step as f32 * 0.013, 0.0], ..textures[0] };
+            rig.engine.update_material(material, &showing(scrolled)).unwrap();
+            rig.frame();
+        }
+        check(&mut rig, "scrolled");
+        rig.engine.update_material(material, &showing(textures[1])).unwrap();
+        rig.frame();
+        check(&mut rig, "another texture");
+        rig.scene.set_material(wall, rig.engine.create_material(&showing(textures[0])).unwrap()).unwrap();
+        rig.frame();
+        check(&mut rig, "another material");
+    }
+}
+
+#[test]
+fn the_edges_of_a_surface_whose_texture_scrolls_stay_smooth() {
+    let mut rig = Rig::new(&RenderSettings { taa_quality: Quality::High, ..plain_settings() });
+    let plain = rig.texture(1, |_, _| [255; 4]);
+    let showing = |offset| Material { base_color_texture: TextureRef { offset, ..plain }, ..unlit(Vec3::splat(0.1)) };
+    let card = rig.add(&Shape::quad(), &showing([0.0; 2]), Mat4::from_rotation_z(0.3));
+    for step in 0..24 {
+        rig.engine.update_material(rig.scene.get(card).unwrap().material, &showing([step as f32; 2])).unwrap();
+        rig.frame();
+    }
+    let (truth, jagged) = (picture_with(&rig, true), picture_with(&rig, false));
+    assert!(rig.radiance().mean_difference(&truth) < 0.4 * jagged.mean_difference(&truth));
+}

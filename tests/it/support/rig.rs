@@ -8,6 +8,8 @@ use fra::*;
 pub const WIDTH: u32 = 128;
 pub const HEIGHT: u32 = 96;
 
+pub const BOTH_RENDERERS: [RendererKind; 2] = [RendererKind::Raster, RendererKind::RayTraced];
+
 /// An engine with the validation layer on. A missing device or layer fails the test.
 pub fn engine() -> Engine {
     Engine::new(&EngineOptions { validation: true, cache_folder: None, ..Default::default() }).unwrap()
@@ -134,6 +136,13 @@ impl Picture {
         self.at(self.width / 2, self.height() / 2)
     }
 
+    /// The mean of the square of pixels that reaches so far from the centre.
+    pub fn middle(&self, reach: u32) -> Vec4 {
+        let (side, left, top) = (2 * reach, self.width / 2 - reach, self.height() / 2 - reach);
+        (0..side * side).map(|index| self.at(left + index % side, top + index / side)).sum::<Vec4>()
+            / (side * side) as f32
+    }
+
     pub fn mean(&self) -> Vec4 {
         self.pixels.iter().sum::<Vec4>() / self.pixels.len() as f32
     }
@@ -193,6 +202,15 @@ impl Rig {
 
     pub fn add(&self, shape: &Shape, material: &Material, transform: Mat4) -> InstanceId {
         self.scene.add(&self.instance(&shape.data(), material, transform)).unwrap()
+    }
+
+    /// A square sRGB texture, by each texel's column and row.
+    pub fn texture(&self, side: u32, mut texel: impl FnMut(u32, u32) -> [u8; 4]) -> TextureRef {
+        let bytes: Vec<u8> = (0..side * side).flat_map(|index| texel(index % side, index / side)).collect();
+        self.engine
+            .create_texture(&TextureData { width: side, height: side, bytes: &bytes, ..Default::default() })
+            .unwrap()
+            .into()
     }
 
     pub fn frame(&mut self) {
