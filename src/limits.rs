@@ -18,6 +18,8 @@ pub const MAX_MESH_VERTICES: usize = 64 << 20;
 pub const MAX_MESH_TRIANGLES: usize = 64 << 20;
 /// Levels of detail of one mesh, the full one included.
 pub const MAX_MESH_LODS: usize = 8;
+/// Sets of texture coordinates of one mesh.
+pub const MAX_UV_SETS: usize = 16;
 /// Joints of one skinned instance.
 pub const MAX_JOINTS: usize = 65_536;
 /// Morph targets of one mesh.
@@ -35,6 +37,7 @@ pub const MAX_MODEL_PARTS: usize = 1 << 20;
 /// Nodes from a root of a model to its furthest descendant.
 pub const MAX_NODE_DEPTH: usize = 4096;
 /// Bytes of joints, weights and morph targets in one mesh, at 24 for four joints and 36 for a target's vertex.
+/// If any target changes colours, that takes 16 more, and if any changes texture coordinates, 8 more for each set.
 pub const MAX_MESH_BYTES: usize = 1 << 30;
 /// Billboards, lines, rectangles, batches and bytes of text in one frame's draw list.
 pub const MAX_DRAW_ITEMS: usize = 2 << 20;

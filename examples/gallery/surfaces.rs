@@ -78,7 +78,7 @@ pub fn deformation(set: &mut Set) -> Result<RgbImage> {
         |to: &[Vec3], from: &[Vec3]| to.iter().zip(from).map(|(to, from)| (to - from).to_array()).collect::<Vec<_>>();
     let (positions, normals) =
         (changes(&ribbed.positions, &smooth.positions), changes(&ribbed.normals, &smooth.normals));
-    let morph_targets = &[MorphTarget { positions: &positions, normals: &normals, tangents: &[] }];
+    let morph_targets = &[MorphTarget { positions: &positions, normals: &normals, ..Default::default() }];
 
     for (x, amount) in [(-2.1, 0.0), (-0.7, 0.33), (0.7, 0.67), (2.1, 1.0)] {
         let skinned =

@@ -29,23 +29,52 @@ PUSH(DeformPush) {
     MeshPtr rest;
     InfluencesPtr influences;
     MorphDeltasPtr deltas;
+    Vec4sPtr color_deltas; // null unless a target changes colours
+    Vec2sPtr uv_deltas; // the same for coordinates: of each target, each set that the mesh has
     JointsPtr joints;
     MorphWeightsPtr weights;
     Vec3sPtr positions;
     WordsPtr normals;
     WordsPtr tangents;
+    PairsPtr colors;
+    Vec2sPtr uvs;
     uint vertex_count;
     uint influence_sets;
     uint joint_count;
     uint weight_count;
 } push;
 
+void morph_color(uint vertex) {
+    uvec2 halves = push.rest.value.colors.items[vertex];
+    vec4 rest = vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y)), color = rest;
+    for (uint i = 0; i < push.weight_count; i++) {
+        MorphWeight morph = push.weights.items[i];
+        color += push.color_deltas.items[morph.target * push.vertex_count + vertex] * morph.weight;
+    }
+    // Written so that NaN becomes 0.
+    color = min(mix(vec4(0), color, greaterThan(color, vec4(0))), max(rest, 1.0));
+    push.colors.items[vertex] = uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba));
+}
+
+void morph_uvs(uint vertex) {
+    uint count = bitCount(push.rest.value.uv_sets) * push.vertex_count;
+    for (uint at = vertex; at < count; at += push.vertex_count) {
+        vec2 uv = push.rest.value.uvs.items[at];
+        for (uint i = 0; i < push.weight_count; i++) {
+            MorphWeight morph = push.weights.items[i];
+            uv += push.uv_deltas.items[morph.target * count + at] * morph.weight;
+        }
+        push.uvs.items[at] = mix(vec2(0), uv, lessThan(abs(uv), vec2(1e30)));
+    }
+}
+
 void main() {
     uint vertex = item_index();
     if (vertex >= push.vertex_count) return;
     bool has_normals = !IS_NULL(push.rest.value.normals), has_tangents = !IS_NULL(push.rest.value.tangents);
     vec3 position = push.rest.value.positions.items[vertex];
-    vec3 normal = has_normals ? unpack_direction(push.rest.value.normals.items[vertex]) : vec3(0, 0, 1);
+    uint rest_normal = has_normals ? push.rest.value.normals.items[vertex] : NO_NORMAL;
+    vec3 normal = unpack_direction(rest_normal);
     vec4 tangent = has_tangents ? unpack_tangent(push.rest.value.tangents.items[vertex]) : vec4(1, 0, 0, 1);
 
     for (uint i = 0; i < push.weight_count; i++) {
@@ -55,6 +84,9 @@ void main() {
         normal += delta.normal * morph.weight;
         tangent.xyz += delta.tangent * morph.weight;
     }
+
+    if (!IS_NULL(push.color_deltas)) morph_color(vertex);
+    if (!IS_NULL(push.uv_deltas)) morph_uvs(vertex);
 
     // Whatever weight is left over stays at rest.
     mat4x3 skin = mat4x3(1);
@@ -68,6 +100,7 @@ void main() {
 
     position = skin * vec4(position, 1);
     push.positions.items[vertex] = mix(vec3(0), position, lessThan(abs(position), vec3(FURTHEST_TRACED)));
-    if (has_normals) push.normals.items[vertex] = pack_direction(normalize_or(normal_matrix(mat3(skin)) * normal, vec3(0, 0, 1)));
+    normal = normalize_or(normal_matrix(mat3(skin)) * normal, vec3(0));
+    if (has_normals) push.normals.items[vertex] = rest_normal == NO_NORMAL || normal == vec3(0) ? NO_NORMAL : pack_direction(normal);
     if (has_tangents) push.tangents.items[vertex] = pack_tangent(vec4(normalize_or(mat3(skin) * tangent.xyz, vec3(1, 0, 0)), tangent.w));
 }

@@ -63,9 +63,21 @@ mat3 corner_positions(MeshPtr mesh, uvec3 corners) {
     return mat3(positions.items[corners.x], positions.items[corners.y], positions.items[corners.z]);
 }
 
+// In object space, with `flat_normal` where a vertex has none.
+mat3 corner_normals(WordsPtr normals, uvec3 corners, vec3 flat_normal) {
+    mat3 each;
+    [[unroll]] for (uint i = 0; i < 3; i++) {
+        uint bits = normals.items[corners[i]];
+        each[i] = mix(unpack_direction(bits), flat_normal, bvec3(bits == NO_NORMAL));
+    }
+    return each;
+}
+
 Coordinates coordinates_at(MeshPtr mesh, uint uv_set, uvec3 corners, TrianglePoint point) {
-    Vec2sPtr uvs = mesh.value.uvs[uv_set];
-    if (IS_NULL(uvs)) return Coordinates(vec2(0), vec2(0), mat2(0), mat2(0));
+    Vec2sPtr uvs = mesh.value.uvs;
+    uint sets = mesh.value.uv_sets, set = 1u << uv_set;
+    if ((sets & set) == 0) return Coordinates(vec2(0), vec2(0), mat2(0), mat2(0));
+    corners += bitCount(sets & set - 1) * mesh.value.vertex_count;
     vec2 first = uvs.items[corners.x];
     mat2 edges = mat2(uvs.items[corners.y] - first, uvs.items[corners.z] - first);
     return Coordinates(first + edges * point.weights.yz, edges * point.shift, edges * mat2(point.weights_dx.yz, point.weights_dy.yz), edges);
@@ -76,7 +88,7 @@ bool has_map(MaterialPtr material, uint map) {
 }
 
 uint uv_set_of(MaterialPtr material, uint map) {
-    return material.value.maps[map].sampling & 1u;
+    return material.value.maps[map].sampling & 255u;
 }
 
 #define MAP_SAMPLER(map) nonuniformEXT(sampler2D(textures[nonuniformEXT(map.image)], samplers[nonuniformEXT(map.sampling >> 8 & 255u)]))
@@ -183,13 +195,12 @@ Surface surface_at(TrianglePoint point, vec3 to_viewer) {
 
     Surface surface;
     surface.position = placed(transform, positions[0]) + linear * (edges * weights.yz);
-    vec3 face_normal = normalize_or(to_world_normal * normalize_or(cross(edges[0], edges[1]), vec3(0)), to_viewer);
+    vec3 flat_normal = normalize_or(cross(edges[0], edges[1]), vec3(0));
+    vec3 face_normal = normalize_or(to_world_normal * flat_normal, to_viewer);
     vec3 normal = face_normal;
     WordsPtr normals = mesh.value.normals;
     if (!IS_NULL(normals)) {
-        mat3 each = mat3(unpack_direction(normals.items[corners.x]), unpack_direction(normals.items[corners.y]),
-                         unpack_direction(normals.items[corners.z]));
-        normal = normalize_or(to_world_normal * (each * weights), face_normal);
+        normal = normalize_or(to_world_normal * (corner_normals(normals, corners, flat_normal) * weights), face_normal);
     }
 
     vec4 base_color = base_color_factor(part, corners, weights);
@@ -209,7 +220,7 @@ Surface surface_at(TrianglePoint point, vec3 to_viewer) {
 
     // One loop, so that the sampling code is compiled once and only the maps that are present cost time.
     Coordinates at;
-    uint loaded_set = 2, maps = material.value.present_maps;
+    uint loaded_set = ~0u, maps = material.value.present_maps;
     if (maps != 0) do {
         uint map = findLSB(maps), uv_set = uv_set_of(material, map);
         if (uv_set != loaded_set) at = coordinates_at(mesh, uv_set, corners, point);

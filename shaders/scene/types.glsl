@@ -25,6 +25,9 @@ CONST_ARRAY_PTR(TrianglesPtr, uvec3, 4);
 // Drivers multiply the sides of boxes to build acceleration structures, which must not overflow.
 SHARED const float FURTHEST_TRACED = 1e15;
 
+// Stands for the normal of each triangle at the vertex. `pack_direction` never gives it.
+SHARED const uint NO_NORMAL = 0x80008000;
+
 // Heads a mesh's buffer. A stream that the mesh lacks is null.
 SHARED struct GpuMesh {
     vec3 center;
@@ -35,9 +38,11 @@ SHARED struct GpuMesh {
     TrianglesPtr triangles; // every level of detail, the full one first
     ClustersPtr clusters;
     Vec3sPtr previous_positions; // a deformed mesh's in the last frame
-    WordsPtr normals; // pack_direction
+    WordsPtr normals; // pack_direction, or NO_NORMAL
     WordsPtr tangents; // pack_tangent
-    Vec2sPtr uvs[2];
+    Vec2sPtr uvs; // the sets that it has, one after the other
+    uint uv_sets; // a bit for each of those
+    uint vertex_count;
     PairsPtr colors; // four 16-bit floats
     Lod lods[MAX_LODS];
 };

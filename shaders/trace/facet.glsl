@@ -48,8 +48,9 @@ Facet facet_at(Hit hit, vec3 direction, float width) {
     }
     WordsPtr normals = part.mesh.value.normals;
     if (!IS_NULL(normals)) {
-        vec3 normal = unpack_direction(normals.items[corners.x]);
-        float turn = distance(normal, unpack_direction(normals.items[corners.y])) + distance(normal, unpack_direction(normals.items[corners.z]));
+        vec3 flat_normal = normalize_or(cross(positions[1] - positions[0], positions[2] - positions[0]), vec3(0));
+        mat3 each = corner_normals(normals, corners, flat_normal);
+        float turn = distance(each[0], each[1]) + distance(each[0], each[2]);
         facet.curvature = turn / max(length(first) + length(second), 1e-20);
     }
     return facet;

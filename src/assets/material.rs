@@ -5,8 +5,9 @@ use std::slice::from_mut;
 use safer_ffi::derive_ReprC;
 
 use crate::check;
-use crate::error::{Result, ensure};
+use crate::error::Result;
 use crate::id::TextureId;
+use crate::limits::MAX_UV_SETS;
 
 /// What a material's alpha means.
 #[derive_ReprC]
@@ -77,7 +78,7 @@ pub struct TextureRef {
     pub scale: [f32; 2],
     /// Turns the coordinates counter-clockwise about their origin, in radians.
     pub rotation: f32,
-    /// Which of the mesh's two sets of coordinates to use: 0 or 1.
+    /// Which of the mesh's sets of coordinates to use, from 0 to 15. One that the mesh lacks is (0, 0) everywhere.
     pub uv_set: u32,
     /// Across the texture.
     pub wrap_u: Wrap,
@@ -312,7 +313,6 @@ impl TextureRef {
         check::finite("offset", &self.offset)?;
         check::finite("scale", &self.scale)?;
         check::finite("rotation", &[self.rotation])?;
-        ensure!(self.uv_set < 2, InvalidArgument, "uv_set is {}, and must be 0 or 1", self.uv_set);
-        Ok(())
+        check::within("uv_set", self.uv_set, 0..=MAX_UV_SETS as u32 - 1)
     }
 }

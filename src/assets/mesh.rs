@@ -7,9 +7,9 @@ use glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 use half::f16;
 
 use super::clusters::Clustered;
-use super::mesh_data::{MeshData, Topology};
+use super::mesh_data::{MeshData, MorphTarget, Topology};
 use crate::error::{Result, ensure};
-use crate::gpu::shaders::{GpuMesh, Influences, MorphDelta};
+use crate::gpu::shaders::{GpuMesh, Influences, MorphDelta, NO_NORMAL};
 use crate::gpu::{Address, Buffer, Gpu, Memory};
 use crate::limits::MAX_MESH_BYTES;
 use crate::scene::bounds::Bounds;
@@ -38,6 +38,10 @@ pub(crate) struct Rig {
     pub influences: Address,
     pub influence_sets: u32,
     pub deltas: Address,
+    /// Null unless a target changes colours.
+    pub color_deltas: Address,
+    /// Null unless a target changes texture coordinates.
+    pub uv_deltas: Address,
     /// Around the vertices that each joint moves.
     joint_bounds: Vec<Bounds>,
     /// Around the vertices that no joint moves.
@@ -56,10 +60,19 @@ struct Layout<'a> {
 impl<'a> Layout<'a> {
     /// The offset of a stream, if it is not empty.
     fn add<T: Pod>(&mut self, values: &'a [T]) -> Option<usize> {
-        let (bytes, offset): (&[u8], _) = (bytemuck::cast_slice(values), self.size);
-        self.size = (offset + bytes.len()).next_multiple_of(ALIGNMENT);
-        self.parts.extend([bytes, &[0; ALIGNMENT][..self.size - offset - bytes.len()]]);
-        (!bytes.is_empty()).then_some(offset)
+        self.add_all([values])
+    }
+
+    /// The same for a stream that comes in pieces.
+    fn add_all<T: Pod>(&mut self, pieces: impl IntoIterator<Item = &'a [T]>) -> Option<usize> {
+        let (offset, mut end) = (self.size, self.size);
+        for piece in pieces {
+            self.parts.push(bytemuck::cast_slice(piece));
+            end += size_of_val(piece);
+        }
+        self.size = end.next_multiple_of(ALIGNMENT);
+        self.parts.push(&[0; ALIGNMENT][..self.size - end]);
+        (end > offset).then_some(offset)
     }
 }
 
@@ -67,8 +80,13 @@ impl Mesh {
     pub fn new(gpu: &Gpu, mesh: &MeshData) -> Result<Self> {
         mesh.check()?;
         let vertex_count = mesh.positions.len();
-        let rig_bytes = vertex_count * mesh.morph_targets.len() * size_of::<MorphDelta>()
-            + mesh.joints.len() * size_of::<Influences>();
+        let uv_sets: Vec<_> = mesh.uv_sets().enumerate().filter(|(_, uvs)| !uvs.is_empty()).collect();
+        let morphs_colors = !mesh.colors.is_empty() && mesh.morph_targets.iter().any(|it| !it.colors.is_empty());
+        let morphs_uvs = mesh.morph_targets.iter().flat_map(MorphTarget::uv_sets).any(|uvs| !uvs.is_empty());
+        let morphed_sets: Vec<_> = uv_sets.iter().map(|(set, _)| *set).filter(|_| morphs_uvs).collect();
+        let delta_bytes = size_of::<MorphDelta>() + usize::from(morphs_colors) * 16 + morphed_sets.len() * 8;
+        let rig_bytes =
+            vertex_count * mesh.morph_targets.len() * delta_bytes + mesh.joints.len() * size_of::<Influences>();
         ensure!(
             rig_bytes <= MAX_MESH_BYTES,
             Limit,
@@ -76,7 +94,7 @@ impl Mesh {
         );
 
         let Clustered { triangles, clusters, lods } = Clustered::new(mesh);
-        let normals: Vec<_> = mesh.normals.iter().map(|normal| pack_direction(Vec3::from(*normal))).collect();
+        let normals: Vec<_> = mesh.normals.iter().map(|normal| pack_normal(Vec3::from(*normal))).collect();
         let tangents: Vec<_> = mesh
             .tangents
             .iter()
@@ -85,6 +103,10 @@ impl Mesh {
         let colors: Vec<_> =
             mesh.colors.iter().map(|color| color.map(|it| f16::from_f32(it.clamp(0.0, f16::MAX.into())))).collect();
         let (influences, deltas) = (influences(mesh), deltas(mesh));
+        let targets = || mesh.morph_targets.iter();
+        let color_deltas = joined(targets().filter(|_| morphs_colors).map(|target| target.colors), vertex_count);
+        let uv_deltas = targets().flat_map(|it| morphed_sets.iter().map(|set| it.uv_sets().nth(*set).unwrap_or(&[])));
+        let uv_deltas = joined(uv_deltas, vertex_count);
 
         let (mut layout, placeholder) = (Layout::default(), [GpuMesh::default()]);
         layout.add(&placeholder);
@@ -94,16 +116,16 @@ impl Mesh {
             layout.add(mesh.positions),
             layout.add(&normals),
             layout.add(&tangents),
-            layout.add(mesh.uvs0),
-            layout.add(mesh.uvs1),
+            layout.add_all(uv_sets.iter().map(|(_, uvs)| *uvs)),
             layout.add(&colors),
-            layout.add(&influences),
-            layout.add(&deltas),
         ];
+        let rig_offsets =
+            [layout.add(&influences), layout.add(&deltas), layout.add(&color_deltas), layout.add(&uv_deltas)];
         gpu.wait_to_allocate(layout.size);
         let buffer = Buffer::new(gpu, "mesh", layout.size, Memory::Device)?;
-        let [at_clusters, at_triangles, positions, normals, tangents, uvs0, uvs1, colors, at_influences, deltas] =
-            offsets.map(|offset| offset.map(|offset| buffer.address().offset(offset)).unwrap_or_default());
+        let start = buffer.address();
+        let address = |offset: Option<usize>| offset.map(|offset| start.offset(offset)).unwrap_or_default();
+        let [at_clusters, at_triangles, positions, normals, tangents, uvs, colors] = offsets.map(address);
         let bounds: Bounds = mesh.positions.iter().copied().map(Vec3::from).collect();
         let mut record = GpuMesh {
             center: bounds.center(),
@@ -115,7 +137,9 @@ impl Mesh {
             positions,
             normals,
             tangents,
-            uvs: [uvs0, uvs1],
+            uvs,
+            uv_sets: uv_sets.iter().map(|(set, _)| 1 << set).sum(),
+            vertex_count: vertex_count as u32,
             colors,
             ..Default::default()
         };
@@ -136,7 +160,7 @@ impl Mesh {
                 .map(|it| 2.0 * it.extent.length())
                 .fold(0.0, f32::max),
             is_closed: mesh.lods.is_empty() && is_closed(mesh.positions, &triangles[..triangle_count as usize]),
-            rig: (rig_bytes > 0).then(|| Rig::new(mesh, &influences, at_influences, deltas)),
+            rig: (rig_bytes > 0).then(|| Rig::new(mesh, &influences, rig_offsets.map(address))),
         })
     }
 
@@ -147,7 +171,8 @@ impl Mesh {
 }
 
 impl Rig {
-    fn new(mesh: &MeshData, influences: &[Influences], at_influences: Address, deltas: Address) -> Self {
+    fn new(mesh: &MeshData, influences: &[Influences], streams: [Address; 4]) -> Self {
+        let [at_influences, deltas, color_deltas, uv_deltas] = streams;
         let sets = influences.len() / mesh.positions.len();
         let (mut joint_bounds, mut loose_bounds) = (Vec::new(), Bounds::EMPTY);
         for (vertex, position) in mesh.positions.iter().enumerate() {
@@ -169,6 +194,8 @@ impl Rig {
             influences: at_influences,
             influence_sets: sets as u32,
             deltas,
+            color_deltas,
+            uv_deltas,
             joint_bounds,
             loose_bounds,
             delta_bounds,
@@ -236,6 +263,15 @@ fn deltas(mesh: &MeshData) -> Vec<MorphDelta> {
             tangent: at(target.tangents, vertex),
         })
         .collect()
+}
+
+/// The lists one after the other, with zeros for an empty one.
+fn joined<'a, T: Pod>(lists: impl Iterator<Item = &'a [T]>, len: usize) -> Vec<T> {
+    lists.flat_map(|list| list.iter().copied().chain(std::iter::repeat(T::zeroed())).take(len)).collect()
+}
+
+fn pack_normal(normal: Vec3) -> u32 {
+    normal.try_normalize().map_or(NO_NORMAL, pack_direction)
 }
 
 /// As the shaders' function of the same name.

@@ -4,7 +4,7 @@ use safer_ffi::derive_ReprC;
 
 use crate::check;
 use crate::error::{Result, ensure, error};
-use crate::limits::{MAX_MESH_LODS, MAX_MESH_TRIANGLES, MAX_MESH_VERTICES, MAX_MORPH_TARGETS};
+use crate::limits::{MAX_MESH_LODS, MAX_MESH_TRIANGLES, MAX_MESH_VERTICES, MAX_MORPH_TARGETS, MAX_UV_SETS};
 
 /// What a mesh's indices form.
 #[derive_ReprC]
@@ -26,7 +26,8 @@ impl Topology {
     }
 }
 
-/// What a morph target adds to each vertex at weight 1. An empty list adds nothing.
+/// What a morph target adds to each vertex at weight 1. An empty list adds nothing, and so does one for an attribute
+/// that the mesh lacks.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MorphTarget<'a> {
     /// Added to the positions.
@@ -35,6 +36,20 @@ pub struct MorphTarget<'a> {
     pub normals: &'a [[f32; 3]],
     /// Added to the tangents.
     pub tangents: &'a [[f32; 3]],
+    /// Added to the first set of texture coordinates.
+    pub uvs0: &'a [[f32; 2]],
+    /// Added to the second set.
+    pub uvs1: &'a [[f32; 2]],
+    /// Added to the sets from the third on.
+    pub more_uvs: &'a [&'a [[f32; 2]]],
+    /// Added to the colours, which then stay from 0 to 1, or to their value at rest if that is more.
+    pub colors: &'a [[f32; 4]],
+}
+
+impl<'a> MorphTarget<'a> {
+    pub(crate) fn uv_sets(&self) -> impl Iterator<Item = &'a [[f32; 2]]> + use<'a> {
+        [self.uvs0, self.uvs1].into_iter().chain(self.more_uvs.iter().copied())
+    }
 }
 
 /// A coarser version of a mesh, over the same vertices.
@@ -53,7 +68,8 @@ pub struct MeshData<'a> {
     pub topology: Topology,
     /// In object space.
     pub positions: &'a [[f32; 3]],
-    /// Without them, triangles are shaded flat, and points and lines are unlit.
+    /// Without them, triangles are shaded flat, and points and lines are unlit. A normal of zero stands for that of
+    /// each triangle at the vertex.
     pub normals: &'a [[f32; 3]],
     /// With the bitangent's sign in W. Without them, normal maps follow each triangle's coordinates.
     pub tangents: &'a [[f32; 4]],
@@ -61,6 +77,8 @@ pub struct MeshData<'a> {
     pub uvs0: &'a [[f32; 2]],
     /// The second set.
     pub uvs1: &'a [[f32; 2]],
+    /// The sets from the third on.
+    pub more_uvs: &'a [&'a [[f32; 2]]],
     /// Linear colour and alpha, which multiply the base colour.
     pub colors: &'a [[f32; 4]],
     /// The joints that move each vertex: four for each vertex, or a multiple of four.
@@ -86,6 +104,7 @@ impl Default for MeshData<'_> {
             tangents: &[],
             uvs0: &[],
             uvs1: &[],
+            more_uvs: &[],
             colors: &[],
             joints: &[],
             weights: &[],
@@ -97,7 +116,12 @@ impl Default for MeshData<'_> {
     }
 }
 
-impl MeshData<'_> {
+impl<'a> MeshData<'a> {
+    /// Every set of texture coordinates, the empty ones too.
+    pub(crate) fn uv_sets(&self) -> impl Iterator<Item = &'a [[f32; 2]]> + use<'a> {
+        [self.uvs0, self.uvs1].into_iter().chain(self.more_uvs.iter().copied())
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         let count = self.positions.len();
         ensure!(count > 0, InvalidArgument, "positions is empty");
@@ -106,8 +130,7 @@ impl MeshData<'_> {
         self.check_attribute("positions", self.positions)?;
         self.check_attribute("normals", self.normals)?;
         self.check_attribute("tangents", self.tangents)?;
-        self.check_attribute("uvs0", self.uvs0)?;
-        self.check_attribute("uvs1", self.uvs1)?;
+        self.check_uv_sets("", self.uv_sets())?;
         self.check_attribute("colors", self.colors)?;
 
         let paired = self.joints.len() == self.weights.len() && self.joints.len().is_multiple_of(count);
@@ -128,6 +151,8 @@ impl MeshData<'_> {
             self.check_attribute("a morph target's positions", target.positions)?;
             self.check_attribute("a morph target's normals", target.normals)?;
             self.check_attribute("a morph target's tangents", target.tangents)?;
+            self.check_uv_sets("a morph target's ", target.uv_sets())?;
+            self.check_attribute("a morph target's colors", target.colors)?;
         }
 
         ensure!(self.lods.len() < MAX_MESH_LODS, Limit, "a mesh has at most {} coarser levels", MAX_MESH_LODS - 1);
@@ -144,6 +169,14 @@ impl MeshData<'_> {
         let (len, count) = (values.len(), self.positions.len());
         ensure!(len == 0 || len == count, InvalidArgument, "{name} has {len} entries for {count} vertices");
         check::finite(name, values.as_flattened())
+    }
+
+    fn check_uv_sets(&self, owner: &str, sets: impl Iterator<Item = &'a [[f32; 2]]>) -> Result<()> {
+        sets.enumerate().try_for_each(|(set, uvs)| {
+            ensure!(set < MAX_UV_SETS, Limit, "a mesh has at most {MAX_UV_SETS} sets of texture coordinates");
+            let name = if set < 2 { format!("{owner}uvs{set}") } else { format!("{owner}more_uvs[{}]", set - 2) };
+            self.check_attribute(&name, uvs)
+        })
     }
 
     fn check_indices(&self, name: &str, indices: &[u32]) -> Result<()> {

@@ -6,7 +6,7 @@ use safer_ffi::derive_ReprC;
 
 use super::support::*;
 use crate::error::{Result, Status, ensure};
-use crate::limits::{MAX_MESH_LODS, MAX_MESH_TRIANGLES, MAX_MESH_VERTICES, MAX_MORPH_TARGETS};
+use crate::limits::{MAX_MESH_LODS, MAX_MESH_TRIANGLES, MAX_MESH_VERTICES, MAX_MORPH_TARGETS, MAX_UV_SETS};
 use crate::{Engine, MeshData, MeshId, MeshLod, MorphTarget, Topology, check};
 
 /// The most sets of four joints that a vertex can have.
@@ -23,6 +23,22 @@ pub struct MorphTargetDesc {
     pub normals: *const f32,
     /// Added to the tangents.
     pub tangents: *const f32,
+}
+
+/// What a morph target adds to each vertex's colour and texture coordinates at weight 1. Each is laid out as the
+/// mesh's own, or null for nothing. It will not grow.
+#[derive_ReprC]
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct MorphAttributesDesc {
+    /// Added to the colours, which then stay from 0 to 1, or to their value at rest if that is more.
+    pub colors: *const f32,
+    /// Added to the first set of texture coordinates.
+    pub uvs0: *const f32,
+    /// Added to the second set.
+    pub uvs1: *const f32,
+    /// Added to the sets from the third on.
+    pub more_uvs: *const f32,
 }
 
 /// A coarser version of a mesh, over the same vertices. It will not grow.
@@ -53,7 +69,8 @@ pub struct MeshDesc {
     pub index_count: u32,
     /// 3 floats for each vertex, in object space.
     pub positions: *const f32,
-    /// 3 floats for each vertex. Without them, triangles are shaded flat, and points and lines are unlit.
+    /// 3 floats for each vertex. Without them, triangles are shaded flat, and points and lines are unlit. A normal of
+    /// zero stands for that of each triangle at the vertex.
     pub normals: *const f32,
     /// 4 floats for each vertex, the last being the bitangent's sign. Without them, normal maps follow each
     /// triangle's coordinates.
@@ -84,6 +101,12 @@ pub struct MeshDesc {
     pub generate_lods: bool,
     /// Must be zero.
     pub reserved: [u8; 3],
+    /// The sets of texture coordinates from the third on, one after the other: `more_uv_sets` of them.
+    pub more_uvs: *const f32,
+    /// Null, or one for each morph target.
+    pub morph_attributes: *const MorphAttributesDesc,
+    /// Up to 14.
+    pub more_uv_sets: usize,
 }
 
 impl Default for MeshDesc {
@@ -109,6 +132,9 @@ impl Default for MeshDesc {
             lod_count: 0,
             generate_lods: true,
             reserved: [0; 3],
+            more_uvs: null(),
+            morph_attributes: null(),
+            more_uv_sets: 0,
         }
     }
 }
@@ -122,8 +148,9 @@ unsafe fn attribute<'a, T, const N: usize>(name: &str, pointer: *const T, count:
 }
 
 /// Refuses a count before anything is read through it.
-fn limited(name: &str, count: u32, most: usize) -> Result<usize> {
-    ensure!(count as usize <= most, Limit, "{name} is {count}, over the limit of {most}");
+fn limited(name: &str, count: impl Into<u64>, most: usize) -> Result<usize> {
+    let count = count.into();
+    ensure!(count <= most as u64, Limit, "{name} is {count}, over the limit of {most}");
     Ok(count as usize)
 }
 
@@ -147,13 +174,30 @@ pub unsafe extern "C" fn fra_engine_create_mesh(
         let count = limited("vertex_count", desc.vertex_count, MAX_MESH_VERTICES)?;
         check::within("joint_sets", desc.joint_sets, 1..=MAX_JOINT_SETS)?;
         let indices =
-            |pointer, count| slice("indices", pointer, limited("index_count", count, 3 * MAX_MESH_TRIANGLES)?);
+            |pointer, count: u32| slice("indices", pointer, limited("index_count", count, 3 * MAX_MESH_TRIANGLES)?);
         let target_count = limited("morph_target_count", desc.morph_target_count, MAX_MORPH_TARGETS)?;
-        let targets = slice("morph_targets", desc.morph_targets, target_count)?.iter().map(|target| {
-            Ok(MorphTarget {
+        let set_count = limited("more_uv_sets", desc.more_uv_sets as u64, MAX_UV_SETS - 2)?;
+        let sets =
+            |name, pointer| Ok(attribute(name, pointer, count * set_count)?.chunks(count.max(1)).collect::<Vec<_>>());
+        let attribute_count = if desc.morph_attributes.is_null() { 0 } else { target_count };
+        let attributes = slice("morph_attributes", desc.morph_attributes, attribute_count)?;
+        let more_offsets = attributes.iter().map(|target| sets("a morph target's more_uvs", target.more_uvs));
+        let more_offsets = more_offsets.collect::<Result<Vec<_>>>()?;
+        let targets = slice("morph_targets", desc.morph_targets, target_count)?.iter().enumerate();
+        let targets = targets.map(|(index, target)| {
+            let shape = MorphTarget {
                 positions: attribute("a morph target's positions", target.positions, count)?,
                 normals: attribute("a morph target's normals", target.normals, count)?,
                 tangents: attribute("a morph target's tangents", target.tangents, count)?,
+                ..MorphTarget::default()
+            };
+            let Some(target) = attributes.get(index) else { return Ok(shape) };
+            Ok(MorphTarget {
+                colors: attribute("a morph target's colors", target.colors, count)?,
+                uvs0: attribute("a morph target's uvs0", target.uvs0, count)?,
+                uvs1: attribute("a morph target's uvs1", target.uvs1, count)?,
+                more_uvs: &more_offsets[index],
+                ..shape
             })
         });
         let lods = slice("lods", desc.lods, limited("lod_count", desc.lod_count, MAX_MESH_LODS - 1)?)?.iter();
@@ -165,6 +209,7 @@ pub unsafe extern "C" fn fra_engine_create_mesh(
             tangents: attribute("tangents", desc.tangents, count)?,
             uvs0: attribute("uvs0", desc.uvs0, count)?,
             uvs1: attribute("uvs1", desc.uvs1, count)?,
+            more_uvs: &sets("more_uvs", desc.more_uvs)?,
             colors: attribute("colors", desc.colors, count)?,
             joints: attribute("joints", desc.joints, count * desc.joint_sets as usize)?,
             weights: attribute("weights", desc.weights, count * desc.joint_sets as usize)?,

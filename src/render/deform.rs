@@ -14,7 +14,8 @@ pub(super) struct Pose {
 }
 
 pub(super) struct DeformedMesh {
-    /// Starts with `record`. Then come two sets of positions, which take turns, the normals and the tangents.
+    /// Starts with `record`. Then come two sets of positions, which take turns, the normals and the tangents, and the
+    /// colours and texture coordinates if morph targets change those.
     pub buffer: Buffer,
     pub record: GpuMesh,
     /// Counts the poses that have been computed.
@@ -22,10 +23,21 @@ pub(super) struct DeformedMesh {
     is_record_uploaded: bool,
 }
 
+/// The bytes of each vertex in the streams before the colours.
+const COLORS: usize = 32;
+
+/// The bytes of a vertex's colour and of its texture coordinates, or 0 for those that stay at rest.
+fn morphed_bytes(rest: &Mesh) -> [usize; 2] {
+    let streams = rest.rig.as_ref().map_or_else(Default::default, |rig| [rig.color_deltas, rig.uv_deltas]);
+    let [colors, uvs] = streams.map(|deltas| usize::from(deltas != Address::default()));
+    [colors * 8, uvs * 8 * rest.record.uv_sets.count_ones() as usize]
+}
+
 impl DeformedMesh {
     pub fn new(gpu: &Gpu, rest: &Mesh) -> Result<Self> {
-        let buffer =
-            Buffer::new(gpu, "deformed mesh", size_of::<GpuMesh>() + rest.vertex_count as usize * 32, Memory::Device)?;
+        let vertex_bytes = COLORS + morphed_bytes(rest).iter().sum::<usize>();
+        let size = size_of::<GpuMesh>() + rest.vertex_count as usize * vertex_bytes;
+        let buffer = Buffer::new(gpu, "deformed mesh", size, Memory::Device)?;
         Ok(Self { buffer, record: rest.record, revision: 0, is_record_uploaded: false })
     }
 
@@ -41,7 +53,7 @@ impl DeformedMesh {
             (rest.rig.as_ref().expect("only rigged meshes are deformed"), &pose.deformation);
         let stream =
             |bytes: usize| self.buffer.address().offset(size_of::<GpuMesh>() + bytes * rest.vertex_count as usize);
-        let bounds = rig.bounds(&pose.deformation);
+        let (bounds, [color_bytes, uv_bytes]) = (rig.bounds(&pose.deformation), morphed_bytes(rest));
         let record = GpuMesh {
             center: bounds.center(),
             extent: bounds.extent(),
@@ -49,6 +61,8 @@ impl DeformedMesh {
             previous_positions: if self.revision > 0 { self.record.positions } else { none },
             normals: if rest.record.normals == none { none } else { stream(24) },
             tangents: if rest.record.tangents == none { none } else { stream(28) },
+            colors: if color_bytes == 0 { rest.record.colors } else { stream(COLORS) },
+            uvs: if uv_bytes == 0 { rest.record.uvs } else { stream(COLORS + color_bytes) },
             ..rest.record
         };
 
@@ -61,11 +75,15 @@ impl DeformedMesh {
             rest: rest.buffer.address(),
             influences: rig.influences,
             deltas: rig.deltas,
+            color_deltas: rig.color_deltas,
+            uv_deltas: rig.uv_deltas,
             joints: commands.share(joints)?,
             weights: at_weights,
             positions: record.positions,
             normals: record.normals,
             tangents: record.tangents,
+            colors: record.colors,
+            uvs: record.uvs,
             vertex_count: rest.vertex_count,
             influence_sets: rig.influence_sets,
             joint_count: joints.len() as u32,

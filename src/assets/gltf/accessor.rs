@@ -3,42 +3,16 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
+pub(super) use ::gltf::json::accessor::ComponentType as Component;
+use ::gltf::json::accessor::Type as Shape;
+use ::gltf::json::accessor::sparse::Sparse;
+use ::gltf::json::validation::Checked;
+
 use super::Import;
-use super::json::{Accessor, Count, Index, Shape, Sparse};
+use super::buffers::size;
+use super::json::Accessor;
 use crate::error::{Result, ensure, error};
 use crate::limits::MAX_ACCESSOR_COUNT;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Component {
-    I8,
-    U8,
-    I16,
-    U16,
-    U32,
-    F32,
-}
-
-impl Component {
-    fn new(Count(code): Count) -> Result<Self> {
-        Ok(match code {
-            5120 => Self::I8,
-            5121 => Self::U8,
-            5122 => Self::I16,
-            5123 => Self::U16,
-            5125 => Self::U32,
-            5126 => Self::F32,
-            _ => return Err(error!(InvalidData, "componentType {code} is not one of glTF's")),
-        })
-    }
-
-    pub(super) fn size(self) -> usize {
-        match self {
-            Self::I8 | Self::U8 => 1,
-            Self::I16 | Self::U16 => 2,
-            Self::U32 | Self::F32 => 4,
-        }
-    }
-}
 
 /// The elements of an accessor. `bytes` holds all `count` of them.
 pub(super) struct Elements<'a> {
@@ -110,33 +84,39 @@ impl Elements<'_> {
 
 impl Import<'_> {
     /// An accessor whose elements have one of these numbers of components.
-    pub(super) fn elements(&self, index: Index, widths: RangeInclusive<usize>) -> Result<Elements<'_>> {
+    pub(super) fn elements(&self, index: usize, widths: RangeInclusive<usize>) -> Result<Elements<'_>> {
         let accessor = self.accessor(index)?;
         self.open(accessor)
             .and_then(|elements| elements.expect_width(widths))
-            .map_err(|error| error.within(format_args!("accessor {}", index.0)))
+            .map_err(|error| error.within(format_args!("accessor {index}")))
     }
 
     /// An accessor whose count is within the limit.
-    pub(super) fn accessor(&self, index: Index) -> Result<&Accessor> {
-        let accessor = index.of("accessor", &self.document.accessors)?;
-        let (index, count) = (index.0, accessor.count.0);
+    pub(super) fn accessor(&self, index: usize) -> Result<&Accessor> {
+        let accessor = self.document.accessors[index].get();
+        let accessor = accessor.ok_or_else(|| error!(InvalidData, "accessor {index} is faulty"))?;
+        let count = size(accessor.count);
         let fits = count <= MAX_ACCESSOR_COUNT;
         ensure!(fits, Limit, "accessor {index} has {count} elements, over the limit of {MAX_ACCESSOR_COUNT}");
         Ok(accessor)
     }
 
+    /// The number of elements that an accessor states.
+    pub(super) fn count(&self, index: usize) -> Result<usize> {
+        self.accessor(index).map(|accessor| size(accessor.count))
+    }
+
     /// All the elements of an accessor, which must be finite.
-    pub(super) fn finite<const N: usize>(&self, index: Index) -> Result<Vec<[f32; N]>> {
+    pub(super) fn finite<const N: usize>(&self, index: usize) -> Result<Vec<[f32; N]>> {
         let elements = self.elements(index, N..=N)?;
         self.budget.spend("its data", elements.count * N * 4)?;
         let values = elements.all();
-        ensure!(all_finite(&values), InvalidData, "accessor {} has a number that is NaN or infinite", index.0);
+        ensure!(all_finite(&values), InvalidData, "accessor {index} has a number that is NaN or infinite");
         Ok(values)
     }
 
     fn open(&self, accessor: &Accessor) -> Result<Elements<'_>> {
-        let width = match accessor.shape {
+        let width = match valid(accessor.type_)? {
             Shape::Scalar => 1,
             Shape::Vec2 => 2,
             Shape::Vec3 => 3,
@@ -146,8 +126,9 @@ impl Import<'_> {
                 return Err(error!(InvalidData, "it holds small matrices, which fit nothing here"));
             }
         };
-        let (component, count) = (Component::new(accessor.component_type)?, accessor.count.0);
-        let stored = accessor.buffer_view.map(|view| self.stored(view, accessor.byte_offset, count, width, component));
+        let (component, count) = (valid(accessor.component_type)?.0, size(accessor.count));
+        let offset = accessor.byte_offset.map_or(0, size);
+        let stored = accessor.buffer_view.map(|view| self.stored(view.value(), offset, count, width, component));
         let elements = match (stored.transpose()?, &accessor.sparse) {
             (Some(stored), None) => stored,
             (stored, sparse) => {
@@ -172,18 +153,18 @@ impl Import<'_> {
 
     fn stored(
         &self,
-        index: Index,
-        Count(offset): Count,
+        index: usize,
+        offset: usize,
         count: usize,
         width: usize,
         component: Component,
     ) -> Result<Elements<'_>> {
-        let (view, size) = (index.of("buffer view", &self.views)?, width * component.size());
+        let (view, size) = (self.view(index)?, width * component.size());
         let stride = if view.stride == 0 { size } else { view.stride };
         ensure!(stride >= size, InvalidData, "its elements of {size} bytes overlap at a stride of {stride}");
         let len = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
         let Some(bytes) = view.bytes.get(offset..offset.saturating_add(len)) else {
-            let (index, has) = (index.0, view.bytes.len());
+            let has = view.bytes.len();
             return Err(error!(
                 InvalidData,
                 "{len} bytes from {offset} are out of range: buffer view {index} has {has}"
@@ -193,18 +174,26 @@ impl Import<'_> {
     }
 
     fn substitute(&self, sparse: &Sparse, width: usize, component: Component, bytes: &mut [u8]) -> Result<()> {
-        let (Count(count), size, indices, values) =
-            (sparse.count, width * component.size(), &sparse.indices, &sparse.values);
+        let (count, indices, values) = (size(sparse.count), &sparse.indices, &sparse.values);
+        let (index_offset, value_offset) = (size(indices.byte_offset), size(values.byte_offset));
+        let size = width * component.size();
         let total = bytes.len() / size;
         ensure!(count <= total, InvalidData, "it replaces {count} of only {total} elements");
         let indices =
-            self.stored(indices.buffer_view, indices.byte_offset, count, 1, Component::new(indices.component_type)?)?;
-        let values = self.stored(values.buffer_view, values.byte_offset, count, width, component)?;
+            self.stored(indices.buffer_view.value(), index_offset, count, 1, valid(indices.component_type)?.0)?;
+        let values = self.stored(values.buffer_view.value(), value_offset, count, width, component)?;
         for (index, value) in indices.indices()?.into_iter().zip(values.bytes.chunks(values.stride)) {
             ensure!((index as usize) < total, InvalidData, "index {index} is out of range: there are {total} elements");
             bytes[index as usize * size..][..size].copy_from_slice(&value[..size]);
         }
         Ok(())
+    }
+}
+
+fn valid<T>(code: Checked<T>) -> Result<T> {
+    match code {
+        Checked::Valid(code) => Ok(code),
+        Checked::Invalid => Err(error!(InvalidData, "its type is not one of glTF's")),
     }
 }
 

@@ -4,7 +4,7 @@ use draco_core::{DataType, DecodeLimits, DecoderBuffer, ErrorKind, Mesh, MeshDec
 
 use super::Import;
 use super::accessor::{Component, Elements};
-use super::json::{Draco, Index};
+use super::json::Draco;
 use crate::assets::model::workers::decoding;
 use crate::error::{Result, error};
 use crate::limits::{MAX_MESH_TRIANGLES, MAX_MESH_VERTICES};
@@ -16,7 +16,7 @@ pub(super) struct DracoMesh(Mesh);
 
 impl DracoMesh {
     pub(super) fn decode(import: &Import, draco: &Draco) -> Result<Self> {
-        let (data, left) = (&draco.buffer_view.of("buffer view", &import.views)?.bytes, import.budget.left_to_decode());
+        let (data, left) = (&import.view(draco.buffer_view)?.bytes, import.budget.left_to_decode());
         let limits = DecodeLimits::default()
             .with_max_points((left / WORKING_BYTES).min(MAX_MESH_VERTICES as u64))
             .with_max_faces((left / WORKING_BYTES).min(MAX_MESH_TRIANGLES as u64))
@@ -43,8 +43,8 @@ impl DracoMesh {
     }
 
     /// The attribute with this id, for each vertex.
-    pub(super) fn elements(&self, Index(id): Index, normalized: bool) -> Result<Elements<'static>> {
-        let attribute = self.0.attribute_by_unique_id(id);
+    pub(super) fn elements(&self, id: usize, normalized: bool) -> Result<Elements<'static>> {
+        let attribute = u32::try_from(id).ok().and_then(|id| self.0.attribute_by_unique_id(id));
         let attribute = attribute.ok_or_else(|| error!(InvalidData, "the Draco data has no attribute {id}"))?;
         let component = match attribute.data_type() {
             DataType::Int8 => Component::I8,

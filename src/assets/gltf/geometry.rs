@@ -1,15 +1,16 @@
 //! Decodes the vertices and indices of one primitive.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
 use super::accessor::{Elements, all_finite};
 use super::draco::DracoMesh;
-use super::json::{Attributes, Draco, Index};
+use super::json::{Attributes, Draco};
 use super::{Import, tangents, topology};
 use crate::assets::mesh_data::Topology;
-use crate::assets::model::parts::Geometry;
+use crate::assets::model::parts::{Geometry, Offsets};
 use crate::error::{Result, ensure};
 use crate::limits::{MAX_JOINTS, MAX_MESH_TRIANGLES, MAX_MESH_VERTICES};
 
@@ -18,12 +19,12 @@ use crate::limits::{MAX_JOINTS, MAX_MESH_TRIANGLES, MAX_MESH_VERTICES};
 pub(super) struct Recipe<'a> {
     pub attributes: &'a Attributes,
     pub targets: &'a [Attributes],
-    pub indices: Option<Index>,
+    pub indices: Option<usize>,
     pub draco: Option<&'a Draco>,
     pub mode: usize,
-    /// The file's `TEXCOORD_n` that become the two sets.
-    pub uv_sets: [usize; 2],
-    /// Which of the two a normal map uses.
+    /// The file's `TEXCOORD_n` that become the mesh's sets.
+    pub uv_sets: &'a [usize],
+    /// Which of those a normal map uses.
     pub normal_map_set: Option<usize>,
 }
 
@@ -31,8 +32,8 @@ impl Recipe<'_> {
     /// Checks the counts that the file states, and sets their memory aside, before any is decoded.
     pub(super) fn reserve(&self, import: &Import) -> Result<()> {
         let Some(positions) = self.attributes.get("POSITION") else { return Ok(()) };
-        let vertices = import.accessor(*positions)?.count.0;
-        let indices = self.indices.map_or(Ok(vertices), |indices| import.accessor(indices).map(|it| it.count.0))?;
+        let vertices = import.count(*positions)?;
+        let indices = self.indices.map_or(Ok(vertices), |indices| import.count(indices))?;
         self.spend(import, vertices, indices)
     }
 
@@ -58,12 +59,10 @@ impl Recipe<'_> {
         let draco = self.draco.map(|draco| DracoMesh::decode(import, draco)).transpose()?;
         let mut reader = Reader { import, recipe: self, draco, vertex_count: 0, used: Vec::new(), label };
         let (topology, mut indices) = reader.indices()?;
-        reader.used = topology::compact(&mut indices, reader.vertex_count)?;
-
-        let mut positions = reader.raw::<3>("POSITION", 3..=3)?;
-        ensure!(all_finite(&positions), InvalidData, "POSITION has a number that is NaN or infinite");
+        let mut positions = reader.positions(topology, &mut indices)?;
         let mut normals = reader.normals()?;
-        let mut uvs = [reader.uvs(0)?, reader.uvs(1)?];
+        let uvs = self.uv_sets.iter().map(|set| reader.mended(&format!("TEXCOORD_{set}"), 2..=2));
+        let mut uvs = uvs.collect::<Result<Vec<_>>>()?;
         // Without normals, glTF says to ignore tangents.
         let mut tangents = if normals.is_empty() { Vec::new() } else { reader.tangents()? };
         if let Some(set) = self.normal_map_set
@@ -81,16 +80,16 @@ impl Recipe<'_> {
             uvs.iter_mut().for_each(|uvs| append_copies(uvs, &copied));
         }
 
-        let (joints, weights) = reader.influences()?;
-        let has = [true, !normals.is_empty(), !tangents.is_empty()];
+        let influences = import.spare(reader.influences(), label, "it is drawn without its joints")?;
+        let (joints, weights) = influences.unwrap_or_default();
         let corner =
             |pick: fn(Vec3, Vec3) -> Vec3| positions.iter().copied().map(Vec3::from).reduce(pick).unwrap_or_default();
-        Ok(Geometry {
+        let rest = Geometry {
             min: corner(Vec3::min),
             max: corner(Vec3::max),
             joint_count: joints.as_flattened().iter().max().map_or(0, |highest| usize::from(*highest) + 1),
             colors: reader.mended("COLOR_0", 3..=4)?,
-            targets: self.targets.iter().map(|target| reader.target(target, has)).collect::<Result<_>>()?,
+            targets: Vec::new(),
             topology,
             indices,
             positions,
@@ -99,7 +98,9 @@ impl Recipe<'_> {
             uvs,
             joints,
             weights,
-        })
+        };
+        let targets = (0..self.targets.len()).map(|target| reader.target(target, &rest)).collect::<Result<_>>()?;
+        Ok(Geometry { targets, ..rest })
     }
 }
 
@@ -130,11 +131,11 @@ impl Reader<'_> {
             import.warnings.add(format_args!("{} has no positions, and is left out", (self.label)()));
             return Ok((topology, Vec::new()));
         };
-        self.vertex_count = import.accessor(*positions)?.count.0;
+        self.vertex_count = import.count(*positions)?;
         let indices = match (&self.draco, recipe.indices) {
             (Some(draco), stated) => {
                 // The counts that count are the decoded ones, which may exceed the stated ones.
-                let stated = stated.map_or(Ok(0), |indices| import.accessor(indices).map(|it| it.count.0))?;
+                let stated = stated.map_or(Ok(0), |indices| import.count(indices))?;
                 let (indices, vertices) = (draco.indices(), draco.vertex_count());
                 if vertices > self.vertex_count || indices.len() > stated {
                     recipe.spend(import, vertices, indices.len().max(vertices))?;
@@ -155,6 +156,52 @@ impl Reader<'_> {
             }
         };
         Ok((topology, topology::to_list(recipe.mode, indices)))
+    }
+
+    /// Finds the vertices in use, and renumbers the indices over them. A triangle, line or point is left out if it has
+    /// a vertex that does not exist or is not finite.
+    fn positions(&mut self, topology: Topology, indices: &mut Vec<u32>) -> Result<Vec<[f32; 3]>> {
+        let count = self.vertex_count;
+        if let Some(high) = indices.iter().copied().max().filter(|high| *high as usize >= count) {
+            let cause = format!("index {high} is out of range: there are {count} vertices");
+            self.keep_only(topology, indices, |vertex| vertex < count, &cause)?;
+        }
+        self.used = topology::compact(indices);
+        let positions = self.raw::<3>("POSITION", 3..=3)?;
+        if all_finite(&positions) {
+            return Ok(positions);
+        }
+        let is_finite = |vertex: usize| Vec3::from(positions[vertex]).is_finite();
+        self.keep_only(topology, indices, is_finite, "POSITION has a number that is NaN or infinite")?;
+        let kept = topology::compact(indices);
+        self.used = kept.iter().map(|vertex| self.used[*vertex as usize]).collect();
+        Ok(kept.iter().map(|vertex| positions[*vertex as usize]).collect())
+    }
+
+    fn keep_only(
+        &self,
+        topology: Topology,
+        indices: &mut Vec<u32>,
+        is_sound: impl Fn(usize) -> bool,
+        cause: &str,
+    ) -> Result<()> {
+        let (corners, before) = (topology.corners(), indices.len());
+        let shapes = indices.chunks(corners).filter(|shape| shape.iter().all(|vertex| is_sound(*vertex as usize)));
+        *indices = shapes.flatten().copied().collect();
+        ensure!(!indices.is_empty(), InvalidData, "{cause}");
+        let (lost, all) = ((before - indices.len()) / corners, before / corners);
+        let shapes = format!("{topology:?}").to_lowercase();
+        self.warn(format_args!("{cause}; {lost} of its {all} {shapes} are left out"));
+        Ok(())
+    }
+
+    fn warn(&self, warning: impl Display) {
+        self.import.warnings.add(format_args!("{}: {warning}", (self.label)()));
+    }
+
+    /// Nothing for an attribute that is faulty.
+    fn spare<T>(&self, values: Result<Vec<T>>) -> Result<Vec<T>> {
+        Ok(self.import.spare(values, self.label, "that attribute is left out")?.unwrap_or_default())
     }
 
     /// An attribute of the vertices in use, or nothing if the primitive lacks it.
@@ -178,30 +225,29 @@ impl Reader<'_> {
         Ok(elements.pick(self.used.iter().map(|vertex| *vertex as usize)))
     }
 
-    /// As [`Self::raw`], with zeros for NaN, which exporters write for degenerate triangles.
+    /// As [`Self::raw`], for an attribute that the primitive can do without.
     fn mended<const N: usize>(&self, name: &str, widths: RangeInclusive<usize>) -> Result<Vec<[f32; N]>> {
-        let mut values = self.raw(name, widths)?;
+        Ok(self.without_nans(name, self.spare(self.raw(name, widths))?))
+    }
+
+    /// Exporters write NaN for degenerate triangles.
+    fn without_nans<const N: usize>(&self, name: &str, mut values: Vec<[f32; N]>) -> Vec<[f32; N]> {
         if !all_finite(&values) {
-            self.import
-                .warnings
-                .add(format_args!("{}: {name} has NaN or infinite numbers, which count as 0", (self.label)()));
+            self.warn(format_args!("{name} has NaN or infinite numbers, which count as 0"));
             values.as_flattened_mut().iter_mut().filter(|value| !value.is_finite()).for_each(|value| *value = 0.0);
         }
-        Ok(values)
+        values
     }
 
-    fn uvs(&self, set: usize) -> Result<Vec<[f32; 2]>> {
-        self.mended(&format!("TEXCOORD_{}", self.recipe.uv_sets[set]), 2..=2)
-    }
-
-    /// Of unit length. If none has a direction, there are none.
+    /// Of unit length, or zero where they have no direction. If none has one, there are none.
     fn normals(&self) -> Result<Vec<[f32; 3]>> {
-        let mut normals = self.mended::<3>("NORMAL", 3..=3)?;
-        if normals.iter().all(|normal| *normal == [0.0; 3]) {
-            return Ok(Vec::new());
+        let mut normals = self.spare(self.raw::<3>("NORMAL", 3..=3))?;
+        normals.iter_mut().for_each(|normal| *normal = Vec3::from(*normal).normalize_or_zero().into());
+        let (lost, all) = (normals.iter().filter(|normal| **normal == [0.0; 3]).count(), normals.len());
+        if lost > 0 {
+            self.warn(format_args!("NORMAL has NaN or zero for {lost} of its {all} vertices, which are shaded flat"));
         }
-        normals.iter_mut().for_each(|normal| *normal = Vec3::from(*normal).normalize_or(Vec3::Y).into());
-        Ok(normals)
+        Ok(if lost == all { Vec::new() } else { normals })
     }
 
     /// Of unit length. If any has no direction, there are none, and they are made anew.
@@ -209,7 +255,7 @@ impl Reader<'_> {
         let unit = |[x, y, z, w]: [f32; 4]| {
             Some(Vec3::new(x, y, z).try_normalize()?.extend(if w < 0.0 { -1.0 } else { 1.0 }).into())
         };
-        Ok(self.raw("TANGENT", 4..=4)?.into_iter().map(unit).collect::<Option<_>>().unwrap_or_default())
+        Ok(self.spare(self.raw("TANGENT", 4..=4))?.into_iter().map(unit).collect::<Option<_>>().unwrap_or_default())
     }
 
     /// Every set of joints and weights, vertex by vertex, with weights that sum to 1.
@@ -217,7 +263,8 @@ impl Reader<'_> {
         let mut sets = Vec::new();
         loop {
             let joints = self.raw::<4>(&format!("JOINTS_{}", sets.len()), 4..=4)?;
-            let weights = self.mended::<4>(&format!("WEIGHTS_{}", sets.len()), 4..=4)?;
+            let name = format!("WEIGHTS_{}", sets.len());
+            let weights = self.without_nans(&name, self.raw::<4>(&name, 4..=4)?);
             if joints.is_empty() || weights.is_empty() {
                 break;
             }
@@ -245,22 +292,38 @@ impl Reader<'_> {
         Ok((joints, weights))
     }
 
-    /// What a morph target adds to those of positions, normals and tangents that the geometry has.
-    fn target(&self, target: &Attributes, has: [bool; 3]) -> Result<[Vec<[f32; 3]>; 3]> {
-        let read = |name: &str, wanted: bool| {
-            let Some(accessor) = target.get(name).filter(|_| wanted) else { return Ok(Vec::new()) };
-            let read = self.import.elements(*accessor, 3..=4).and_then(|elements| {
-                let mut offsets = self.pick::<3>(&elements)?;
-                ensure!(
-                    name != "POSITION" || all_finite(&offsets),
-                    InvalidData,
-                    "it has a number that is NaN or infinite"
-                );
-                offsets.as_flattened_mut().iter_mut().filter(|value| !value.is_finite()).for_each(|value| *value = 0.0);
-                Ok(offsets)
-            });
-            read.map_err(|error| error.within(format_args!("a morph target's {name}")))
+    /// What a morph target adds to the attributes that the geometry has.
+    fn target(&self, target: usize, rest: &Geometry) -> Result<Offsets> {
+        let uvs = self.recipe.uv_sets.iter().zip(&rest.uvs);
+        Ok(Offsets {
+            positions: self.offsets(target, "POSITION", 3..=4, rest.positions.len())?,
+            normals: self.offsets(target, "NORMAL", 3..=4, rest.normals.len())?,
+            tangents: self.offsets(target, "TANGENT", 3..=4, rest.tangents.len())?,
+            colors: self.offsets(target, "COLOR_0", 3..=4, rest.colors.len())?,
+            uvs: uvs
+                .map(|(set, uvs)| self.offsets(target, &format!("TEXCOORD_{set}"), 2..=2, uvs.len()))
+                .collect::<Result<_>>()?,
+        })
+    }
+
+    /// `rest_len` is the length of the attribute that they are added to.
+    fn offsets<const N: usize>(
+        &self,
+        target: usize,
+        name: &str,
+        widths: RangeInclusive<usize>,
+        rest_len: usize,
+    ) -> Result<Vec<[f32; N]>> {
+        let Some(accessor) = self.recipe.targets[target].get(name).filter(|_| rest_len > 0) else {
+            return Ok(Vec::new());
         };
-        Ok([read("POSITION", has[0])?, read("NORMAL", has[1])?, read("TANGENT", has[2])?])
+        let offsets = self.import.elements(*accessor, widths).and_then(|elements| {
+            let mut offsets = self.pick::<N>(&elements)?;
+            // A colour without alpha adds none.
+            offsets.iter_mut().for_each(|offset| offset[elements.width.min(N)..].fill(0.0));
+            Ok(offsets)
+        });
+        let name = format!("morph target {target}'s {name}");
+        Ok(self.without_nans(&name, self.spare(offsets.map_err(|error| error.within(&name)))?))
     }
 }

@@ -11,7 +11,7 @@ pub(super) fn choose_scene(document: &Document, asked: Option<usize>) -> Result<
     match (asked, document.scene) {
         (Some(scene), _) if scene < count => Ok(Some(scene)),
         (Some(scene), _) => Err(error!(InvalidArgument, "scene is {scene}, and the file has only {count}")),
-        (None, Some(scene)) => scene.below("scene", count).map(Some),
+        (None, Some(scene)) => Ok(Some(scene)),
         (None, None) => Ok((count > 0).then_some(0)),
     }
 }
@@ -35,12 +35,12 @@ impl Layout {
     pub(super) fn new(document: &Document, scene: Option<usize>, warnings: &Warnings) -> Result<Self> {
         let count = document.nodes.len();
         let mut layout = Self { places: vec![Place::default(); count], order: Vec::with_capacity(count), scene_len: 0 };
-        layout.link(document)?;
+        layout.link(document);
         layout.check_cycles(document)?;
 
-        let listed = scene.map_or(&[][..], |scene| &document.scenes[scene].nodes);
+        let listed = scene.and_then(|scene| document.scenes[scene].get()).map_or(&[][..], |scene| &scene.nodes);
         for root in listed {
-            let root = root.below("node", count).map_err(|error| error.within("the scene"))?;
+            let root = root.value();
             if layout.places[root].parent.take().is_some() {
                 warnings.add(format_args!(
                     "the scene lists {}, which has a parent; it is taken as a root",
@@ -50,7 +50,7 @@ impl Layout {
         }
         let mut stack = Vec::new();
         for root in listed {
-            layout.visit(document, root.0, &mut stack)?;
+            layout.visit(document, root.value() as u32, &mut stack)?;
         }
         let listed_len = layout.order.len();
         for root in 0..count as u32 {
@@ -60,22 +60,10 @@ impl Layout {
         Ok(layout)
     }
 
-    fn link(&mut self, document: &Document) -> Result<()> {
+    fn link(&mut self, document: &Document) {
         for (parent, node) in document.nodes.iter().enumerate() {
-            for child in node.children.iter() {
-                let child = child
-                    .below("child node", self.places.len())
-                    .map_err(|error| error.within(name(document, parent)))?;
-                if let Some(other) = self.places[child].parent.replace(parent as u32) {
-                    let child = name(document, child);
-                    return Err(error!(
-                        InvalidData,
-                        "{child} has two parents, {other} and {parent}: nodes must form trees without cycles"
-                    ));
-                }
-            }
+            node.children.iter().for_each(|child| self.places[*child as usize].parent = Some(parent as u32));
         }
-        Ok(())
     }
 
     /// Climbs from each node to a root, or to a node that is known to reach one.
@@ -107,18 +95,18 @@ impl Layout {
             self.enter(root, stack);
         }
         while let Some((node, seen)) = stack.last_mut() {
-            let (node, child) = (*node, document.nodes[*node as usize].children.get(*seen));
+            let (node, child) = (*node, document.nodes[*node as usize].children.get(*seen).copied());
             *seen += 1;
             match child {
-                Some(child) if self.places[child.0 as usize].parent == Some(node) => {
+                Some(child) if self.places[child as usize].parent == Some(node) => {
                     let fits = stack.len() < MAX_NODE_DEPTH;
                     ensure!(
                         fits,
                         Limit,
                         "{} is nested over the depth limit of {MAX_NODE_DEPTH}",
-                        name(document, child.0 as usize)
+                        name(document, child as usize)
                     );
-                    self.enter(child.0, stack);
+                    self.enter(child, stack);
                 }
                 Some(_) => {}
                 None => {
@@ -138,5 +126,5 @@ impl Layout {
 }
 
 fn name(document: &Document, node: usize) -> String {
-    label("node", node, &document.nodes[node].name)
+    label("node", node, document.nodes[node].name.as_str())
 }

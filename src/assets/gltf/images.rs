@@ -1,12 +1,12 @@
 //! Reads the images that materials use, and checks their headers. Pixels wait for the upload.
 
 use super::files::{Files, short_uri};
-use super::json::{Image, Index, Texture};
-use super::{Import, label};
+use super::json::{Image, Texture};
+use super::{Import, is_fatal, label};
 use crate::assets::model::parts::ImageSource;
 use crate::assets::model::storage::Bytes;
 use crate::assets::picture::Picture;
-use crate::error::{Result, Status, ensure, error};
+use crate::error::{Result, ensure, error};
 use crate::limits::MAX_TEXTURES;
 
 enum State {
@@ -28,16 +28,15 @@ impl<'a> Images<'a> {
     }
 
     /// The best of a texture's images that can be read.
-    pub(super) fn choose(&mut self, index: Index, texture: &Texture) -> Result<Option<usize>> {
+    pub(super) fn choose(&mut self, index: usize, texture: &Texture) -> Result<Option<usize>> {
         let sources = [texture.extensions.basisu.source, texture.extensions.webp.source, texture.source];
         if sources.iter().all(Option::is_none) {
             self.import
                 .warnings
-                .add(format_args!("texture {} has no image that Fra reads; a placeholder stands in", index.0));
+                .add(format_args!("texture {index} has no image that Fra reads; a placeholder stands in"));
         }
         let mut sources = sources.into_iter().flatten().peekable();
-        while let Some(source) = sources.next() {
-            let image = source.below("image", self.states.len())?;
+        while let Some(image) = sources.next() {
             if matches!(self.states[image], State::Unread) {
                 self.states[image] =
                     self.read(image, if sources.peek().is_some() { "its fallback" } else { "a placeholder" })?;
@@ -51,18 +50,16 @@ impl<'a> Images<'a> {
 
     fn read(&mut self, index: usize, stand_in: &str) -> Result<State> {
         let image = &self.import.document.images[index];
-        let plain = label("image", index, &image.name);
+        let plain = label("image", index, image.name.as_deref().unwrap_or_default());
         let label = image.uri.as_ref().map_or_else(|| plain.clone(), |uri| format!("{plain}: \"{}\"", short_uri(uri)));
-        let stored = image.buffer_view.map(|view| view.of("buffer view", &self.import.views));
-        let stored = stored.transpose().map_err(|error| error.within(&plain))?.map(|view| view.bytes.clone());
-        let bytes = self.bytes(image, stored).map_err(|error| error.within(&plain));
+        let bytes = self.bytes(image).map_err(|error| error.within(&plain));
         match bytes.and_then(|bytes| self.check(&bytes).map(|()| bytes).map_err(|error| error.within(&label))) {
             Ok(bytes) => {
                 self.read += 1;
                 ensure!(self.read <= MAX_TEXTURES, Limit, "its images are over the limit of {MAX_TEXTURES}");
                 Ok(State::Read(ImageSource { label, bytes }))
             }
-            Err(error) if matches!(error.status(), Status::Limit | Status::OutOfMemory) => Err(error),
+            Err(error) if is_fatal(&error) => Err(error),
             Err(error) => {
                 self.import.warnings.add(format_args!("{error}; {stand_in} stands in"));
                 Ok(State::Broken)
@@ -70,9 +67,9 @@ impl<'a> Images<'a> {
         }
     }
 
-    fn bytes(&self, image: &Image, stored: Option<Bytes>) -> Result<Bytes> {
-        match (stored, &image.uri) {
-            (Some(bytes), _) => Ok(bytes),
+    fn bytes(&self, image: &Image) -> Result<Bytes> {
+        match (image.buffer_view, &image.uri) {
+            (Some(view), _) => Ok(self.import.view(view.value())?.bytes.clone()),
             (None, Some(uri)) => self.files.read(uri),
             (None, None) => Err(error!(InvalidData, "it has neither a URI nor a buffer view")),
         }

@@ -2,35 +2,32 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
+use ::gltf::json::extensions::scene::khr_lights_punctual::Type;
+use ::gltf::json::validation::Checked;
 use glam::Mat4;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::json::{self, Index};
+use super::json;
 use super::{Import, label};
 use crate::assets::model::node::Tree;
 use crate::assets::model::parts::ModelLight;
+use crate::assets::model::storage::Text;
 use crate::error::{Result, error};
 use crate::scene::light::{Light, LightKind};
 
 pub(super) enum LightSource {
-    Punctual(Index),
+    Punctual(usize),
     Area(Value),
 }
 
+/// A number that is missing or null is 1.
 #[derive(Deserialize)]
-#[serde(default)]
 struct AreaLight {
-    width: f32,
-    height: f32,
-    color: [f32; 3],
-    intensity: f32,
-}
-
-impl Default for AreaLight {
-    fn default() -> Self {
-        Self { width: 1.0, height: 1.0, color: [1.0; 3], intensity: 1.0 }
-    }
+    width: Option<f32>,
+    height: Option<f32>,
+    color: Option<[Option<f32>; 3]>,
+    intensity: Option<f32>,
 }
 
 pub(super) fn convert(
@@ -41,19 +38,20 @@ pub(super) fn convert(
 ) -> Result<Vec<ModelLight>> {
     let mut lights = Vec::new();
     for &(node, ref source) in carried {
-        let node_name = &tree.nodes[node].name;
+        let node_name = tree.nodes[node].name();
         let (light, name) = match source {
             LightSource::Punctual(index) => {
-                let source = index.of("light", &import.document.extensions.punctual.lights)?;
-                (punctual(source), if source.name.as_str().is_empty() { node_name } else { &source.name })
+                let own_name = import.document.name_of("light", *index);
+                let light = import.document.extensions.punctual.lights[*index].sound().and_then(punctual);
+                (light, if own_name.is_empty() { node_name } else { own_name })
             }
             LightSource::Area(value) => (area(value), node_name),
         };
         match light.and_then(|light| light.checked().map(|light| Light { cast_shadows: true, ..light })) {
             Ok(light) => {
-                import.budget.spend("its lights", size_of::<ModelLight>() + name.as_str().len())?;
+                import.budget.spend("its lights", size_of::<ModelLight>() + name.len())?;
                 let unplaced =
-                    ModelLight { node, light, name: name.clone(), half_size: [light.half_width, light.half_height] };
+                    ModelLight { node, light, name: Text::new(name), half_size: [light.half_width, light.half_height] };
                 lights.push(ModelLight { light: unplaced.at(rest[node]), ..unplaced });
             }
             Err(cause) => import
@@ -65,19 +63,21 @@ pub(super) fn convert(
 }
 
 fn punctual(source: &json::Light) -> Result<Light> {
-    let kind = match source.kind.as_str() {
-        "point" => LightKind::Point,
-        "spot" => LightKind::Spot,
-        "directional" => LightKind::Directional,
-        other => return Err(error!(InvalidData, "its type {other:.40} is unknown")),
+    let kind = match source.type_ {
+        Checked::Valid(Type::Point) => LightKind::Point,
+        Checked::Valid(Type::Spot) => LightKind::Spot,
+        Checked::Valid(Type::Directional) => LightKind::Directional,
+        Checked::Invalid => return Err(error!(InvalidData, "its type is unknown")),
     };
-    let outer = source.spot.outer_cone_angle.unwrap_or(FRAC_PI_4).clamp(0.0, FRAC_PI_2);
+    let cone = source.spot.as_ref().map(|spot| (spot.inner_cone_angle, spot.outer_cone_angle));
+    let (inner, outer) = cone.unwrap_or((0.0, FRAC_PI_4));
+    let outer = outer.clamp(0.0, FRAC_PI_2);
     Ok(Light {
         kind,
-        color: source.color.unwrap_or([1.0; 3]),
-        intensity: source.intensity.unwrap_or(1.0),
+        color: source.color,
+        intensity: source.intensity,
         radius: source.range.unwrap_or(0.0).max(0.0),
-        inner_cutoff: source.spot.inner_cone_angle.unwrap_or(0.0).max(0.0).min(outer).cos(),
+        inner_cutoff: inner.clamp(0.0, outer).cos(),
         outer_cutoff: outer.cos(),
         ..Light::default()
     })
@@ -85,7 +85,8 @@ fn punctual(source: &json::Light) -> Result<Light> {
 
 fn area(value: &Value) -> Result<Light> {
     let source = AreaLight::deserialize(value).map_err(|cause| error!(InvalidData, "fra_area_light: {cause}"))?;
-    let AreaLight { width, height, color, intensity } = source;
+    let [width, height, intensity] = [source.width, source.height, source.intensity].map(|it| it.unwrap_or(1.0));
+    let color = source.color.unwrap_or_default().map(|channel| channel.unwrap_or(1.0));
     Ok(Light {
         kind: LightKind::Area,
         color,

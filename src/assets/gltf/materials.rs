@@ -1,11 +1,16 @@
 //! Materials and their extensions. A factor outside its range is clamped, as exporters overshoot.
 
+use std::collections::BTreeSet;
+
+use ::gltf::json::texture::{MagFilter, MinFilter, WrappingMode};
+use ::gltf::json::validation::Checked::Valid;
+
 use super::images::Images;
 use super::json::{self, Map, SpecularGlossiness, TextureInfo};
 use super::{Import, label};
 use crate::assets::material::{AlphaMode, Filter, Material, MipFilter, TextureRef, Wrap};
 use crate::assets::model::parts::{MapRole, MapSource, MaterialSource};
-use crate::error::{Result, error};
+use crate::error::Result;
 
 /// Stands for an infinite index of refraction, at which the specular colour is the whole reflectance.
 const HIGHEST_IOR: f32 = 1000.0;
@@ -17,54 +22,39 @@ pub(super) fn convert(import: &Import, images: &mut Images, progress: &dyn Fn(f3
     import.budget.spend("its materials", sources.len() * size_of::<MaterialSource>())?;
     let convert = |(index, source): (usize, &json::Material)| {
         progress(index as f32 / sources.len() as f32);
-        let name = || label("material", index, &source.name);
-        one(import, images, source, &name).map_err(|error| error.within(name()))
+        one(import, images, source).map_err(|error| error.within(label("material", index, source.name.as_str())))
     };
     sources.iter().enumerate().map(convert).collect()
 }
 
-fn one(
-    import: &Import,
-    images: &mut Images,
-    source: &json::Material,
-    name: &dyn Fn() -> String,
-) -> Result<MaterialSource> {
+fn one(import: &Import, images: &mut Images, source: &json::Material) -> Result<MaterialSource> {
     let mut material = factors(source);
     material.alpha_mode = match source.alpha_mode.as_deref() {
-        None | Some("OPAQUE") => AlphaMode::Opaque,
         Some("MASK") => AlphaMode::Mask,
         Some("BLEND") => AlphaMode::Blend,
-        Some(other) => {
-            import.warnings.add(format_args!("{}: alphaMode {other:.40} is unknown, so it is opaque", name()));
-            AlphaMode::Opaque
-        }
+        _ => AlphaMode::Opaque,
     };
     let used = maps(source);
     let uv_sets = choose_uv_sets(used.iter().map(|(_, _, info)| uv_set(info)));
-    let slot = |info: &TextureInfo| uv_sets.iter().position(|set| *set == uv_set(info));
+    let slot = |info: &TextureInfo| uv_sets.partition_point(|set| *set < uv_set(info));
 
     let mut maps = Vec::new();
     for (field, role, info) in used {
-        if slot(info).is_none() {
-            import
-                .warnings
-                .add(format_args!("{}: it uses over two sets of texture coordinates, and the first stands in", name()));
-        }
-        let texture = info.index.of("texture", &import.document.textures)?;
-        let sampler = texture.sampler.map(|sampler| sampler.of("sampler", &import.document.samplers)).transpose()?;
+        let texture = info.index.map(|index| (index, &import.document.textures[index]));
+        let sampler = texture.and_then(|(_, texture)| texture.sampler).map(|index| &import.document.samplers[index]);
         let transform = &info.extensions.transform;
         *field(&mut material) = TextureRef {
             offset: transform.offset,
             scale: transform.scale.unwrap_or([1.0; 2]),
             rotation: transform.rotation,
-            uv_set: slot(info).unwrap_or(0) as u32,
+            uv_set: slot(info) as u32,
             ..sampler.map_or_else(TextureRef::default, sampling)
         };
-        maps.push(MapSource { field, role, image: images.choose(info.index, texture)? });
+        let image = texture.map(|(index, texture)| images.choose(index, texture)).transpose()?.flatten();
+        maps.push(MapSource { field, role, image });
     }
-    let material = material.checked().map_err(|cause| error!(InvalidData, "{cause}"))?;
-    let normal_map = source.normal_texture.as_ref().or(source.extensions.clearcoat.clearcoat_normal_texture.as_ref());
-    let normal_map_set = normal_map.map(|info| slot(info).unwrap_or(0));
+    let normal_map = source.normal_texture.as_deref().or(source.extensions.clearcoat.clearcoat_normal_texture.as_deref());
+    let normal_map_set = normal_map.map(slot);
     Ok(MaterialSource { name: source.name.clone(), material, maps, uv_sets, normal_map_set })
 }
 
@@ -85,7 +75,7 @@ fn factors(source: &json::Material) -> Material {
         base_color: color(pbr.base_color_factor),
         metallic: share(pbr.metallic_factor.unwrap_or(1.0)),
         roughness: share(pbr.roughness_factor.unwrap_or(1.0)),
-        emissive: source.emissive_factor.map(|channel| (channel * strength).max(0.0)),
+        emissive: source.emissive_factor.map(|channel| (channel * strength).clamp(0.0, f32::MAX)),
         alpha_cutoff: source.alpha_cutoff.unwrap_or(0.5).max(0.0),
         normal_scale: normal_scale(&source.normal_texture),
         occlusion_strength: share(source.occlusion_texture.as_ref().and_then(|info| info.strength).unwrap_or(1.0)),
@@ -165,36 +155,42 @@ fn maps(source: &json::Material) -> Vec<(Field, MapRole, &TextureInfo)> {
 }
 
 fn uv_set(info: &TextureInfo) -> usize {
-    info.extensions.transform.tex_coord.unwrap_or(info.tex_coord).0
+    info.extensions.transform.tex_coord.unwrap_or(info.tex_coord)
 }
 
-/// Which two of the file's sets a mesh gets: the first two, unless the maps use later ones.
-fn choose_uv_sets(wanted: impl Iterator<Item = usize>) -> [usize; 2] {
-    let mut sets = wanted.chain([0, 1]);
-    let first = sets.next().unwrap_or(0);
-    let second = sets.find(|set| *set != first).unwrap_or(1);
-    [first.min(second), first.max(second)]
+/// Which of the file's sets a mesh gets, in order: those that the maps use, and the first others to make up two.
+fn choose_uv_sets(wanted: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut sets: BTreeSet<_> = wanted.collect();
+    for set in [0, 1] {
+        if sets.len() < 2 {
+            sets.insert(set);
+        }
+    }
+    sets.into_iter().collect()
 }
 
-/// The codes are OpenGL's.
 fn sampling(sampler: &json::Sampler) -> TextureRef {
-    let wrap = |code| match code {
-        33071 => Wrap::Clamp,
-        33648 => Wrap::Mirror,
+    let wrap = |mode| match mode {
+        Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+        Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
         _ => Wrap::Repeat,
     };
-    let (min_filter, mip_filter) = match sampler.min_filter.0 {
-        9728 => (Filter::Nearest, MipFilter::None),
-        9729 => (Filter::Linear, MipFilter::None),
-        9984 => (Filter::Nearest, MipFilter::Nearest),
-        9985 => (Filter::Linear, MipFilter::Nearest),
-        9986 => (Filter::Nearest, MipFilter::Linear),
+    let (min_filter, mip_filter) = match sampler.min_filter {
+        Some(Valid(MinFilter::Nearest)) => (Filter::Nearest, MipFilter::None),
+        Some(Valid(MinFilter::Linear)) => (Filter::Linear, MipFilter::None),
+        Some(Valid(MinFilter::NearestMipmapNearest)) => (Filter::Nearest, MipFilter::Nearest),
+        Some(Valid(MinFilter::LinearMipmapNearest)) => (Filter::Linear, MipFilter::Nearest),
+        Some(Valid(MinFilter::NearestMipmapLinear)) => (Filter::Nearest, MipFilter::Linear),
         _ => (Filter::Linear, MipFilter::Linear),
     };
     TextureRef {
-        wrap_u: wrap(sampler.wrap_s.0),
-        wrap_v: wrap(sampler.wrap_t.0),
-        mag_filter: if sampler.mag_filter.0 == 9728 { Filter::Nearest } else { Filter::Linear },
+        wrap_u: wrap(sampler.wrap_s),
+        wrap_v: wrap(sampler.wrap_t),
+        mag_filter: if sampler.mag_filter == Some(Valid(MagFilter::Nearest)) {
+            Filter::Nearest
+        } else {
+            Filter::Linear
+        },
         min_filter,
         mip_filter,
         ..TextureRef::default()

@@ -4,42 +4,49 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::geometry::Recipe;
-use super::json::{self, Index};
+use super::json::{self, Fault};
 use super::{Import, label, topology};
-use crate::assets::model::parts::{MaterialSource, ModelMesh, Primitive};
+use crate::assets::model::parts::{Geometry, MaterialSource, ModelMesh, Primitive};
 use crate::assets::model::workers;
 use crate::error::{Result, error};
 use crate::names::Wanted;
 
+const LEFT_OUT: &str = "the primitive is left out";
+
+/// `faults` are those of the JSON.
 pub(super) fn decode(
     import: &Import,
     materials: &[MaterialSource],
     variant: Option<&str>,
+    faults: &[Fault],
     progress: &dyn Fn(f32),
 ) -> Result<Vec<ModelMesh>> {
     let sources = &import.document.meshes;
     let variant = variant.map(|name| find_variant(import, name)).transpose()?;
-    let name = |mesh: usize, part: usize| format!("{}, primitive {part}", label("mesh", mesh, &sources[mesh].name));
+    let name =
+        |mesh: usize, part: usize| format!("{}, primitive {part}", label("mesh", mesh, sources[mesh].name.as_str()));
 
     let (mut jobs, mut job_of, mut chosen) = (Vec::new(), HashMap::new(), Vec::new());
     for (mesh, source) in sources.iter().enumerate() {
         for (part, primitive) in source.primitives.iter().enumerate() {
-            let within = |error: crate::Error| error.within(name(mesh, part));
-            let material = material_of(primitive, variant).map(|index| index.below("material", materials.len()));
-            let material = material.transpose().map_err(within)?;
+            let material = material_of(primitive, variant);
             let recipe = recipe(primitive, material.map(|index| &materials[index]));
             let job = *job_of.entry(recipe).or_insert(jobs.len());
             if job == jobs.len() {
-                recipe.reserve(import).map_err(within)?;
-                jobs.push((recipe, mesh, part));
+                let reserved = import.spare(recipe.reserve(import), || name(mesh, part), LEFT_OUT)?;
+                jobs.push((reserved.map(|()| recipe), mesh, part));
             }
             chosen.push((job, material));
         }
     }
 
     let geometries = workers::map(import.threads, &jobs, progress, |&(recipe, mesh, part)| {
-        recipe.decode(import, &|| name(mesh, part)).map(Arc::new).map_err(|error| error.within(name(mesh, part)))
+        let Some(recipe) = recipe else { return Ok(None) };
+        let name = || name(mesh, part);
+        import.spare(recipe.decode(import, &name), name, LEFT_OUT)
     })?;
+    check_any_is_left(import, &geometries, faults)?;
+    let geometries: Vec<_> = geometries.into_iter().map(|geometry| Arc::new(geometry.unwrap_or_default())).collect();
     let mut primitives =
         chosen.into_iter().map(|(job, material)| Primitive { geometry: geometries[job].clone(), material });
     let mesh = |source: &json::Mesh| ModelMesh {
@@ -49,28 +56,38 @@ pub(super) fn decode(
     Ok(sources.iter().map(mesh).collect())
 }
 
-fn find_variant(import: &Import, name: &str) -> Result<Index> {
+/// A model that has lost all its geometry would only show an empty picture.
+fn check_any_is_left(import: &Import, geometries: &[Option<Geometry>], faults: &[Fault]) -> Result<()> {
+    let any_is_left = geometries.iter().flatten().any(|geometry| !geometry.indices.is_empty());
+    let any_is_lost = geometries.iter().any(Option::is_none) || faults.iter().any(|it| it.noun() == Some("mesh"));
+    if any_is_left || !any_is_lost {
+        return Ok(());
+    }
+    Err(error!(InvalidData, "none of its meshes can be drawn: {}", import.warnings.first(3).join(". ")))
+}
+
+fn find_variant(import: &Import, name: &str) -> Result<usize> {
     let names = import.document.extensions.variants.variants.iter().map(|variant| variant.name.as_str());
     let wanted = Wanted::new(name);
-    names.clone().position(|variant| wanted.is(variant)).map(|index| Index(index as u32)).ok_or_else(|| {
+    names.clone().position(|variant| wanted.is(variant)).ok_or_else(|| {
         error!(InvalidArgument, "it has no variant \"{name}\": it has {:?}", names.take(20).collect::<Vec<_>>())
     })
 }
 
-fn material_of(primitive: &json::Primitive, variant: Option<Index>) -> Option<Index> {
+fn material_of(primitive: &json::Primitive, variant: Option<usize>) -> Option<usize> {
     let mut mappings = primitive.extensions.variants.mappings.iter();
     let mapping = variant.and_then(|variant| mappings.find(|mapping| mapping.variants.contains(&variant)));
     mapping.map(|mapping| mapping.material).or(primitive.material)
 }
 
-fn recipe<'a>(primitive: &'a json::Primitive, material: Option<&MaterialSource>) -> Recipe<'a> {
+fn recipe<'a>(primitive: &'a json::Primitive, material: Option<&'a MaterialSource>) -> Recipe<'a> {
     Recipe {
         attributes: &primitive.attributes,
         targets: &primitive.targets,
         indices: primitive.indices,
         draco: primitive.extensions.draco.as_ref(),
-        mode: primitive.mode.map_or(topology::TRIANGLES, |mode| mode.0),
-        uv_sets: material.map_or([0, 1], |material| material.uv_sets),
+        mode: primitive.mode.unwrap_or(topology::TRIANGLES),
+        uv_sets: material.map_or(&[0, 1], |material| &material.uv_sets),
         normal_map_set: material.and_then(|material| material.normal_map_set),
     }
 }

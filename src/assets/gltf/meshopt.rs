@@ -7,7 +7,7 @@ use crate::error::{Result, ensure, error};
 
 /// The decoder aborts on a stride or a count that its format forbids, so they are checked first.
 pub(super) fn decode(view: &MeshoptView, data: &[u8]) -> Result<Vec<u8>> {
-    let (count, stride, mode) = (view.count.0, view.byte_stride.0, view.mode);
+    let (count, stride, mode) = (view.count, view.byte_stride, view.mode);
     let broken = |_| error!(InvalidData, "its meshopt data is corrupt or truncated");
     // The codecs spend at least two bits on 256 bytes, and the decoder allocates before it looks.
     ensure!(count * stride / 1024 <= data.len(), InvalidData, "its meshopt data is corrupt or truncated");

@@ -1,5 +1,5 @@
 //! Imports glTF 2.0. Nothing in a file is trusted: every index, size and number is checked here, so
-//! that the model it becomes can be used without checks.
+//! that the model it becomes can be used without checks. A fault in one part costs that part, with a warning.
 
 mod accessor;
 mod animations;
@@ -21,6 +21,7 @@ mod nodes;
 mod tangents;
 mod topology;
 
+use std::fmt::Display;
 use std::path::Path;
 
 use self::budget::Budget;
@@ -29,13 +30,13 @@ use self::container::Container;
 use self::files::Files;
 pub(crate) use self::files::read_regular_file;
 use self::images::Images;
-use self::json::Document;
+use self::json::{Document, Json};
 use super::model::ModelData;
 use super::model::options::LoadOptions;
 use super::model::storage::{Bytes, Text};
 use super::model::warnings::Warnings;
 use super::model::workers;
-use crate::error::{Result, ensure};
+use crate::error::{Error, Result, Status, ensure};
 use crate::limits::MAX_FILE_BYTES;
 
 const EXTENSIONS: [&str; 22] = [
@@ -67,10 +68,33 @@ const EXTENSIONS: [&str; 22] = [
 /// What every step of an import reads.
 struct Import<'a> {
     document: &'a Document,
-    views: Vec<View>,
+    views: Vec<Result<View>>,
     budget: &'a Budget,
     warnings: &'a Warnings,
     threads: usize,
+}
+
+impl Import<'_> {
+    /// Turns a fault into a warning that ends with what it costs.
+    fn spare<T>(&self, result: Result<T>, part: impl FnOnce() -> String, cost: impl Display) -> Result<Option<T>> {
+        match result {
+            Ok(value) => Ok(Some(value)),
+            Err(error) if is_fatal(&error) => Err(error.within(part())),
+            Err(error) => {
+                self.warnings.add(format_args!("{}: {error}; {cost}", part()));
+                Ok(None)
+            }
+        }
+    }
+
+    fn view(&self, index: usize) -> Result<&View> {
+        self.views[index].as_ref().map_err(Error::clone)
+    }
+}
+
+/// Whether an error refuses the whole model, and not just the part that it is in.
+fn is_fatal(error: &Error) -> bool {
+    matches!(error.status(), Status::Limit | Status::OutOfMemory)
 }
 
 pub(crate) fn import_file(path: &Path, options: &LoadOptions) -> Result<ModelData> {
@@ -94,14 +118,15 @@ fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
     progress(0.0);
     budget.read(file.len())?;
     let container = Container::open(&file)?;
-    let mut document = container.parse()?;
+    let Json { text: json, mut document, faults } = json::read(&container.json)?;
     check_extensions(&document, &warnings)?;
+    faults.iter().for_each(|fault| warnings.add(fault.describe(|noun, index| document.name_of(noun, index))));
     let scene = hierarchy::choose_scene(&document, options.scene)?;
     let layout = hierarchy::Layout::new(&document, scene, &warnings)?;
     progress(0.1);
 
     let files = Files::new(options, &budget);
-    let buffers = buffers::load(&document, container.binary.as_ref(), &files)?;
+    let buffers = buffers::load(&document, container.binary.as_ref(), &files, &warnings)?;
     let views = buffers::views(&document, &buffers, &budget, threads.reading)?;
     progress(0.25);
 
@@ -109,10 +134,10 @@ fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
     let import = Import { document: &document, views, budget: &budget, warnings: &warnings, threads: threads.reading };
     let mut images = Images::new(&import, &files);
     let materials = materials::convert(&import, &mut images, &|share| progress(0.25 + share * 0.15))?;
-    let meshes = meshes::decode(&import, &materials, options.variant, &|share| progress(0.4 + share * 0.5))?;
-    let skins = animations::skins(&import, node_sources.len())?;
-    let (tree, carried) = nodes::convert(&import, node_sources.0, layout, &meshes, &skins)?;
-    let rest = nodes::checked_rest_matrices(&tree)?;
+    let meshes = meshes::decode(&import, &materials, options.variant, &faults, &|share| progress(0.4 + share * 0.5))?;
+    let skins = animations::skins(&import)?;
+    let (mut tree, carried) = nodes::convert(&import, node_sources, layout, &meshes, &skins)?;
+    let rest = nodes::finite_rest_matrices(&mut tree, &warnings);
     let cameras = cameras::convert(&import, &tree, &rest, &carried.cameras)?;
     let lights = lights::convert(&import, &tree, &rest, &carried.lights)?;
     let (clips, rig) = animations::clips(&import, &tree)?;
@@ -121,11 +146,11 @@ fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
 
     Ok(ModelData {
         name: Text::new(name),
-        json: container.json,
+        json,
         buffers,
         generator: document.asset.generator.as_deref().map(Text::new),
-        extensions_used: document.extensions_used.0,
-        extensions_required: document.extensions_required.0,
+        extensions_used: document.extensions_used,
+        extensions_required: document.extensions_required,
         scene,
         tree,
         meshes,
@@ -157,8 +182,8 @@ fn check_extensions(document: &Document, warnings: &Warnings) -> Result<()> {
 }
 
 /// Names an entry of the file in a message, such as `node 3 "Wheel"`.
-fn label(kind: &str, index: usize, name: &Text) -> String {
-    match name.as_str() {
+fn label(kind: &str, index: usize, name: &str) -> String {
+    match name {
         "" => format!("{kind} {index}"),
         name => format!("{kind} {index} \"{name:.100}\""),
     }

@@ -1,7 +1,7 @@
 //! Turns glTF's seven modes into plain lists over the vertices that they use.
 
 use crate::assets::mesh_data::Topology;
-use crate::error::{Result, ensure, error};
+use crate::error::{Result, error};
 
 pub(super) const POINTS: usize = 0;
 pub(super) const TRIANGLES: usize = 4;
@@ -38,20 +38,15 @@ pub(super) fn to_list(mode: usize, mut indices: Vec<u32>) -> Vec<u32> {
 
 /// Renumbers the indices over the vertices in use, and lists those in order. Many primitives may
 /// share one large accessor, and each must get only its own part of it.
-pub(super) fn compact(indices: &mut [u32], vertex_count: usize) -> Result<Vec<u32>> {
-    let (Some(&low), Some(&high)) = (indices.iter().min(), indices.iter().max()) else { return Ok(Vec::new()) };
-    ensure!(
-        (high as usize) < vertex_count,
-        InvalidData,
-        "index {high} is out of range: there are {vertex_count} vertices"
-    );
+pub(super) fn compact(indices: &mut [u32]) -> Vec<u32> {
+    let (Some(&low), Some(&high)) = (indices.iter().min(), indices.iter().max()) else { return Vec::new() };
     let span = (high - low) as usize + 1;
     if span > indices.len() * 4 {
         let mut used = indices.to_vec();
         used.sort_unstable();
         used.dedup();
         indices.iter_mut().for_each(|index| *index = used.partition_point(|vertex| vertex < index) as u32);
-        return Ok(used);
+        return used;
     }
     let (mut numbers, mut used) = (vec![0; span], Vec::with_capacity(span.min(indices.len())));
     indices.iter().for_each(|index| numbers[(index - low) as usize] = 1);
@@ -60,5 +55,5 @@ pub(super) fn compact(indices: &mut [u32], vertex_count: usize) -> Result<Vec<u3
         used.push(vertex);
     }
     indices.iter_mut().for_each(|index| *index = numbers[(*index - low) as usize]);
-    Ok(used)
+    used
 }

@@ -87,7 +87,9 @@ impl Model {
         self.0.name.as_str()
     }
 
-    /// The file's JSON, without a byte order mark or padding.
+    /// The file's JSON as the loader understood it: strict, in UTF-8, without a byte order mark or padding, and
+    /// with its faults repaired or removed. In the fields that Fra reads, every value has its right type and every
+    /// index is in range. A list's entry that could not be used is `{}`.
     pub fn json(&self) -> &str {
         str::from_utf8(&self.0.json).expect("checked on import")
     }

@@ -74,16 +74,46 @@ pub(crate) struct Geometry {
     pub positions: Vec<[f32; 3]>,
     pub normals: Vec<[f32; 3]>,
     pub tangents: Vec<[f32; 4]>,
-    pub uvs: [Vec<[f32; 2]>; 2],
+    pub uvs: Vec<Vec<[f32; 2]>>,
     pub colors: Vec<[f32; 4]>,
     pub joints: Vec<[u16; 4]>,
     pub weights: Vec<[f32; 4]>,
-    /// What each target adds to positions, normals and tangents.
-    pub targets: Vec<[Vec<[f32; 3]>; 3]>,
+    pub targets: Vec<Offsets>,
     /// One more than the highest joint that it uses.
     pub joint_count: usize,
     pub min: Vec3,
     pub max: Vec3,
+}
+
+impl Default for Geometry {
+    fn default() -> Self {
+        let (indices, positions, normals, tangents, uvs, colors, joints, weights, targets) = Default::default();
+        let (topology, joint_count, min, max) = (Topology::Triangles, 0, Vec3::ZERO, Vec3::ZERO);
+        Self {
+            topology,
+            indices,
+            positions,
+            normals,
+            tangents,
+            uvs,
+            colors,
+            joints,
+            weights,
+            targets,
+            joint_count,
+            min,
+            max,
+        }
+    }
+}
+
+/// An owned `MorphTarget`.
+pub(crate) struct Offsets {
+    pub positions: Vec<[f32; 3]>,
+    pub normals: Vec<[f32; 3]>,
+    pub tangents: Vec<[f32; 3]>,
+    pub uvs: Vec<Vec<[f32; 2]>>,
+    pub colors: Vec<[f32; 4]>,
 }
 
 /// A material whose textures are not made yet.
@@ -91,9 +121,9 @@ pub(crate) struct MaterialSource {
     pub name: Text,
     pub material: Material,
     pub maps: Vec<MapSource>,
-    /// The file's `TEXCOORD_n` that become the mesh's two sets.
-    pub uv_sets: [usize; 2],
-    /// Which of the two its normal map uses.
+    /// The file's `TEXCOORD_n` that become the mesh's sets: two or more.
+    pub uv_sets: Vec<usize>,
+    /// Which of those its normal map uses.
     pub normal_map_set: Option<usize>,
 }
 

@@ -69,9 +69,20 @@ struct Made {
 
 impl Made {
     fn mesh(&self, geometry: &Geometry) -> Result<MeshId> {
-        let targets = geometry.targets.iter();
-        let targets: Vec<_> =
-            targets.map(|[positions, normals, tangents]| MorphTarget { positions, normals, tangents }).collect();
+        fn later(sets: &[Vec<[f32; 2]>]) -> Vec<&[[f32; 2]]> {
+            sets[2..].iter().map(Vec::as_slice).collect()
+        }
+        let later_offsets: Vec<_> = geometry.targets.iter().map(|target| later(&target.uvs)).collect();
+        let targets = geometry.targets.iter().zip(&later_offsets).map(|(target, more_uvs)| MorphTarget {
+            positions: &target.positions,
+            normals: &target.normals,
+            tangents: &target.tangents,
+            uvs0: &target.uvs[0],
+            uvs1: &target.uvs[1],
+            more_uvs,
+            colors: &target.colors,
+        });
+        let (targets, more_uvs) = (targets.collect::<Vec<_>>(), later(&geometry.uvs));
         let mesh = MeshData {
             topology: geometry.topology,
             positions: &geometry.positions,
@@ -79,6 +90,7 @@ impl Made {
             tangents: &geometry.tangents,
             uvs0: &geometry.uvs[0],
             uvs1: &geometry.uvs[1],
+            more_uvs: &more_uvs,
             colors: &geometry.colors,
             joints: &geometry.joints,
             weights: &geometry.weights,

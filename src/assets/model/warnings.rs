@@ -8,7 +8,7 @@ use super::storage::Text;
 use crate::log::log;
 
 /// A file with a fault in every mesh must not push everything else out of the log.
-const MOST: usize = 200;
+pub(crate) const MOST: usize = 200;
 
 /// Keeps warnings, and logs each once under the model's name. The list only grows, so C can borrow them.
 pub(crate) struct Warnings {
@@ -32,6 +32,13 @@ impl Warnings {
             log!(Warning, "{}", text.as_str());
             list.push(text);
         }
+    }
+
+    /// The first few, without the model's name.
+    pub(crate) fn first(&self, count: usize) -> Vec<String> {
+        let cause =
+            |text: &Text| text.as_str().split_once(&format!("{}: ", self.model)).unwrap_or_default().1.to_owned();
+        self.list.lock().iter().take(count).map(cause).collect()
     }
 
     pub(crate) fn list(&self) -> MutexGuard<'_, Vec<Text>> {

@@ -1,9 +1,8 @@
-//! Materials, textures and images in glTF's JSON.
+//! Materials and textures in glTF's JSON.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::values::{Count, Index};
 use crate::assets::model::storage::Text;
 
 pub(crate) type Map = Option<Box<TextureInfo>>;
@@ -114,9 +113,10 @@ pub(crate) struct SpecularGlossiness {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct TextureInfo {
-    pub index: Index,
+    /// None where the file's is faulty.
+    pub index: Option<usize>,
     #[serde(default)]
-    pub tex_coord: Count,
+    pub tex_coord: usize,
     pub scale: Option<f32>,
     pub strength: Option<f32>,
     #[serde(default)]
@@ -136,14 +136,14 @@ pub(crate) struct TextureTransform {
     pub offset: [f32; 2],
     pub rotation: f32,
     pub scale: Option<[f32; 2]>,
-    pub tex_coord: Option<Count>,
+    pub tex_coord: Option<usize>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Texture {
-    pub sampler: Option<Index>,
-    pub source: Option<Index>,
+    pub sampler: Option<usize>,
+    pub source: Option<usize>,
     pub extensions: TextureExtensions,
 }
 
@@ -158,22 +158,5 @@ pub(crate) struct TextureExtensions {
 
 #[derive(Default, Deserialize)]
 pub(crate) struct TextureSource {
-    pub source: Option<Index>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct Image {
-    pub name: Text,
-    pub uri: Option<String>,
-    pub buffer_view: Option<Index>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct Sampler {
-    pub mag_filter: Count,
-    pub min_filter: Count,
-    pub wrap_s: Count,
-    pub wrap_t: Count,
+    pub source: Option<usize>,
 }
