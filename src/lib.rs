@@ -23,9 +23,13 @@ mod error;
 mod id;
 pub mod limits;
 pub mod log;
-// The program compares names as the library does. It is no part of the API.
+// The program compares names, finds files and writes them as the library does. They are no part of the API.
 #[doc(hidden)]
 pub mod names;
+#[doc(hidden)]
+pub mod whole_file;
+#[doc(hidden)]
+pub use assets::gltf::uri;
 
 pub use assets::api::*;
 pub use error::{Error, Result, Status};

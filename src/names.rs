@@ -39,7 +39,8 @@ pub fn folded(name: &str) -> String {
     if is_composed(&lower) { lower } else { lower.nfc().collect() }
 }
 
-fn composed(name: &str) -> Cow<'_, str> {
+/// A name in NFC.
+pub fn composed(name: &str) -> Cow<'_, str> {
     if is_composed(name) { name.into() } else { name.nfc().collect::<String>().into() }
 }
 

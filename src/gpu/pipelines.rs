@@ -216,13 +216,8 @@ fn checksum(data: &[u8]) -> [u8; 8] {
 
 /// Other processes may be reading the file, so it is replaced in one step.
 fn save(file: &Path, data: &[u8]) -> std::io::Result<()> {
-    let folder = file.parent().unwrap_or(file);
-    std::fs::create_dir_all(folder)?;
-    let mut temporary = tempfile::NamedTempFile::new_in(folder)?;
-    temporary.write_all(&checksum(data))?;
-    temporary.write_all(data)?;
-    temporary.persist(file)?;
-    Ok(())
+    std::fs::create_dir_all(file.parent().unwrap_or(file))?;
+    crate::whole_file::write(file, |out| out.write_all(&checksum(data)).and_then(|()| out.write_all(data)))
 }
 
 impl Device {

@@ -1,5 +1,6 @@
 //! Where a renderer's pictures go: a window, or memory.
 
+use std::io::Write;
 use std::path::Path;
 
 use glam::UVec2;
@@ -100,14 +101,14 @@ impl Renderer {
         Ok(self.read_back(8, |targets| &targets.color)?.contents::<f16>().to_f32_vec())
     }
 
-    /// Waits for the last frame, and writes its finished picture to a PNG file.
+    /// Waits for the last frame, and writes its finished picture to a PNG file, whole or not at all.
     pub fn save_png(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let (path, pixels, mut file) = (path.as_ref(), self.read_rgba8()?, Vec::new());
         let failed = |cause: &dyn std::error::Error| error!(File, "cannot write {}: {cause}", path.display());
         let encoded =
             PngEncoder::new(&mut file).write_image(&pixels, self.size.x, self.size.y, ExtendedColorType::Rgba8);
         encoded.map_err(|cause| failed(&cause))?;
-        std::fs::write(path, file).map_err(|cause| failed(&cause))
+        crate::whole_file::write(path, |out| out.write_all(&file)).map_err(|cause| failed(&cause))
     }
 
     fn read_back(&mut self, pixel_bytes: usize, image: impl FnOnce(&Targets) -> &Image) -> Result<Buffer> {

@@ -286,6 +286,9 @@ fn a_failure_is_status_1_names_its_cause_and_keeps_the_old_picture() {
         ("info --camera side", "there is no camera \"side\""),
         ("render -o out.png --clip blue", "there is no animation \"blue\""),
         ("render -o out.png --device abacus", "abacus"),
+        ("render -o out.png --env gone.hdr", "--env: cannot read gone.hdr"),
+        ("bench --env gone.hdr", "--env: cannot read gone.hdr"),
+        ("--headless --frames 0 --env gone.hdr", "--env: cannot read gone.hdr"),
         ("render -o missing/out.png", "cannot write missing/out.png"),
         ("bench --screenshot missing/out.png", "cannot write missing/out.png"),
     ] {

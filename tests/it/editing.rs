@@ -161,8 +161,8 @@ fn a_failed_save_keeps_the_file_and_the_edits() {
     let mut permissions = game.path("level.gltf").metadata().unwrap().permissions();
     permissions.set_readonly(true);
     std::fs::set_permissions(game.path("level.gltf"), permissions).unwrap();
-    let messages =
-        game.edit("l 1 ctrl+s ctrl+shift+s 'gone/a.glb' Enter ctrl+a 'b.txt' Enter ctrl+a 'Étage 2.GLB' Enter");
+    let keys = "l 1 ctrl+s ctrl+shift+s 'gone/a.glb' Enter ctrl+a 'b.txt' Enter ctrl+a 'Étage 2.GLB' Enter";
+    let (_, messages) = game.fail("level.gltf", 0, &["--keys", keys]);
     for expected in ["it is read-only", "there is no folder", "must end in .gltf or .glb", "saved Étage 2.GLB"] {
         assert!(messages.contains(expected), "{messages}");
     }

@@ -1,36 +1,9 @@
 //! Game scripts: their contract, reloading, variables and the sandbox.
 
-use std::io::{BufRead, BufReader, Lines, PipeReader};
-
-use crate::support::display::Running;
+use crate::support::display::wait_for;
 use crate::support::level::{Game, level};
+use crate::support::live::Live;
 use crate::support::program::{fra, refused};
-
-/// A game that runs until its script quits, with its output and its errors in one stream.
-struct Live {
-    _program: Running,
-    lines: Lines<BufReader<PipeReader>>,
-}
-
-impl Live {
-    fn start(game: &Game) -> Self {
-        let (reader, writer) = std::io::pipe().unwrap();
-        let mut command = game.command(fra(), "level.gltf");
-        command.args(["--headless", "--frames", "1000000"]).stdout(writer.try_clone().unwrap()).stderr(writer);
-        Self { _program: Running(command.spawn().unwrap()), lines: BufReader::new(reader).lines() }
-    }
-
-    /// How the next lines start, leaving out the heartbeats of scripts unless one is expected.
-    #[track_caller]
-    fn expect(&mut self, starts: &[&str]) {
-        for start in starts {
-            let mut lines = self.lines.by_ref().map(Result::unwrap);
-            let line =
-                lines.find(|line| !line.starts_with("alive") || line.starts_with(start)).expect("the game has ended");
-            assert!(line.starts_with(start), "expected {start:?}, got {line:?}");
-        }
-    }
-}
 
 fn version(number: u32) -> String {
     format!(
@@ -50,7 +23,7 @@ fn a_reload_keeps_variables_and_a_broken_save_keeps_the_old_script() {
         game.write("saving", text);
         std::fs::rename(game.path("saving"), game.path(name)).unwrap();
     };
-    let mut live = Live::start(&game);
+    let mut live = Live::start(&game, &[]);
     live.expect(&["init 1\ta\t0\t0"]);
 
     save("scripts/level.lua", &version(2));
@@ -112,6 +85,37 @@ fn edited_stores_are_read_and_unusable_ones_are_not_lost() {
 }
 
 #[test]
+fn variables_that_could_not_be_written_are_written_later() {
+    let game = Game::with_script("function init() print(engine.get_var('best')) engine.set_var('best', 7) end");
+    // A link to nowhere: there is no store to read, and no folder can be made for one.
+    std::os::unix::fs::symlink("disk", game.data()).unwrap();
+    let (_, errors) = game.fail("level.gltf", 0, &[]);
+    assert!(errors.contains("variables of") && errors.contains("are lost"), "{errors}");
+
+    // They outlast the game that set them, too.
+    let mut live = Live::start(&game, &["--keys", "F5 F5 F5 F5"]);
+    live.expect(&["nil", "fra: warning: the game's variables are not kept yet", "7"]);
+    std::fs::create_dir(game.data().with_file_name("disk")).unwrap();
+    wait_for("the store", || game.data().join("fra/games").read_dir().ok()?.next());
+    live.end_by("KILL");
+    assert_eq!(game.play(0), "7\n");
+}
+
+#[test]
+fn a_signal_runs_shutdown_and_then_ends_the_program() {
+    let game = Game::with_script(
+        "function init() print('up', engine.get_var('ends', 0)) end
+        function shutdown() engine.set_var('ends', engine.get_var('ends', 0) + 1) print('down') end",
+    );
+    for (ends, (name, number)) in [("TERM", 15), ("INT", 2), ("HUP", 1)].into_iter().enumerate() {
+        let mut live = Live::start(&game, &[]);
+        live.expect(&[&format!("up\t{ends}")]);
+        assert_eq!(live.end_by(name), Some(number));
+        live.expect(&["down"]);
+    }
+}
+
+#[test]
 fn errors_show_their_file_and_line_once_and_the_game_goes_on() {
     let game = Game::with_script(
         "local frame = 0
@@ -124,7 +128,7 @@ fn errors_show_their_file_and_line_once_and_the_game_goes_on() {
             print('still here', select(2, pcall(engine.get_object_name, 99)))
         end",
     );
-    let (printed, errors) = game.run("level.gltf", 8, &[]);
+    let (printed, errors) = game.fail("level.gltf", 8, &[]);
     assert_eq!(printed, "still here\tscripts/level.lua:8: engine.get_object_name: there is no object 99\n");
     let causes = ["the object is 0", "bad argument #2", "expected a string, got table", "table", ""];
     assert_eq!(errors.lines().count(), causes.len(), "{errors}");
@@ -146,7 +150,7 @@ fn endless_loops_and_endless_growth_are_interrupted() {
         "local text = ('x'):rep(1 << 20) while true do text = text .. text end",
     ] {
         let game = Game::with_script(&format!("function update()\n{body} end function shutdown() print('down') end"));
-        let (printed, errors) = game.run("level.gltf", 100, &[]);
+        let (printed, errors) = game.fail("level.gltf", 100, &[]);
         let expected = if body.contains("rep") { "more than 512 MiB" } else { "scripts/level.lua:2: interrupted" };
         assert!(printed == "down\n" && errors.contains(expected) && errors.lines().count() == 1, "{body}: {errors}");
     }
@@ -181,7 +185,7 @@ fn scripts_work_as_people_save_them() {
     game.write("Mon été.GLTF", format!("\u{feff}{:#}", level()).replace('\n', "\r\n"));
     game.write("scripts/Mon été.LUA", "\u{feff}function init()\r\n print(require 'clé')\r\n error('là')\r\nend\r\n");
     game.write("scripts/clé.Lua", "\u{feff}#!/usr/bin/env lua\r\nreturn 'ça va'\r\n");
-    assert_eq!(game.run("Mon été.GLTF", 1, &[]), ("ça va\n".into(), "fra: error: scripts/Mon été.LUA:3: là\n".into()));
+    assert_eq!(game.fail("Mon été.GLTF", 1, &[]), ("ça va\n".into(), "fra: error: scripts/Mon été.LUA:3: là\n".into()));
     let mut missing = game.command(fra(), "level.gltf");
     assert!(refused(missing.args(["--headless", "--frames", "1", "--script", "none.lua"]), 1).contains("none.lua"));
 }

@@ -26,30 +26,17 @@ impl<'a> Files<'a> {
     }
 
     pub(super) fn read(&self, uri: &str) -> Result<Bytes> {
-        let bytes = match uri.split_once(':').filter(|(scheme, _)| is_scheme(scheme)) {
-            Some((scheme, data)) if scheme.eq_ignore_ascii_case("data") => decode_data(data),
-            Some((scheme, path)) if scheme.eq_ignore_ascii_case("file") && path.starts_with("///") => {
-                self.read_path(&path[2..])
-            }
-            Some(_) => Err(error!(File, "Fra reads only local files")),
-            None => self.read_path(uri),
+        let bytes = match data_of(uri) {
+            Some(data) => decode_data(data),
+            None => with_path(uri, |path| self.read_local(path)),
         };
         let bytes = bytes.map_err(|error| error.within(format_args!("\"{}\"", short_uri(uri))))?;
         self.budget.read(bytes.len())?;
         Ok(bytes.into())
     }
 
-    fn read_path(&self, written: &str) -> Result<Vec<u8>> {
-        let written = written.replace('\\', "/");
-        let decoded = percent_decode_str(&written).decode_utf8_lossy().replace('\\', "/");
-        let read = self.read_local(&decoded);
-        // Writers that do not escape can name a file with a real `%20` in it.
-        if decoded == written { read } else { read.or_else(|error| self.read_local(&written).map_err(|_| error)) }
-    }
-
     fn read_local(&self, path: &str) -> Result<Vec<u8>> {
         const OUTSIDE: &str = "it lies outside the model's folder, which is not allowed";
-        ensure!(!path.starts_with("//"), File, "Fra reads only local files");
         let confined = !self.options.allow_outside_files;
         ensure!(!confined || stays_inside(Path::new(path)), File, "{OUTSIDE}");
         let limit = MAX_FILE_BYTES.min(self.budget.left_to_read());
@@ -60,7 +47,6 @@ impl<'a> Files<'a> {
         let Some(folder) = self.options.folder else {
             return Err(error!(File, "a model in memory needs a folder or a callback for the files that it refers to"));
         };
-        let canonical = |path: &Path| path.canonicalize().map_err(|cause| error!(File, "{cause}"));
         let folder = canonical(&Path::new(".").join(folder))?;
         let file = canonical(&find_in_any_case(&folder, Path::new(path)))?;
         // A symbolic link can lead out, too.
@@ -69,10 +55,59 @@ impl<'a> Files<'a> {
     }
 }
 
+/// The files that a model refers to, for a program that writes the model again.
+pub mod uri {
+    use super::*;
+
+    /// Whether a URI holds its data itself.
+    pub fn is_data(uri: &str) -> bool {
+        data_of(uri).is_some()
+    }
+
+    /// The canonical path of the file that a URI names from a model's folder.
+    pub fn locate(uri: &str, folder: &Path) -> Result<PathBuf> {
+        with_path(uri, |path| canonical(&find_in_any_case(folder, Path::new(path))))
+    }
+
+    /// What a URI holds, or the contents of the file that it names.
+    pub fn read(uri: &str, folder: &Path) -> Result<Vec<u8>> {
+        data_of(uri).map_or_else(|| read_regular_file(&locate(uri, folder)?, MAX_FILE_BYTES), decode_data)
+    }
+
+    /// An image's file as it was loaded. None for one that no material needed, or that was faulty.
+    pub fn loaded_image(model: &crate::Model, index: usize) -> Option<&[u8]> {
+        Some(&model.0.images.get(index)?.as_ref()?.bytes)
+    }
+}
+
 /// A URI as messages show it.
 pub(super) fn short_uri(uri: &str) -> &str {
-    let is_data = uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"));
-    if is_data { "data:" } else { &uri[..uri.floor_char_boundary(300)] }
+    if data_of(uri).is_some() { "data:" } else { &uri[..uri.floor_char_boundary(300)] }
+}
+
+fn data_of(uri: &str) -> Option<&str> {
+    uri.split_at_checked(5).filter(|(scheme, _)| scheme.eq_ignore_ascii_case("data:")).map(|(_, data)| data)
+}
+
+/// Calls `open` with the path that a URI stands for.
+fn with_path<T>(uri: &str, open: impl Fn(&str) -> Result<T>) -> Result<T> {
+    const REMOTE: &str = "Fra reads only local files";
+    // Without slashes after it, a colon is part of a name, as in Maya's `crate:wood.png`.
+    let written = match uri.split_once("://").filter(|(scheme, _)| is_scheme(scheme)) {
+        Some((scheme, path)) if scheme.eq_ignore_ascii_case("file") && path.starts_with('/') => path,
+        Some(_) => return Err(error!(File, "{REMOTE}")),
+        None => uri,
+    };
+    let written = written.replace('\\', "/");
+    let decoded = percent_decode_str(&written).decode_utf8_lossy().replace('\\', "/");
+    ensure!(!decoded.starts_with("//"), File, "{REMOTE}");
+    let opened = open(&decoded);
+    // Writers that do not escape can name a file with a real `%20` in it.
+    if decoded == written { opened } else { opened.or_else(|error| open(&written).map_err(|_| error)) }
+}
+
+fn canonical(path: &Path) -> Result<PathBuf> {
+    path.canonicalize().map_err(|cause| error!(File, "{cause}"))
 }
 
 /// One letter is a Windows drive.

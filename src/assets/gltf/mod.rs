@@ -29,6 +29,7 @@ use self::buffers::View;
 use self::container::Container;
 use self::files::Files;
 pub(crate) use self::files::read_regular_file;
+pub use self::files::uri;
 use self::images::Images;
 use self::json::{Document, Json};
 use super::model::ModelData;

@@ -30,6 +30,14 @@ impl Cli {
     pub fn read() -> Self {
         Self::try_parse().unwrap_or_else(|error| explain_stray_word(&error).unwrap_or(error).exit())
     }
+
+    pub fn common(&self) -> &Common {
+        match &self.command {
+            Some(Command::Render(Render { common, .. }) | Command::Bench(Bench { common, .. })) => common,
+            Some(Command::Info(Info { common, .. }) | Command::Device(common)) => common,
+            None => &self.interactive.common,
+        }
+    }
 }
 
 /// A command that is late or misspelt is taken for the scene, and clap then blames the word after it.

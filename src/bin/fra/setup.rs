@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{panic, thread};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use fra::glam::Vec3;
 use fra::limits::MAX_LIGHTS;
 use fra::{
@@ -110,6 +110,15 @@ pub fn environment(common: &Common) -> Environment<'_> {
         Some(path) if path != Path::new("sky") => Environment::File(path),
         _ => Environment::Sky,
     }
+}
+
+/// Refuses an `--env` file that is not there. The library would show the sky in its place.
+pub fn check_environment(common: &Common) -> Result<()> {
+    if let Environment::File(path) = environment(common) {
+        let file = path.metadata().with_context(|| format!("--env: cannot read {}", path.display()))?;
+        ensure!(!file.is_dir(), "--env: cannot read {}: it is a folder", path.display());
+    }
+    Ok(())
 }
 
 /// What the flags ask for, with room for the scene's lights.

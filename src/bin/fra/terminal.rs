@@ -1,6 +1,7 @@
 //! What the program tells a terminal: results, the library's log, and progress.
 
 use std::io::{self, ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -8,6 +9,8 @@ use fra::log::LogLevel;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 const TICK: Duration = Duration::from_millis(100);
+
+static HAS_FAILED: AtomicBool = AtomicBool::new(false);
 
 /// Text from a file or a user, with its control characters spelled out so that a terminal obeys none.
 pub fn escape(text: &str) -> String {
@@ -25,6 +28,21 @@ pub fn escape(text: &str) -> String {
 pub fn report(kind: &str, text: &str) {
     // With standard error gone there is nobody to tell.
     let _ = writeln!(io::stderr(), "fra: {kind}: {}", escape(text));
+}
+
+/// Reports an error that the program outlives, and that the status of a run without a window has to tell.
+pub fn fail(text: &str) {
+    report("error", text);
+    note_failure();
+}
+
+/// As [`fail`], for an error that is reported elsewhere.
+pub fn note_failure() {
+    HAS_FAILED.store(true, Ordering::Relaxed);
+}
+
+pub fn has_failed() -> bool {
+    HAS_FAILED.load(Ordering::Relaxed)
 }
 
 /// Reports the warnings and errors in the library's log, and its facts too if `FRA_VERBOSE` is set.

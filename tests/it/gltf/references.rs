@@ -27,7 +27,13 @@ fn load(folder: &Path, uri: &str, allow_outside_files: bool) -> Result<Model> {
 
 #[test]
 fn references_resolve_however_they_are_spelled() {
-    let folder = folder_with(&["model/data/a b é.bin", "model/100%.bin", "model/x%20y.bin", "model/u\u{308}.bin"]);
+    let folder = folder_with(&[
+        "model/data/a b é.bin",
+        "model/100%.bin",
+        "model/x%20y.bin",
+        "model/u\u{308}.bin",
+        "model/ns:a.bin",
+    ]);
     for uri in [
         "data/a b é.bin",
         "data/a%20b%20%C3%A9.bin",
@@ -39,6 +45,8 @@ fn references_resolve_however_they_are_spelled() {
         "data/a b e\u{301}.bin",
         "data/a b E%CC%81.bin",
         "\u{fc}.bin",
+        "ns:a.bin",
+        "NS%3Aa.bin",
     ] {
         assert_eq!(corners(&load(folder.path(), uri, false).unwrap()), TRIANGLE, "{uri}");
     }

@@ -78,10 +78,21 @@ impl Game {
     /// Runs a scene with no window, and gives standard output and error.
     #[track_caller]
     pub fn run(&self, scene: &str, frames: u32, arguments: &[&str]) -> (String, String) {
+        self.run_to_status(0, scene, frames, arguments)
+    }
+
+    /// As [`Self::run`], for a run that must fail.
+    #[track_caller]
+    pub fn fail(&self, scene: &str, frames: u32, arguments: &[&str]) -> (String, String) {
+        self.run_to_status(1, scene, frames, arguments)
+    }
+
+    #[track_caller]
+    fn run_to_status(&self, status: i32, scene: &str, frames: u32, arguments: &[&str]) -> (String, String) {
         let mut command = self.command(super::program::fra(), scene);
         let output = command.args(["--headless", "--frames", &frames.to_string()]).args(arguments).output().unwrap();
         let [printed, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert!(output.status.success(), "{errors}");
+        assert_eq!(output.status.code(), Some(status), "{errors}");
         (printed, errors)
     }
 

@@ -224,7 +224,7 @@ impl Editor {
     }
 
     pub(super) fn write(&mut self, world: &mut World, path: &Path, then_quit: bool) -> Result<()> {
-        world.level.save(path)?;
+        world.level.save(path).inspect_err(|_| crate::terminal::note_failure())?;
         self.succeed(format!("saved {}", world.level.name()));
         self.command = then_quit.then_some(Command::Quit);
         Ok(())

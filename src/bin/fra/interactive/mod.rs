@@ -15,7 +15,7 @@ use fra::{Environment, Event, Model, Renderer, Window, WindowOptions};
 use crate::cli::{Common, Interactive};
 use crate::editor::{Capture, Editor, Input, Lines, Looks, Stroke, Surroundings};
 use crate::level::Source;
-use crate::{output, setup, showcase, terminal};
+use crate::{output, setup, showcase, system, terminal};
 use screen::Screen;
 use session::Session;
 pub use typed::Keys;
@@ -34,6 +34,7 @@ pub fn run(arguments: &Interactive) -> Result<()> {
     arguments.screenshot.as_deref().map(output::check_writable).transpose()?;
     let (engine, model) = setup::open(scene, &setup::engine_options(common))?;
 
+    system::catch_interruptions();
     let lines = Lines::default();
     let _capture =
         (!arguments.headless || arguments.screenshot.is_some()).then(|| Capture::start(&lines)).transpose()?;
@@ -75,6 +76,9 @@ fn run_headless(arguments: &Interactive, session: &mut Session) -> Result<()> {
     for frame in 0..frames {
         let view = screen::viewport(session.camera(), size, 1.0);
         words.get(frame).into_iter().flatten().for_each(|input| session.handle(input, &view));
+        if system::is_interrupted() {
+            return Ok(());
+        }
         if session.is_over {
             break;
         }
@@ -111,7 +115,7 @@ fn run_window(arguments: &Interactive, session: &mut Session) -> Result<()> {
         for input in real.chain(words.next().into_iter().flatten().copied()) {
             session.handle(&input, &screen.viewport(session.camera()));
         }
-        if session.is_over || !window.is_open() {
+        if session.is_over || system::is_interrupted() || !window.is_open() {
             break;
         }
         session.advance(dt.into(), &screen.viewport(session.camera()))?;

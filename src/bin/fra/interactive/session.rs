@@ -12,7 +12,7 @@ use crate::cli::Common;
 use crate::editor::{Command, Editor, Input, Viewport};
 use crate::level::{Level, Source};
 use crate::player::{Control, Eye, Request, World};
-use crate::script::{self, Runner};
+use crate::script::{self, Runner, Stores};
 use crate::{setup, terminal};
 
 /// The longest step of a game, in seconds. Slower frames slow the game down.
@@ -46,6 +46,7 @@ pub struct Session {
     play: Option<Play>,
     /// The console's Lua state while no script runs.
     console: Option<Runner>,
+    stores: Stores,
 }
 
 impl Session {
@@ -74,6 +75,7 @@ impl Session {
             lens,
             play: None,
             console: None,
+            stores: Stores::new(),
         })
     }
 
@@ -145,7 +147,7 @@ impl Session {
             runner.run_line(line);
             return Ok(());
         }
-        let mut console = self.console.take().map_or_else(|| Runner::start(&self.world, None), Ok)?;
+        let mut console = self.console.take().map_or_else(|| Runner::start(&self.world, &mut self.stores, None), Ok)?;
         console.run_line(line);
         self.console = Some(console);
         if self.play.is_none() {
@@ -165,6 +167,7 @@ impl Session {
         } else {
             self.view_frame(dt.min(1.0) as f32)?;
         }
+        self.stores.update();
         let world = &mut *self.world.borrow_mut();
         world.controls.end_frame();
         world.sync();
@@ -237,7 +240,7 @@ impl Session {
             play.start = world.eye;
             play.floor = model.bounds().map_or(0.0, |(min, _)| min.y).min(play.start.position.y) - DEEPEST_FALL;
         }
-        play.runner = script.map(|script| Runner::start(&self.world, Some(script))).transpose()?;
+        play.runner = script.map(|script| Runner::start(&self.world, &mut self.stores, Some(script))).transpose()?;
         Ok(())
     }
 
@@ -259,7 +262,7 @@ impl Session {
         match request {
             Some(Request::Quit) => self.close(view)?,
             Some(Request::Load(scene)) => {
-                let loaded = self.load_level(&scene);
+                let loaded = self.load_level(&scene).inspect_err(|_| terminal::note_failure());
                 self.editor.check(loaded);
             }
             None => {}

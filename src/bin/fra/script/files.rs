@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::paths::in_any_case;
+use crate::paths::{Stamp, in_any_case};
 
 const MAX_FILE_SIZE: u64 = 16 << 20;
 
@@ -29,30 +28,23 @@ pub fn game_folder(script_folder: &Path) -> &Path {
     script_folder.parent().filter(|_| is_scripts).unwrap_or(script_folder)
 }
 
-/// What differs whenever a file has been saved, replaced, made or removed.
-type Stamp = Option<(u64, u64, i64, i64)>;
-
-fn stamp(path: &Path) -> Stamp {
-    path.metadata().ok().map(|file| (file.ino(), file.len(), file.mtime(), file.mtime_nsec()))
-}
-
 /// The files that a script has read or looked for.
 #[derive(Default)]
 pub struct Files {
     /// As each was when it was read, and as it was at the last poll.
-    stamps: BTreeMap<PathBuf, [Stamp; 2]>,
+    stamps: BTreeMap<PathBuf, [Option<Stamp>; 2]>,
 }
 
 impl Files {
     pub fn watch(&mut self, path: &Path) {
-        self.stamps.entry(path.to_owned()).or_insert_with(|| [stamp(path); 2]);
+        self.stamps.entry(path.to_owned()).or_insert_with(|| [Stamp::of(path); 2]);
     }
 
     /// Whether a file has changed and then stood still for one poll, so that its editor is done with it.
     pub fn poll(&mut self) -> bool {
         let (mut changed, mut is_still) = (false, true);
         for (path, [read, polled]) in &mut self.stamps {
-            let now = stamp(path);
+            let now = Stamp::of(path);
             changed |= now != *read;
             is_still &= std::mem::replace(polled, now) == now;
         }

@@ -10,7 +10,6 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use mlua::{FromLuaMulti, IntoLuaMulti, LuaString};
@@ -22,10 +21,9 @@ use api::Host;
 use files::Files;
 pub use files::{candidates, script_of};
 use sandbox::Sandbox;
+pub use vars::Stores;
 use vars::Vars;
 
-/// How much of a game's progress a crash can cost.
-const FLUSH_PERIOD: Duration = Duration::from_secs(1);
 /// How many different errors one version of a script shows.
 const MAX_ERRORS: usize = 50;
 
@@ -63,7 +61,6 @@ pub struct Runner {
     game_folder: PathBuf,
     files: Rc<RefCell<Files>>,
     vars: Rc<RefCell<Vars>>,
-    flushed: Instant,
     state: Option<State>,
     /// What is wrong with the script as it was last saved.
     error: Option<String>,
@@ -71,7 +68,7 @@ pub struct Runner {
 
 impl Runner {
     /// Loads a script and calls its `init`. A broken script is no error here: it is shown, and watched.
-    pub fn start(world: &Rc<RefCell<World>>, script: Option<&Path>) -> Result<Self> {
+    pub fn start(world: &Rc<RefCell<World>>, stores: &mut Stores, script: Option<&Path>) -> Result<Self> {
         let folder_of =
             |file: &Path| resolved(file).map(|file| file.with_file_name("").components().collect::<PathBuf>());
         let script_folder = script.map(folder_of).transpose()?;
@@ -83,10 +80,9 @@ impl Runner {
             world: world.clone(),
             script: script.map(Path::to_owned),
             script_folder,
-            vars: Rc::new(RefCell::new(Vars::of_game(&game_folder))),
+            vars: stores.of_game(&game_folder),
             game_folder,
             files: Rc::default(),
-            flushed: Instant::now(),
             state: None,
             error: None,
         };
@@ -113,10 +109,6 @@ impl Runner {
         self.call::<()>("update", dt);
         let line = self.call::<Option<LuaString>>("get_status_line", ()).flatten();
         self.world.borrow_mut().hud.line = line.map(|line| line.to_string_lossy()).unwrap_or_default();
-        if self.flushed.elapsed() >= FLUSH_PERIOD {
-            self.vars.borrow_mut().flush();
-            self.flushed = Instant::now();
-        }
     }
 
     /// Runs a line from the console among the script's globals.
@@ -124,7 +116,7 @@ impl Runner {
         self.state.iter().for_each(|state| state.host.forget_repainted());
         let result = self.state.as_ref().map(|state| state.sandbox.run_line(line));
         if let Err(message) = result.unwrap_or_else(|| Err("the script has not loaded".to_owned())) {
-            terminal::report("error", &message);
+            terminal::fail(&message);
         }
         self.vars.borrow_mut().flush();
     }
@@ -170,7 +162,7 @@ impl Runner {
                 self.state.replace(old).iter().for_each(|failed| failed.host.remove_spawned());
             }
             Err(message) => {
-                terminal::report("error", &message);
+                terminal::fail(&message);
                 self.error = Some(message);
             }
         }
@@ -197,7 +189,7 @@ impl Runner {
             message += " (paused until it is saved again)";
         }
         if state.shown.len() < MAX_ERRORS && state.shown.insert(message.clone()) {
-            terminal::report("error", &message);
+            terminal::fail(&message);
         }
         self.error = Some(message);
         None

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use mlua::chunk::ChunkMode;
 use mlua::{Error, FromLuaMulti, Function, HookTriggers, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, VmState};
-use rustix::time::{ClockId, clock_gettime};
 
 use super::files::{self, Files};
+use crate::system::cpu_time;
 
 const MEMORY_LIMIT: usize = 512 << 20;
 /// For one call from the engine into a script. It is CPU time, so a busy machine does not use it up.
@@ -22,10 +22,6 @@ struct Watchdog {
     deadline: Cell<Duration>,
     /// The message, once it has fired.
     overdue: RefCell<Option<String>>,
-}
-
-fn cpu_time() -> Duration {
-    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
 }
 
 pub struct Sandbox {

@@ -1,15 +1,20 @@
 //! The values of `set_var`: one JSON file for each game folder, in the user's data folder.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use mlua::{IntoLua, Lua, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::terminal;
+use crate::{paths, terminal};
 
+/// How much of a game's progress a crash can cost.
+const FLUSH_PERIOD: Duration = Duration::from_secs(1);
 const VERSION: u64 = 1;
 /// For one store, by [`Var::size`].
 const MAX_SIZE: usize = 16 << 20;
@@ -107,24 +112,54 @@ pub struct Vars {
     /// Counts the changes.
     pub revision: u64,
     flushed: u64,
+    /// Whether the last write failed. That is said once, however often it is tried again.
+    is_failing: bool,
+}
+
+/// The stores that scripts have open, and those that still have to be written.
+pub struct Stores {
+    open: BTreeMap<PathBuf, Rc<RefCell<Vars>>>,
+    flushed: Instant,
+}
+
+impl Stores {
+    pub fn new() -> Self {
+        Self { open: BTreeMap::new(), flushed: Instant::now() }
+    }
+
+    /// The store of a game's folder, whose path is canonical.
+    pub fn of_game(&mut self, folder: &Path) -> Rc<RefCell<Vars>> {
+        self.open.retain(|_, vars| Rc::strong_count(vars) > 1 || vars.borrow().is_failing);
+        self.open.entry(folder.to_owned()).or_insert_with(|| Rc::new(Vars::of_game(folder).into())).clone()
+    }
+
+    /// Called every frame.
+    pub fn update(&mut self) {
+        if self.flushed.elapsed() >= FLUSH_PERIOD {
+            self.open.values().for_each(|vars| _ = vars.borrow_mut().flush());
+            self.flushed = Instant::now();
+        }
+    }
+}
+
+impl Drop for Stores {
+    fn drop(&mut self) {
+        for vars in self.open.values().filter(|vars| !vars.borrow_mut().flush()) {
+            terminal::fail(&format!("the latest variables of {} are lost", vars.borrow().contents.game));
+        }
+    }
 }
 
 impl Vars {
-    /// The store of a game's folder, whose path is canonical.
-    pub fn of_game(folder: &Path) -> Self {
-        // FNV-1a, since the name has to be the same in every release.
-        let bytes = folder.as_os_str().as_encoded_bytes().iter();
-        let hash =
-            bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3));
-        let name: String = folder.file_name().unwrap_or_default().to_string_lossy().chars().take(40).collect();
-        let file = dirs::data_dir().map(|data| data.join("fra/games").join(format!("{name}-{hash:016x}.json")));
+    fn of_game(folder: &Path) -> Self {
+        let file = dirs::data_dir().map(|data| data.join("fra/games").join(paths::short_name(folder) + ".json"));
         let mut vars = file.map(Self::open).unwrap_or_default();
         vars.contents.game = folder.to_string_lossy().into_owned();
         vars
     }
 
     /// A file that cannot be used is never lost: a damaged one is moved aside, and any other left alone.
-    pub fn open(file: PathBuf) -> Self {
+    fn open(file: PathBuf) -> Self {
         let mut vars = Self::default();
         match read(&file) {
             Ok(contents) => (vars.contents, vars.file) = (contents, Some(file)),
@@ -156,23 +191,22 @@ impl Vars {
         Ok(())
     }
 
-    /// Writes the file, if a value has changed.
-    pub fn flush(&mut self) {
-        let Some(file) = self.file.as_ref().filter(|_| self.flushed != self.revision) else { return };
-        self.flushed = self.revision;
+    /// Writes the file, if it lacks a change. Gives false if that failed, and then the next call tries again.
+    pub fn flush(&mut self) -> bool {
+        let Some(file) = self.file.as_ref().filter(|_| self.flushed != self.revision) else { return true };
         let write = || -> Result<()> {
-            std::fs::create_dir_all(file.parent().context("it is in no folder")?)?;
-            crate::output::write_atomically(file, |writer| Ok(serde_json::to_writer(writer, &self.contents)?))
+            let folder = file.parent().context("it is in no folder")?;
+            std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+            crate::output::write(file, |writer| Ok(serde_json::to_writer(writer, &self.contents)?))
         };
-        if let Err(error) = write() {
-            terminal::report("warning", &format!("the game's variables are not kept: {error:#}"));
+        let written = write();
+        match &written {
+            Ok(()) => self.flushed = self.revision,
+            Err(_) if self.is_failing => {}
+            Err(error) => terminal::report("warning", &format!("the game's variables are not kept yet: {error:#}")),
         }
-    }
-}
-
-impl Drop for Vars {
-    fn drop(&mut self) {
-        self.flush();
+        self.is_failing = written.is_err();
+        written.is_ok()
     }
 }
 

@@ -19,7 +19,7 @@ impl Level {
         let named = || format!("cannot save {}", path.display());
         let file = resolved(path).with_context(named)?;
         let bytes = self.encode(&file).with_context(named)?;
-        crate::output::write_atomically(&file, |writer| Ok(writer.write_all(&bytes)?))?;
+        crate::output::write(&file, |writer| writer.write_all(&bytes))?;
         self.path = Some(file);
         self.mark_saved();
         Ok(())
