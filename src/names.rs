@@ -25,12 +25,6 @@ impl<'a> Wanted<'a> {
     pub fn is(&self, name: &str) -> bool {
         if self.is_ascii { name == self.text } else { composed(name) == self.text }
     }
-
-    /// Whether `name` starts with it. A bare letter is not the start of that letter with an accent.
-    #[inline]
-    pub fn starts(&self, name: &str) -> bool {
-        (!self.is_ascii || name.starts_with(&*self.text)) && composed(name).starts_with(&*self.text)
-    }
 }
 
 /// A name in lower case and in NFC, for comparisons in which letter case does not count.

@@ -23,6 +23,7 @@ mod playing;
 mod ray_tracing;
 mod renderer;
 mod rounding;
+mod saving;
 mod scripting;
 mod shadows;
 mod support;

@@ -96,7 +96,7 @@ fn variables_that_could_not_be_written_are_written_later() {
     let mut live = Live::start(&game, &["--keys", "F5 F5 F5 F5"]);
     live.expect(&["nil", "fra: warning: the game's variables are not kept yet", "7"]);
     std::fs::create_dir(game.data().with_file_name("disk")).unwrap();
-    wait_for("the store", || game.data().join("fra/games").read_dir().ok()?.next());
+    wait_for("the store", || game.data().join("fra/games").read_dir().ok()?.next()?.ok());
     live.end_by("KILL");
     assert_eq!(game.play(0), "7\n");
 }
@@ -248,6 +248,34 @@ fn objects_lights_and_rays_do_what_scripts_ask() {
         end",
     );
     assert_eq!(game.play(1), "7.0\t0.1\t0.2\t0.3\n");
+}
+
+#[test]
+fn objects_that_take_the_places_of_removed_ones_inherit_nothing() {
+    let game = Game::with_script(
+        "local e, live, seen = engine, {}, {}
+        function update()
+            for _, id in ipairs(live) do e.remove_object(id) end
+            local last = live[1]
+            for i = 1, 100 do
+                local kind, x = (i + #seen) % 3, i * 3
+                local id = kind == 0 and e.spawn_light('point', x, 50, 0) or e.spawn_object(kind == 1 and 'sphere' or 2, x, 50, 0)
+                assert(id > (seen[#seen] or 5) and (e.get_object_group(id) == 'props') == (kind == 2))
+                live[i], seen[#seen + 1] = id, id
+                if kind > 0 then
+                    assert(e.get_object_color(id) == (kind == 1 and 0.7 or 1))
+                    e.set_object_color(id, 0.25, 0, 0)
+                end
+                assert(e.raycast(x + 0.45, 60, 0.45, 0, -1, 0, 20) == (kind == 2 and id or 0))
+            end
+            assert(not e.object_exists(last or 0) and e.find_object('crate_a') == 2)
+            local spheres = e.find_objects_by_prefix('sph')
+            assert(#spheres >= 33 and #spheres <= 34 and spheres[1] == e.find_object('sphere') and spheres[1] < spheres[2])
+        end",
+    );
+    let keys = format!("F5 {} F5 l 1 ctrl+z ctrl+s", "w ".repeat(30));
+    let (_, errors) = game.run("level.gltf", 0, &["--keys", &keys]);
+    assert_eq!(game.json("level.gltf"), level(), "{errors}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::Mat4;
+use glam::{Mat4, Quat, Vec3};
 
 use super::storage::Text;
 use crate::scene::animation::Trs;
@@ -64,6 +64,16 @@ impl Node {
     /// Node to parent.
     pub fn transform(&self) -> Mat4 {
         self.details.as_ref().and_then(|details| details.matrix).unwrap_or_else(|| self.trs.matrix())
+    }
+
+    /// [`Node::transform`] in parts. They lack the shear that a matrix may have.
+    pub fn scale_rotation_translation(&self) -> (Vec3, Quat, Vec3) {
+        (self.trs.scale, self.trs.rotation, self.trs.translation)
+    }
+
+    /// False if `KHR_node_visibility` hides it.
+    pub fn is_visible(&self) -> bool {
+        self.visible
     }
 
     /// Its `extras`, as JSON.

@@ -1,7 +1,8 @@
 //! Finding files by the names that people give them, and telling when they change.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use fra::names::folded;
@@ -27,7 +28,7 @@ pub fn short_name(path: &Path) -> String {
 /// What differs whenever a file has been saved, replaced, made or removed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
-    pub len: u64,
+    len: u64,
     /// Since 1970.
     modified: Option<Duration>,
     inode: u64,
@@ -43,6 +44,11 @@ impl Stamp {
         #[cfg(not(unix))]
         let inode = 0;
         Some(Self { len: file.len(), modified, inode })
+    }
+
+    /// Whether the file was written within a span of time.
+    pub fn is_from(&self, span: &Range<SystemTime>) -> bool {
+        self.modified.and_then(|since| UNIX_EPOCH.checked_add(since)).is_some_and(|time| span.contains(&time))
     }
 }
 

@@ -55,6 +55,18 @@ pub fn print_log_above(progress: &ProgressBar) {
     print_log_with(|kind, text| progress.suspend(|| report(kind, text)));
 }
 
+/// Loads a model whose warnings the user has seen already, or has no use for.
+pub fn without_log_of<T>(model: &str, load: impl FnOnce() -> T) -> T {
+    print_log();
+    let loaded = load();
+    print_log_with(|kind, text| {
+        if !text.starts_with(model) {
+            report(kind, text);
+        }
+    });
+    loaded
+}
+
 fn print_log_with(report: impl Fn(&str, &str)) {
     while let Some(message) = fra::log::poll() {
         let kind = match message.level {

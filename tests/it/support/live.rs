@@ -37,6 +37,19 @@ impl Live {
         }
     }
 
+    /// Reads on to a line that starts so, and gives those before it.
+    #[track_caller]
+    pub fn skip_to(&mut self, start: &str) -> String {
+        let mut passed = String::new();
+        for line in self.lines.by_ref().map(Result::unwrap) {
+            if line.starts_with(start) {
+                return passed;
+            }
+            passed += &(line + "\n");
+        }
+        panic!("the program has ended without {start:?}: {passed}");
+    }
+
     /// Sends a signal, and gives the number of the one that the program ends by.
     pub fn end_by(&mut self, signal: &str) -> Option<i32> {
         run(Command::new("sh").arg("-c").arg(format!("kill -{signal} {}", self.program.0.id())));

@@ -1,16 +1,14 @@
 //! What the keys do to the level. Each action is one undo step, and says what it did.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use fra::glam::{Vec2, Vec3};
 
-use super::field::Field;
 use super::grab::{Grab, Tool};
 use super::hierarchy::{Item, Section};
-use super::{Command, Dialog, Editor, Selection, Viewport, markers, typed_path};
-use crate::level::{LampKind, NodeId, Source, is_glb};
+use super::{Dialog, Editor, Selection, Viewport, markers, typed_path};
+use crate::level::{LampKind, NodeId, Source};
 use crate::player::World;
 
 /// How far ahead a new object goes when there is no surface to put it on, in metres.
@@ -114,7 +112,9 @@ impl Editor {
         let path = typed_path(typed);
         let beside = world.level.path().map(|level| level.with_file_name(&path));
         let path = beside.filter(|beside| !path.exists() && beside.exists()).unwrap_or(path);
-        self.add_object(world, Source::open(&path)?, &path.file_stem().unwrap_or_default().to_string_lossy())
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let added = Source::open(&path).and_then(|source| self.add_object(world, source, &name));
+        added.inspect_err(|_| crate::terminal::note_failure())
     }
 
     pub(super) fn duplicate(&mut self, world: &mut World) -> Result<()> {
@@ -162,13 +162,8 @@ impl Editor {
     pub(super) fn grab(&mut self, world: &mut World, tool: Tool, whole_group: bool) -> Result<()> {
         let (nodes, level) = (self.selected()?, &world.level);
         if whole_group {
-            let group_of = |id| {
-                std::iter::once(id)
-                    .chain(level.ancestors(id))
-                    .map(|id| &level.node(id).group)
-                    .find(|group| !group.is_empty())
-            };
-            let groups: BTreeSet<_> = nodes.into_iter().filter_map(group_of).collect();
+            let grouped = nodes.into_iter().filter_map(level.nearest(|id| !level.node(id).group.is_empty()));
+            let groups: BTreeSet<_> = grouped.map(|id| &level.node(id).group).collect();
             let first = groups.first().with_context(|| format!("{} is in no group", self.selection.label(level)))?;
             let members = Selection::new(level, groups.iter().flat_map(|group| level.members(group)));
             self.select(world, Selection { group: (groups.len() == 1).then(|| first.to_string()), ..members });
@@ -196,50 +191,5 @@ impl Editor {
             None => self.hint("nothing to redo"),
         }
         self.refresh_selection(world);
-    }
-
-    pub(super) fn save(&mut self, world: &mut World, asks_name: bool, then_quit: bool) -> Result<()> {
-        ensure!(!self.is_playing, "stop the game with F5 before saving");
-        match world.level.path().map(Path::to_owned) {
-            Some(path) if !asks_name && is_glb(&path).is_some() => self.write(world, &path, then_quit)?,
-            path => {
-                let name = Field::selected(path.as_deref().map_or("level.glb".into(), Path::to_string_lossy));
-                self.dialog = Some(Dialog::SaveAs { name, then_quit });
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn save_as(&mut self, world: &mut World, typed: &str, then_quit: bool) -> Result<()> {
-        let mut path = typed_path(typed);
-        ensure!(path.file_name().is_some() && !path.is_dir(), "the level needs a file's name");
-        if path.extension().is_none() {
-            path.set_extension("glb");
-        }
-        if path.exists() && crate::paths::resolved(&path).ok().as_deref() != world.level.path() {
-            self.dialog = Some(Dialog::Overwrite { path, then_quit });
-            return Ok(());
-        }
-        self.write(world, &path, then_quit)
-    }
-
-    pub(super) fn write(&mut self, world: &mut World, path: &Path, then_quit: bool) -> Result<()> {
-        world.level.save(path).inspect_err(|_| crate::terminal::note_failure())?;
-        self.succeed(format!("saved {}", world.level.name()));
-        self.command = then_quit.then_some(Command::Quit);
-        Ok(())
-    }
-
-    /// Quits, or asks about the unsaved changes first.
-    pub(super) fn ask_to_quit(&mut self, world: &mut World) -> bool {
-        if let Some(dialog) = self.dialog.take() {
-            self.cancel(&dialog, world);
-        }
-        // A game may have loaded another level, and the edited one comes back only when it stops.
-        self.command = Some(if self.is_playing { Command::StopAndClose } else { Command::Quit });
-        if !self.is_playing && world.level.is_unsaved() {
-            (self.dialog, self.command) = (Some(Dialog::Quit), None);
-        }
-        true
     }
 }

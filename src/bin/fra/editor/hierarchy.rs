@@ -75,6 +75,13 @@ impl Hierarchy {
         }
     }
 
+    /// For another level, whose ids mean other nodes.
+    pub fn forget_rows(&mut self) {
+        self.rows.clear();
+        self.folded.retain(|item| matches!(item, Item::Header(_)));
+        self.invalidate();
+    }
+
     fn invalidate(&mut self) {
         self.built = Some((u64::MAX, self.filter.text.clone()));
     }

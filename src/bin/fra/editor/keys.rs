@@ -105,7 +105,7 @@ impl Editor {
                 true
             }
             Some(Panel::Settings) => {
-                let outcome = self.settings.press(stroke, &settings::rows(&self.looks), &mut self.looks)?;
+                let outcome = self.settings.press(stroke, &settings::rows(&self.rendering), &mut self.rendering)?;
                 !matches!(outcome, Outcome::Unhandled)
             }
             Some(Panel::Hierarchy) if stroke.key == Key::Tab && !is_typing => {
@@ -244,6 +244,12 @@ impl Editor {
     fn answer(&mut self, mut dialog: Dialog, stroke: &Stroke, world: &mut World, view: &Viewport) -> Result<bool> {
         let (digit, letter) = (stroke.digit().filter(|_| !stroke.repeat), stroke.letter().filter(|_| !stroke.repeat));
         match (&mut dialog, digit, letter) {
+            (Dialog::Restore { .. }, _, Some('r')) => self.command = Some(Command::Restore),
+            (Dialog::Restore { .. }, ..) if stroke.key == Key::Delete && !stroke.repeat => {
+                self.command = Some(Command::DiscardAutosave)
+            }
+            (Dialog::Restore { .. }, ..) if stroke.key == Key::Escape => self.command = Some(Command::KeepAutosave),
+            (Dialog::Restore { .. }, ..) if self.is_scripted => return self.press(stroke, world, view),
             (dialog, ..) if stroke.key == Key::Escape => self.cancel(dialog, world),
             (Dialog::Lights { is_held }, Some(digit @ 1..=5), _) => {
                 self.add_light(world, LampKind::ALL.get(digit - 1).copied());
@@ -262,6 +268,9 @@ impl Editor {
                 self.save_as(world, &name.text.clone(), *then_quit).inspect_err(|_| self.dialog = Some(dialog))?;
             }
             (Dialog::Overwrite { path, then_quit }, _, Some('y')) => self.write(world, path, *then_quit)?,
+            (Dialog::Changed { .. }, _, Some('r')) => self.command = Some(Command::Reload),
+            (Dialog::Changed { path, then_quit }, _, Some('o')) => self.write(world, path, *then_quit)?,
+            (Dialog::Changed { then_quit, .. }, _, Some('a')) => self.save(world, true, *then_quit)?,
             (Dialog::Quit, _, Some('s' | 'y')) => self.save(world, false, true)?,
             (Dialog::Quit, _, Some('d' | 'n')) => self.command = Some(Command::Quit),
             (Dialog::Overwrite { .. }, _, Some('n')) => {}

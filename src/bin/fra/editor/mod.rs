@@ -11,13 +11,14 @@ mod input;
 mod keys;
 pub mod markers;
 mod properties;
+mod saving;
 mod selection;
 mod settings;
 mod view;
 
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use anyhow::Result;
 use ratatui::layout::Rect;
@@ -33,7 +34,7 @@ use grab::Grab;
 use hierarchy::Hierarchy;
 pub use input::{Input, Stroke, Viewport};
 use selection::Selection;
-pub use settings::{Looks, Surroundings};
+pub use settings::{Rendering, Surroundings};
 pub use view::{Readings, theme};
 
 /// What the editor cannot do by itself.
@@ -44,6 +45,12 @@ pub enum Command {
     /// Stop the game, and then treat the window as asked to close.
     StopAndClose,
     Quit,
+    /// Drop the edits, and load the level's file again.
+    Reload,
+    /// The three answers to the offer of an autosave.
+    Restore,
+    DiscardAutosave,
+    KeepAutosave,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,11 +62,27 @@ enum Panel {
 
 /// What takes all keys until it is answered.
 enum Dialog {
-    Lights { is_held: bool },
+    Lights {
+        is_held: bool,
+    },
     Objects,
     Import(Field),
-    SaveAs { name: Field, then_quit: bool },
-    Overwrite { path: PathBuf, then_quit: bool },
+    SaveAs {
+        name: Field,
+        then_quit: bool,
+    },
+    Overwrite {
+        path: PathBuf,
+        then_quit: bool,
+    },
+    /// Another program has changed the level's own file.
+    Changed {
+        path: PathBuf,
+        then_quit: bool,
+    },
+    Restore {
+        time: SystemTime,
+    },
     Quit,
     Grab(Grab),
 }
@@ -73,8 +96,10 @@ struct Areas {
 }
 
 pub struct Editor {
-    pub looks: Looks,
+    pub rendering: Rendering,
     pub is_playing: bool,
+    /// Whether the keys come from `--keys`, which cannot know of an autosave, and so pass its offer by.
+    pub is_scripted: bool,
     is_flying: bool,
     /// While the right button is held, which flies too.
     is_steering: bool,
@@ -95,12 +120,13 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(looks: Looks, lines: Lines) -> Self {
+    pub fn new(rendering: Rendering, lines: Lines) -> Self {
         let mut console = Console::default();
         console.lines = lines;
         Self {
-            looks,
+            rendering,
             is_playing: false,
+            is_scripted: false,
             is_flying: false,
             is_steering: false,
             panel: None,
@@ -137,6 +163,17 @@ impl Editor {
             && (self.panel == Some(Panel::Hierarchy) || self.dialog.is_some() || !self.selection.is_empty())
     }
 
+    /// Whether the user is in the middle of something that a reload would cut short.
+    pub fn is_asking(&self) -> bool {
+        self.dialog.is_some() || self.properties.field.is_some()
+    }
+
+    /// Lets go of all that it knew of a level which another has replaced.
+    pub fn forget_level(&mut self) {
+        (self.selection, self.in_properties, self.properties) = Default::default();
+        self.hierarchy.forget_rows();
+    }
+
     /// The selection with all that is under it.
     pub fn outlined(&self) -> &[NodeId] {
         if self.is_playing { &[] } else { &self.selection.all }
@@ -147,6 +184,10 @@ impl Editor {
         self.say(Kind::Success, "ok", text.into());
     }
 
+    pub fn warn(&mut self, text: String) {
+        self.say(Kind::Warning, "warning", text);
+    }
+
     /// As [`Self::succeed`], for the error if there is one.
     pub fn check<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.say(Kind::Error, "error", format!("{error:#}"))).ok()
@@ -154,12 +195,16 @@ impl Editor {
 
     fn say(&mut self, kind: Kind, word: &str, text: String) {
         terminal::report(word, &text);
+        self.show_message(kind, text);
+    }
+
+    fn show_message(&mut self, kind: Kind, text: String) {
         self.message = Some((kind, text, Instant::now()));
     }
 
     /// Shows a line that is not worth keeping.
     fn hint(&mut self, text: &str) {
-        self.message = Some((Kind::Normal, text.to_owned(), Instant::now()));
+        self.show_message(Kind::Normal, text.to_owned());
     }
 }
 

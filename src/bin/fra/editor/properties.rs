@@ -1,10 +1,11 @@
 //! The selection's names, transform, light and material, as a form. It shows the first node, and sets all.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::form::{Numbers, Row, SHARE, Step};
 use super::selection::Selection;
-use crate::level::{ALPHA_MODES, Lamp, LampKind, Level, MAX_EXTENT, Node, PaintId, Surface};
+use crate::level::{ALPHA_MODES, Lamp, LampKind, Level, MAX_EXTENT, MaterialIndex, Node, Surface};
 
 type Rows = Vec<Row<Level>>;
 
@@ -16,8 +17,8 @@ pub fn rows(level: &Level, selection: &Rc<Selection>) -> Rows {
     if let Some(lamp) = selection.lamps.first().and_then(|id| level.node(*id).lamp) {
         rows.extend(lamp_rows(&lamp, selection));
     }
-    if let Some((paint, _)) = selection.paints.get(selection.slot.get()) {
-        rows.extend(surface_rows(level.surface(*paint), selection));
+    if let Some((material, _)) = selection.materials.get(selection.slot.get()) {
+        rows.extend(surface_rows(level.surface(*material), selection));
     }
     rows
 }
@@ -121,9 +122,9 @@ fn set_cone(lamp: &mut Lamp, index: usize, new: &Numbers) {
 }
 
 /// The materials that an edit is for: the one that is shown, or with several nodes selected, all of theirs.
-fn edited_paints(selection: &Selection) -> &[(PaintId, usize)] {
+fn edited_materials(selection: &Selection) -> &[(MaterialIndex, usize)] {
     let slot = selection.slot.get();
-    if selection.nodes.len() > 1 { &selection.paints } else { &selection.paints[slot..=slot] }
+    if selection.nodes.len() > 1 { &selection.materials } else { &selection.materials[slot..=slot] }
 }
 
 /// A row's setter that changes each of those materials.
@@ -133,11 +134,12 @@ fn each_surface<A: ?Sized>(
 ) -> impl Fn(&mut Level, &A) + 'static {
     let selection = selection.clone();
     move |level, new| {
-        for (paint, _) in edited_paints(&selection) {
-            let copy =
-                level.is_default_paint(*paint).then(|| level.split_paints(&selection.all, |other| other == *paint));
-            let paint = copy.and_then(|copies| copies.get(paint).copied()).unwrap_or(*paint);
-            level.edit_surface(paint, |surface| change(surface, new));
+        let edited = || edited_materials(&selection).iter().map(|(material, _)| *material);
+        let defaults: HashSet<_> = edited().filter(|material| level.is_default_material(*material)).collect();
+        let copies = level.split_materials(&selection.all, |material| defaults.contains(&material));
+        for material in edited() {
+            let material = copies.get(&material).copied().unwrap_or(material);
+            level.edit_surface(material, |surface| change(surface, new));
         }
     }
 }
@@ -149,7 +151,7 @@ fn surface_rows(surface: &Surface, selection: &Rc<Selection>) -> Rows {
     let color = |label, color: &[f32], change: fn(&mut Surface, &Numbers)| {
         Row::color(label, color, each_surface(selection, change))
     };
-    let (count, slot) = (selection.paints.len(), selection.slot.get());
+    let (count, slot) = (selection.materials.len(), selection.slot.get());
     let mut rows = vec![Row::heading("Material")];
     if count > 1 && selection.nodes.len() > 1 {
         rows.push(Row::fact("editing", format!("all {count} materials")));
@@ -166,13 +168,12 @@ fn surface_rows(surface: &Surface, selection: &Rc<Selection>) -> Rows {
             each_surface(selection, |surface, name: &str| surface.name = name.to_owned()),
         ));
     }
-    let others: usize = edited_paints(selection).iter().map(|(_, others)| others).sum();
+    let others: usize = edited_materials(selection).iter().map(|(_, others)| others).sum();
     if others > 0 {
         let selection = selection.clone();
         rows.push(Row::action("shared", format!("with {others}: split off"), move |level: &mut Level| {
-            level.split_paints(&selection.all, |paint| {
-                edited_paints(&selection).iter().any(|(edited, _)| *edited == paint)
-            });
+            let edited: HashSet<_> = edited_materials(&selection).iter().map(|(material, _)| *material).collect();
+            level.split_materials(&selection.all, |material| edited.contains(&material));
         }));
     }
     rows.push(color("colour", &surface.color[..3], |surface, new| new.apply(&mut surface.color)));

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::{BTreeSet, HashMap};
 
-use crate::level::{Level, NodeId, PaintId};
+use crate::level::{Level, MaterialIndex, NodeId};
 
 #[derive(Default)]
 pub struct Selection {
@@ -17,7 +17,7 @@ pub struct Selection {
     pub all: Vec<NodeId>,
     pub lamps: Vec<NodeId>,
     /// The materials of `all`, with the number of other nodes that share each.
-    pub paints: Vec<(PaintId, usize)>,
+    pub materials: Vec<(MaterialIndex, usize)>,
     /// Which of one node's materials the properties show.
     pub slot: Cell<usize>,
 }
@@ -26,18 +26,23 @@ impl Selection {
     pub fn new(level: &Level, nodes: impl IntoIterator<Item = NodeId>) -> Self {
         let nodes = Vec::from_iter(nodes.into_iter().filter(|id| level.contains(*id)).collect::<BTreeSet<_>>());
         let (tops, mut all) = (level.topmost(&nodes), level.subtrees(&nodes));
-        let (mut paints, mut slots) = (Vec::new(), HashMap::new());
-        for paint in all.iter().flat_map(|id| &level.node(*id).paints) {
-            if *slots.entry(*paint).or_insert(paints.len()) == paints.len() {
-                paints.push((*paint, 0));
+        let (mut materials, mut slots) = (Vec::new(), HashMap::new());
+        for material in all.iter().flat_map(|id| &level.node(*id).materials) {
+            if *slots.entry(*material).or_insert(materials.len()) == materials.len() {
+                materials.push((*material, 0));
             }
         }
         all.sort_unstable();
         for other in level.ids().take_while(|_| !slots.is_empty()).filter(|id| all.binary_search(id).is_err()) {
-            level.node(other).paints.iter().filter_map(|paint| slots.get(paint)).for_each(|slot| paints[*slot].1 += 1);
+            level
+                .node(other)
+                .materials
+                .iter()
+                .filter_map(|material| slots.get(material))
+                .for_each(|slot| materials[*slot].1 += 1);
         }
         let lamps = all.iter().copied().filter(|id| level.node(*id).lamp.is_some()).collect();
-        Self { nodes, group: None, tops, all, lamps, paints, slot: Cell::new(0) }
+        Self { nodes, group: None, tops, all, lamps, materials, slot: Cell::new(0) }
     }
 
     pub fn of_group(level: &Level, group: &str) -> Self {
@@ -49,7 +54,7 @@ impl Selection {
     pub fn refreshed(&self, level: &Level) -> Self {
         let selection = Self::new(level, self.nodes.iter().copied());
         let group = self.group.as_ref().and(selection.nodes.first()).map(|first| &level.node(*first).group);
-        let slot = self.slot.get().min(selection.paints.len().saturating_sub(1));
+        let slot = self.slot.get().min(selection.materials.len().saturating_sub(1));
         Self { group: group.filter(|group| !group.is_empty()).cloned(), slot: Cell::new(slot), ..selection }
     }
 

@@ -21,7 +21,7 @@ pub enum Surroundings {
 
 /// How the picture is to be drawn.
 #[derive(Clone, PartialEq)]
-pub struct Looks {
+pub struct Rendering {
     pub settings: RenderSettings,
     pub surroundings: Surroundings,
     /// The environment map. It is remembered while the sky shows.
@@ -42,38 +42,50 @@ fn with_preset(settings: RenderSettings, quality: Quality) -> RenderSettings {
     }
 }
 
-pub fn rows(looks: &Looks) -> Vec<Row<Looks>> {
-    let now = looks.settings;
+pub fn rows(rendering: &Rendering) -> Vec<Row<Rendering>> {
+    let now = rendering.settings;
     let preset = |label, with: fn(RenderSettings, Quality) -> RenderSettings| {
         let index = QUALITIES.iter().position(|quality| with(now, *quality) == now).unwrap_or(QUALITIES.len());
-        Row::choice(label, &QUALITY_NAMES, index, move |looks: &mut Looks, index| {
-            looks.settings = with(looks.settings, QUALITIES[index]);
+        Row::choice(label, &QUALITY_NAMES, index, move |rendering: &mut Rendering, index| {
+            rendering.settings = with(rendering.settings, QUALITIES[index]);
         })
     };
     let number = |label, step, range, field: fn(&mut RenderSettings) -> &mut f32| {
-        Row::numbers(label, &[*field(&mut { now })], (step, range), move |looks: &mut Looks, new| {
-            new.set(field(&mut looks.settings))
+        Row::numbers(label, &[*field(&mut { now })], (step, range), move |rendering: &mut Rendering, new| {
+            new.set(field(&mut rendering.settings))
         })
     };
     let switch = |label, field: fn(&mut RenderSettings) -> &mut bool| {
-        Row::switch(label, *field(&mut { now }), move |looks: &mut Looks, is_on| *field(&mut looks.settings) = is_on)
+        Row::switch(label, *field(&mut { now }), move |rendering: &mut Rendering, is_on| {
+            *field(&mut rendering.settings) = is_on
+        })
     };
     let gi = GI_SAMPLES.iter().position(|samples| *samples == now.gi_samples).unwrap_or(0);
-    let surroundings = &["sky", "none", "file"][..if looks.file.as_os_str().is_empty() { 2 } else { 3 }];
+    let surroundings = &["sky", "none", "file"][..if rendering.file.as_os_str().is_empty() { 2 } else { 3 }];
     vec![
-        Row::choice("renderer", &["raster", "ray traced"], now.renderer as usize, |looks: &mut Looks, index| {
-            looks.settings.renderer = [RendererKind::Raster, RendererKind::RayTraced][index];
-        }),
+        Row::choice(
+            "renderer",
+            &["raster", "ray traced"],
+            now.renderer as usize,
+            |rendering: &mut Rendering, index| {
+                rendering.settings.renderer = [RendererKind::Raster, RendererKind::RayTraced][index];
+            },
+        ),
         switch("vsync", |settings| &mut settings.vsync),
         Row::heading("Ray tracing"),
-        Row::choice("GI samples", &["off", "1", "2", "4"], gi, |looks: &mut Looks, index| {
-            looks.settings.gi_samples = GI_SAMPLES[index]
+        Row::choice("GI samples", &["off", "1", "2", "4"], gi, |rendering: &mut Rendering, index| {
+            rendering.settings.gi_samples = GI_SAMPLES[index]
         }),
-        Row::numbers("bounces", &[now.bounces as f32], (Step::Add(1.0), 0.0..=64.0), |looks: &mut Looks, new| {
-            let mut bounces = looks.settings.bounces as f32;
-            new.set(&mut bounces);
-            looks.settings.bounces = bounces.round() as u32;
-        }),
+        Row::numbers(
+            "bounces",
+            &[now.bounces as f32],
+            (Step::Add(1.0), 0.0..=64.0),
+            |rendering: &mut Rendering, new| {
+                let mut bounces = rendering.settings.bounces as f32;
+                new.set(&mut bounces);
+                rendering.settings.bounces = bounces.round() as u32;
+            },
+        ),
         switch("denoiser", |settings| &mut settings.denoise),
         switch("accumulate", |settings| &mut settings.accumulate),
         Row::heading("Quality"),
@@ -89,21 +101,23 @@ pub fn rows(looks: &Looks) -> Vec<Row<Looks>> {
             "tone mapping",
             &["ACES", "neutral", "Reinhard", "none"],
             now.tone_mapping as usize,
-            |looks: &mut Looks, index| {
-                looks.settings.tone_mapping = TONE_MAPPINGS[index];
+            |rendering: &mut Rendering, index| {
+                rendering.settings.tone_mapping = TONE_MAPPINGS[index];
             },
         ),
         Row::heading("Fog"),
         number("density", Step::Grow(0.002), 0.0..=100.0, |settings| &mut settings.fog_density),
         number("start", Step::Grow(1.0), 0.0..=1e6, |settings| &mut settings.fog_start),
-        Row::color("colour", &now.fog_color, |looks: &mut Looks, new| new.apply(&mut looks.settings.fog_color)),
-        Row::heading("Environment"),
-        Row::choice("source", surroundings, looks.surroundings as usize, |looks: &mut Looks, index| {
-            looks.surroundings = [Surroundings::Sky, Surroundings::None, Surroundings::File][index];
+        Row::color("colour", &now.fog_color, |rendering: &mut Rendering, new| {
+            new.apply(&mut rendering.settings.fog_color)
         }),
-        Row::text("file", &looks.file.to_string_lossy(), |looks: &mut Looks, name| {
-            looks.file = super::typed_path(name);
-            looks.surroundings = if name.is_empty() { Surroundings::Sky } else { Surroundings::File };
+        Row::heading("Environment"),
+        Row::choice("source", surroundings, rendering.surroundings as usize, |rendering: &mut Rendering, index| {
+            rendering.surroundings = [Surroundings::Sky, Surroundings::None, Surroundings::File][index];
+        }),
+        Row::text("file", &rendering.file.to_string_lossy(), |rendering: &mut Rendering, name| {
+            rendering.file = super::typed_path(name);
+            rendering.surroundings = if name.is_empty() { Surroundings::Sky } else { Surroundings::File };
         }),
         number("intensity", Step::Grow(0.05), 0.0..=1e6, |settings| &mut settings.ibl_intensity),
     ]

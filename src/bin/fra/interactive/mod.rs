@@ -1,5 +1,6 @@
 //! `fra [SCENE]`: the viewer, the editor and the player, in a window or without one.
 
+mod files;
 mod screen;
 mod session;
 #[cfg(test)]
@@ -13,8 +14,9 @@ use anyhow::{Context, Result, ensure};
 use fra::{Environment, Event, Model, Renderer, Window, WindowOptions};
 
 use crate::cli::{Common, Interactive};
-use crate::editor::{Capture, Editor, Input, Lines, Looks, Stroke, Surroundings};
-use crate::level::Source;
+use crate::editor::{Capture, Editor, Input, Lines, Rendering, Stroke, Surroundings};
+use crate::level::{Leftover, Opening, Source};
+use crate::paths::resolved;
 use crate::{output, setup, showcase, system, terminal};
 use screen::Screen;
 use session::Session;
@@ -32,15 +34,24 @@ pub fn run(arguments: &Interactive) -> Result<()> {
         ensure!(file.is_file(), "cannot read {}: it is not a regular file", script.display());
     }
     arguments.screenshot.as_deref().map(output::check_writable).transpose()?;
+    // Said first, since it matters most when the level no longer opens.
+    let leftover = scene.map(resolved).transpose().ok().and_then(|file| Leftover::find(file.as_deref()));
+    if let Some(leftover) = &leftover {
+        terminal::report("note", &format!("unsaved edits of an earlier run are in {}", leftover.file().display()));
+    }
+    let opening = Opening::of(scene);
     let (engine, model) = setup::open(scene, &setup::engine_options(common))?;
 
     system::catch_interruptions();
     let lines = Lines::default();
     let _capture =
         (!arguments.headless || arguments.screenshot.is_some()).then(|| Capture::start(&lines)).transpose()?;
-    let editor = Editor::new(looks(common, &model), lines);
-    let mut session = Session::new(&engine, Source::new(model, scene)?, editor, common, arguments.script.clone())?;
+    let mut editor = Editor::new(rendering(common, &model), lines);
+    editor.is_scripted = arguments.keys.is_some();
+    let mut session =
+        Session::new(&engine, Source::new(model, scene, opening)?, editor, common, arguments.script.clone())?;
     session.world.borrow_mut().hud.prints_repeats = arguments.headless;
+    session.offer(leftover);
     terminal::print_log();
 
     let outcome =
@@ -51,13 +62,13 @@ pub fn run(arguments: &Interactive) -> Result<()> {
     setup::check_validation(common, &engine)
 }
 
-fn looks(common: &Common, model: &Model) -> Looks {
+fn rendering(common: &Common, model: &Model) -> Rendering {
     let (surroundings, file) = match setup::environment(common) {
         Environment::None => (Surroundings::None, Path::new("")),
         Environment::File(file) => (Surroundings::File, file),
         _ => (Surroundings::Sky, Path::new("")),
     };
-    Looks { settings: setup::settings(common, model), surroundings, file: file.to_owned() }
+    Rendering { settings: setup::settings(common, model), surroundings, file: file.to_owned() }
 }
 
 /// Nobody sees these frames, so they are drawn only for a screenshot or for the validation layer.
@@ -65,8 +76,8 @@ fn run_headless(arguments: &Interactive, session: &mut Session) -> Result<()> {
     let size @ (width, height) = arguments.common.size.unwrap_or(setup::DEFAULT_SIZE);
     let mut screen = None;
     if arguments.common.validate || arguments.screenshot.is_some() {
-        let renderer = Renderer::offscreen(session.engine(), width, height, &session.editor.looks.settings)?;
-        screen = Some(Screen::new(renderer, &session.editor.looks)?);
+        let renderer = Renderer::offscreen(session.engine(), width, height, &session.editor.rendering.settings)?;
+        screen = Some(Screen::new(renderer, &session.editor.rendering)?);
     }
     if arguments.play || arguments.keys.is_none() {
         session.start_play()?;
@@ -91,7 +102,10 @@ fn run_headless(arguments: &Interactive, session: &mut Session) -> Result<()> {
     if let Some((path, screen)) = arguments.screenshot.as_ref().zip(screen.as_mut()) {
         (0..SETTLING_FRAMES).try_for_each(|_| screen.draw(session, HEADLESS_STEP as f32))?;
         output::save_picture(&mut screen.renderer, path)?;
+    } else if session.editor.is_saving() {
+        terminal::fail("the level is not saved: the keys leave the save's question unanswered");
     }
+    session.is_over = true;
     Ok(())
 }
 
@@ -102,8 +116,8 @@ fn run_window(arguments: &Interactive, session: &mut Session) -> Result<()> {
         let [width, height] = [width, height].map(|side| (side as f32 * window.scale_factor()) as u32);
         window.set_size(width, height)?;
     }
-    let renderer = Renderer::for_window(session.engine(), &window, &session.editor.looks.settings)?;
-    let mut screen = Screen::new(renderer, &session.editor.looks)?;
+    let renderer = Renderer::for_window(session.engine(), &window, &session.editor.rendering.settings)?;
+    let mut screen = Screen::new(renderer, &session.editor.rendering)?;
     if arguments.play {
         session.start_play()?;
     }

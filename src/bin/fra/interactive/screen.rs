@@ -10,7 +10,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Color;
 
 use super::session::Session;
-use crate::editor::{Looks, Readings, Surroundings, Viewport, markers, theme};
+use crate::editor::{Readings, Rendering, Surroundings, Viewport, markers, theme};
 
 /// In logical pixels.
 const FONT_SIZE: f32 = 15.0;
@@ -25,7 +25,7 @@ pub struct Screen {
     /// Pixels to a logical pixel.
     pub scale: f32,
     /// What the renderer has.
-    looks: Looks,
+    rendering: Rendering,
     world: u64,
     cells: Buffer,
     outlined: Vec<InstanceId>,
@@ -47,15 +47,15 @@ pub fn viewport(camera: Camera, (width, height): (u32, u32), scale: f32) -> View
 }
 
 impl Screen {
-    /// `renderer` has the settings of `looks`.
-    pub fn new(mut renderer: Renderer, looks: &Looks) -> Result<Self> {
-        renderer.set_environment(&environment(looks))?;
+    /// `renderer` has the settings of `rendering`.
+    pub fn new(mut renderer: Renderer, rendering: &Rendering) -> Result<Self> {
+        renderer.set_environment(&environment(rendering))?;
         let readings = Readings { device: renderer.engine().info().name.clone(), ..Readings::default() };
         let (cells, outlined) = Default::default();
         Ok(Self {
             renderer,
             scale: 1.0,
-            looks: looks.clone(),
+            rendering: rendering.clone(),
             world: 0,
             cells,
             outlined,
@@ -69,7 +69,7 @@ impl Screen {
     }
 
     pub fn draw(&mut self, session: &mut Session, dt: f32) -> Result<()> {
-        let applied = self.apply(&session.editor.looks);
+        let applied = self.apply(&session.editor.rendering);
         session.editor.check(applied);
         self.take_readings(session);
         self.renderer.begin_frame()?;
@@ -82,8 +82,8 @@ impl Screen {
         }
         world.stage.sync_lights(&world.level, &mut self.renderer)?;
         // That takes back a change which was refused, and keeps a cap of lights which was raised.
-        self.looks.settings = self.renderer.settings();
-        editor.looks.clone_from(&self.looks);
+        self.rendering.settings = self.renderer.settings();
+        editor.rendering.clone_from(&self.rendering);
 
         self.renderer.set_camera(&view.camera)?;
         self.renderer.set_time_step(dt.min(1.0))?;
@@ -110,15 +110,15 @@ impl Screen {
         Ok(self.renderer.end_frame()?)
     }
 
-    fn apply(&mut self, looks: &Looks) -> Result<()> {
-        if looks.settings != self.looks.settings {
-            self.renderer.set_settings(&looks.settings)?;
+    fn apply(&mut self, rendering: &Rendering) -> Result<()> {
+        if rendering.settings != self.rendering.settings {
+            self.renderer.set_settings(&rendering.settings)?;
         }
-        if (looks.surroundings, &looks.file) != (self.looks.surroundings, &self.looks.file) {
-            let is_missing = looks.surroundings == Surroundings::File && !looks.file.is_file();
-            anyhow::ensure!(!is_missing, "there is no file {}", looks.file.display());
-            self.renderer.set_environment(&environment(looks))?;
-            self.looks.clone_from(looks);
+        if (rendering.surroundings, &rendering.file) != (self.rendering.surroundings, &self.rendering.file) {
+            let is_missing = rendering.surroundings == Surroundings::File && !rendering.file.is_file();
+            anyhow::ensure!(!is_missing, "there is no file {}", rendering.file.display());
+            self.renderer.set_environment(&environment(rendering))?;
+            self.rendering.clone_from(rendering);
         }
         Ok(())
     }
@@ -138,11 +138,11 @@ impl Screen {
     }
 }
 
-fn environment(looks: &Looks) -> Environment<'_> {
-    match looks.surroundings {
+fn environment(rendering: &Rendering) -> Environment<'_> {
+    match rendering.surroundings {
         Surroundings::Sky => Environment::Sky,
         Surroundings::None => Environment::None,
-        Surroundings::File => Environment::File(&looks.file),
+        Surroundings::File => Environment::File(&rendering.file),
     }
 }
 

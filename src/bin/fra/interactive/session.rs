@@ -8,9 +8,10 @@ use anyhow::{Context, Result};
 use fra::glam::Vec3;
 use fra::{Camera, Engine, Key, Projection};
 
+use super::files::Watch;
 use crate::cli::Common;
 use crate::editor::{Command, Editor, Input, Viewport};
-use crate::level::{Level, Source};
+use crate::level::{Autosave, Leftover, Level, Source};
 use crate::player::{Control, Eye, Request, World};
 use crate::script::{self, Runner, Stores};
 use crate::{setup, terminal};
@@ -33,6 +34,7 @@ struct Play {
 pub struct Session {
     pub world: Rc<RefCell<World>>,
     pub editor: Editor,
+    /// Whether it has come to its end as the user wished, so that what is unsaved is meant to go.
     pub is_over: bool,
     /// Counts the levels that have been shown, and so tells a renderer when to forget its lights.
     pub worlds: u64,
@@ -47,6 +49,10 @@ pub struct Session {
     /// The console's Lua state while no script runs.
     console: Option<Runner>,
     stores: Stores,
+    pub(super) watch: Watch,
+    pub(super) autosave: Autosave,
+    /// The unsaved edits of an earlier run, while they are on offer.
+    pub(super) leftover: Option<Leftover>,
 }
 
 impl Session {
@@ -76,6 +82,9 @@ impl Session {
             play: None,
             console: None,
             stores: Stores::new(),
+            watch: Watch::default(),
+            autosave: Autosave::default(),
+            leftover: None,
         })
     }
 
@@ -104,6 +113,16 @@ impl Session {
         }
         let result = match self.editor.take_command() {
             None => Ok(()),
+            Some(Command::Reload) => self.reload(true),
+            Some(Command::Restore) => self.restore(),
+            Some(Command::DiscardAutosave) => {
+                self.discard_leftover();
+                Ok(())
+            }
+            Some(Command::KeepAutosave) => {
+                self.leftover = None;
+                Ok(())
+            }
             Some(Command::TogglePlay) if self.play.is_none() => self.start_play(),
             Some(Command::TogglePlay) => self.stop_play(),
             Some(Command::StopAndClose) => self.close(view),
@@ -161,6 +180,8 @@ impl Session {
     }
 
     pub fn advance(&mut self, dt: f64, view: &Viewport) -> Result<()> {
+        self.watch_files();
+        self.with_edited_level(Autosave::update);
         self.editor.update(&mut self.world.borrow_mut());
         if self.play.is_some() {
             self.play_frame(dt.min(MAX_STEP), view)?;
@@ -171,6 +192,29 @@ impl Session {
         let world = &mut *self.world.borrow_mut();
         world.controls.end_frame();
         world.sync();
+        Ok(())
+    }
+
+    /// Calls one of the autosave's methods with the level that is edited, also while a game shows another.
+    pub(super) fn with_edited_level<T>(&mut self, method: impl FnOnce(&mut Autosave, &Level) -> T) -> T {
+        let shown = self.world.borrow();
+        method(&mut self.autosave, &self.play.as_ref().and_then(|play| play.edited.as_ref()).unwrap_or(&shown).level)
+    }
+
+    /// Edits another version of the level, from the same point of view.
+    pub(super) fn replace_level(&mut self, level: Level) -> Result<()> {
+        let mut next = World::new(&self.engine, level)?;
+        let old = &mut *self.world.borrow_mut();
+        (next.eye, next.controls, next.hud) =
+            (old.eye, std::mem::take(&mut old.controls), std::mem::take(&mut old.hud));
+        // The camera that --camera names may be gone.
+        if setup::check_camera(&self.common, next.stage.placement(0).model()).is_err() {
+            self.common.camera = None;
+        }
+        self.followed = self.followed.filter(|_| !next.stage.placement(0).model().cameras().is_empty());
+        *old = next;
+        (self.worlds, self.console) = (self.worlds + 1, None);
+        self.editor.forget_level();
         Ok(())
     }
 
@@ -203,6 +247,7 @@ impl Session {
         let view = (self.world.borrow().eye, self.lens);
         self.play = Some(Play { runner: None, start: view.0, floor: 0.0, view, edited: None });
         (self.editor.is_playing, self.console) = (true, None);
+        self.editor.withdraw_restore();
         let scene = self.world.borrow().level.path().map(Path::to_owned);
         let script = self.script.clone().or_else(|| script::script_of(scene.as_ref()?));
         if let Some(scene) = scene.filter(|_| script.is_none()) {
@@ -288,6 +333,8 @@ impl Session {
         let Some(play) = self.play.take() else { return Ok(()) };
         play.runner.into_iter().for_each(Runner::stop);
         (self.editor.is_playing, self.console) = (false, None);
+        let leftover = self.leftover.take();
+        self.offer(leftover.filter(|_| !self.editor.is_scripted));
         if let Some(edited) = play.edited {
             self.world.replace(edited);
             self.worlds += 1;
@@ -298,6 +345,13 @@ impl Session {
         world.level.roll_back();
         world.sync();
         world.stage.stop_clips(&mut world.level)
+    }
+}
+
+impl Drop for Session {
+    /// Also after a failure, a signal or a panic.
+    fn drop(&mut self) {
+        self.finish_autosave(!self.is_over);
     }
 }
 

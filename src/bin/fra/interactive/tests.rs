@@ -19,8 +19,11 @@ impl Bench {
         let model = Model::from_memory("test", file.as_bytes(), &LoadOptions::default()).unwrap();
         let (common, lines) = (Cli::parse_from(["fra"]).interactive.common, Lines::default());
         let (engine, editor) =
-            (Engine::new(&EngineOptions::default()).unwrap(), Editor::new(looks(&common, &model), lines.clone()));
-        Self(Session::new(&engine, Source::new(model, None).unwrap(), editor, &common, None).unwrap(), lines)
+            (Engine::new(&EngineOptions::default()).unwrap(), Editor::new(rendering(&common, &model), lines.clone()));
+        Self(
+            Session::new(&engine, Source::new(model, None, Opening::of(None)).unwrap(), editor, &common, None).unwrap(),
+            lines,
+        )
     }
 
     fn send(&mut self, inputs: &[Input]) {
@@ -92,7 +95,7 @@ fn the_console_scrolls_and_settings_change() {
     assert!(bench.press("F1").contains("line 199."));
     assert!(!bench.press("PageUp").contains("line 199.") && bench.press("Home").contains("line 0."));
     bench.press("F2 Down Down Right PageDown Down Down Enter '2.5' Enter");
-    let settings = bench.0.editor.looks.settings;
+    let settings = bench.0.editor.rendering.settings;
     assert_eq!((settings.gi_samples, settings.exposure), (2, 2.5));
     assert!(bench.press("Enter 'nan' Enter").contains("nan is not from"));
 }

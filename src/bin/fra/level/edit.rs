@@ -3,24 +3,26 @@
 use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, bail};
-use fra::glam::{Affine3A, Quat, Vec3};
+use fra::glam::{Quat, Vec3};
 use serde_json::Value;
 
-use super::source::{NodeOutline, Outline, Source};
+use super::source::{Outline, Source};
 use super::{
-    Level, Links, Node, NodeId, Origin, Paint, PaintId, Part, Placed, Primitive, Skin, Surface, Transform, json,
+    Lamp, Level, LevelMaterial, Links, MaterialIndex, Node, NodeId, Origin, Part, Primitive, Skin, Surface, Transform,
+    json,
 };
 
 impl Level {
     /// Adds a node that comes from no file.
     pub fn add(&mut self, node: Node) -> NodeId {
+        self.make_room();
         self.attach(node, Links::default())
     }
 
     /// Adds a file's scene, and gives the one node that holds it all.
     pub fn import(&mut self, source: Source, name: &str, position: Vec3) -> Result<NodeId> {
         let outline: Outline = source.parse()?;
-        let is_one_plain_node = matches!(&outline.nodes[..], [only] if only.transform() == Transform::IDENTITY)
+        let is_one_plain_node = matches!(source.model.nodes(), [only] if Transform::of(only) == Transform::IDENTITY)
             && source.model.roots().eq([0])
             && source.model.clips().is_empty();
         let holder = (!is_one_plain_node).then(|| self.add(Node::new(name, Transform::IDENTITY)));
@@ -41,78 +43,74 @@ impl Level {
             self.delete(&[template])?;
             self.templates.insert(shape, template);
         }
+        self.make_room();
         let template = self.templates[&shape];
         Ok(self.attach(Node { present: true, ..self.nodes[template].clone() }, self.links[template].clone()))
     }
 
     pub(super) fn add_part(&mut self, source: Source, outline: &Outline, holder: Option<NodeId>) {
         let (part, first_node, model) = (self.parts.len(), self.nodes.len(), source.model.clone());
-        let (first_paint, first_skin) = (self.paints.len(), self.skins.len());
-        let loaded = outline.nodes.iter().map(NodeOutline::transform).collect();
-        self.parts.push(Part { source, first_node, holder, loaded, animated: outline.animated().into() });
+        let (first_material, first_skin) = (self.materials.len(), self.skins.len());
+        self.parts.push(Part { source, first_node, holder, animated: outline.animated().into() });
+        holder.into_iter().for_each(|holder| self.links[holder].holds = Some(part));
 
         let materials = json::items(&outline.materials);
         let listed = materials.iter().enumerate().map(|(index, material)| (Some(index), material));
-        self.paints.extend(listed.chain([(None, &Value::Null)]).map(|(index, material)| {
+        self.materials.extend(listed.chain([(None, &Value::Null)]).map(|(index, material)| {
             let surface = Surface::read(material);
-            Paint { loaded: surface.clone(), surface, part, index, is_copy: false }
+            LevelMaterial { loaded: surface.clone(), surface, part, index, is_copy: false, owner: None }
         }));
         self.skins.extend(model.skins().iter().enumerate().map(|(index, skin)| Skin {
             origin: Origin { part, index },
             joints: skin.joints().iter().map(|joint| first_node + joint).collect(),
-            skeleton: json::index(&outline.skins[index]["skeleton"]).and_then(|node| first_node.checked_add(node)),
+            skeleton: json::index(&outline.skins[index]["skeleton"]).map(|node| first_node + node),
+            users: Vec::new(),
         }));
 
+        let cameras: HashSet<_> = model.cameras().iter().map(|camera| camera.node).collect();
         for (index, (node, written)) in model.nodes().iter().zip(&outline.nodes).enumerate() {
             let primitives = node.mesh().into_iter().flat_map(|mesh| model.meshes()[mesh].primitives());
             let state = Node {
-                group: written.group().to_owned(),
-                lamp: written.lamp(outline.lights()),
-                paints: primitives
-                    .map(|primitive| first_paint + primitive.material().unwrap_or(materials.len()))
+                group: node.group().unwrap_or_default().to_owned(),
+                lamp: Lamp::of_node(&written.extensions, node, outline.lights()),
+                materials: primitives
+                    .map(|primitive| first_material + primitive.material().unwrap_or(materials.len()))
                     .collect(),
                 present: node.in_scene(),
-                visible: written.is_visible(),
-                ..Node::new(written.name(), self.parts[part].loaded[index])
+                visible: node.is_visible(),
+                ..Node::new(node.name(), Transform::of(node))
             };
             let links = Links {
                 parent: node.parent().map(|parent| first_node + parent).or(holder),
                 children: model.children(index).map(|child| first_node + child).collect(),
                 origin: Some(Origin { part, index }),
                 mesh: node.mesh(),
-                is_camera: !written.camera.is_null(),
+                is_camera: cameras.contains(&index),
                 skin: node.skin().map(|skin| first_skin + skin),
                 elsewhere: !node.in_scene(),
+                ..Links::default()
             };
-            self.push(state, links);
+            links.skin.into_iter().for_each(|skin| self.skins[skin].users.push(first_node + index));
+            self.push_node(state, links);
         }
-
-        let mut pending: Vec<_> = model.roots().map(|root| first_node + root).collect();
-        self.siblings_mut(holder).extend(&pending);
-        while let Some(id) = pending.pop() {
-            self.placed[id] = self.placement_of(id);
-            pending.extend(&self.links[id].children);
-        }
+        (first_skin..self.skins.len()).for_each(|skin| self.link_joints(skin));
+        self.siblings_mut(holder).extend(model.roots().map(|root| first_node + root));
+        (first_node..self.nodes.len()).for_each(|id| _ = self.placed(id));
         self.outline_revision += 1;
     }
 
-    fn push(&mut self, node: Node, links: Links) -> NodeId {
-        self.nodes.push(node);
-        self.links.push(links);
-        self.poses.push(None);
-        self.placed.push(Placed { world: Affine3A::IDENTITY, visible: false, solid: false });
-        self.nodes.len() - 1
+    fn link_joints(&mut self, skin: usize) {
+        self.skins[skin].joints.iter().for_each(|joint| self.links[*joint].joint_of.push(skin));
     }
 
-    fn siblings_mut(&mut self, parent: Option<NodeId>) -> &mut Vec<NodeId> {
+    pub(super) fn siblings_mut(&mut self, parent: Option<NodeId>) -> &mut Vec<NodeId> {
         parent.map_or(&mut self.roots, |parent| &mut self.links[parent].children)
     }
 
     fn attach(&mut self, node: Node, links: Links) -> NodeId {
         let parent = links.parent;
-        let id = self.push(node, links);
+        let id = self.new_node(node, links);
         self.siblings_mut(parent).push(id);
-        self.placed[id] = self.placement_of(id);
         self.record_as_new(id);
         id
     }
@@ -125,43 +123,45 @@ impl Level {
 
     /// Copies nodes with all that is under them, and gives the copies of the topmost. Clips move no copy.
     pub fn duplicate(&mut self, ids: &[NodeId]) -> Vec<NodeId> {
+        self.make_room();
         let mut copies = HashMap::new();
         let originals = self.subtrees(ids);
         for id in &originals {
-            let parent = self.links[*id].parent.map(|parent| *copies.get(&parent).unwrap_or(&parent));
-            let links = Links { parent, children: Vec::new(), ..self.links[*id].clone() };
+            let Links { parent, origin, mesh, is_camera, .. } = self.links[*id];
+            let parent = parent.map(|parent| *copies.get(&parent).unwrap_or(&parent));
+            let links = Links { parent, origin, mesh, is_camera, ..Links::default() };
+            self.nodes[*id].materials.iter().for_each(|material| self.materials[*material].owner = None);
             copies.insert(*id, self.attach(self.nodes[*id].clone(), links));
         }
-        // A skeleton that was copied whole moves the copied meshes.
         let mut skins = HashMap::new();
-        for copy in originals.iter().map(|id| copies[id]) {
-            let Some(skin) = self.links[copy].skin else { continue };
-            let Skin { origin, joints, skeleton } = &self.skins[skin];
-            if let Some(joints) = joints.iter().map(|joint| copies.get(joint).copied()).collect() {
-                let skeleton = skeleton.map(|skeleton| *copies.get(&skeleton).unwrap_or(&skeleton));
-                let copied = Skin { origin: *origin, joints, skeleton };
-                self.links[copy].skin = Some(*skins.entry(skin).or_insert_with(|| {
-                    self.skins.push(copied);
-                    self.skins.len() - 1
-                }));
-            }
+        for id in &originals {
+            let Some(skin) = self.links[*id].skin else { continue };
+            let skin = *skins.entry(skin).or_insert_with(|| self.copy_skin(skin, &copies).unwrap_or(skin));
+            self.links[copies[id]].skin = Some(skin);
+            self.skins[skin].users.push(copies[id]);
         }
         self.topmost(ids).iter().map(|id| copies[id]).collect()
+    }
+
+    /// A skeleton that was copied whole moves the copied meshes.
+    fn copy_skin(&mut self, skin: usize, copies: &HashMap<NodeId, NodeId>) -> Option<usize> {
+        let Skin { origin, joints, skeleton, .. } = &self.skins[skin];
+        let joints = joints.iter().map(|joint| copies.get(joint).copied()).collect::<Option<_>>()?;
+        let skeleton = skeleton.map(|skeleton| *copies.get(&skeleton).unwrap_or(&skeleton));
+        let copy = self.new_skin(Skin { origin: *origin, joints, skeleton, users: Vec::new() });
+        self.link_joints(copy);
+        Some(copy)
     }
 
     /// Deletes nodes with all that is under them, unless that takes a joint from a mesh that stays.
     pub fn delete(&mut self, ids: &[NodeId]) -> Result<()> {
         let doomed = self.subtrees(ids);
-        if !self.skins.is_empty() {
-            let gone: HashSet<_> = doomed.iter().collect();
-            for (id, links) in self.links.iter().enumerate() {
-                if let Some(skin) = links.skin
-                    && (self.nodes[id].present || links.elsewhere)
-                    && !gone.contains(&id)
-                    && let Some(joint) = self.skins[skin].joints.iter().find(|joint| gone.contains(joint))
-                {
-                    bail!("{} is a joint of {}, which must be deleted first", self.label(*joint), self.label(id));
-                }
+        let (gone, mut seen) = (doomed.iter().collect::<HashSet<_>>(), HashSet::new());
+        let stays = |id: &&NodeId| (self.nodes[**id].present || self.links[**id].elsewhere) && !gone.contains(id);
+        for joint in &doomed {
+            let skins = self.links[*joint].joint_of.iter().filter(|skin| seen.insert(**skin));
+            if let Some(user) = skins.flat_map(|skin| &self.skins[*skin].users).find(stays) {
+                bail!("{} is a joint of {}, which must be deleted first", self.label(*joint), self.label(*user));
             }
         }
         doomed.into_iter().for_each(|id| self.edit(id, |node| node.present = false));
@@ -195,39 +195,49 @@ impl Level {
 
     /// Gives the nodes copies of those of their materials that `wanted` picks, shared only among them.
     /// Gives the copy of each.
-    pub fn split_paints(&mut self, ids: &[NodeId], wanted: impl Fn(PaintId) -> bool) -> HashMap<PaintId, PaintId> {
+    pub fn split_materials(
+        &mut self,
+        ids: &[NodeId],
+        wanted: impl Fn(MaterialIndex) -> bool,
+    ) -> HashMap<MaterialIndex, MaterialIndex> {
+        self.make_room();
         let mut copies = HashMap::new();
         for id in ids {
-            let mut paints = self.nodes[*id].paints.clone();
-            for paint in paints.iter_mut().filter(|paint| wanted(**paint)) {
-                *paint = *copies.entry(*paint).or_insert_with(|| {
-                    let original = &self.paints[*paint];
-                    let (surface, loaded) = (original.surface.clone(), original.loaded.clone());
-                    self.paints.push(Paint { surface, loaded, is_copy: true, ..*original });
-                    self.changes.paints.insert(self.paints.len() - 1);
-                    self.paints.len() - 1
+            let mut materials = self.nodes[*id].materials.clone();
+            for material in materials.iter_mut().filter(|material| wanted(**material)) {
+                *material = *copies.entry(*material).or_insert_with(|| {
+                    self.new_material(LevelMaterial { is_copy: true, owner: None, ..self.materials[*material].clone() })
                 });
             }
-            self.edit(*id, |node| node.paints = paints);
+            self.edit(*id, |node| node.materials = materials);
         }
         copies
     }
 
+    /// Gives a node's materials, of which it first gets copies unless they are its alone.
+    pub fn own_materials(&mut self, id: NodeId) -> Vec<MaterialIndex> {
+        let owner = Some(self.links[id].serial);
+        if self.nodes[id].materials.iter().any(|material| self.materials[*material].owner != owner) {
+            self.split_materials(&[id], |_| true).into_values().for_each(|copy| self.materials[copy].owner = owner);
+        }
+        self.nodes[id].materials.clone()
+    }
+
     /// Whether it is the material of primitives that name none. It has to be split off to be changed.
-    pub fn is_default_paint(&self, id: PaintId) -> bool {
-        self.paints[id].index.is_none() && !self.paints[id].is_copy
+    pub fn is_default_material(&self, id: MaterialIndex) -> bool {
+        self.materials[id].index.is_none() && !self.materials[id].is_copy
     }
 
     /// Puts a node's origin at a point of the world.
     pub fn set_position(&mut self, id: NodeId, position: Vec3) {
-        let translation = self.parent_world(id).inverse().transform_point3(position);
+        let translation = self.parent_placed(id).world.inverse().transform_point3(position);
         let pose = self.pose(id);
         self.edit(id, |node| node.transform = Transform { translation, ..pose });
     }
 
     /// Moves a node by an offset in the world.
     pub fn shift(&mut self, id: NodeId, offset: Vec3) {
-        let offset = self.parent_world(id).inverse().transform_vector3(offset);
+        let offset = self.parent_placed(id).world.inverse().transform_vector3(offset);
         self.edit(id, |node| node.transform.translation += offset);
     }
 
@@ -235,7 +245,7 @@ impl Level {
     pub fn turn(&mut self, id: NodeId, pivot: Vec3, axis: Vec3, angle: f32) {
         let arm = self.position(id) - pivot;
         self.shift(id, Quat::from_axis_angle(axis, angle) * arm - arm);
-        let parent = self.parent_world(id);
+        let parent = self.parent_placed(id).world;
         // An axis of rotation turns over in a mirror.
         let axis = parent.inverse().transform_vector3(axis) * parent.matrix3.determinant().signum();
         if let Some(axis) = axis.try_normalize() {
@@ -248,10 +258,5 @@ impl Level {
     pub fn stretch(&mut self, id: NodeId, pivot: Vec3, factors: Vec3) {
         self.shift(id, (self.position(id) - pivot) * (factors - 1.0));
         self.edit(id, |node| node.transform.scale *= factors);
-    }
-
-    /// Where a node's origin is in the world.
-    pub fn position(&self, id: NodeId) -> Vec3 {
-        self.placed[id].world.translation.into()
     }
 }

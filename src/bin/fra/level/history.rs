@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::surface::Surface;
-use super::{Level, Node, NodeId, PaintId};
+use super::{Level, MaterialIndex, Node, NodeId};
 
 #[derive(Default)]
 pub(super) struct Step {
@@ -11,7 +11,7 @@ pub(super) struct Step {
     /// Names the state after this step, to tell whether that is the saved one.
     serial: u64,
     pub nodes: BTreeMap<NodeId, Node>,
-    pub surfaces: BTreeMap<PaintId, Surface>,
+    pub surfaces: BTreeMap<MaterialIndex, Surface>,
 }
 
 #[derive(Default)]
@@ -33,9 +33,10 @@ impl History {
 impl Level {
     /// Makes one undo step of the changes since the last. Gives false if they came to nothing.
     pub fn commit(&mut self, label: &str) -> bool {
+        self.keep_fresh();
         let mut step = std::mem::take(&mut self.history.open);
         step.nodes.retain(|id, node| *node != self.nodes[*id]);
-        step.surfaces.retain(|id, surface| *surface != self.paints[*id].surface);
+        step.surfaces.retain(|id, surface| *surface != self.materials[*id].surface);
         if step.nodes.is_empty() && step.surfaces.is_empty() {
             return false;
         }
@@ -81,6 +82,29 @@ impl Level {
         Some(&self.history.done.push_mut(step).label)
     }
 
+    /// Differs for each state that commits, undo and redo lead to.
+    pub(super) fn state(&self) -> u64 {
+        self.history.serial()
+    }
+
+    /// Enough of a copy to save from, as of the last commit: without what a game or a grab has changed since.
+    pub(super) fn committed(&self) -> Self {
+        let mut copy = Self {
+            path: self.path.clone(),
+            on_disk: self.on_disk.clone(),
+            parts: self.parts.clone(),
+            nodes: self.nodes.clone(),
+            links: self.links.clone(),
+            roots: self.roots.clone(),
+            materials: self.materials.clone(),
+            skins: self.skins.clone(),
+            ..Self::default()
+        };
+        self.history.open.nodes.iter().for_each(|(id, node)| copy.nodes[*id].clone_from(node));
+        self.history.open.surfaces.iter().for_each(|(id, surface)| copy.materials[*id].surface.clone_from(surface));
+        copy
+    }
+
     pub fn is_unsaved(&self) -> bool {
         self.history.serial() != self.history.saved
     }
@@ -89,14 +113,19 @@ impl Level {
         self.history.saved = self.history.serial();
     }
 
+    /// For a level that is in no file as it is: no undo leads back to a saved state.
+    pub(super) fn mark_unsaved(&mut self) {
+        self.history.saved = u64::MAX;
+    }
+
     fn swap(&mut self, step: &mut Step) {
         for (id, node) in &mut step.nodes {
             std::mem::swap(node, &mut self.nodes[*id]);
             self.note_change(*id, node);
         }
         for (id, surface) in &mut step.surfaces {
-            std::mem::swap(surface, &mut self.paints[*id].surface);
-            self.changes.paints.insert(*id);
+            std::mem::swap(surface, &mut self.materials[*id].surface);
+            self.changes.materials.insert(*id);
         }
     }
 }

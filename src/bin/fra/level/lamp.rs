@@ -11,6 +11,11 @@ use super::json;
 /// Where a file lists its punctual lights.
 pub const LIGHTS: &[&str] = &["extensions", "KHR_lights_punctual", "lights"];
 
+/// A node's place in that list, by its `extensions`.
+pub fn light_index(extensions: &Value) -> Option<usize> {
+    json::index(&extensions["KHR_lights_punctual"]["light"])
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LampKind {
     Point,
@@ -50,8 +55,14 @@ impl Lamp {
         Self { kind, color: [1.0; 3], intensity, range: 0.0, cone: [0.0, FRAC_PI_4], size: [1.0; 2] }
     }
 
+    /// The light of a node with these `extensions`, in a file with these lights.
+    pub fn of_node(extensions: &Value, node: &fra::Node, lights: &[Value]) -> Option<Self> {
+        let punctual = light_index(extensions).and_then(|index| Self::punctual(lights.get(index)?));
+        punctual.or_else(|| Self::area(&serde_json::from_str::<Value>(node.extras()?).ok()?["fra_area_light"]))
+    }
+
     /// Reads an item of KHR_lights_punctual's list.
-    pub fn punctual(light: &Value) -> Option<Self> {
+    fn punctual(light: &Value) -> Option<Self> {
         let spot = &light["spot"];
         Some(Self {
             range: json::float(&light["range"], 0.0),
@@ -61,7 +72,7 @@ impl Lamp {
     }
 
     /// Reads a node's `fra_area_light`.
-    pub fn area(light: &Value) -> Option<Self> {
+    fn area(light: &Value) -> Option<Self> {
         let size = ["width", "height"].map(|key| json::float(&light[key], 1.0));
         light.is_object().then(|| Self { size, ..Self::read(LampKind::Area, light) })
     }

@@ -2,39 +2,51 @@
 //!
 //! It is plain data. [`Stage`] shows it, and `save` writes it.
 
+mod autosave;
+mod disk;
 mod edit;
 mod history;
 mod json;
 mod lamp;
+mod names;
 mod primitive;
 mod rig;
 mod save;
+mod slots;
 mod source;
 mod stage;
 mod surface;
 mod transform;
+mod world;
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::cell::{Cell, OnceCell};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
-use fra::glam::Affine3A;
 
+pub use autosave::{Autosave, Leftover};
+use disk::OnDisk;
+pub use disk::Stamps;
 use history::History;
 pub use lamp::{Lamp, LampKind};
+use names::Names;
 pub use primitive::Primitive;
 pub use save::is_glb;
-pub use source::Source;
+pub use slots::Serial;
+use slots::Slots;
+pub use source::{Opening, Source};
 pub use stage::Stage;
 pub use surface::{ALPHA_MODES, Surface};
 pub use transform::{MAX_EXTENT, Transform};
+use world::Placed;
 
-/// Never reused, so it holds across undo. The scene's own nodes have their index in its file.
+/// It holds for as long as undo can bring the node back. The scene's own nodes have their index in its file.
 pub type NodeId = usize;
 /// A material of the level.
-pub type PaintId = usize;
+pub type MaterialIndex = usize;
 
 /// All that can change about a node.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +57,7 @@ pub struct Node {
     pub transform: Transform,
     pub lamp: Option<Lamp>,
     /// One for each primitive of its mesh.
-    pub paints: Vec<PaintId>,
+    pub materials: Vec<MaterialIndex>,
     /// False once it is deleted, and for the nodes of a file's other scenes.
     pub present: bool,
     /// Only scripts and the console change it. It hides the children too.
@@ -57,7 +69,7 @@ pub struct Node {
 impl Node {
     pub fn new(name: impl Into<String>, transform: Transform) -> Self {
         let (name, group) = (name.into(), String::new());
-        Self { name, group, transform, lamp: None, paints: Vec::new(), present: true, visible: true, solid: true }
+        Self { name, group, transform, lamp: None, materials: Vec::new(), present: true, visible: true, solid: true }
     }
 }
 
@@ -71,6 +83,7 @@ pub struct Origin {
 /// All that is fixed about a node.
 #[derive(Clone, Default)]
 pub struct Links {
+    pub serial: Serial,
     pub parent: Option<NodeId>,
     /// Deleted ones included.
     pub children: Vec<NodeId>,
@@ -80,38 +93,36 @@ pub struct Links {
     pub mesh: Option<usize>,
     pub is_camera: bool,
     skin: Option<usize>,
+    /// The skins that it is a joint of.
+    joint_of: Vec<usize>,
+    /// The part whose top nodes hang from it.
+    holds: Option<usize>,
     /// Whether it belongs only to scenes that are not shown.
     elsewhere: bool,
 }
 
-/// Where a node is and how it shows, with its ancestors and its animation taken into account.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Placed {
-    pub world: Affine3A,
-    pub visible: bool,
-    pub solid: bool,
-}
-
 /// One of the level's files: the scene first, then each that was added.
+#[derive(Clone)]
 pub struct Part {
     pub source: Source,
     /// The id of its node 0. The others follow.
     pub first_node: NodeId,
     /// The node that its top nodes hang from, if any.
     pub holder: Option<NodeId>,
-    /// Each node's transform as the file has it.
-    loaded: Vec<Transform>,
     /// The nodes that its clips move, and whether by translation, rotation or scale.
-    animated: Rc<BTreeMap<usize, [bool; 3]>>,
+    animated: Arc<BTreeMap<usize, [bool; 3]>>,
 }
 
-pub struct Paint {
-    pub surface: Surface,
+#[derive(Clone)]
+struct LevelMaterial {
+    surface: Surface,
     part: usize,
     /// In the part's file. None is the default material.
     index: Option<usize>,
     /// Whether it was split from that material, which others keep.
     is_copy: bool,
+    /// The one node that it was copied for, until that is duplicated.
+    owner: Option<Serial>,
     /// As the file has it.
     loaded: Surface,
 }
@@ -121,6 +132,8 @@ struct Skin {
     origin: Origin,
     joints: Vec<NodeId>,
     skeleton: Option<NodeId>,
+    /// The nodes whose meshes it moves, deleted ones included.
+    users: Vec<NodeId>,
 }
 
 /// What has changed since it was last asked.
@@ -128,23 +141,37 @@ struct Skin {
 pub struct Changes {
     /// Those that were edited or posed, and those that followed an ancestor.
     pub nodes: BTreeSet<NodeId>,
-    pub paints: BTreeSet<PaintId>,
+    /// Those of them whose ids were other nodes' before.
+    pub reused: BTreeSet<NodeId>,
+    pub materials: BTreeSet<MaterialIndex>,
+}
+
+impl Changes {
+    pub fn add(&mut self, later: Self) {
+        self.nodes.extend(later.nodes);
+        self.reused.extend(later.reused);
+        self.materials.extend(later.materials);
+    }
 }
 
 #[derive(Default)]
 pub struct Level {
     path: Option<PathBuf>,
+    on_disk: OnDisk,
     parts: Vec<Part>,
     nodes: Vec<Node>,
     links: Vec<Links>,
-    placed: Vec<Placed>,
+    /// None for a node that has moved since it was last asked for. It is among the changes then.
+    placed: Vec<Cell<Option<Placed>>>,
     /// Where a clip holds a node for now. That is no edit.
     poses: Vec<Option<Transform>>,
     roots: Vec<NodeId>,
-    paints: Vec<Paint>,
+    materials: Vec<LevelMaterial>,
     skins: Vec<Skin>,
     /// The deleted nodes that spawned shapes are copied from.
     templates: HashMap<Primitive, NodeId>,
+    slots: Slots,
+    names: OnceCell<Names>,
     history: History,
     changes: Changes,
     outline_revision: u64,
@@ -152,7 +179,7 @@ pub struct Level {
 
 impl Level {
     pub fn new(source: Source) -> Result<Self> {
-        let mut level = Self { path: source.file.clone(), ..Self::default() };
+        let mut level = Self { path: source.file.clone(), on_disk: OnDisk::of(&source, None), ..Self::default() };
         let outline = source.parse()?;
         level.add_part(source, &outline, None);
         Ok(level)
@@ -203,12 +230,8 @@ impl Level {
         self.links[id].origin.filter(|origin| self.parts[origin.part].first_node + origin.index == id)
     }
 
-    pub fn placed(&self, id: NodeId) -> &Placed {
-        &self.placed[id]
-    }
-
-    pub fn surface(&self, id: PaintId) -> &Surface {
-        &self.paints[id].surface
+    pub fn surface(&self, id: MaterialIndex) -> &Surface {
+        &self.materials[id].surface
     }
 
     /// A node's name, or a stand-in if it has none.
@@ -241,34 +264,40 @@ impl Level {
 
     /// Those of the nodes that lie under none of the others.
     pub fn topmost(&self, ids: &[NodeId]) -> Vec<NodeId> {
+        if ids.len() < 2 {
+            return ids.to_vec();
+        }
         let all: BTreeSet<_> = ids.iter().copied().collect();
-        all.iter().copied().filter(|id| !self.ancestors(*id).any(|above| all.contains(&above))).collect()
+        let mut nearest = self.nearest(|id| all.contains(&id));
+        all.iter().copied().filter(|id| self.links[*id].parent.and_then(&mut nearest).is_none()).collect()
     }
 
-    pub fn members(&self, group: &str) -> Vec<NodeId> {
-        self.ids().filter(|id| self.nodes[*id].group == group).collect()
+    /// Gives a search for the first that is `wanted` among a node and its ancestors. No way up is climbed twice.
+    pub fn nearest(&self, wanted: impl Fn(NodeId) -> bool) -> impl FnMut(NodeId) -> Option<NodeId> {
+        let mut known = HashMap::new();
+        move |from| {
+            let way = std::iter::once(from).chain(self.ancestors(from));
+            let passed: Vec<_> = way.take_while(|id| !wanted(*id) && !known.contains_key(id)).collect();
+            let end = passed.last().map_or(Some(from), |last| self.links[*last].parent);
+            let found = end.and_then(|end| known.get(&end).copied().unwrap_or(Some(end)));
+            known.extend(passed.into_iter().map(|id| (id, found)));
+            found
+        }
     }
 
     /// The node that moves `id`'s mesh. That is itself, but a skinned mesh follows only its joints.
     pub fn mover(&self, id: NodeId) -> NodeId {
         let Some(skin) = self.links[id].skin else { return id };
-        let is_under = |joint: NodeId, top| joint == top || self.ancestors(joint).any(|above| above == top);
-        let holds_joints = |top: &NodeId| self.skins[skin].joints.iter().all(|joint| is_under(*joint, *top));
-        std::iter::once(id).chain(self.ancestors(id)).find(holds_joints).unwrap_or(id)
-    }
-
-    /// A node's transform, or the one that a clip gives it for now.
-    pub fn pose(&self, id: NodeId) -> Transform {
-        self.poses[id].unwrap_or(self.nodes[id].transform)
-    }
-
-    pub fn set_pose(&mut self, id: NodeId, pose: Option<Transform>) {
-        if std::mem::replace(&mut self.poses[id], pose) != pose {
-            self.place(id);
-        }
+        let way: Vec<_> = std::iter::once(id).chain(self.ancestors(id)).collect();
+        let on_way: HashSet<_> = way.iter().copied().collect();
+        let joints = self.skins[skin].joints.iter().copied();
+        let meetings: Option<HashSet<_>> = joints.map(self.nearest(|id| on_way.contains(&id))).collect();
+        meetings.and_then(|meetings| way.into_iter().rfind(|above| meetings.contains(above))).unwrap_or(id)
     }
 
     pub fn take_changes(&mut self) -> Changes {
+        // So that the next move of any of them counts as a change again.
+        self.changes.nodes.iter().for_each(|id| _ = self.placed(*id));
         std::mem::take(&mut self.changes)
     }
 
@@ -287,51 +316,29 @@ impl Level {
     }
 
     /// Changes a material for all that use it, as part of the next commit.
-    pub fn edit_surface(&mut self, id: PaintId, change: impl FnOnce(&mut Surface)) {
-        let surface = &mut self.paints[id].surface;
+    pub fn edit_surface(&mut self, id: MaterialIndex, change: impl FnOnce(&mut Surface)) {
+        let surface = &mut self.materials[id].surface;
         self.history.open.surfaces.entry(id).or_insert_with(|| surface.clone());
         change(surface);
-        self.changes.paints.insert(id);
+        self.changes.materials.insert(id);
     }
 
     fn note_change(&mut self, id: NodeId, before: &Node) {
         let node = &self.nodes[id];
         let kind = |node: &Node| node.lamp.map(|lamp| lamp.kind);
-        if (&node.name, &node.group, node.present, kind(node))
-            != (&before.name, &before.group, before.present, kind(before))
-        {
-            self.outline_revision += 1;
+        let outline = |node: &Node| (node.present, kind(node));
+        let is_relisted = (&node.name, &node.group, outline(node)) != (&before.name, &before.group, outline(before));
+        let has_moved = node.transform != before.transform;
+        if has_moved || (node.present, node.visible, node.solid) != (before.present, before.visible, before.solid) {
+            self.displace(id);
         }
-        if node.transform != before.transform {
+        if has_moved {
             self.poses[id] = None;
         }
+        if is_relisted {
+            self.outline_revision += 1;
+            self.update_names(id, Some(before));
+        }
         self.changes.nodes.insert(id);
-        self.place(id);
-    }
-
-    fn parent_world(&self, id: NodeId) -> Affine3A {
-        self.links[id].parent.map_or(Affine3A::IDENTITY, |parent| self.placed[parent].world)
-    }
-
-    fn placement_of(&self, id: NodeId) -> Placed {
-        let (node, parent) = (&self.nodes[id], self.links[id].parent.map(|parent| &self.placed[parent]));
-        Placed {
-            world: self.parent_world(id) * self.pose(id).affine(),
-            visible: node.present && node.visible && parent.is_none_or(|parent| parent.visible),
-            solid: node.solid && parent.is_none_or(|parent| parent.solid),
-        }
-    }
-
-    /// Works out where a node is, and passes any difference down.
-    fn place(&mut self, top: NodeId) {
-        let mut pending = vec![top];
-        while let Some(id) = pending.pop() {
-            let placed = self.placement_of(id);
-            if placed != self.placed[id] {
-                self.placed[id] = placed;
-                self.changes.nodes.insert(id);
-                pending.extend(&self.links[id].children);
-            }
-        }
     }
 }

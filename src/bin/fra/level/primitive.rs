@@ -5,7 +5,7 @@ use fra::glam::Vec3;
 use fra::{LoadOptions, Model};
 use serde_json::json;
 
-use super::Source;
+use super::{Opening, Source};
 use crate::gltf_writer::GltfWriter;
 use crate::shapes;
 
@@ -39,6 +39,6 @@ impl Primitive {
         let material = gltf.add("materials", material);
         let mesh = gltf.mesh(name, &shape, material);
         gltf.root(json!({ "name": name, "mesh": mesh }));
-        Source::new(Model::from_memory(name, &gltf.into_glb(), &LoadOptions::default())?, None)
+        Source::new(Model::from_memory(name, &gltf.into_glb(), &LoadOptions::default())?, None, Opening::of(None))
     }
 }

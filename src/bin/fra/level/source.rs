@@ -1,24 +1,62 @@
 //! A glTF file as it was loaded. It never changes: a save lays the edits over a fresh copy of its JSON.
+//!
+//! That JSON is the loader's own, mended and strict, so nothing here forgives or reads another way.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
-use fra::Model;
-use fra::glam::{Mat4, Quat, Vec3, Vec4};
-use serde::Deserialize;
+use fra::{Model, uri};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::json;
-use super::lamp::Lamp;
-use super::transform::Transform;
-use crate::paths::resolved;
+use crate::paths::{Stamp, resolved};
+use crate::setup::load_options;
 
 #[derive(Clone)]
 pub struct Source {
     pub model: Model,
     /// Absolute, and without links up to its name. A built-in scene has none.
     pub(super) file: Option<PathBuf>,
+    pub(super) opening: Opening,
+    pub(super) storage: Storage,
+    /// The images that the loader had no use for. Their files may be gone by the time of a save, too.
+    spare_images: Arc<HashMap<usize, Vec<u8>>>,
+}
+
+/// The moment before a file was read. Whatever changed after it may have been read half-written.
+#[derive(Clone, Copy)]
+pub struct Opening {
+    pub(super) time: SystemTime,
+    pub(super) stamp: Option<Stamp>,
+}
+
+impl Opening {
+    pub fn of(path: Option<&Path>) -> Self {
+        Self { time: SystemTime::now(), stamp: path.and_then(Stamp::of) }
+    }
+}
+
+/// How a file keeps its buffers and images. An autosave keeps them its own way, and notes this.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Storage {
+    pub buffers: Vec<Stored>,
+    pub images: Vec<Stored>,
+    /// What the next save has to say that it could not keep.
+    pub losses: Vec<String>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Stored {
+    /// None for data within the glTF file.
+    pub uri: Option<String>,
+    /// Whether some of it was only for objects that have been deleted.
+    pub has_gaps: bool,
 }
 
 /// What the editor needs of a file's JSON beyond what the model tells.
@@ -35,24 +73,82 @@ pub struct Outline {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct NodeOutline {
-    pub name: Value,
-    pub camera: Value,
-    matrix: Option<[f32; 16]>,
-    translation: Option<[f32; 3]>,
-    rotation: Option<[f32; 4]>,
-    scale: Option<[f32; 3]>,
-    extras: Value,
-    extensions: Value,
+    pub extensions: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Resources {
+    buffers: Vec<Resource>,
+    images: Vec<Resource>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Resource {
+    uri: Option<String>,
+    buffer_view: Option<usize>,
+}
+
+impl Resource {
+    fn uri(&self) -> Option<&str> {
+        self.uri.as_deref().filter(|uri| !uri.is_empty() && self.buffer_view.is_none())
+    }
+
+    fn stored(&self) -> Stored {
+        Stored { uri: self.uri().filter(|text| !uri::is_data(text)).map(str::to_owned), has_gaps: false }
+    }
 }
 
 impl Source {
     /// A model that was loaded from `path`, or from memory.
-    pub fn new(model: Model, path: Option<&Path>) -> Result<Self> {
-        Ok(Self { model, file: path.map(resolved).transpose()? })
+    pub fn new(model: Model, path: Option<&Path>, opening: Opening) -> Result<Self> {
+        let (file, (storage, spare_images)) = (path.map(resolved).transpose()?, Default::default());
+        let mut source = Self { model, file, opening, storage, spare_images };
+        let Resources { buffers, images } = source.parse()?;
+        source.storage.buffers = buffers.iter().map(Resource::stored).collect();
+        source.storage.images = images.iter().map(Resource::stored).collect();
+
+        let folder = source.folder().unwrap_or(Path::new("."));
+        let spare = images.iter().enumerate().filter(|(index, _)| uri::loaded_image(&source.model, *index).is_none());
+        let read = spare.filter_map(|(index, image)| Some((index, uri::read(image.uri()?, folder).ok()?)));
+        let mut total = 0;
+        let fitting = read.take_while(|(_, bytes)| {
+            total += bytes.len() as u64;
+            total <= load_options().max_bytes
+        });
+        source.spare_images = Arc::new(fitting.collect());
+        Ok(source)
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        Self::new(Model::load(path, &crate::setup::load_options())?, Some(path))
+        let opening = Opening::of(Some(path));
+        Self::new(Model::load(path, &load_options())?, Some(path), opening)
+    }
+
+    /// Without its folder.
+    pub(super) fn name(&self) -> Cow<'_, str> {
+        self.file.as_deref().and_then(Path::file_name).map_or(self.model.name().into(), |name| name.to_string_lossy())
+    }
+
+    pub(super) fn folder(&self) -> Option<&Path> {
+        self.file.as_deref()?.parent()
+    }
+
+    /// An image's file. None if it could not be read.
+    pub(super) fn image(&self, index: usize) -> Option<&[u8]> {
+        uri::loaded_image(&self.model, index).or_else(|| self.spare_images.get(&index).map(Vec::as_slice))
+    }
+
+    /// The same for two loads of the same contents.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.model.json().hash(&mut hasher);
+        self.model.buffers().for_each(|buffer| buffer.hash(&mut hasher));
+        for (index, _) in self.storage.images.iter().enumerate().filter(|(_, image)| image.uri.is_some()) {
+            (self.spare_images.contains_key(&index), self.image(index)).hash(&mut hasher);
+        }
+        hasher.finish()
     }
 
     pub(super) fn parse<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
@@ -78,40 +174,5 @@ impl Outline {
 
     pub fn lights(&self) -> &[Value] {
         json::items(&self.extensions["KHR_lights_punctual"]["lights"])
-    }
-}
-
-impl NodeOutline {
-    pub fn name(&self) -> &str {
-        self.name.as_str().unwrap_or_default()
-    }
-
-    pub fn transform(&self) -> Transform {
-        match self.matrix {
-            Some(matrix) => Transform::from_matrix(Mat4::from_cols_array(&matrix)),
-            None => Transform {
-                translation: self.translation.map_or(Vec3::ZERO, Vec3::from),
-                rotation: Quat::from_vec4(self.rotation.map_or(Vec4::W, Vec4::from).normalize_or(Vec4::W)),
-                scale: self.scale.map_or(Vec3::ONE, Vec3::from),
-            },
-        }
-    }
-
-    pub fn group(&self) -> &str {
-        self.extras["ra_group"].as_str().unwrap_or_default()
-    }
-
-    pub fn is_visible(&self) -> bool {
-        self.extensions["KHR_node_visibility"]["visible"] != false
-    }
-
-    /// Its index in KHR_lights_punctual's list.
-    pub fn light(&self) -> Option<usize> {
-        json::index(&self.extensions["KHR_lights_punctual"]["light"])
-    }
-
-    pub fn lamp(&self, lights: &[Value]) -> Option<Lamp> {
-        let punctual = self.light().and_then(|index| Lamp::punctual(lights.get(index)?));
-        punctual.or_else(|| Lamp::area(&self.extras["fra_area_light"]))
     }
 }

@@ -4,12 +4,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use fra::glam::{Mat4, Vec3};
 use fra::limits::MAX_LIGHTS;
 use fra::{Engine, Instance, InstanceId, LightId, MaterialId, Mobility, Placement, RenderSettings, Renderer, Scene};
 
-use super::{Changes, Level, NodeId, Origin, PaintId, Source, Transform};
+use super::{Changes, Level, MaterialIndex, NodeId, Origin, Source, Transform};
 
 struct Shown {
     placement: Placement,
@@ -18,15 +18,31 @@ struct Shown {
     told: Vec<Transform>,
 }
 
+/// Nodes of one placement and their new transforms. They are set together, so that each descendant follows once.
+#[derive(Default)]
+struct Moves {
+    nodes: Vec<usize>,
+    transforms: Vec<[f32; 16]>,
+}
+
+impl Moves {
+    fn add(&mut self, node: usize, transform: &Transform) {
+        self.nodes.push(node);
+        self.transforms.push(Mat4::from(transform.affine()).to_cols_array());
+    }
+
+    fn apply(&self, placement: &mut Placement) -> Result<()> {
+        Ok(placement.set_node_transforms(&self.nodes, &self.transforms)?)
+    }
+}
+
 pub struct Stage {
     engine: Engine,
     scene: Scene,
     parts: Vec<Shown>,
     copies: HashMap<NodeId, Vec<InstanceId>>,
-    /// The copies that have to follow their joints.
-    skinned_copies: BTreeSet<NodeId>,
-    /// For the paints that have been edited. A model's own materials are never touched.
-    materials: HashMap<PaintId, MaterialId>,
+    /// For the materials that have been edited. A model's own materials are never touched.
+    materials: HashMap<MaterialIndex, MaterialId>,
     /// Every node with a light, and the renderer's id for it.
     lights: BTreeMap<NodeId, Option<LightId>>,
     stale_lights: BTreeSet<NodeId>,
@@ -34,8 +50,8 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(engine: &Engine) -> Self {
-        let (scene, parts, copies, skinned_copies, materials, lights, stale_lights) = Default::default();
-        Self { engine: engine.clone(), scene, parts, copies, skinned_copies, materials, lights, stale_lights }
+        let (scene, parts, copies, materials, lights, stale_lights) = Default::default();
+        Self { engine: engine.clone(), scene, parts, copies, materials, lights, stale_lights }
     }
 
     pub fn scene(&self) -> &Scene {
@@ -46,7 +62,7 @@ impl Stage {
         &self.parts[part].placement
     }
 
-    /// The nodes that have or once had a light.
+    /// The nodes that have a light, and some that have just lost theirs.
     pub fn lamps(&self) -> impl Iterator<Item = NodeId> {
         self.lights.keys().copied()
     }
@@ -69,52 +85,58 @@ impl Stage {
             let ids = part.first_node..part.first_node + part.source.model.nodes().len();
             let lit = ids.filter(|id| level.nodes[*id].lamp.is_some());
             self.stale_lights.extend(lit.inspect(|id| _ = self.lights.insert(*id, None)));
-            self.parts.push(Shown { placement, first_node: part.first_node, told: part.loaded.clone() });
+            let told = part.source.model.nodes().iter().map(Transform::of).collect();
+            self.parts.push(Shown { placement, first_node: part.first_node, told });
         }
-        if changes.nodes.is_empty() && changes.paints.is_empty() {
-            return Ok(());
-        }
-        for (shown, part) in self.parts.iter_mut().zip(&level.parts) {
-            if let Some(holder) = part.holder.filter(|holder| changes.nodes.contains(holder)) {
-                shown.placement.set_transform(level.placed[holder].world.into())?;
-            }
-        }
-        for paint in &changes.paints {
-            self.sync_paint(level, *paint)?;
-        }
+        changes.reused.iter().try_for_each(|id| self.remove_copy(*id))?;
+        self.sync_materials(level, &changes.materials)?;
+        let (mut moves, mut posed_skins, mut skinned) = (BTreeMap::<_, Moves>::new(), BTreeSet::new(), BTreeSet::new());
         for id in &changes.nodes {
+            let links = &level.links[*id];
+            if let Some(part) = links.holds {
+                self.parts[part].placement.set_transform(level.placed(*id).world.into())?;
+            }
             match level.original(*id) {
-                Some(origin) => self.sync_original(level, *id, origin)?,
+                Some(origin) => self.sync_original(level, *id, origin, moves.entry(origin.part).or_default())?,
                 None => self.sync_copy(level, *id)?,
             }
-            self.paint(level, *id)?;
+            self.assign_materials(level, *id)?;
             if level.nodes[*id].lamp.is_some() || self.lights.contains_key(id) {
                 self.lights.entry(*id).or_default();
                 self.stale_lights.insert(*id);
             }
+            posed_skins.extend(links.joint_of.iter().copied());
+            skinned.extend(links.skin.map(|_| *id));
         }
-        self.skinned_copies.iter().try_for_each(|id| self.skin_copy(level, *id))
+        moves.iter().try_for_each(|(part, moves)| moves.apply(&mut self.parts[*part].placement))?;
+        skinned.extend(posed_skins.into_iter().flat_map(|skin| &level.skins[skin].users));
+        skinned.into_iter().filter(|id| self.copies.contains_key(id)).try_for_each(|id| self.skin_copy(level, id))
     }
 
-    fn sync_original(&mut self, level: &Level, id: NodeId, Origin { part, index }: Origin) -> Result<()> {
-        let (shown, transform) = (&mut self.parts[part], level.nodes[id].transform);
-        if std::mem::replace(&mut shown.told[index], transform) != transform {
-            shown.placement.set_node_transform(index, transform.affine().into())?;
+    fn sync_original(&mut self, level: &Level, id: NodeId, origin: Origin, moves: &mut Moves) -> Result<()> {
+        let (shown, node) = (&mut self.parts[origin.part], &level.nodes[id]);
+        if std::mem::replace(&mut shown.told[origin.index], node.transform) != node.transform {
+            moves.add(origin.index, &node.transform);
         }
-        if shown.placement.node_visible(index)? != level.placed[id].visible {
-            shown.placement.set_node_visible(index, level.placed[id].visible)?;
+        // The placement hides what is under a hidden node of its own, but knows nothing of a holder.
+        let is_top = level.links[id].parent == level.parts[origin.part].holder;
+        let visible = if is_top { level.placed(id).visible } else { node.present && node.visible };
+        if shown.placement.node_visible(origin.index)? != visible {
+            shown.placement.set_node_visible(origin.index, visible)?;
         }
         Ok(())
     }
 
+    fn remove_copy(&mut self, id: NodeId) -> Result<()> {
+        Ok(self.copies.remove(&id).into_iter().flatten().try_for_each(|copy| self.scene.remove(copy))?)
+    }
+
     fn sync_copy(&mut self, level: &Level, id: NodeId) -> Result<()> {
         let links = &level.links[id];
-        let Some((Origin { part, index }, mesh)) = links.origin.zip(links.mesh) else { return Ok(()) };
-        if !level.nodes[id].present {
-            self.skinned_copies.remove(&id);
-            return Ok(self.copies.remove(&id).into_iter().flatten().try_for_each(|copy| self.scene.remove(copy))?);
-        }
-        let (placement, placed) = (&self.parts[part].placement, &level.placed[id]);
+        let Some((Origin { part, index }, mesh)) = links.origin.zip(links.mesh).filter(|_| level.contains(id)) else {
+            return self.remove_copy(id);
+        };
+        let (placement, placed) = (&self.parts[part].placement, level.placed(id));
         let node = &placement.model().nodes()[index];
         let drawn = placement.assets().primitives(mesh).iter().filter(|ids| !ids.mesh.is_none());
         let transforms = node.copies().iter().map(|copy| Mat4::from(placed.world) * *copy);
@@ -131,46 +153,51 @@ impl Stage {
                 }
             }
         }
-        self.skinned_copies.extend(links.skin.map(|_| id));
         Ok(())
     }
 
     fn skin_copy(&self, level: &Level, id: NodeId) -> Result<()> {
-        let skin = &level.skins[level.links[id].skin.context("the copy has no skin")?];
+        let Some(skin) = level.links[id].skin.map(|skin| &level.skins[skin]) else { return Ok(()) };
         let binds = level.parts[skin.origin.part].source.model.skins()[skin.origin.index].inverse_bind_matrices();
-        let to_node = level.placed[id].world.inverse();
+        let to_node = level.placed(id).world.inverse();
         let matrix = |(joint, bind): (&NodeId, &Mat4)| {
-            (Mat4::from(to_node * level.placed[*joint].world) * *bind).to_cols_array()
+            (Mat4::from(to_node * level.placed(*joint).world) * *bind).to_cols_array()
         };
         let matrices: Vec<_> = skin.joints.iter().zip(binds).map(matrix).collect();
         let instances = self.instances(level, id).iter().filter(|_| to_node.is_finite());
         Ok(instances.into_iter().try_for_each(|instance| self.scene.set_joint_matrices(*instance, &matrices))?)
     }
 
-    fn sync_paint(&mut self, level: &Level, id: PaintId) -> Result<()> {
-        let paint = &level.paints[id];
-        let loaded = match paint.index {
-            Some(index) => self.engine.material(self.parts[paint.part].placement.assets().materials()[index])?,
-            None => fra::Material { metallic: 1.0, roughness: 1.0, ..Default::default() },
-        };
-        let material = paint.surface.applied_to(&paint.loaded, &loaded);
-        if let Some(existing) = self.materials.get(&id) {
-            return Ok(self.engine.update_material(*existing, &material)?);
+    fn sync_materials(&mut self, level: &Level, changed: &BTreeSet<MaterialIndex>) -> Result<()> {
+        // The file's own that are edited for the first time. The users of a new copy are among the changed nodes.
+        let mut replaced = BTreeSet::new();
+        for id in changed {
+            let edited = &level.materials[*id];
+            let loaded = match edited.index {
+                Some(index) => self.engine.material(self.parts[edited.part].placement.assets().materials()[index])?,
+                None => fra::Material { metallic: 1.0, roughness: 1.0, ..Default::default() },
+            };
+            let material = edited.surface.applied_to(&edited.loaded, &loaded);
+            if let Some(existing) = self.materials.get(id) {
+                self.engine.update_material(*existing, &material)?;
+            } else {
+                self.materials.insert(*id, self.engine.create_material(&material)?);
+                replaced.extend((!edited.is_copy).then_some(*id));
+            }
         }
-        self.materials.insert(id, self.engine.create_material(&material)?);
-        // The users of a new copy are among the changed nodes.
-        let users = (0..if paint.is_copy { 0 } else { level.nodes.len() })
-            .filter(|node| level.nodes[*node].paints.contains(&id));
-        users.into_iter().try_for_each(|node| self.paint(level, node))
+        let nodes = 0..if replaced.is_empty() { 0 } else { level.nodes.len() };
+        let mut users =
+            nodes.filter(|id| level.nodes[*id].materials.iter().any(|material| replaced.contains(material)));
+        users.try_for_each(|id| self.assign_materials(level, id))
     }
 
-    fn paint(&self, level: &Level, id: NodeId) -> Result<()> {
+    fn assign_materials(&self, level: &Level, id: NodeId) -> Result<()> {
         let Some((origin, mesh)) = level.links[id].origin.zip(level.links[id].mesh) else { return Ok(()) };
         let primitives =
-            self.parts[origin.part].placement.assets().primitives(mesh).iter().zip(&level.nodes[id].paints);
+            self.parts[origin.part].placement.assets().primitives(mesh).iter().zip(&level.nodes[id].materials);
         let drawn = primitives.filter(|(ids, _)| !ids.mesh.is_none()).cycle();
-        for (instance, (ids, paint)) in self.instances(level, id).iter().zip(drawn) {
-            self.scene.set_material(*instance, self.materials.get(paint).copied().unwrap_or(ids.material))?;
+        for (instance, (ids, material)) in self.instances(level, id).iter().zip(drawn) {
+            self.scene.set_material(*instance, self.materials.get(material).copied().unwrap_or(ids.material))?;
         }
         Ok(())
     }
@@ -182,7 +209,7 @@ impl Stage {
             renderer.set_settings(&RenderSettings { max_lights: needed.next_power_of_two(), ..settings })?;
         }
         while let Some(id) = self.stale_lights.pop_first() {
-            let (placed, slot) = (&level.placed[id], self.lights.entry(id).or_default());
+            let (placed, slot) = (level.placed(id), self.lights.entry(id).or_default());
             let light = level.nodes[id].lamp.filter(|_| placed.visible).map(|lamp| lamp.in_world(&placed.world));
             let synced = match (light, *slot) {
                 (Some(light), Some(existing)) => renderer.update_light(existing, &light),
@@ -191,6 +218,9 @@ impl Stage {
             };
             if let Err(error) = synced {
                 crate::terminal::report("warning", &format!("the light of {} is left out: {error}", level.label(id)));
+            }
+            if !level.contains(id) || level.nodes[id].lamp.is_none() {
+                self.lights.remove(&id);
             }
         }
         Ok(())
@@ -221,10 +251,12 @@ impl Stage {
         for (part, shown) in self.parts.iter_mut().enumerate().filter(|(_, shown)| shown.placement.playback().is_some())
         {
             shown.placement.stop();
+            let mut moves = Moves::default();
             for index in level.parts[part].animated.clone().keys() {
                 level.set_pose(shown.first_node + index, None);
-                shown.placement.set_node_transform(*index, shown.told[*index].affine().into())?;
+                moves.add(*index, &shown.told[*index]);
             }
+            moves.apply(&mut shown.placement)?;
         }
         Ok(())
     }
@@ -234,19 +266,21 @@ impl Stage {
         for (part, shown) in self.parts.iter_mut().enumerate().filter(|(_, shown)| shown.placement.playback().is_some())
         {
             shown.placement.update(dt)?;
+            let mut corrections = Moves::default();
             for (index, [moves, turns, grows]) in level.parts[part].animated.clone().iter() {
                 let (mut pose, edited) =
                     (Transform::from_matrix(shown.placement.node_transform(*index)?), shown.told[*index]);
                 // The placement takes from the file what a clip leaves alone, but the level has it newer.
-                if edited != level.parts[part].loaded[*index] {
+                if edited != Transform::of(&shown.placement.model().nodes()[*index]) {
                     let pick = |is_animated: &bool, posed: Vec3, edited| if *is_animated { posed } else { edited };
                     pose.translation = pick(moves, pose.translation, edited.translation);
                     pose.rotation = if *turns { pose.rotation } else { edited.rotation };
                     pose.scale = pick(grows, pose.scale, edited.scale);
-                    shown.placement.set_node_transform(*index, pose.affine().into())?;
+                    corrections.add(*index, &pose);
                 }
                 level.set_pose(shown.first_node + index, Some(pose));
             }
+            corrections.apply(&mut shown.placement)?;
         }
         Ok(())
     }

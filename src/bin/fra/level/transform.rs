@@ -19,6 +19,12 @@ impl Transform {
         Self { translation, rotation: Quat::IDENTITY, scale: Vec3::ONE }
     }
 
+    /// A node's as its file has it.
+    pub fn of(node: &fra::Node) -> Self {
+        let (scale, rotation, translation) = node.scale_rotation_translation();
+        Self { translation, rotation, scale }
+    }
+
     /// At `position`, with -Z towards `target` and +Y as far up as it can be.
     pub fn aimed(position: Vec3, target: Vec3) -> Self {
         let back = (position - target).normalize_or(Vec3::Y);

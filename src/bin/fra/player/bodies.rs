@@ -15,7 +15,7 @@ use rapier3d::parry::partitioning::Bvh;
 use rapier3d::parry::query::{Ray, RayCast};
 use rapier3d::parry::shape::{TriMesh, Triangle};
 
-use crate::level::{Level, NodeId};
+use crate::level::{Changes, Level, NodeId};
 
 /// The scale below which a body counts as flat. It is kept that thick so that its matrix has an inverse.
 const THINNEST: f32 = 1e-5;
@@ -68,41 +68,54 @@ pub struct Bodies {
     bodies: Vec<Body>,
     /// Each node's bodies, for the nodes that have been seen.
     of_node: Vec<Range<usize>>,
+    /// Where runs of unused bodies start, by their length.
+    free: HashMap<usize, Vec<usize>>,
     tree: Bvh,
     moved: BTreeSet<NodeId>,
+    reused: BTreeSet<NodeId>,
 }
 
 impl Bodies {
-    pub fn note_moved(&mut self, nodes: &BTreeSet<NodeId>) {
-        self.moved.extend(nodes.range(..self.of_node.len()));
+    pub fn note(&mut self, changes: &Changes) {
+        self.moved.extend(changes.nodes.range(..self.of_node.len()));
+        self.reused.extend(changes.reused.range(..self.of_node.len()));
     }
 
     /// Catches up with the level. It is put off until a query, so that a viewer never pays for it.
     pub fn refresh(&mut self, level: &Level) {
+        while let Some(node) = self.reused.pop_first() {
+            let old = self.of_node[node].clone();
+            old.clone().for_each(|index| self.tree.remove(index as u32));
+            self.free.entry(old.len()).or_default().extend((!old.is_empty()).then_some(old.start));
+            self.of_node[node] = self.add(level, node).unwrap_or_default();
+        }
         for node in self.of_node.len()..level.id_count() {
-            let (first, links) = (self.bodies.len(), level.links(node));
-            if let Some((origin, mesh)) = links.origin.zip(links.mesh) {
-                let model = &level.parts()[origin.part].source.model;
-                let geometry = self.geometries.entry((origin.part, mesh)).or_insert_with(|| {
-                    let mut positions =
-                        surfaces(model, mesh).flat_map(Primitive::positions).copied().map(Vec3::from).peekable();
-                    positions.peek()?;
-                    let (model, bounds) = (model.clone(), Aabb::from_points(positions));
-                    Some(Rc::new(Geometry { model, mesh, bounds, indexed: OnceCell::new() }))
-                });
-                if let Some(geometry) = geometry {
-                    let body = |in_node| Body { node, geometry: geometry.clone(), in_node, to_world: in_node };
-                    self.bodies.extend(
-                        model.nodes()[origin.index].copies().iter().copied().map(Affine3A::from_mat4).map(body),
-                    );
-                }
-            }
-            self.of_node.push(first..self.bodies.len());
+            let bodies = self.add(level, node).unwrap_or_default();
+            self.of_node.push(bodies);
             self.place(level, node);
         }
         while let Some(node) = self.moved.pop_first() {
             self.place(level, node);
         }
+    }
+
+    /// Makes a node's bodies, if it has any.
+    fn add(&mut self, level: &Level, node: NodeId) -> Option<Range<usize>> {
+        let (origin, mesh) = level.links(node).origin.zip(level.links(node).mesh)?;
+        let model = &level.parts()[origin.part].source.model;
+        let geometry = self.geometries.entry((origin.part, mesh)).or_insert_with(|| {
+            let mut positions =
+                surfaces(model, mesh).flat_map(Primitive::positions).copied().map(Vec3::from).peekable();
+            positions.peek()?;
+            let (model, bounds) = (model.clone(), Aabb::from_points(positions));
+            Some(Rc::new(Geometry { model, mesh, bounds, indexed: OnceCell::new() }))
+        });
+        let (geometry, copies) = (geometry.as_ref()?, model.nodes()[origin.index].copies());
+        let body = |in_node| Body { node, geometry: geometry.clone(), in_node, to_world: in_node };
+        let first = self.free.get_mut(&copies.len()).and_then(Vec::pop).unwrap_or(self.bodies.len());
+        let replaced = first..self.bodies.len().min(first + copies.len());
+        self.bodies.splice(replaced, copies.iter().copied().map(Affine3A::from_mat4).map(body));
+        Some(first..first + copies.len())
     }
 
     fn place(&mut self, level: &Level, node: NodeId) {

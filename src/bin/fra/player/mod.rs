@@ -13,7 +13,7 @@ use fra::Engine;
 use fra::glam::Vec3;
 use rapier3d::parry::bounding_volume::Aabb;
 
-use crate::level::{Level, NodeId, Stage};
+use crate::level::{Changes, Level, NodeId, Stage};
 pub use bodies::{Bodies, Hit};
 pub use controls::{Control, Controls};
 pub use eye::Eye;
@@ -65,6 +65,8 @@ pub struct World {
     pub time: f64,
     pub request: Option<Request>,
     bodies: Bodies,
+    /// What the bodies know of, and the stage does not yet.
+    unstaged: Changes,
 }
 
 impl World {
@@ -72,21 +74,27 @@ impl World {
         let mut stage = Stage::new(engine);
         let changes = level.take_changes();
         stage.sync(&level, &changes)?;
-        let (eye, walker, controls, hud, bodies) = Default::default();
-        Ok(Self { level, stage, eye, walker, controls, hud, time: 0.0, request: None, bodies })
+        let (eye, walker, controls, hud, bodies, unstaged) = Default::default();
+        Ok(Self { level, stage, eye, walker, controls, hud, time: 0.0, request: None, bodies, unstaged })
+    }
+
+    fn take_changes(&mut self) {
+        let changes = self.level.take_changes();
+        self.bodies.note(&changes);
+        self.walker.forget_ground(&changes.reused);
+        self.unstaged.add(changes);
     }
 
     /// Brings the scene up to date with the level.
     pub fn sync(&mut self) {
-        let changes = self.level.take_changes();
-        self.bodies.note_moved(&changes.nodes);
-        if let Err(error) = self.stage.sync(&self.level, &changes) {
+        self.take_changes();
+        if let Err(error) = self.stage.sync(&self.level, &std::mem::take(&mut self.unstaged)) {
             crate::terminal::report("warning", &format!("{error:#}"));
         }
     }
 
     fn refresh_bodies(&mut self) {
-        self.sync();
+        self.take_changes();
         self.bodies.refresh(&self.level);
     }
 

@@ -1,5 +1,7 @@
 //! The first-person player: a capsule that rapier's character controller moves.
 
+use std::collections::BTreeSet;
+
 use fra::Key;
 use fra::glam::{Affine3A, Vec3};
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
@@ -70,6 +72,11 @@ pub struct Walker {
 impl Walker {
     pub fn ground(&self) -> Option<NodeId> {
         self.ground.map(|(node, _)| node)
+    }
+
+    /// To be called with the ids that have gone to other nodes.
+    pub fn forget_ground(&mut self, reused: &BTreeSet<NodeId>) {
+        self.ground.take_if(|(node, _)| reused.contains(node));
     }
 
     /// To be called when the eye has been put somewhere else.

@@ -113,7 +113,6 @@ impl Runner {
 
     /// Runs a line from the console among the script's globals.
     pub fn run_line(&mut self, line: &str) {
-        self.state.iter().for_each(|state| state.host.forget_repainted());
         let result = self.state.as_ref().map(|state| state.sandbox.run_line(line));
         if let Err(message) = result.unwrap_or_else(|| Err("the script has not loaded".to_owned())) {
             terminal::fail(&message);

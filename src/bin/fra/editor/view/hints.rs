@@ -34,6 +34,8 @@ impl Editor {
             (Some(Dialog::Objects), _) => ["1-4:add|Esc:cancel", ""],
             (Some(Dialog::Import(_) | Dialog::SaveAs { .. }), _) => [FIELD, ""],
             (Some(Dialog::Overwrite { .. }), _) => ["Y:replace|N:keep", ""],
+            (Some(Dialog::Changed { .. }), _) => ["R:reload|O:overwrite|A:save as|Esc:cancel", ""],
+            (Some(Dialog::Restore { .. }), _) => ["R:restore|Del:discard|Esc:later", ""],
             (Some(Dialog::Quit), _) => ["S:save|D:discard|Esc:stay", ""],
             (_, Some(Panel::Console)) => ["Enter:run Lua|PgUp PgDn:scroll|↑↓:history|F1:close", ""],
             (_, Some(Panel::Settings)) if self.settings.field.is_some() => [FIELD, ""],

@@ -7,6 +7,7 @@ pub mod theme;
 
 use std::time::Duration;
 
+use indicatif::HumanDuration;
 use ratatui::prelude::*;
 
 use super::capture::Kind;
@@ -17,7 +18,7 @@ use crate::terminal::escape;
 use parts::{centered, clipped, frame, panel};
 use theme::*;
 
-/// How long a message shows. An error stays three times as long.
+/// How long a message shows. An error or a warning stays three times as long.
 const MESSAGE_TIME: Duration = Duration::from_secs(4);
 
 /// What the editor shows of the renderer and the script.
@@ -54,7 +55,7 @@ impl Editor {
             draw_dialog(dialog, world, area, cells);
         }
         let is_recent = |(kind, _, since): &&(Kind, String, std::time::Instant)| {
-            since.elapsed() < MESSAGE_TIME * if *kind == Kind::Error { 3 } else { 1 }
+            since.elapsed() < MESSAGE_TIME * if matches!(kind, Kind::Error | Kind::Warning) { 3 } else { 1 }
         };
         let message = self.message.as_ref().filter(is_recent).map(|(kind, text, _)| (*kind, text));
         let message = readings.script_error.as_ref().map(|error| (Kind::Error, error)).or(message);
@@ -126,6 +127,23 @@ fn draw_dialog(dialog: &Dialog, world: &World, area: Rect, cells: &mut Buffer) {
             let name = clipped(&path.file_name().unwrap_or_default().to_string_lossy(), 30);
             menu(&format!("{name} exists"), &[("Y", "Replace it", ""), ("N", "Keep it", "")]);
         }
+        Dialog::Changed { .. } => menu(
+            &format!("Another program has changed {}", clipped(&world.level.name(), 30)),
+            &[
+                ("R", "Reload it", "and lose the edits made here"),
+                ("O", "Overwrite it", "and lose the other changes"),
+                ("A", "Save as", "and keep both"),
+                ("Esc", "Cancel", ""),
+            ],
+        ),
+        Dialog::Restore { time } => menu(
+            &format!("{} has unsaved edits from an earlier run", clipped(&world.level.name(), 20)),
+            &[
+                ("R", "Restore them", &format!("autosaved {} ago", HumanDuration(time.elapsed().unwrap_or_default()))),
+                ("Del", "Discard them", ""),
+                ("Esc", "Later", "at the next opening"),
+            ],
+        ),
         Dialog::Import(field) => question("Add a .gltf or .glb file", field, area, cells),
         Dialog::SaveAs { name, .. } => question("Save as (.gltf or .glb)", name, area, cells),
         Dialog::Grab(grab) => banner(&escape(&grab.readout()), SELECTED, area.inner(Margin::new(0, 1)), 0.0, cells),

@@ -54,7 +54,7 @@ impl Editor {
     }
 
     pub(super) fn draw_settings(&mut self, readings: &Readings, area: Rect, cells: &mut Buffer) {
-        let ([left, right], rows) = (sides(area), settings::rows(&self.looks));
+        let ([left, right], rows) = (sides(area), settings::rows(&self.rendering));
         let (left, right) = (
             fitted(Rect { width: right.width, ..left }, rows.len()),
             Rect { x: area.right() - left.width, width: left.width, ..right },
@@ -157,9 +157,11 @@ impl Editor {
             }
             Item::Node(id) => {
                 let (node, links) = (level.node(*id), level.links(*id));
-                let icon = match (node.lamp, node.paints.first()) {
+                let icon = match (node.lamp, node.materials.first()) {
                     (Some(lamp), _) => "● ".fg(shade(&lamp.color)),
-                    (_, Some(paint)) => "■ ".fg(shade(&level.surface(*paint).color.map(|channel| channel.max(0.04)))),
+                    (_, Some(material)) => {
+                        "■ ".fg(shade(&level.surface(*material).color.map(|channel| channel.max(0.04))))
+                    }
                     _ if links.is_camera => "◆ ".fg(GREEN),
                     _ => "○ ".fg(DIM),
                 };

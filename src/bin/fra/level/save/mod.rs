@@ -1,61 +1,82 @@
 //! Saving: the scene's own JSON, with the added files appended and only the edited fields rewritten.
 
+mod lists;
 mod merge;
 mod nodes;
 mod resources;
+mod trim;
 
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use fra::{LoadOptions, Model};
 
-use super::Level;
+use super::disk::OnDisk;
+use super::{Level, Opening, Source};
 use crate::paths::resolved;
-use resources::Resources;
+use crate::{output, setup, terminal};
+pub(super) use merge::{Data, Document};
+pub(super) use resources::Target;
 
 impl Level {
-    /// Writes a .gltf or a .glb, by the path's extension. On failure, nothing has changed.
-    pub fn save(&mut self, path: &Path) -> Result<()> {
+    /// Writes a .gltf or a .glb, by the path's extension, and says what it could not keep as it was. On failure,
+    /// nothing has changed.
+    pub fn save(&mut self, path: &Path) -> Result<Vec<String>> {
         let named = || format!("cannot save {}", path.display());
         let file = resolved(path).with_context(named)?;
-        let bytes = self.encode(&file).with_context(named)?;
-        crate::output::write(&file, |writer| writer.write_all(&bytes))?;
+        let target = Target::of(&file).context("its name must end in .gltf or .glb").with_context(named)?;
+        let (bytes, losses) = self.encode(target).with_context(named)?;
+        let model = read_back(&bytes, target.folder).with_context(named)?;
+        let mut saved = Source::new(model, Some(&file), Opening::of(None)).with_context(named)?;
+        output::write(&file, |writer| writer.write_all(&bytes))?;
+        saved.opening = Opening::of(Some(&file));
+        self.on_disk = OnDisk::of(&saved, Some(saved.fingerprint()));
         self.path = Some(file);
         self.mark_saved();
-        Ok(())
+        Ok(losses)
     }
 
-    fn encode(&self, file: &Path) -> Result<Vec<u8>> {
-        let is_glb = is_glb(file).context("its name must end in .gltf or .glb")?;
-        let mut resources = Resources::new(file.with_file_name(""), is_glb);
-
+    /// All of the level but where its buffers and images go.
+    pub(super) fn document(&self) -> Result<Document<'_>> {
         let mut in_use = vec![false; self.parts.len()];
         self.ids().filter_map(|id| self.links[id].origin).for_each(|origin| in_use[origin.part] = true);
-        let mut root = self.parts[0].source.parse()?;
-        resources.gather(&mut root, &self.parts[0].source, true);
-        let mut parts = vec![Some(merge::Merged::scene(&mut root))];
+        let (mut document, scene) = Document::new(&self.parts[0].source)?;
+        let mut parts = vec![Some(scene)];
         for (part, in_use) in self.parts.iter().zip(in_use).skip(1) {
-            parts.push(match in_use {
-                false => None,
-                true => {
-                    let mut json = part.source.parse()?;
-                    resources.gather(&mut json, &part.source, false);
-                    Some(merge::append(&mut root, json))
-                }
-            });
+            parts.push(in_use.then(|| document.append(&part.source)).transpose()?);
         }
-        let binary = resources.finish(&mut root);
-        nodes::write(self, &mut root, parts)?;
-
-        if is_glb {
-            let text = serde_json::to_vec(&root)?;
-            ensure!(text.len() + binary.len() < (u32::MAX - 64) as usize, "a .glb holds at most 4 GiB");
-            return Ok(crate::gltf_writer::pack_glb(&text, &binary));
-        }
-        let mut text = serde_json::to_vec_pretty(&root)?;
-        text.push(b'\n');
-        Ok(text)
+        let extensions = lists::extensions(&mut document.root, |_| true);
+        nodes::write(self, &mut document.root, parts, document.is_opaque);
+        document.share_equal_items();
+        document.drop_unused_items();
+        document.withdraw_extensions(&extensions);
+        Ok(document)
     }
+
+    fn encode(&self, target: Target) -> Result<(Vec<u8>, Vec<String>)> {
+        let mut document = self.document()?;
+        let binary = document.store(target);
+        let bytes = if target.is_glb {
+            let text = serde_json::to_vec(&document.root)?;
+            ensure!(text.len() + binary.len() < (u32::MAX - 64) as usize, "a .glb holds at most 4 GiB");
+            crate::gltf_writer::pack_glb(&text, &binary)
+        } else {
+            let mut text = serde_json::to_vec_pretty(&document.root)?;
+            text.push(b'\n');
+            text
+        };
+        let mut said = std::collections::HashSet::new();
+        document.losses.retain(|loss| said.insert(loss.clone()));
+        Ok((bytes, document.losses))
+    }
+}
+
+/// Loads what is about to be saved, as the next opening will.
+fn read_back(bytes: &[u8], folder: &Path) -> Result<Model> {
+    const NAME: &str = "it would not open again";
+    let options = LoadOptions { folder: Some(folder), ..setup::load_options() };
+    Ok(terminal::without_log_of(NAME, || Model::from_memory(NAME, bytes, &options))?)
 }
 
 /// Whether a name ends in .glb and not in .gltf, in any letter case. None for any other name.

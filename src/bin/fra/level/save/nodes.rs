@@ -2,14 +2,12 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::merge::{Merged, is_understood};
-use crate::level::lamp::LIGHTS;
-use crate::level::source::NodeOutline;
-use crate::level::{LampKind, Level, NodeId, Origin, PaintId, Transform, json};
+use super::lists::CREDITED;
+use super::merge::Merged;
+use crate::level::lamp::{LIGHTS, light_index};
+use crate::level::{Lamp, LampKind, Level, MaterialIndex, NodeId, Origin, Transform, json};
 
 const PUNCTUAL: &str = "KHR_lights_punctual";
 const VISIBILITY: &str = "KHR_node_visibility";
@@ -26,14 +24,14 @@ struct Writer<'a> {
     /// The lights before any edit, and how many nodes use each.
     lights: Vec<Value>,
     light_users: HashMap<usize, usize>,
-    copied_materials: HashMap<PaintId, usize>,
-    copied_meshes: HashMap<(usize, &'a [PaintId]), usize>,
+    copied_materials: HashMap<MaterialIndex, usize>,
+    copied_meshes: HashMap<(usize, &'a [MaterialIndex]), usize>,
 }
 
-pub fn write(level: &Level, root: &mut Value, parts: Vec<Option<Merged>>) -> Result<()> {
+/// With `keep_numbers`, an unknown extension may point at the scene's nodes by index. Then deleted ones stay in the
+/// list, in no scene.
+pub fn write(level: &Level, root: &mut Value, parts: Vec<Option<Merged>>, keep_numbers: bool) {
     let scene_nodes = parts[0].as_ref().map_or(0, |scene| scene.nodes.len());
-    // An unknown extension may point at nodes by index. Then deleted ones stay in the list, in no scene.
-    let keep_numbers = !json::items(&root["extensionsUsed"]).iter().filter_map(Value::as_str).all(is_understood);
     let is_kept =
         |id: NodeId| level.nodes[id].present || id < scene_nodes && (keep_numbers || level.links[id].elsewhere);
     let mut count = 0..;
@@ -51,17 +49,16 @@ pub fn write(level: &Level, root: &mut Value, parts: Vec<Option<Merged>>) -> Res
     };
     let kept = || (0..level.nodes.len()).filter(|id| is_kept(*id));
     for id in kept() {
-        if let Some(light) = json::index(&writer.loaded(id)["extensions"][PUNCTUAL]["light"]) {
+        if let Some(light) = light_index(&writer.loaded(id)["extensions"]) {
             *writer.light_users.entry(light).or_default() += 1;
         }
     }
-    writer.skins();
-    let nodes = kept().map(|id| writer.node(id)).collect::<Result<_>>()?;
+    writer.skins(keep_numbers);
+    let nodes = kept().map(|id| writer.node(id)).collect();
     json::set_items(writer.root, &["nodes"], nodes);
     writer.materials();
     writer.animations();
     writer.scenes(scene_nodes);
-    Ok(())
 }
 
 impl<'a> Writer<'a> {
@@ -77,23 +74,24 @@ impl<'a> Writer<'a> {
         ids.into_iter().filter(stays).filter_map(|id| self.numbers[id]).map(Value::from).collect()
     }
 
-    fn node(&mut self, id: NodeId) -> Result<Value> {
-        let (node, links) = (&self.level.nodes[id], &self.level.links[id]);
+    fn node(&mut self, id: NodeId) -> Value {
+        let level = self.level;
+        let (node, links) = (&level.nodes[id], &level.links[id]);
         let mut json = if links.origin.is_some() { self.loaded(id).clone() } else { json!({}) };
-        let before = NodeOutline::deserialize(&json)?;
-        if node.name != before.name() {
+        let before = links.origin.map(|Origin { part, index }| &level.parts[part].source.model.nodes()[index]);
+        if node.name != before.map_or("", fra::Node::name) {
             json["name"] = node.name.as_str().into();
         }
         match node.group.as_str() {
-            same if same == before.group() => {}
+            same if same == before.and_then(fra::Node::group).unwrap_or_default() => {}
             "" => drop(json::remove(&mut json, &["extras", "ra_group"])),
             group => *json::entry(&mut json, &["extras", "ra_group"]) = group.into(),
         }
-        if node.visible != before.is_visible() {
+        if node.visible != before.is_none_or(fra::Node::is_visible) {
             *json::entry(&mut json, &["extensions", VISIBILITY, "visible"]) = node.visible.into();
             json::declare(self.root, "extensionsUsed", VISIBILITY);
         }
-        write_transform(&mut json, &node.transform, before.transform());
+        write_transform(&mut json, &node.transform, before.map_or(Transform::IDENTITY, Transform::of));
         let children = match links.elsewhere {
             // As the file has them, which may include one that the scene shows as a root.
             true => self.listed(json::items(&json["children"]).iter().filter_map(json::index), false),
@@ -105,14 +103,29 @@ impl<'a> Writer<'a> {
             None => drop(json::remove(&mut json, &["skin"])),
         }
         if let Some(mesh) = json::index(&json["mesh"]) {
-            json["mesh"] = self.mesh(mesh, &node.paints).into();
+            json["mesh"] = self.mesh(mesh, &node.materials).into();
         }
-        self.lamp(id, &before, &mut json);
-        Ok(json)
+        let lamp = before.and_then(|before| Lamp::of_node(&json["extensions"], before, &self.lights));
+        self.lamp(id, lamp, &mut json);
+        self.credit(id, &mut json);
+        json
     }
 
-    fn lamp(&mut self, id: NodeId, outline: &NodeOutline, node: &mut Value) {
-        let before = outline.lamp(&self.lights);
+    /// The top node of an added file stands for that file.
+    fn credit(&self, id: NodeId, node: &mut Value) {
+        let alone =
+            self.level.original(id).map(|origin| origin.part).filter(|it| self.level.parts[*it].holder.is_none());
+        let part = self.level.links[id].holds.or(alone).and_then(|part| self.parts[part].as_ref());
+        let Some((credit, extensions)) = part.and_then(|part| part.credit.as_ref()) else { return };
+        json::push(node, CREDITED, (*credit).into());
+        for (name, extension) in extensions.as_object().into_iter().flatten() {
+            if node["extensions"][name].is_null() {
+                *json::entry(node, &["extensions", name]) = extension.clone();
+            }
+        }
+    }
+
+    fn lamp(&mut self, id: NodeId, before: Option<Lamp>, node: &mut Value) {
         let Some(lamp) = self.level.nodes[id].lamp.filter(|lamp| Some(*lamp) != before) else { return };
         if lamp.kind == LampKind::Area {
             json::remove(node, &["extensions", PUNCTUAL]);
@@ -121,7 +134,7 @@ impl<'a> Writer<'a> {
         if before.is_some_and(|before| before.kind == LampKind::Area) {
             json::remove(node, AREA_LIGHT);
         }
-        let index = outline.light().filter(|index| *index < self.lights.len());
+        let index = light_index(&node["extensions"]).filter(|index| *index < self.lights.len());
         let mut light =
             index.map_or_else(|| json!({ "name": self.level.nodes[id].name }), |index| self.lights[index].clone());
         lamp.write(before.as_ref(), &mut light);
@@ -135,55 +148,58 @@ impl<'a> Writer<'a> {
     }
 
     /// glTF ties materials to meshes, so a node with its own needs its own mesh. The vertices are shared.
-    fn mesh(&mut self, mesh: usize, paints: &'a [PaintId]) -> usize {
+    fn mesh(&mut self, mesh: usize, materials: &'a [MaterialIndex]) -> usize {
         let level = self.level;
-        if !paints.iter().any(|paint| level.paints[*paint].is_copy) {
+        if !materials.iter().any(|id| level.materials[*id].is_copy) {
             return mesh;
         }
-        if let Some(copy) = self.copied_meshes.get(&(mesh, paints)) {
+        if let Some(copy) = self.copied_meshes.get(&(mesh, materials)) {
             return *copy;
         }
         let mut copy = self.root["meshes"][mesh].clone();
-        for (primitive, paint) in json::items_mut(&mut copy, &["primitives"]).iter_mut().zip(paints) {
-            if level.paints[*paint].is_copy {
-                primitive["material"] = self.copied_material(*paint).into();
+        for (primitive, id) in json::items_mut(&mut copy, &["primitives"]).iter_mut().zip(materials) {
+            if level.materials[*id].is_copy {
+                primitive["material"] = self.copied_material(*id).into();
             }
         }
-        *self.copied_meshes.entry((mesh, paints)).or_insert(json::push(self.root, &["meshes"], copy))
+        *self.copied_meshes.entry((mesh, materials)).or_insert(json::push(self.root, &["meshes"], copy))
     }
 
-    /// Where the material that a paint came from is in the merged list.
-    fn material_index(&self, paint: PaintId) -> Option<usize> {
-        let paint = &self.level.paints[paint];
-        Some(self.parts[paint.part].as_ref()?.first_material + paint.index?)
+    /// Where the material that one of the level's came from is in the merged list.
+    fn material_index(&self, id: MaterialIndex) -> Option<usize> {
+        let material = &self.level.materials[id];
+        Some(self.parts[material.part].as_ref()?.first_material + material.index?)
     }
 
-    fn copied_material(&mut self, paint: PaintId) -> usize {
-        if let Some(copy) = self.copied_materials.get(&paint) {
+    fn copied_material(&mut self, id: MaterialIndex) -> usize {
+        if let Some(copy) = self.copied_materials.get(&id) {
             return *copy;
         }
-        let material =
-            self.material_index(paint).map_or_else(|| json!({}), |index| self.root["materials"][index].clone());
-        *self.copied_materials.entry(paint).or_insert(json::push(self.root, &["materials"], material))
+        let material = self.material_index(id).map_or_else(|| json!({}), |index| self.root["materials"][index].clone());
+        *self.copied_materials.entry(id).or_insert(json::push(self.root, &["materials"], material))
     }
 
     fn materials(&mut self) {
-        for (id, paint) in self.level.paints.iter().enumerate() {
-            let index = if paint.is_copy { self.copied_materials.get(&id).copied() } else { self.material_index(id) };
+        for (id, material) in self.level.materials.iter().enumerate() {
+            let index =
+                if material.is_copy { self.copied_materials.get(&id).copied() } else { self.material_index(id) };
             for extension in
-                index.map(|index| paint.surface.write(&mut self.root["materials"][index])).unwrap_or_default()
+                index.map(|index| material.surface.write(&mut self.root["materials"][index])).unwrap_or_default()
             {
                 json::declare(self.root, "extensionsUsed", extension);
             }
         }
     }
 
-    /// A skin goes when its joints do, as [`Level::delete`] leaves no mesh that needs it.
-    fn skins(&mut self) {
+    /// A skin goes with its last mesh, or with its joints: [`Level::delete`] leaves no mesh that needs it then.
+    fn skins(&mut self, keep_numbers: bool) {
         let mut skins = Vec::new();
-        for skin in &self.level.skins {
+        let own = self.parts[0].as_ref().map_or(0, |scene| scene.skins.len());
+        for (index, skin) in self.level.skins.iter().enumerate() {
+            let is_pinned = index < own && (keep_numbers || skin.users.is_empty());
+            let is_needed = is_pinned || skin.users.iter().any(|user| self.numbers[*user].is_some());
             let joints: Option<Vec<_>> = skin.joints.iter().map(|joint| self.numbers[*joint]).collect();
-            let kept = joints.zip(self.parts[skin.origin.part].as_ref());
+            let kept = joints.filter(|_| is_needed).zip(self.parts[skin.origin.part].as_ref());
             self.skins.push(kept.is_some().then_some(skins.len()));
             let Some((joints, part)) = kept else { continue };
             let json = skins.push_mut(part.skins[skin.origin.index].clone());
@@ -198,19 +214,23 @@ impl<'a> Writer<'a> {
 
     fn animations(&mut self) {
         let mut animations = Vec::new();
-        for (merged, part) in self.parts.iter_mut().zip(&self.level.parts) {
+        for (index, (merged, part)) in self.parts.iter_mut().zip(&self.level.parts).enumerate() {
             let Some(merged) = merged else { continue };
             for mut animation in merged.animations.drain(..) {
                 let mut channels = json::take_items(&mut animation, &["channels"]);
+                let count = channels.len();
                 channels.retain_mut(|channel| match json::index(&channel["target"]["node"]) {
                     Some(node) => {
                         let number = self.numbers.get(part.first_node + node).copied().flatten();
                         number.inspect(|number| channel["target"]["node"] = (*number).into()).is_some()
                     }
                     // Its target is in an extension, which only the scene's own file keeps.
-                    None => part.holder.is_none(),
+                    None => index == 0,
                 });
-                if !channels.is_empty() {
+                if channels.len() < count {
+                    drop_unused_samplers(&mut animation, &mut channels);
+                }
+                if !channels.is_empty() || count == 0 && index == 0 {
                     json::set_items(&mut animation, &["channels"], channels);
                     animations.push(animation);
                 }
@@ -236,11 +256,24 @@ impl<'a> Writer<'a> {
     }
 }
 
+fn drop_unused_samplers(animation: &mut Value, channels: &mut [Value]) {
+    let (old, mut samplers, mut numbers) = (json::take_items(animation, &["samplers"]), Vec::new(), HashMap::new());
+    for channel in channels {
+        let Some(index) = json::index(&channel["sampler"]).filter(|index| *index < old.len()) else { continue };
+        let number = *numbers.entry(index).or_insert(samplers.len());
+        samplers.extend((number == samplers.len()).then(|| old[index].clone()));
+        channel["sampler"] = number.into();
+    }
+    json::set_items(animation, &["samplers"], samplers);
+}
+
 fn write_transform(node: &mut Value, now: &Transform, mut before: Transform) {
     if *now == before {
         return;
     }
     if json::remove(node, &["matrix"]).is_some() {
+        // Some exporters write both, and only one of them has counted.
+        ["translation", "rotation", "scale"].iter().for_each(|key| _ = json::remove(node, &[key]));
         before = Transform::IDENTITY;
     }
     if now.translation != before.translation {

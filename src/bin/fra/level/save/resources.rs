@@ -1,134 +1,222 @@
 //! Buffers and images, which must still be found from where the level is saved.
 //!
-//! A scene saved in its own folder and format keeps every reference as it is. Otherwise a .glb takes
-//! everything in, and a .gltf refers to what lies under its folder and embeds the rest.
+//! A scene saved in its own folder and format keeps its references. Otherwise a .glb takes everything in, and a
+//! .gltf refers to what lies under its folder. What is gone or has changed is written as it was loaded.
 
-use std::path::{Path, PathBuf};
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
 
-use anyhow::{Context, Error, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use fra::uri;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::merge::MESHOPT;
+use super::lists::{BUFFERS, IMAGES, RANGES, VIEWS, range_of};
+use super::merge::{Data, Document};
+use super::trim::ranges;
 use crate::level::json;
-use crate::level::source::Source;
-use crate::terminal;
 
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
-pub struct Resources {
-    folder: PathBuf,
-    is_glb: bool,
-    binary: Vec<u8>,
-    /// For each buffer so far, where it starts in `binary` if it went there.
-    packed: Vec<Option<usize>>,
+/// Where a level is saved, and as what.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    pub folder: &'a Path,
+    pub is_glb: bool,
 }
 
-impl Resources {
-    pub fn new(folder: PathBuf, is_glb: bool) -> Self {
-        Self { folder, is_glb, binary: Vec::new(), packed: Vec::new() }
+impl<'a> Target<'a> {
+    /// None for a name that ends in neither .gltf nor .glb.
+    pub fn of(file: &'a Path) -> Option<Self> {
+        Some(Self { folder: file.parent()?, is_glb: super::is_glb(file)? })
     }
 
-    /// Mends the references of a file's JSON. Files come in the order in which they are merged.
-    pub fn gather(&mut self, root: &mut Value, source: &Source, is_scene: bool) {
-        let folder = source.file.as_deref().and_then(Path::parent);
-        let same_format = source.file.as_deref().and_then(super::is_glb) == Some(self.is_glb);
-        let stays = is_scene && same_format && folder == Some(&self.folder);
-        for (buffer, data) in json::items_mut(root, &["buffers"]).iter_mut().zip(source.model.buffers()) {
-            // A meshopt fallback has no data, and needs none.
-            let is_settled = data.is_empty() || buffer["uri"].is_string() && (stays || self.point_at(buffer, folder));
-            let data = json::index(&buffer["byteLength"]).and_then(|length| data.get(..length)).unwrap_or(data);
-            let start = if is_settled { None } else { self.store(buffer, data, "application/octet-stream") };
-            self.packed.push(start);
-        }
+    /// Whether the data is the scene's own, and the scene stays in its folder and format.
+    fn is_home_of(&self, data: &Data) -> bool {
+        let format = data.source.file.as_deref().and_then(super::is_glb);
+        !data.is_added && format == Some(self.is_glb) && data.source.folder() == Some(self.folder)
+    }
 
-        let mut images = json::take_items(root, &["images"]);
-        for image in images.iter_mut().filter(|image| !stays && image["uri"].is_string()) {
-            if self.point_at(image, folder) {
-                continue;
+    /// How the saved file is to name the data's own file, if at all.
+    pub fn uri_of(&self, data: &Data) -> Option<String> {
+        let written = data.stored.uri.as_ref()?;
+        if self.is_home_of(data) {
+            return Some(written.clone());
+        }
+        let file = uri::locate(written, data.source.folder().filter(|_| !self.is_glb)?).ok()?;
+        let steps = file.strip_prefix(self.folder).ok()?.iter();
+        let escaped = steps.map(|step| Some(utf8_percent_encode(step.to_str()?, ESCAPED).to_string()));
+        Some(escaped.collect::<Option<Vec<_>>>()?.join("/"))
+    }
+}
+
+struct Writer<'a> {
+    target: Target<'a>,
+    binary: Vec<u8>,
+    losses: &'a mut Vec<String>,
+}
+
+/// A part of a buffer that was kept, and its new offset.
+type Kept = (Range<usize>, usize);
+
+/// Where the bytes of a buffer went.
+struct Moved {
+    /// Where they start in the binary chunk, if they went there.
+    start: Option<usize>,
+    /// None if the buffer is whole.
+    parts: Option<Vec<Kept>>,
+}
+
+impl Document<'_> {
+    /// Gives each buffer and image its place, and returns the binary chunk of a .glb.
+    pub fn store(&mut self, target: Target) -> Vec<u8> {
+        let mut writer = Writer { target, binary: Vec::new(), losses: &mut self.losses };
+        let mut used = vec![Vec::new(); self.buffers.len()];
+        for (buffer, range) in json::items(&self.root["bufferViews"]).iter().flat_map(ranges) {
+            used.get_mut(buffer).into_iter().for_each(|used| used.push(range.clone()));
+        }
+        let buffers = json::items_mut(&mut self.root, BUFFERS).iter_mut().zip(&self.buffers).zip(used);
+        let mut moved: Vec<_> = buffers.map(|((buffer, data), used)| writer.buffer(buffer, data, used)).collect();
+
+        for (index, data) in self.images.iter().enumerate() {
+            if let Some((start, length)) = writer.image(&mut self.root["images"][index], data) {
+                let buffer = json::push(&mut self.root, BUFFERS, json!({ "byteLength": length }));
+                let view = json::push(&mut self.root, VIEWS, json!({ "buffer": buffer, "byteLength": length }));
+                let image = &mut json::items_mut(&mut self.root, IMAGES)[index];
+                image["bufferView"] = view.into();
+                moved.push(Moved { start: Some(start), parts: None });
             }
-            // A missing image was only a warning when the file was opened, too.
-            let uri = image["uri"].as_str().unwrap_or_default();
-            let warn =
-                |error: &Error| terminal::report("warning", &format!("the image {uri:.200} is not saved: {error}"));
-            let Ok(data) = read(uri, folder).inspect_err(warn) else { continue };
-            let mime = image::guess_format(&data).map_or("image/ktx2", |format| format.to_mime_type());
-            if let Some(start) = self.store(image, &data, mime) {
-                let buffer = json::push(root, &["buffers"], json!({ "byteLength": data.len() }));
-                let view = json::push(root, &["bufferViews"], json!({ "buffer": buffer, "byteLength": data.len() }));
-                (image["bufferView"], image["mimeType"]) = (view.into(), mime.into());
-                self.packed.push(Some(start));
+        }
+        point_views(&mut self.root, &moved, writer.binary.len());
+        writer.binary
+    }
+}
+
+impl Writer<'_> {
+    fn buffer(&mut self, buffer: &mut Value, data: &Data, used: Vec<Range<usize>>) -> Moved {
+        let Some(bytes) = data.bytes.filter(|bytes| !self.refer(buffer, data, |file| holds(file, bytes, false))) else {
+            return Moved { start: None, parts: None };
+        };
+        let (bytes, parts) = match data.stored.has_gaps {
+            true => compacted(bytes, used),
+            false if self.keeps_data_uri(buffer, data) => return Moved { start: None, parts: None },
+            false => (bytes.into(), None),
+        };
+        buffer["byteLength"] = bytes.len().into();
+        Moved { start: self.embed(buffer, &bytes, "application/octet-stream"), parts }
+    }
+
+    /// Gives the image's place and length in the binary chunk, if it went there.
+    fn image(&mut self, image: &mut Value, data: &Data) -> Option<(usize, usize)> {
+        let is_home = self.target.is_home_of(data);
+        // One of the scene's own that has been repainted is meant to show.
+        let will_do = |file: &Path| is_home && file.is_file() || data.bytes.is_none_or(|it| holds(file, it, true));
+        if self.refer(image, data, will_do) || self.keeps_data_uri(image, data) {
+            return None;
+        }
+        let Some(bytes) = data.bytes else {
+            if let Some(uri) = data.stored.uri.as_ref().filter(|_| !is_home) {
+                self.losses.push(format!("the image {uri:.200} of {} could not be read", data.source.name()));
             }
-        }
-        json::set_items(root, &["images"], images);
+            return None;
+        };
+        let known = image::guess_format(bytes).ok().map(|format| format.to_mime_type());
+        let known = known.or(bytes.starts_with(b"\xabKTX 20").then_some("image/ktx2"));
+        let mime = known.or(image["mimeType"].as_str()).unwrap_or("application/octet-stream").to_owned();
+        let start = self.embed(image, bytes, &mime)?;
+        image["mimeType"] = mime.into();
+        Some((start, bytes.len()))
     }
 
-    /// Makes a buffer's or an image's URI hold from the new folder. Gives false if its data has to move in.
-    fn point_at(&self, item: &mut Value, folder: Option<&Path>) -> bool {
-        let uri = item["uri"].as_str().unwrap_or_default();
-        if self.is_glb || uri.starts_with("data:") {
-            return !self.is_glb;
+    /// Makes an item name its own file, if it should and that file `will_do`.
+    fn refer(&mut self, item: &mut Value, data: &Data, will_do: impl Fn(&Path) -> bool) -> bool {
+        let Some(uri) = self.target.uri_of(data) else { return false };
+        let is_sound = uri::locate(&uri, self.target.folder).is_ok_and(|file| will_do(&file));
+        if is_sound {
+            item["uri"] = uri.into();
+        } else if data.bytes.is_some() {
+            self.losses.push(format!("{uri:.200} is gone or has changed, so the level now holds what was loaded"));
         }
-        let Ok(file) = locate(uri, folder) else { return false };
-        let Some(below) = file.strip_prefix(&self.folder).ok().and_then(Path::to_str) else { return false };
-        item["uri"] = utf8_percent_encode(below, ESCAPED).to_string().into();
-        true
+        is_sound
     }
 
-    /// Puts data in a URI, or in the binary chunk, and then gives where it starts.
-    fn store(&mut self, item: &mut Value, data: &[u8], mime: &str) -> Option<usize> {
-        if !self.is_glb {
-            item["uri"] = format!("data:{mime};base64,{}", BASE64_STANDARD.encode(data)).into();
+    fn keeps_data_uri(&self, item: &Value, data: &Data) -> bool {
+        item["uri"].as_str().is_some_and(uri::is_data) && (!self.target.is_glb || self.target.is_home_of(data))
+    }
+
+    /// Puts bytes in a URI, or in the binary chunk, and then gives where they start.
+    fn embed(&mut self, item: &mut Value, bytes: &[u8], mime: &str) -> Option<usize> {
+        if !self.target.is_glb {
+            item["uri"] = format!("data:{mime};base64,{}", BASE64_STANDARD.encode(bytes)).into();
             return None;
         }
         json::remove(item, &["uri"]);
         let start = self.binary.len().next_multiple_of(4);
         self.binary.resize(start, 0);
-        self.binary.extend_from_slice(data);
+        self.binary.extend_from_slice(bytes);
         Some(start)
     }
+}
 
-    /// Joins the buffers that went into the binary chunk as buffer 0 of the merged JSON, and gives that chunk.
-    pub fn finish(self, root: &mut Value) -> Vec<u8> {
-        let Some(first) = self.packed.iter().position(Option::is_some) else { return self.binary };
-        let old = json::take_items(root, &["buffers"]);
+/// Whether a file starts with these bytes, or has `only` them.
+fn holds(path: &Path, bytes: &[u8], only: bool) -> bool {
+    let fits = path.metadata().is_ok_and(|file| file.is_file() && (!only || file.len() == bytes.len() as u64));
+    let mut read = vec![0; bytes.len().min(1 << 20)];
+    fits && File::open(path).is_ok_and(|mut file| {
+        bytes.chunks(1 << 20).all(|chunk| {
+            let read = &mut read[..chunk.len()];
+            file.read_exact(read).is_ok() && read == chunk
+        })
+    })
+}
+
+/// The parts of a buffer that are `used`, each aligned as it was.
+fn compacted(bytes: &[u8], mut used: Vec<Range<usize>>) -> (Cow<'_, [u8]>, Option<Vec<Kept>>) {
+    used.retain(|range| range.end <= bytes.len());
+    used.sort_unstable_by_key(|range| range.start);
+    used.dedup_by(|next, run| {
+        let joins = next.start <= run.end;
+        run.end = if joins { run.end.max(next.end) } else { run.end };
+        joins
+    });
+    let (mut kept, mut parts) = (Vec::new(), Vec::new());
+    for range in used {
+        kept.resize(kept.len() + (range.start - kept.len()) % 4, 0);
+        parts.push((range.clone(), kept.len()));
+        kept.extend_from_slice(&bytes[range]);
+    }
+    // glTF has no empty buffers.
+    kept.resize(kept.len().max(1), 0);
+    (kept.into(), Some(parts))
+}
+
+/// Joins the buffers that went into the binary chunk as buffer 0, and makes every view follow its bytes.
+fn point_views(root: &mut Value, moved: &[Moved], binary_length: usize) {
+    let mut numbers: Vec<_> = (0..moved.len()).collect();
+    if let Some(first) = moved.iter().position(|moved| moved.start.is_some()) {
+        let old = json::take_items(root, BUFFERS);
         let mut buffers = vec![old[first].clone()];
-        buffers[0]["byteLength"] = self.binary.len().into();
-        let mut places = Vec::new();
-        for (buffer, start) in old.into_iter().zip(self.packed) {
-            places.push(start.map_or((buffers.len(), 0), |start| (0, start)));
-            buffers.extend(start.is_none().then_some(buffer));
+        buffers[0]["byteLength"] = binary_length.into();
+        for ((buffer, moved), number) in old.into_iter().zip(moved).zip(&mut numbers) {
+            *number = moved.start.map_or(buffers.len(), |_| 0);
+            buffers.extend(moved.start.is_none().then_some(buffer));
         }
-        json::set_items(root, &["buffers"], buffers);
-
-        for view in json::items_mut(root, &["bufferViews"]) {
-            for path in [&[][..], &["extensions", MESHOPT[0]], &["extensions", MESHOPT[1]]] {
-                let Some(range) = json::find_mut(view, path) else { continue };
-                let Some((buffer, start)) = json::index(&range["buffer"]).and_then(|old| places.get(old)) else {
-                    continue;
-                };
-                range["buffer"] = (*buffer).into();
-                if *start > 0 {
-                    range["byteOffset"] = (start + json::index(&range["byteOffset"]).unwrap_or(0)).into();
-                }
+        json::set_items(root, BUFFERS, buffers);
+    }
+    for view in json::items_mut(root, VIEWS) {
+        for path in RANGES {
+            let Some(place) = json::find_mut(view, path) else { continue };
+            let Some((buffer, range)) = range_of(place).filter(|(buffer, _)| *buffer < moved.len()) else { continue };
+            let Moved { start, parts } = &moved[buffer];
+            let part = parts.as_ref().and_then(|it| it[..it.partition_point(|it| it.0.start <= range.start)].last());
+            let offset = start.unwrap_or(0) + part.map_or(range.start, |(old, new)| new + range.start - old.start);
+            place["buffer"] = numbers[buffer].into();
+            if offset != range.start {
+                place["byteOffset"] = offset.into();
             }
         }
-        self.binary
-    }
-}
-
-/// The file that a URI names. Exporters write names with and without escapes, and with backslashes.
-fn locate(uri: &str, folder: Option<&Path>) -> Result<PathBuf> {
-    let (raw, folder) = (uri.trim_start_matches("file://").replace('\\', "/"), folder.context("it is in no folder")?);
-    let decoded = percent_decode_str(&raw).decode_utf8_lossy().replace('\\', "/");
-    let file = [decoded, raw].iter().find_map(|name| crate::paths::in_any_case(&folder.join(name)));
-    Ok(file.context("there is no such file")?.canonicalize()?)
-}
-
-fn read(uri: &str, folder: Option<&Path>) -> Result<Vec<u8>> {
-    match uri.strip_prefix("data:").and_then(|data| data.split_once(";base64,")) {
-        Some((_, text)) => Ok(BASE64_STANDARD.decode(text)?),
-        None => Ok(std::fs::read(locate(uri, folder)?)?),
     }
 }

@@ -1,7 +1,7 @@
 //! The global table `engine`. `bindings/luals/engine.lua` describes it for editors.
 
+mod appearance;
 mod game;
-mod looks;
 mod objects;
 mod player;
 
@@ -15,7 +15,7 @@ use fra::glam::Vec3;
 use mlua::{FromLua, FromLuaMulti, IntoLuaMulti, Lua, Table, Value};
 
 use super::vars::Vars;
-use crate::level::{MAX_EXTENT, NodeId};
+use crate::level::{MAX_EXTENT, NodeId, Serial};
 use crate::player::World;
 
 /// What one Lua state's `engine` works on.
@@ -24,31 +24,25 @@ pub struct Host {
     vars: Rc<RefCell<Vars>>,
     game_folder: PathBuf,
     has_read_vars: Cell<bool>,
-    spawned: RefCell<HashSet<NodeId>>,
-    /// The nodes whose materials no other has.
-    repainted: RefCell<HashSet<NodeId>>,
+    spawned: RefCell<HashSet<Serial>>,
 }
 
 impl Host {
     pub fn new(world: Rc<RefCell<World>>, vars: Rc<RefCell<Vars>>, game_folder: PathBuf) -> Self {
-        let (has_read_vars, spawned, repainted) = Default::default();
-        Self { world, vars, game_folder, has_read_vars, spawned, repainted }
+        let (has_read_vars, spawned) = Default::default();
+        Self { world, vars, game_folder, has_read_vars, spawned }
     }
 
     pub fn has_read_vars(&self) -> bool {
         self.has_read_vars.get()
     }
 
-    /// To be called when the level may have changed behind its back, as by an undo.
-    pub fn forget_repainted(&self) {
-        self.repainted.take();
-    }
-
     /// A reloaded script spawns its objects again, so the old ones have to go.
     pub fn remove_spawned(&self) {
-        let spawned: Vec<_> = self.spawned.take().into_iter().collect();
+        let level = &mut self.world.borrow_mut().level;
+        let spawned: Vec<_> = self.spawned.take().into_iter().filter_map(|serial| level.by_serial(serial)).collect();
         // It fails only for a joint that a spawned mesh outside this script's needs, and then that stays.
-        let _ = self.world.borrow_mut().level.delete(&spawned);
+        let _ = level.delete(&spawned);
     }
 }
 
@@ -98,7 +92,7 @@ fn plain(error: &mlua::Error) -> String {
 
 pub fn install(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
     let api = Api { lua, table: lua.create_table()?, host };
-    for register in [game::register, looks::register, objects::register, player::register] {
+    for register in [game::register, appearance::register, objects::register, player::register] {
         register(&api)?;
     }
     lua.globals().set("engine", api.table)
@@ -131,12 +125,12 @@ fn triple(vector: impl Into<[f32; 3]>) -> (f64, f64, f64) {
 }
 
 /// Scripts count objects from 1, and 0 is none.
-fn object(node: impl Into<Option<NodeId>>) -> i64 {
-    node.into().map_or(0, |node| node as i64 + 1)
+fn object(world: &World, node: impl Into<Option<NodeId>>) -> i64 {
+    node.into().map_or(0, |node| world.level.links(node).serial as i64 + 1)
 }
 
 fn existing(world: &World, object: i64) -> Option<NodeId> {
-    usize::try_from(object).ok()?.checked_sub(1).filter(|node| world.level.contains(*node))
+    world.level.by_serial(Serial::try_from(object).ok()?.checked_sub(1)?)
 }
 
 fn node(world: &World, object: i64) -> Result<NodeId> {

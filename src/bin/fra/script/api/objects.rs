@@ -2,29 +2,19 @@
 
 use anyhow::{Context, Result, ensure};
 use fra::glam::Vec3;
-use fra::names::Wanted;
 use mlua::{Either, IntoLuaMulti, Lua, MultiValue};
 
 use super::{Api, Host, Real, existing, node, object, triple, vector};
 use crate::level::{Node, NodeId, Primitive};
 use crate::player::{Hit, World};
 
-/// Ids are never reused, so this counts removed objects too.
-const MAX_IDS: usize = 4 << 20;
+/// Removed objects count until their places are reused.
+const MAX_OBJECTS: usize = 4 << 20;
 
 pub fn register(api: &Api) -> mlua::Result<()> {
-    api.add("find_object", |world, name: String| {
-        let name = Wanted::new(&name);
-        Ok(object(matching(world, |node| name.is(&node.name)).next()))
-    })?;
-    api.add("find_objects_by_prefix", |world, prefix: String| {
-        let prefix = Wanted::new(&prefix);
-        Ok(matching(world, |node| prefix.starts(&node.name)).map(object).collect::<Vec<_>>())
-    })?;
-    api.add("find_objects_in_group", |world, group: String| {
-        let group = Wanted::new(&group);
-        Ok(matching(world, |node| group.is(&node.group)).map(object).collect::<Vec<_>>())
-    })?;
+    api.add("find_object", |world, name: String| Ok(object(world, world.level.named(&name))))?;
+    api.add("find_objects_by_prefix", |world, prefix: String| Ok(objects(world, world.level.with_prefix(&prefix))))?;
+    api.add("find_objects_in_group", |world, group: String| Ok(objects(world, world.level.members(&group))))?;
     api.add("object_exists", |world, id| Ok(existing(world, id).is_some()))?;
     api.add("get_object_name", |world, id| Ok(world.level.node(node(world, id)?).name.clone()))?;
     api.add("set_object_name", |world, (id, name)| edit(world, id, |node| node.name = name))?;
@@ -55,34 +45,24 @@ pub fn register(api: &Api) -> mlua::Result<()> {
 
     api.add_with_host("spawn_object", |host, (what, x, y, z): (Either<i64, String>, _, _, _)| {
         spawn(host, vector(x, y, z), |world| match what {
-            Either::Left(id) => {
-                let copy = world.level.duplicate(&[node(world, id)?])[0];
-                // The original shares its materials from now on.
-                for original in world.level.subtrees(&[node(world, id)?]) {
-                    host.repainted.borrow_mut().remove(&original);
-                }
-                Ok(copy)
-            }
+            Either::Left(id) => Ok(world.level.duplicate(&[node(world, id)?])[0]),
             Either::Right(name) => {
                 let shape = Primitive::ALL.into_iter().find(|shape| shape.name() == name);
                 world.level.spawn(shape.with_context(|| format!("'{name}' is not cube, sphere or plane"))?)
             }
         })
     })?;
-    api.add_with_host("remove_object", |host, id| {
-        let world = &mut *host.world.borrow_mut();
-        let node = node(world, id)?;
-        world.level.delete(&[node]).inspect(|()| _ = host.spawned.borrow_mut().remove(&node))
-    })?;
+    api.add("remove_object", |world, id| world.level.delete(&[node(world, id)?]))?;
 
     api.add("raycast", |world, (x, y, z, dx, dy, dz, reach): (_, _, _, _, _, _, Option<Real>)| {
         let direction = vector(dx, dy, dz).try_normalize().context("the direction has no length")?;
-        Ok(Cast(world.cast_ray(vector(x, y, z), direction, reach.map_or(f32::MAX, |reach| reach.0))))
+        let hit = world.cast_ray(vector(x, y, z), direction, reach.map_or(f32::MAX, |reach| reach.0));
+        Ok(Cast(hit.map(|hit| (object(world, hit.node), hit))))
     })
 }
 
-fn matching(world: &World, wanted: impl Fn(&Node) -> bool) -> impl Iterator<Item = NodeId> {
-    world.level.ids().filter(move |id| wanted(world.level.node(*id)))
+fn objects(world: &World, nodes: Vec<NodeId>) -> Vec<i64> {
+    nodes.into_iter().map(|node| object(world, node)).collect()
 }
 
 pub fn edit(world: &mut World, id: i64, change: impl FnOnce(&mut Node)) -> Result<()> {
@@ -93,20 +73,24 @@ pub fn edit(world: &mut World, id: i64, change: impl FnOnce(&mut Node)) -> Resul
 /// Adds a visible node that lasts as long as this version of the script.
 pub fn spawn(host: &Host, position: Vec3, add: impl FnOnce(&mut World) -> Result<NodeId>) -> Result<i64> {
     let world = &mut *host.world.borrow_mut();
-    ensure!(world.level.id_count() < MAX_IDS, "a level has had its {MAX_IDS} objects: reuse them, by hiding");
+    ensure!(world.level.id_count() < MAX_OBJECTS, "the level is full, at {MAX_OBJECTS} objects");
     let node = add(world)?;
     world.level.edit(node, |node| node.visible = true);
     world.level.set_position(node, position);
-    host.spawned.borrow_mut().insert(node);
-    Ok(object(node))
+    let mut spawned = host.spawned.borrow_mut();
+    if spawned.len() > world.level.id_count() * 2 {
+        spawned.retain(|serial| world.level.by_serial(*serial).is_some());
+    }
+    spawned.insert(world.level.links(node).serial);
+    Ok(object(world, node))
 }
 
 /// 0, or the object, the distance, the point and the normal.
-struct Cast(Option<Hit>);
+struct Cast(Option<(i64, Hit)>);
 
 impl IntoLuaMulti for Cast {
     fn into_lua_multi(self, lua: &Lua) -> mlua::Result<MultiValue> {
-        let Some(Hit { node, distance, position: at, normal }) = self.0 else { return 0.into_lua_multi(lua) };
-        (object(node), distance, at.x, at.y, at.z, normal.x, normal.y, normal.z).into_lua_multi(lua)
+        let Some((object, Hit { distance, position: at, normal, .. })) = self.0 else { return 0.into_lua_multi(lua) };
+        (object, distance, at.x, at.y, at.z, normal.x, normal.y, normal.z).into_lua_multi(lua)
     }
 }

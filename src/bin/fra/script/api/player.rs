@@ -26,7 +26,9 @@ pub fn register(api: &Api) -> mlua::Result<()> {
     api.add("player_overlaps_object", |world, id| {
         Ok(existing(world, id).is_some_and(|node| world.player_touches(node)))
     })?;
-    api.add("get_player_ground", |world, ()| Ok(object(world.walker.ground())))?;
+    api.add("get_player_ground", |world, ()| {
+        Ok(object(world, world.walker.ground().filter(|node| world.level.contains(*node))))
+    })?;
     api.add("get_player_velocity", |world, ()| Ok(triple(world.walker.velocity)))?;
     api.add("set_player_velocity", |world, (x, y, z)| {
         world.walker.velocity = vector(x, y, z).clamp(Vec3::splat(-TOP_SPEED), Vec3::splat(TOP_SPEED));

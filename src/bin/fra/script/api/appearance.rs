@@ -5,33 +5,36 @@ use fra::AlphaMode;
 use fra::glam::Vec3;
 
 use super::objects::{edit, spawn};
-use super::{Api, Host, Real, node, triple, vector, widened};
+use super::{Api, Real, node, triple, vector, widened};
 use crate::level::{Lamp, LampKind, Node, Surface, Transform};
 use crate::player::World;
 
 pub fn register(api: &Api) -> mlua::Result<()> {
     api.add("get_object_color", |world, id| {
         let nodes = world.level.subtrees(&[node(world, id)?]);
-        let paint = nodes.iter().find_map(|node| world.level.node(*node).paints.first()).context("it has no mesh")?;
-        Ok(<(_, _, _, _)>::from(world.level.surface(*paint).color.map(widened)))
+        let material =
+            nodes.iter().find_map(|node| world.level.node(*node).materials.first()).context("it has no mesh")?;
+        Ok(<(_, _, _, _)>::from(world.level.surface(*material).color.map(widened)))
     })?;
-    api.add_with_host("set_object_color", |host, (id, r, g, b, alpha): (_, _, _, _, Option<Real>)| {
-        repaint(host, id, |surface| {
+    api.add("set_object_color", |world, (id, r, g, b, alpha): (_, _, _, _, Option<Real>)| {
+        change_surfaces(world, id, |surface| {
             surface.color = [r, g, b, alpha.unwrap_or(Real(surface.color[3]))].map(share);
             if alpha.is_some_and(|alpha| alpha.0 < 1.0) {
                 surface.alpha_mode = AlphaMode::Blend;
             }
         })
     })?;
-    api.add_with_host("set_object_emissive", |host, (id, r, g, b)| {
+    api.add("set_object_emissive", |world, (id, r, g, b)| {
         let radiance = vector(r, g, b).max(Vec3::ZERO);
         let strength = radiance.max_element().max(1.0);
-        repaint(host, id, |surface| {
+        change_surfaces(world, id, |surface| {
             (surface.emissive, surface.emissive_strength) = ((radiance / strength).into(), strength)
         })
     })?;
-    api.add_with_host("set_object_finish", |host, (id, metallic, roughness)| {
-        repaint(host, id, |surface| (surface.metallic, surface.roughness) = (share(metallic), share(roughness)))
+    api.add("set_object_finish", |world, (id, metallic, roughness)| {
+        change_surfaces(world, id, |surface| {
+            (surface.metallic, surface.roughness) = (share(metallic), share(roughness))
+        })
     })?;
 
     api.add_with_host("spawn_light", |host, (kind, x, y, z, intensity): (String, _, _, _, Option<Real>)| {
@@ -78,14 +81,10 @@ fn lamp(world: &World, id: i64) -> Result<Lamp> {
 }
 
 /// Changes the materials of an object and its children, and of no other that shared them.
-fn repaint(host: &Host, id: i64, change: impl Fn(&mut Surface)) -> Result<()> {
-    let world = &mut *host.world.borrow_mut();
+fn change_surfaces(world: &mut World, id: i64, change: impl Fn(&mut Surface)) -> Result<()> {
     for node in world.level.subtrees(&[node(world, id)?]) {
-        if host.repainted.borrow_mut().insert(node) {
-            world.level.split_paints(&[node], |_| true);
-        }
-        for paint in world.level.node(node).paints.clone() {
-            world.level.edit_surface(paint, &change);
+        for material in world.level.own_materials(node) {
+            world.level.edit_surface(material, &change);
         }
     }
     Ok(())
