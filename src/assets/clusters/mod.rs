@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use glam::Vec3;
 
-use self::pieces::{Detached, Pieces, adapter};
+use self::pieces::{Detached, Pieces, adapter, has_large_fans, is_bunched};
 use self::simplify::Simplifier;
 use super::growth;
 use super::mesh_data::{MeshData, Topology};
@@ -74,16 +74,7 @@ impl Clustered {
         let (first_cluster, most) = (self.clusters.len() as u32, CLUSTER_TRIANGLES as usize);
         growth::reserve(&mut self.triangles, indices.len() / mesh.topology.corners());
         if mesh.topology == Topology::Triangles {
-            for piece in Pieces::new(indices, &scaled.positions).iter().map(Detached::new) {
-                let positions: Vec<_> = piece.vertices.iter().map(|at| scaled.positions[*at as usize]).collect();
-                let vertices = adapter(&positions);
-                for meshlet in meshopt::build_meshlets(&piece.indices, &vertices, 3 * most, most, CONE_WEIGHT).iter() {
-                    let cone = meshopt::compute_meshlet_bounds(meshlet, &vertices);
-                    let in_mesh = |at: u8| piece.vertices[meshlet.vertices[at as usize] as usize];
-                    let triangles = meshlet.triangles.as_chunks().0.iter().map(|local| local.map(in_mesh));
-                    self.add_cluster(mesh, triangles, cone.cone_axis.into(), cone.cone_cutoff);
-                }
-            }
+            self.add_triangles(mesh, &scaled.positions, indices);
         } else {
             let corners = mesh.topology.corners();
             for chunk in indices.chunks(most * corners) {
@@ -92,6 +83,28 @@ impl Clustered {
             }
         }
         self.lods.push(Lod { first_cluster, cluster_count: self.clusters.len() as u32 - first_cluster, error });
+    }
+
+    fn add_triangles(&mut self, mesh: &MeshData, positions: &[[f32; 3]], indices: &[u32]) {
+        // Clusters along the cuts between pieces are less compact, so only meshes that need it are cut.
+        if !has_large_fans(indices.iter().copied(), positions.len()) && !is_bunched(indices, positions) {
+            return self.add_meshlets(mesh, positions, indices, |vertex| vertex);
+        }
+        for Detached { indices, vertices } in Pieces::new(indices, positions).iter().map(Detached::new) {
+            let positions: Vec<_> = vertices.iter().map(|at| positions[*at as usize]).collect();
+            self.add_meshlets(mesh, &positions, &indices, |vertex| vertices[vertex as usize]);
+        }
+    }
+
+    /// `in_mesh` gives the mesh's index for one of `positions`.
+    fn add_meshlets(&mut self, mesh: &MeshData, positions: &[[f32; 3]], indices: &[u32], in_mesh: impl Fn(u32) -> u32) {
+        let (vertices, most) = (adapter(positions), CLUSTER_TRIANGLES as usize);
+        for meshlet in meshopt::build_meshlets(indices, &vertices, 3 * most, most, CONE_WEIGHT).iter() {
+            let cone = meshopt::compute_meshlet_bounds(meshlet, &vertices);
+            let corners = |local: &[u8; 3]| local.map(|at| in_mesh(meshlet.vertices[at as usize]));
+            let triangles = meshlet.triangles.as_chunks().0.iter().map(corners);
+            self.add_cluster(mesh, triangles, cone.cone_axis.into(), cone.cone_cutoff);
+        }
     }
 
     fn add_cluster(

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use meshopt::VertexDataAdapter;
 
 use crate::gpu::shaders::CLUSTER_TRIANGLES;
@@ -21,15 +21,14 @@ pub(super) fn adapter(positions: &[[f32; 3]]) -> VertexDataAdapter<'_> {
 
 /// Triangles that lie close together. All pieces but the last fill whole clusters.
 pub(super) struct Pieces {
-    /// Each with three times its centre.
+    /// Each with its centre.
     triangles: Vec<(Vec3, [u32; 3])>,
     ends: Vec<usize>,
 }
 
 impl Pieces {
     pub fn new(indices: &[u32], positions: &[[f32; 3]]) -> Self {
-        let center = |corners: &[u32; 3]| corners.iter().map(|at| Vec3::from(positions[*at as usize])).sum();
-        let triangles = indices.as_chunks().0.iter().map(|corners| (center(corners), *corners)).collect();
+        let triangles = indices.as_chunks().0.iter().map(|corners| (center(corners, positions), *corners)).collect();
         let mut pieces = Self { triangles, ends: vec![0] };
         pieces.halve(0, indices.len() / 3);
         pieces
@@ -66,10 +65,37 @@ impl Pieces {
 }
 
 /// Whether searching around each corner of each triangle takes far longer than in an even grid.
-pub(super) fn has_large_fans(indices: &[u32], welded: &[u32]) -> bool {
-    let mut counts = vec![0u32; welded.len()];
-    indices.iter().for_each(|at| counts[welded[*at as usize] as usize] += 1);
-    counts.iter().map(|count| u64::from(*count).pow(2)).sum::<u64>() > (indices.len() * PIECE_TRIANGLES / 8) as u64
+pub(super) fn has_large_fans(corners: impl ExactSizeIterator<Item = u32>, vertex_count: usize) -> bool {
+    let (mut counts, bearable) = (vec![0u32; vertex_count], corners.len() * PIECE_TRIANGLES / 8);
+    corners.for_each(|at| counts[at as usize] += 1);
+    counts.iter().map(|count| u64::from(*count).pow(2)).sum::<u64>() > bearable as u64
+}
+
+/// Whether cutting at the mean, as meshoptimizer's search tree does, fails to part the triangles' centres: because
+/// they coincide, or a few lie far from the rest.
+pub(super) fn is_bunched(indices: &[u32], positions: &[[f32; 3]]) -> bool {
+    fn parts_evenly(centers: &mut [Vec3], depth: u32) -> bool {
+        let count = centers.len();
+        if count <= PIECE_TRIANGLES {
+            return true;
+        }
+        let mean = centers.iter().map(|center| center.as_dvec3()).sum::<DVec3>() / count as f64;
+        let offsets = centers.iter().map(|center| center.as_dvec3() - mean);
+        let axis = offsets.map(|offset| offset * offset).sum::<DVec3>().max_position();
+        let below = centers.iter().filter(|center| center[axis] < mean[axis] as f32).count();
+        if below.min(count - below) < count / 256 || depth == 32 {
+            return false;
+        }
+        centers.select_nth_unstable_by(below, |a, b| a[axis].total_cmp(&b[axis]));
+        let (low, high) = centers.split_at_mut(below);
+        parts_evenly(low, depth + 1) && parts_evenly(high, depth + 1)
+    }
+    let mut centers: Vec<_> = indices.as_chunks().0.iter().map(|corners| center(corners, positions)).collect();
+    !parts_evenly(&mut centers, 0)
+}
+
+fn center(corners: &[u32; 3], positions: &[[f32; 3]]) -> Vec3 {
+    corners.iter().map(|at| Vec3::from(positions[*at as usize])).sum::<Vec3>() / 3.0
 }
 
 /// A piece with vertices of its own, where the hub of a fan is a new vertex every few triangles.
@@ -91,5 +117,22 @@ impl Detached {
             (*index, *uses) = (*own, *uses + 1);
         }
         Self { indices, vertices }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_fans_and_bunches_count_as_hard() {
+        let (mut random, count) = (fastrand::Rng::with_seed(1), 9 * PIECE_TRIANGLES);
+        let mut positions: Vec<_> = (0..count).map(|_| [random.f32(), random.f32(), 0.0]).collect();
+        let apart: Vec<_> = (0..count as u32).collect();
+        assert!(!has_large_fans(apart.iter().copied(), count) && !is_bunched(&apart, &positions));
+        assert!(has_large_fans(apart.iter().map(|at| if at % 3 == 0 { 0 } else { *at }), count));
+        assert!(is_bunched(&apart, &vec![[0.1; 3]; count]));
+        positions[0] = [1e7; 3];
+        assert!(is_bunched(&apart, &positions));
     }
 }

@@ -26,7 +26,7 @@ impl<'a> Simplifier<'a> {
 
     /// About 40% of the triangles, and how far they stray.
     pub fn coarser(&self, indices: &[u32]) -> (Vec<u32>, f32) {
-        if !has_large_fans(indices, &self.welded) {
+        if !has_large_fans(indices.iter().map(|at| self.welded[*at as usize]), self.welded.len()) {
             return self.simplify(indices, &vec![false; self.positions.len()], self.weights);
         }
         let (pieces, whole_size) = (Pieces::new(indices, self.positions), self.size(indices));
