@@ -170,7 +170,6 @@ impl Engine {
 
     /// Adds a material to the pool.
     pub fn create_material(&self, material: &Material) -> Result<MaterialId> {
-        self.gpu().wait_to_allocate(size_of::<Material>());
         self.gpu().note_traffic(size_of::<Material>())?;
         let mut pools = self.pools();
         let material = pools.checked_material(material)?;

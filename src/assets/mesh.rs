@@ -121,8 +121,7 @@ impl Mesh {
         ];
         let rig_offsets =
             [layout.add(&influences), layout.add(&deltas), layout.add(&color_deltas), layout.add(&uv_deltas)];
-        gpu.wait_to_allocate(layout.size);
-        let buffer = Buffer::new(gpu, "mesh", layout.size, Memory::Device)?;
+        let buffer = Buffer::new(gpu, "mesh", layout.size, Memory::Streamed)?;
         let start = buffer.address();
         let address = |offset: Option<usize>| offset.map(|offset| start.offset(offset)).unwrap_or_default();
         let [at_clusters, at_triangles, positions, normals, tangents, uvs, colors] = offsets.map(address);

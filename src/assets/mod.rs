@@ -4,14 +4,12 @@ mod clusters;
 pub(crate) mod engine;
 /// cbindgen:ignore
 pub(crate) mod gltf;
-mod growth;
 pub(crate) mod material;
 pub(crate) mod mesh;
 pub(crate) mod mesh_data;
 pub(crate) mod model;
 pub(crate) mod picture;
 pub(crate) mod pools;
-mod release;
 mod texture;
 pub(crate) mod texture_data;
 

@@ -4,12 +4,11 @@ use std::io::Cursor;
 use std::path::Path;
 
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
-use image::{DynamicImage, ImageError, ImageFormat, ImageReader, Limits};
+use image::{ImageError, ImageFormat, ImageReader, Limits};
 
 use super::engine::Engine;
 use super::gltf::read_regular_file;
 use super::model::workers::decoding;
-use super::release::release;
 use super::texture_data::{ColorSpace, TextureData, TextureFormat};
 use crate::error::{Error, Result, ensure, error};
 use crate::id::TextureId;
@@ -55,14 +54,7 @@ impl Picture {
             if file.starts_with(KTX2_MAGIC) {
                 return transcode(file, width, height, bc7 && engine.info().bc_textures);
             }
-            let pixels = match reader(file)?.decode().map_err(image_error)? {
-                DynamicImage::ImageRgba8(pixels) => pixels,
-                other => {
-                    let pixels = other.to_rgba8();
-                    release_image(other, engine);
-                    pixels
-                }
-            };
+            let pixels = reader(file)?.decode().map_err(image_error)?.into_rgba8();
             let (width, height) = pixels.dimensions();
             Ok(Self { width, height, format: TextureFormat::Rgba8, mip_levels: 0, bytes: pixels.into_raw() })
         })
@@ -71,22 +63,6 @@ impl Picture {
     pub(crate) fn texture(&self, color_space: ColorSpace) -> TextureData<'_> {
         let Self { width, height, format, mip_levels, ref bytes } = *self;
         TextureData { width, height, format, color_space, mip_levels, bytes }
-    }
-
-    /// Drops it without holding up the engine's frames.
-    pub(crate) fn release(self, engine: &Engine) {
-        release(self.bytes, engine);
-    }
-}
-
-fn release_image(image: DynamicImage, engine: &Engine) {
-    // `into_bytes` would copy wider channels.
-    match image {
-        DynamicImage::ImageLuma16(pixels) => release(pixels.into_raw(), engine),
-        DynamicImage::ImageLumaA16(pixels) => release(pixels.into_raw(), engine),
-        DynamicImage::ImageRgb16(pixels) => release(pixels.into_raw(), engine),
-        DynamicImage::ImageRgba16(pixels) => release(pixels.into_raw(), engine),
-        narrow => release(narrow.into_bytes(), engine),
     }
 }
 
@@ -157,8 +133,6 @@ impl Engine {
     /// Adds a texture from the bytes of such a file.
     pub fn create_texture_from_memory(&self, bytes: &[u8], color_space: ColorSpace) -> Result<TextureId> {
         let picture = Picture::decode(bytes, true, self)?;
-        let texture = self.create_texture(&picture.texture(color_space));
-        picture.release(self);
-        texture
+        self.create_texture(&picture.texture(color_space))
     }
 }

@@ -84,15 +84,7 @@ fn upload(gpu: &Gpu, texture: &TextureData) -> Result<Image> {
     let (given_levels, generate) = (texture.mip_levels.max(1), texture.mip_levels == 0 && !compressed);
     let desc = ImageDesc::new(UVec2::new(texture.width, texture.height), format, ImageUsage::Texture);
     let desc = if generate { desc.with_mips() } else { ImageDesc { mip_levels: given_levels, ..desc } };
-    gpu.wait_to_allocate(texture.bytes.len());
-    let (image, mut rest) = (Image::new(gpu, "texture", desc)?, texture.bytes);
-    for level in 0..given_levels {
-        let bytes;
-        (bytes, rest) = rest.split_at(texture.level_bytes(level));
-        gpu.stream_to_level(bytes, &image, level, if compressed { 4 } else { 1 })?;
-    }
-    if generate {
-        gpu.stream_mips(&image)?;
-    }
-    Ok(image)
+    let mut rest = texture.bytes;
+    let levels = (0..given_levels).map_while(|level| rest.split_off(..texture.level_bytes(level)));
+    gpu.stream_texture(desc, &levels.collect::<Vec<_>>(), if compressed { 4 } else { 1 })
 }

@@ -10,6 +10,8 @@ use crate::error::{Result, error};
 
 const RAY_TRACING_EXTENSIONS: [&CStr; 3] =
     [khr::acceleration_structure::NAME, khr::ray_tracing_pipeline::NAME, khr::deferred_host_operations::NAME];
+/// A transfer queue may copy only whole tiles. One is used if this many rows of blocks are a whole number of them.
+pub(super) const BAND_ROWS: u32 = 16;
 const NVIDIA: u32 = 0x10de;
 
 /// What a device can do beyond what Fra requires.
@@ -41,6 +43,8 @@ pub(super) struct Adapter {
     pub raw: vk::PhysicalDevice,
     pub properties: vk::PhysicalDeviceProperties,
     pub queue_family: u32,
+    /// A family that only copies, and so runs beside frames.
+    pub transfer_family: Option<u32>,
     pub capabilities: Capabilities,
     missing: Vec<&'static str>,
 }
@@ -197,6 +201,10 @@ impl Adapter {
         let both = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
         let family = families.iter().position(|family| family.queue_flags.contains(both));
         missing.extend(family.is_none().then_some("a graphics and compute queue"));
+        let transfer_family = families.iter().position(|family| {
+            family.queue_flags & !vk::QueueFlags::SPARSE_BINDING == vk::QueueFlags::TRANSFER
+                && BAND_ROWS.is_multiple_of(family.min_image_transfer_granularity.height)
+        });
         let timestamp_bits = family.map_or(0, |family| families[family].timestamp_valid_bits);
 
         // Lavapipe builds acceleration structures with a sort that crashes unless subgroups have 8 threads.
@@ -235,7 +243,13 @@ impl Adapter {
             timestamp_period: if timestamp_bits > 0 { limits.timestamp_period } else { 0.0 },
             timestamp_bits,
         };
-        Ok(Self { raw, properties, queue_family: family.unwrap_or(0) as u32, capabilities, missing })
+        let (queue_family, transfer_family) = (family.unwrap_or(0) as u32, transfer_family.map(|family| family as u32));
+        Ok(Self { raw, properties, queue_family, transfer_family, capabilities, missing })
+    }
+
+    /// Every family that Fra has a queue of.
+    pub fn families(&self) -> Vec<u32> {
+        [self.queue_family].into_iter().chain(self.transfer_family).collect()
     }
 
     /// Creates the device with all of `self.capabilities`.
@@ -256,8 +270,8 @@ impl Adapter {
         let mut extensions = Vec::new();
         extensions.extend(capabilities.swapchain.then_some(khr::swapchain::NAME.as_ptr()));
         extensions.extend(RAY_TRACING_EXTENSIONS.iter().filter(|_| capabilities.ray_tracing).map(|name| name.as_ptr()));
-        let queues =
-            [vk::DeviceQueueCreateInfo::default().queue_family_index(self.queue_family).queue_priorities(&[1.0])];
+        let queue = |family| vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0]);
+        let queues: Vec<_> = self.families().into_iter().map(queue).collect();
         let mut chain = features.chain(capabilities.ray_tracing);
         let info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)

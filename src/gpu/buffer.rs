@@ -39,6 +39,8 @@ impl Address {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Memory {
     Device,
+    /// On the device, and filled by [`Gpu::stream_to_buffer`].
+    Streamed,
     /// Written by the host.
     Upload,
     /// Read by the host.
@@ -61,11 +63,11 @@ impl Buffer {
 
     pub(super) fn on(device: &Arc<Device>, name: &str, size: usize, memory: Memory) -> Result<Self> {
         let location = match memory {
-            Memory::Device => MemoryLocation::GpuOnly,
+            Memory::Device | Memory::Streamed => MemoryLocation::GpuOnly,
             Memory::Upload => MemoryLocation::CpuToGpu,
             Memory::Download => MemoryLocation::GpuToCpu,
         };
-        Self::backed_by(device, name, size, |needs, user| Backing::new(device, name, needs, location, user))
+        Self::backed_by(device, name, size, memory, |needs, user| Backing::new(device, name, needs, location, user))
     }
 
     /// `back` must return memory that meets the needs that it is told.
@@ -73,6 +75,7 @@ impl Buffer {
         device: &Arc<Device>,
         name: &str,
         size: usize,
+        memory: Memory,
         back: impl FnOnce(vk::MemoryRequirements, AllocationScheme) -> Result<Arc<Backing>>,
     ) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
@@ -88,7 +91,9 @@ impl Buffer {
         // SAFETY: the size is not 0, the memory that is bound meets the buffer's requirements, and nothing has used
         // a buffer that gets none.
         unsafe {
+            let (sharing, families) = device.sharing(memory == Memory::Streamed);
             let info = vk::BufferCreateInfo::default().size(size as u64).usage(usage);
+            let info = info.sharing_mode(sharing).queue_family_indices(&families);
             let raw =
                 device.raw.create_buffer(&info, None).doing("creating a buffer").map_err(|error| error.within(name))?;
             let needs = device.raw.get_buffer_memory_requirements(raw);

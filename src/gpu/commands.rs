@@ -261,21 +261,7 @@ impl Commands {
         from: vk::ImageLayout,
         to: vk::ImageLayout,
     ) {
-        let barrier = [vk::ImageMemoryBarrier2::default()
-            .src_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
-            .src_access_mask(vk::AccessFlags2::MEMORY_WRITE)
-            .dst_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
-            .dst_access_mask(vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE)
-            .old_layout(from)
-            .new_layout(to)
-            .image(image)
-            .subresource_range(range)];
-        // SAFETY: the buffer is recording, and callers pass a live image and its true layout.
-        unsafe {
-            self.device
-                .raw
-                .cmd_pipeline_barrier2(self.raw, &vk::DependencyInfo::default().image_memory_barriers(&barrier))
-        };
+        change_layout(&self.device.raw, self.raw, image, range, from, to);
     }
 
     pub(super) fn push<T: Pod>(&self, push: &T) {
@@ -343,6 +329,27 @@ impl Commands {
             }
         }
     }
+}
+
+pub(super) fn change_layout(
+    device: &ash::Device,
+    commands: vk::CommandBuffer,
+    image: vk::Image,
+    range: vk::ImageSubresourceRange,
+    from: vk::ImageLayout,
+    to: vk::ImageLayout,
+) {
+    let barrier = [vk::ImageMemoryBarrier2::default()
+        .src_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+        .src_access_mask(vk::AccessFlags2::MEMORY_WRITE)
+        .dst_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+        .dst_access_mask(vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE)
+        .old_layout(from)
+        .new_layout(to)
+        .image(image)
+        .subresource_range(range)];
+    // SAFETY: the buffer is recording, and callers pass a live image and its true layout.
+    unsafe { device.cmd_pipeline_barrier2(commands, &vk::DependencyInfo::default().image_memory_barriers(&barrier)) };
 }
 
 impl Drop for Commands {

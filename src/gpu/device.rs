@@ -18,7 +18,7 @@ use super::{Doing, GpuOptions, process_lock};
 use crate::error::{Result, Status, ensure, error};
 use crate::log::log;
 
-/// NVIDIA's driver holds up submissions while it allocates, for 0.5 ms and another for every 35 MiB, so blocks are small.
+/// Small, so that an engine with little in it takes little memory.
 const BLOCK_BYTES: u64 = 12 << 20;
 
 type Destroy = Box<dyn FnOnce(&Device) + Send>;
@@ -33,6 +33,9 @@ pub(super) struct Device {
     pub timeline: vk::Semaphore,
     /// The queue, and the timeline value of its last submission.
     pub queue: Mutex<(vk::Queue, u64)>,
+    pub transfer_queue: Option<Mutex<vk::Queue>>,
+    /// Counts the submissions of copies from the host.
+    pub copy_timeline: vk::Semaphore,
     pub debug: Option<ext::debug_utils::Device>,
     /// Counts recordings, so that the uses of a resource in different ones are told apart.
     pub recordings: AtomicU64,
@@ -67,6 +70,11 @@ impl Device {
         let mut device = Self {
             // SAFETY: the device was made with this queue.
             queue: Mutex::new((unsafe { raw.get_device_queue(adapter.queue_family, 0) }, 0)),
+            // SAFETY: and with this one.
+            transfer_queue: adapter
+                .transfer_family
+                .map(|family| Mutex::new(unsafe { raw.get_device_queue(family, 0) })),
+            copy_timeline: vk::Semaphore::null(),
             debug: instance.has(ext::debug_utils::NAME).then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             bindless: Bindless::default(),
             pipelines: Pipelines::default(),
@@ -90,15 +98,27 @@ impl Device {
         *device.heap.get_mut() =
             Some(Heap::new(allocator.map_err(|cause| error!(System, "cannot manage GPU memory: {cause}"))?));
 
-        let mut kind = vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
-        // SAFETY: the device has timeline semaphores.
-        let timeline =
-            unsafe { device.raw.create_semaphore(&vk::SemaphoreCreateInfo::default().push_next(&mut kind), None) };
-        device.timeline = timeline.doing("creating the timeline")?;
+        device.timeline = device.create_timeline()?;
+        device.copy_timeline = device.create_timeline()?;
         let anisotropy = (options.anisotropy as f32).min(device.adapter.capabilities.max_anisotropy);
         device.bindless.create(&device.raw, anisotropy)?;
         device.pipelines.create(&device.raw, &device.bindless, &device.adapter.properties, options.cache_folder)?;
         Ok(device)
+    }
+
+    fn create_timeline(&self) -> Result<vk::Semaphore> {
+        let mut kind = vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
+        // SAFETY: the device has timeline semaphores.
+        unsafe { self.raw.create_semaphore(&vk::SemaphoreCreateInfo::default().push_next(&mut kind), None) }
+            .doing("creating a timeline")
+    }
+
+    /// The sharing mode and queue families of a resource, which is either filled by the copier or not.
+    pub fn sharing(&self, is_streamed: bool) -> (vk::SharingMode, Vec<u32>) {
+        match self.transfer_queue.as_ref().filter(|_| is_streamed) {
+            Some(_) => (vk::SharingMode::CONCURRENT, self.adapter.families()),
+            None => (vk::SharingMode::EXCLUSIVE, Vec::new()),
+        }
     }
 
     pub fn set_name(&self, handle: impl vk::Handle, name: &str) {
@@ -147,11 +167,6 @@ impl Device {
         }
     }
 
-    /// Whether another thread is taking or freeing memory, which for a new block lasts milliseconds.
-    pub fn is_allocating(&self) -> bool {
-        self.heap.is_locked()
-    }
-
     pub fn memory_bytes(&self) -> u64 {
         self.heap.lock().as_ref().map_or(0, Heap::bytes)
     }
@@ -190,8 +205,12 @@ impl Device {
     }
 
     pub fn wait(&self, value: u64) -> Result<()> {
+        self.wait_on(self.timeline, value)
+    }
+
+    pub fn wait_on(&self, timeline: vk::Semaphore, value: u64) -> Result<()> {
         self.check_not_lost()?;
-        let (semaphores, values) = ([self.timeline], [value]);
+        let (semaphores, values) = ([timeline], [value]);
         let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
         // SAFETY: `value` has been submitted, so the wait ends.
         self.watch(unsafe { self.raw.wait_semaphores(&info, u64::MAX) }.doing("waiting for the GPU"))
@@ -204,10 +223,16 @@ impl Device {
         self.watch(unsafe { self.raw.queue_wait_idle(queue.0) }.doing("waiting for the GPU"))
     }
 
+    fn wait_for_copies(&self) -> Result<()> {
+        let Some(queue) = &self.transfer_queue else { return Ok(()) };
+        // SAFETY: the lock gives this thread the queue.
+        self.watch(unsafe { self.raw.queue_wait_idle(*queue.lock()) }.doing("waiting for the GPU"))
+    }
+
     /// Waits before something is destroyed, where nobody can be told of a failure. A lost device counts as idle.
     pub fn settle(&self) {
         for _attempt in 0..100 {
-            if !self.wait_idle().is_err_and(|error| error.status() == Status::OutOfMemory) {
+            if !self.wait_for_copies().and(self.wait_idle()).is_err_and(|error| error.status() == Status::OutOfMemory) {
                 break;
             }
             std::thread::sleep(std::time::Duration::from_millis(10));
@@ -227,6 +252,7 @@ impl Drop for Device {
             self.pipelines.destroy(&self.raw);
             self.bindless.destroy(&self.raw);
             self.raw.destroy_semaphore(self.timeline, None);
+            self.raw.destroy_semaphore(self.copy_timeline, None);
             self.raw.destroy_device(None);
         }
     }

@@ -104,6 +104,13 @@ impl Image {
         Ok(image)
     }
 
+    /// A texture in the undefined layout, for the copier to fill.
+    pub(super) fn streamed(gpu: &Gpu, desc: ImageDesc) -> Result<Self> {
+        assert_eq!(desc.usage, ImageUsage::Texture);
+        let back = |needs, user| Backing::new(&gpu.device, "texture", needs, MemoryLocation::GpuOnly, user);
+        Self::backed_by(gpu, "texture", desc, back)
+    }
+
     /// An image in the undefined layout. `back` must return memory that meets the needs that it is told.
     pub(super) fn backed_by(
         gpu: &Gpu,
@@ -124,7 +131,10 @@ impl Image {
             _ if desc.cube => (vk::ImageCreateFlags::CUBE_COMPATIBLE, desc.format),
             _ => (vk::ImageCreateFlags::empty(), desc.format),
         };
+        let (sharing, families) = device.sharing(desc.usage == ImageUsage::Texture);
         let info = vk::ImageCreateInfo::default()
+            .sharing_mode(sharing)
+            .queue_family_indices(&families)
             .flags(flags)
             .image_type(vk::ImageType::TYPE_2D)
             .format(desc.format)

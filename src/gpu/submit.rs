@@ -3,15 +3,16 @@
 use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ash::vk;
-use parking_lot::{Condvar, Mutex};
+use parking_lot::Mutex;
 
 use super::adapter::Capabilities;
+use super::budget::Budget;
+use super::copier::Copier;
 use super::device::Device;
 use super::garbage::Effort;
-use super::streaming::Pace;
 use super::{Commands, Doing, process_lock};
 use crate::error::{Result, Status};
 
@@ -36,16 +37,15 @@ struct Uploads {
     submitted: VecDeque<Commands>,
 }
 
-/// A device and its queue. Any thread may use it.
+/// A device and its queues. Any thread may use it.
 pub(crate) struct Gpu {
     pub(super) device: Arc<Device>,
     /// Held from the start of a recording until it is submitted. What is dropped meanwhile is then sure
     /// to outlive the commands that use it.
     recording: Mutex<()>,
     uploads: Mutex<Uploads>,
-    pub(super) pace: Mutex<Pace>,
-    pub(super) large_may_allocate: Condvar,
-    pub(super) small_may_allocate: Condvar,
+    pub(super) copier: Copier,
+    pub(super) budget: Budget,
     anisotropy: u32,
 }
 
@@ -59,15 +59,8 @@ pub(super) struct Presenting {
 impl Gpu {
     pub fn new(options: &GpuOptions) -> Result<Self> {
         let (device, anisotropy) = (Arc::new(Device::new(options)?), options.anisotropy);
-        Ok(Self {
-            device,
-            recording: Mutex::default(),
-            uploads: Mutex::default(),
-            pace: Mutex::default(),
-            large_may_allocate: Condvar::new(),
-            small_may_allocate: Condvar::new(),
-            anisotropy,
-        })
+        let (copier, budget) = (Copier::new(&device), Budget::default());
+        Ok(Self { device, recording: Mutex::default(), uploads: Mutex::default(), copier, budget, anisotropy })
     }
 
     /// The most samples that a shader takes with a sampler, where the device leaves anisotropy to it.
@@ -119,7 +112,7 @@ impl Gpu {
             uploads.bytes
         };
         let is_due = waiting >= FLUSH_BYTES || self.device.garbage.fresh() >= FLUSH_OBJECTS;
-        if is_due && !self.expects_frame_soon() {
+        if is_due && !self.budget.expects_frame_soon() {
             let _beside_other_engines = process_lock::shared();
             // A frame that is being recorded will send them anyway.
             if let Some(_recording) = self.recording.try_lock() {
@@ -142,13 +135,13 @@ impl Gpu {
         record: impl FnOnce(&mut Commands) -> Result<R>,
     ) -> Result<R> {
         commands.wait()?;
-        let frame_time = self.pace.lock().note_frame(Instant::now());
         let _beside_other_engines = process_lock::shared();
         let _recording = self.recording.lock();
         commands.begin()?;
         let recorded = record(commands);
+        // Presenting is the second part of a frame.
+        let frame_time = if presenting.is_none() { self.budget.renew() } else { Duration::ZERO };
         self.send(Some(commands), presenting, frame_time)?;
-        self.note_frame_sent(frame_time);
         recorded
     }
 
@@ -194,10 +187,8 @@ impl Gpu {
         buffers.into_iter().flatten().for_each(|commands| commands.submitted = value);
         self.uploads.lock().submitted.extend(uploads);
         self.device.garbage.date(garbage, value);
-        if !self.device.is_allocating() {
-            // The commands are on their way whatever this says, and a lost device is remembered.
-            let _ = self.device.collect_garbage(Effort::in_frame(garbage, frame_time));
-        }
+        // The commands are on their way whatever this says, and a lost device is remembered.
+        let _ = self.device.collect_garbage(Effort::in_frame(garbage, frame_time));
         Ok(value)
     }
 
@@ -208,19 +199,22 @@ impl Gpu {
             infos[count].command_buffer = commands.raw;
             count += 1;
         }
+        let copied = self.copier.flush()?;
         let (queue, last_value) = &mut *self.device.queue.lock();
         let info = |semaphore| {
             vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
         };
-        let wait = presenting.map(|it| info(it.acquired));
+        let waits =
+            [info(self.device.copy_timeline).value(copied), info(presenting.map(|it| it.acquired).unwrap_or_default())];
+        let semaphores = 1 + usize::from(presenting.is_some());
         let signals = [
             info(self.device.timeline).value(*last_value + 1),
             info(presenting.map(|it| it.drawn).unwrap_or_default()),
         ];
         let submit = vk::SubmitInfo2::default()
-            .wait_semaphore_infos(wait.as_slice())
+            .wait_semaphore_infos(&waits[..semaphores])
             .command_buffer_infos(&infos[..count])
-            .signal_semaphore_infos(&signals[..1 + usize::from(presenting.is_some())]);
+            .signal_semaphore_infos(&signals[..semaphores]);
         // SAFETY: the lock gives this thread the queue, and all that the commands use is retired after them.
         unsafe { self.device.raw.queue_submit2(*queue, &[submit], vk::Fence::null()) }.doing("submitting commands")?;
         *last_value += 1;

@@ -6,7 +6,7 @@ use ash::vk;
 use bytemuck::Pod;
 use glam::UVec2;
 
-use super::{Buffer, Commands, Gpu, Image, Memory};
+use super::{Buffer, Commands, Gpu, Image, ImageDesc, Memory};
 use crate::error::Result;
 
 const GENERAL: vk::ImageLayout = vk::ImageLayout::GENERAL;
@@ -30,6 +30,15 @@ fn extent(size: UVec2) -> vk::Extent3D {
 /// The corners of a whole level, as a blit wants them.
 pub(super) fn corners(size: UVec2) -> [vk::Offset3D; 2] {
     [vk::Offset3D::default(), vk::Offset3D { z: 1, ..offset(size) }]
+}
+
+/// Some rows of a mip level, tightly packed in a buffer. In a compressed image they start on a block, and end on one or
+/// at the edge.
+pub(super) fn rows_region(desc: &ImageDesc, from: u64, level: u32, rows: Range<u32>) -> vk::BufferImageCopy {
+    let size = desc.level_size(level);
+    assert!(rows.end <= size.y);
+    let region = vk::BufferImageCopy::default().buffer_offset(from).image_subresource(desc.level(level));
+    region.image_offset(offset(UVec2::Y * rows.start)).image_extent(extent(size.with_y(rows.len() as u32)))
 }
 
 impl Buffer {
@@ -123,20 +132,10 @@ impl Commands {
 
     /// Fills a whole mip level from tightly packed texels, which the buffer must hold from `from` on.
     pub fn copy_to_level(&mut self, source: &Buffer, from: usize, image: &Image, level: u32) {
-        self.copy_to_rows(source, from, image, level, 0..image.desc().level_size(level).y);
-    }
-
-    /// The same for some of its rows. In a compressed image they start on a block, and end on one or at the edge.
-    pub(super) fn copy_to_rows(&mut self, source: &Buffer, from: usize, image: &Image, level: u32, rows: Range<u32>) {
-        let size = image.desc().level_size(level);
-        assert!(rows.end <= size.y);
         self.read(source);
         self.declare_write(&image.backing.last_use);
         self.begin_pass();
-        let region =
-            vk::BufferImageCopy::default().buffer_offset(from as u64).image_subresource(image.desc().level(level));
-        let region =
-            region.image_offset(offset(UVec2::Y * rows.start)).image_extent(extent(size.with_y(rows.len() as u32)));
+        let region = rows_region(image.desc(), from as u64, level, 0..image.desc().level_size(level).y);
         // SAFETY: the region lies inside the level, and callers size the buffer from the same description.
         unsafe { self.device.raw.cmd_copy_buffer_to_image(self.raw, source.raw, image.raw, GENERAL, &[region]) };
     }

@@ -7,7 +7,7 @@ use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::AllocationScheme;
 
 use super::backing::Backing;
-use super::{Buffer, Commands, Gpu, Image, ImageDesc};
+use super::{Buffer, Commands, Gpu, Image, ImageDesc, Memory};
 use crate::error::Result;
 
 /// Memory that lives as long as a resource is bound to it, and what it was made to meet.
@@ -88,7 +88,9 @@ impl Transients {
         let slab = self.take();
         let buffer = match slot.take().filter(|buffer| buffer.size() == size && slab.holds(&buffer.backing)) {
             Some(buffer) => buffer,
-            None => Buffer::backed_by(&gpu.device, name, size, |needs, _| slab.meeting(gpu, name, needs))?,
+            None => {
+                Buffer::backed_by(&gpu.device, name, size, Memory::Device, |needs, _| slab.meeting(gpu, name, needs))?
+            }
         };
         Ok(slot.insert(buffer))
     }

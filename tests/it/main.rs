@@ -29,5 +29,6 @@ mod shadows;
 mod support;
 mod surfaces;
 mod translucency;
+mod uploads;
 mod wayland;
 mod windows;

@@ -9,7 +9,6 @@ use glam::Vec3;
 
 use self::pieces::{Detached, Pieces, adapter, has_large_fans, is_bunched};
 use self::simplify::Simplifier;
-use super::growth;
 use super::mesh_data::{MeshData, Topology};
 use crate::gpu::shaders::{CLUSTER_TRIANGLES, Cluster, Lod};
 use crate::limits::MAX_MESH_LODS;
@@ -72,7 +71,7 @@ impl Clustered {
 
     fn add_level(&mut self, mesh: &MeshData, scaled: &Scaled, indices: &[u32], error: f32) {
         let (first_cluster, most) = (self.clusters.len() as u32, CLUSTER_TRIANGLES as usize);
-        growth::reserve(&mut self.triangles, indices.len() / mesh.topology.corners());
+        self.triangles.reserve(indices.len() / mesh.topology.corners());
         if mesh.topology == Topology::Triangles {
             self.add_triangles(mesh, &scaled.positions, indices);
         } else {
@@ -118,7 +117,6 @@ impl Clustered {
         self.triangles.extend(triangles);
         let bounds: Bounds =
             self.triangles[first..].as_flattened().iter().map(|at| Vec3::from(mesh.positions[*at as usize])).collect();
-        growth::reserve(&mut self.clusters, 1);
         self.clusters.push(Cluster {
             center: bounds.center(),
             extent: bounds.extent(),

@@ -53,7 +53,8 @@ fn one(import: &Import, images: &mut Images, source: &json::Material) -> Result<
         let image = texture.map(|(index, texture)| images.choose(index, texture)).transpose()?.flatten();
         maps.push(MapSource { field, role, image });
     }
-    let normal_map = source.normal_texture.as_deref().or(source.extensions.clearcoat.clearcoat_normal_texture.as_deref());
+    let normal_map =
+        source.normal_texture.as_deref().or(source.extensions.clearcoat.clearcoat_normal_texture.as_deref());
     let normal_map_set = normal_map.map(slot);
     Ok(MaterialSource { name: source.name.clone(), material, maps, uv_sets, normal_map_set })
 }

@@ -12,7 +12,6 @@ use crate::assets::engine::Engine;
 use crate::assets::material::Material;
 use crate::assets::mesh_data::{MeshData, MorphTarget};
 use crate::assets::picture::Picture;
-use crate::assets::release::release;
 use crate::assets::texture_data::{ColorSpace, TextureData};
 use crate::error::{Result, Status};
 use crate::id::{MaterialId, MeshId, TextureId};
@@ -288,14 +287,10 @@ impl Model {
                 let (source, factor) = (picture.texture(ColorSpace::Linear), f32::from_bits(factor));
                 let roughness = |texel: &[u8; 4]| [255, 255 - (f32::from(texel[3]) * factor).round() as u8, 0, 255];
                 let texels: Vec<_> = source.bytes.as_chunks().0.iter().map(roughness).collect();
-                let texture = made.texture(&TextureData { bytes: texels.as_flattened(), ..source });
-                release(texels, &made.engine);
-                texture
+                made.texture(&TextureData { bytes: texels.as_flattened(), ..source })
             }
         };
-        let textures = readings.iter().map(make).collect();
-        picture.release(&made.engine);
-        textures
+        readings.iter().map(make).collect()
     }
 }
 
