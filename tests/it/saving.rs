@@ -250,6 +250,24 @@ fn the_editor_reads_a_node_as_the_loader_does() {
 }
 
 #[test]
+fn a_faulty_file_is_added_as_the_loader_mended_it_and_the_save_says_so() {
+    let mut added = prop();
+    // The loader has no use for this skin, whose matrices are of the wrong type, but another program may mend it.
+    added["skins"] = json!([{ "joints": [0], "inverseBindMatrices": 0 }]);
+    (added["nodes"][0]["skin"], added["nodes"][0]["mesh"]) = (0.into(), 0.0.into());
+    let game = game_with(&level(), &added);
+    game.write(
+        "props/prop.gltf",
+        added.to_string().replace(r#""name":"sail""#, r#""name":"a","scale":[inf,1,1],"name":"sail""#),
+    );
+    let said = game.edit(&format!("{ADD} ctrl+s"));
+    assert!(said.contains("prop.gltf is written as it was read"), "{said}");
+    let saved = game.json("level.gltf");
+    assert_eq!(corners(&game, "level.gltf", "sail"), CORNERS);
+    assert_eq!([&node(&saved, "sail")["skin"], &saved["skins"][0]["joints"]], [&json!(0), &json!([6])]);
+}
+
+#[test]
 fn a_level_that_would_not_open_again_replaces_nothing() {
     let depth = fra::limits::MAX_NODE_DEPTH;
     let chain: Vec<_> = (1..depth).map(|child| json!({ "children": [child] })).chain([json!({})]).collect();

@@ -1,5 +1,7 @@
 //! Resolves the URIs of a model: to their own data, to the host's callback, or to files in its folder.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
@@ -18,11 +20,12 @@ use crate::names::folded;
 pub(super) struct Files<'a> {
     options: &'a LoadOptions<'a>,
     budget: &'a Budget,
+    finder: Finder,
 }
 
 impl<'a> Files<'a> {
     pub(super) fn new(options: &'a LoadOptions<'a>, budget: &'a Budget) -> Self {
-        Self { options, budget }
+        Self { options, budget, finder: Finder::default() }
     }
 
     pub(super) fn read(&self, uri: &str) -> Result<Bytes> {
@@ -48,7 +51,7 @@ impl<'a> Files<'a> {
             return Err(error!(File, "a model in memory needs a folder or a callback for the files that it refers to"));
         };
         let folder = canonical(&Path::new(".").join(folder))?;
-        let file = canonical(&find_in_any_case(&folder, Path::new(path)))?;
+        let file = self.finder.find(&folder, path)?;
         // A symbolic link can lead out, too.
         ensure!(!confined || file.starts_with(&folder), File, "{OUTSIDE}");
         read_regular_file(&file, limit)
@@ -57,21 +60,12 @@ impl<'a> Files<'a> {
 
 /// The files that a model refers to, for a program that writes the model again.
 pub mod uri {
-    use super::*;
+    pub use super::Finder;
+    use super::data_of;
 
     /// Whether a URI holds its data itself.
     pub fn is_data(uri: &str) -> bool {
         data_of(uri).is_some()
-    }
-
-    /// The canonical path of the file that a URI names from a model's folder.
-    pub fn locate(uri: &str, folder: &Path) -> Result<PathBuf> {
-        with_path(uri, |path| canonical(&find_in_any_case(folder, Path::new(path))))
-    }
-
-    /// What a URI holds, or the contents of the file that it names.
-    pub fn read(uri: &str, folder: &Path) -> Result<Vec<u8>> {
-        data_of(uri).map_or_else(|| read_regular_file(&locate(uri, folder)?, MAX_FILE_BYTES), decode_data)
     }
 
     /// An image's file as it was loaded. None for one that no material needed, or that was faulty.
@@ -134,18 +128,43 @@ fn stays_inside(path: &Path) -> bool {
     path.components().try_fold(0, step).is_some()
 }
 
-/// Models made on Windows and macOS often spell a file's name in another letter case or Unicode form than it has.
-fn find_in_any_case(folder: &Path, path: &Path) -> PathBuf {
-    path.components().fold(folder.to_owned(), |folder, part| {
-        let exact = folder.join(part);
-        if exact.exists() {
-            return exact;
-        }
-        let wanted = folded(&part.as_os_str().to_string_lossy());
-        let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
-        let alike = entries.filter(|entry| folded(&entry.file_name().to_string_lossy()) == wanted);
-        alike.map(|entry| entry.path()).min().unwrap_or(exact)
-    })
+/// Finds the files that URIs name. Models made on Windows and macOS often spell a name in another letter case or
+/// Unicode form than it has. It lists a folder once for all of those, and so is for one moment's use.
+#[derive(Default)]
+pub struct Finder {
+    /// For each folder, its files by their folded names.
+    listings: RefCell<HashMap<PathBuf, HashMap<String, PathBuf>>>,
+}
+
+impl Finder {
+    /// The canonical path of the file that a URI names from a model's folder.
+    pub fn locate(&self, uri: &str, folder: &Path) -> Result<PathBuf> {
+        with_path(uri, |path| self.find(folder, path))
+    }
+
+    /// What a URI holds, or the contents of the file that it names.
+    pub fn read(&self, uri: &str, folder: &Path) -> Result<Vec<u8>> {
+        data_of(uri).map_or_else(|| read_regular_file(&self.locate(uri, folder)?, MAX_FILE_BYTES), decode_data)
+    }
+
+    fn find(&self, folder: &Path, path: &str) -> Result<PathBuf> {
+        canonical(&Path::new(path).components().fold(folder.to_owned(), |folder, part| {
+            let exact = folder.join(part);
+            if exact.exists() {
+                return exact;
+            }
+            let mut listings = self.listings.borrow_mut();
+            let listing = listings.entry(folder).or_insert_with_key(|folder| listing_of(folder));
+            listing.get(&folded(&part.as_os_str().to_string_lossy())).cloned().unwrap_or(exact)
+        }))
+    }
+}
+
+/// Of files whose names are alike, it has the first in order.
+fn listing_of(folder: &Path) -> HashMap<String, PathBuf> {
+    let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
+    entries.sort_by_cached_key(fs::DirEntry::file_name);
+    entries.iter().rev().map(|entry| (folded(&entry.file_name().to_string_lossy()), entry.path())).collect()
 }
 
 pub(super) fn check_size(size: u64, limit: u64) -> Result<()> {

@@ -148,6 +148,7 @@ fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
     Ok(ModelData {
         name: Text::new(name),
         json,
+        is_repaired: !faults.is_empty(),
         buffers,
         generator: document.asset.generator.as_deref().map(Text::new),
         extensions_used: document.extensions_used,

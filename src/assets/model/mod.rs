@@ -49,6 +49,7 @@ pub struct Model(pub(crate) Arc<ModelData>);
 pub(crate) struct ModelData {
     pub name: Text,
     pub json: Bytes,
+    pub is_repaired: bool,
     pub buffers: Vec<Bytes>,
     pub generator: Option<Text>,
     pub extensions_used: Vec<Text>,
@@ -92,6 +93,11 @@ impl Model {
     /// index is in range. A list's entry that could not be used is `{}`.
     pub fn json(&self) -> &str {
         str::from_utf8(&self.0.json).expect("checked on import")
+    }
+
+    /// Whether [`Model::json`] lacks or replaces faulty values of the file. [`Model::warnings`] names them.
+    pub fn is_repaired(&self) -> bool {
+        self.0.is_repaired
     }
 
     /// The bytes of each buffer as the file has them, still compressed. A meshopt fallback buffer

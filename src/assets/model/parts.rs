@@ -198,17 +198,29 @@ impl ModelLight {
         self.name.as_str()
     }
 
-    /// The light when its node is at `world`. Scale changes an area light's size, and nothing else.
+    /// The light in its node's space: at the origin, and shining along -Z.
+    pub fn local(&self) -> Light {
+        self.at(Mat4::IDENTITY)
+    }
+
     pub(crate) fn at(&self, world: Mat4) -> Light {
+        Light { half_width: self.half_size[0], half_height: self.half_size[1], ..self.light }.on_node(world)
+    }
+}
+
+impl Light {
+    /// The light at the origin of a node that is at `world`, shining along its -Z. Scale changes an area light's
+    /// size, and nothing else.
+    pub fn on_node(&self, world: Mat4) -> Light {
         let [x, y, z, position] = [world.x_axis, world.y_axis, world.z_axis, world.w_axis].map(|axis| axis.truncate());
         let direction = (-z).normalize_or(Vec3::NEG_Z);
         let tangent = x.normalize_or_zero().reject_from_normalized(direction);
         let tangent = if tangent.length() > 1e-3 { tangent.normalize() } else { direction.any_orthonormal_vector() };
         let mut light =
-            Light { position: position.into(), direction: direction.into(), tangent: tangent.into(), ..self.light };
+            Light { position: position.into(), direction: direction.into(), tangent: tangent.into(), ..*self };
         if light.kind == LightKind::Area {
-            light.half_width = (self.half_size[0] * x.length()).min(f32::MAX);
-            light.half_height = (self.half_size[1] * y.length()).min(f32::MAX);
+            light.half_width = (self.half_width * x.length()).min(f32::MAX);
+            light.half_height = (self.half_height * y.length()).min(f32::MAX);
         }
         light
     }

@@ -8,6 +8,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 use fra::limits::MAX_TARGET_SIZE;
 use fra::{Rasterizer, RendererKind};
 
+use crate::editor::Keys;
 use crate::output::PictureFormat;
 
 /// The most frames that a command renders.
@@ -87,7 +88,7 @@ pub struct Interactive {
     pub frames: Option<u32>,
     /// Press these keys first, one a frame, as in "F3 / 'crate' Enter g x '2' Enter ctrl+s"
     #[arg(long)]
-    pub keys: Option<crate::interactive::Keys>,
+    pub keys: Option<Keys>,
     /// Save the last frame, with the editor or the HUD, as .png
     #[arg(long, value_name = "OUT", value_parser = picture(), requires = "headless")]
     pub screenshot: Option<PathBuf>,

@@ -61,3 +61,15 @@ pub fn in_any_case(path: &Path) -> Option<PathBuf> {
     let files = path.parent()?.read_dir().ok()?.flatten().map(|entry| entry.path());
     files.filter(|file| lower(file) == lower(path) && file.is_file()).min()
 }
+
+/// Whether a name ends in .glb and not in .gltf, in any letter case. None for any other name.
+pub fn is_glb(path: &Path) -> Option<bool> {
+    let extension = path.extension()?.to_ascii_lowercase();
+    (extension == "glb" || extension == "gltf").then(|| extension == "glb")
+}
+
+/// A path as a shell would take it: `~/` is the home folder.
+pub fn typed_path(text: &str) -> PathBuf {
+    let text = text.trim();
+    text.strip_prefix("~/").zip(dirs::home_dir()).map_or(text.into(), |(rest, home)| home.join(rest))
+}

@@ -6,20 +6,14 @@ use std::{panic, thread};
 use anyhow::{Context, Result, anyhow, ensure};
 use fra::glam::Vec3;
 use fra::limits::MAX_LIGHTS;
-use fra::{
-    Camera, Engine, EngineOptions, Environment, LightKind, LoadOptions, Model, Placement, RenderSettings, RendererKind,
-};
+use fra::{Camera, Engine, EngineOptions, Environment, LightKind, Model, Placement, RenderSettings, RendererKind};
 
 use crate::cli::Common;
+use crate::level::load_options;
 use crate::{showcase, terminal};
 
 /// The size of a window or a picture, unless `--size` gives one.
 pub const DEFAULT_SIZE: (u32, u32) = (1280, 720);
-
-/// The user chose the scene, so it may refer to any regular file.
-pub fn load_options() -> LoadOptions<'static> {
-    LoadOptions { allow_outside_files: true, ..LoadOptions::default() }
-}
 
 /// Loads a file, or else the showcase.
 pub fn load_model(scene: Option<&Path>) -> Result<Model> {

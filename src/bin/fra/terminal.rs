@@ -87,6 +87,22 @@ pub fn print_result(text: &str) -> Result<()> {
     }
 }
 
+/// Writes a script's line to standard output. Its colours pass, and no other control character does.
+pub fn print_script_line(text: &str) {
+    let is_parameter = |letter: char| letter.is_ascii_digit() || letter == ';';
+    let mut line = String::new();
+    for (index, letter) in text.char_indices() {
+        let after = text[index..].strip_prefix("\x1b[").map(|rest| rest.trim_start_matches(is_parameter));
+        if matches!(letter, '\n' | '\t') || after.is_some_and(|rest| rest.starts_with('m')) {
+            line.push(letter);
+        } else {
+            line += &escape(letter.encode_utf8(&mut [0; 4]));
+        }
+    }
+    // A reader that has gone away is no reason to end the game.
+    let _ = writeln!(io::stdout(), "{line}");
+}
+
 /// Lines of a label and a value, with the values in a column.
 pub fn table(rows: &[(&str, String)]) -> String {
     let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);

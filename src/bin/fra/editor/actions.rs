@@ -7,8 +7,9 @@ use fra::glam::{Vec2, Vec3};
 
 use super::grab::{Grab, Tool};
 use super::hierarchy::{Item, Section};
-use super::{Dialog, Editor, Selection, Viewport, markers, typed_path};
+use super::{Dialog, Editor, Selection, Viewport, markers};
 use crate::level::{LampKind, NodeId, Source};
+use crate::paths::typed_path;
 use crate::player::World;
 
 /// How far ahead a new object goes when there is no surface to put it on, in metres.
@@ -165,7 +166,7 @@ impl Editor {
             let grouped = nodes.into_iter().filter_map(level.nearest(|id| !level.node(id).group.is_empty()));
             let groups: BTreeSet<_> = grouped.map(|id| &level.node(id).group).collect();
             let first = groups.first().with_context(|| format!("{} is in no group", self.selection.label(level)))?;
-            let members = Selection::new(level, groups.iter().flat_map(|group| level.members(group)));
+            let members = Selection::new(level, groups.iter().flat_map(|group| level.names().members(group)));
             self.select(world, Selection { group: (groups.len() == 1).then(|| first.to_string()), ..members });
         }
         self.dialog = Some(Dialog::Grab(Grab::new(tool, &world.level, self.selection.tops.clone())));

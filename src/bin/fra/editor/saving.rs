@@ -7,9 +7,8 @@ use anyhow::{Result, ensure};
 
 use super::capture::Kind;
 use super::field::Field;
-use super::{Command, Dialog, Editor, typed_path};
-use crate::level::is_glb;
-use crate::paths::resolved;
+use super::{Command, Dialog, Editor};
+use crate::paths::{is_glb, resolved, typed_path};
 use crate::player::World;
 use crate::terminal;
 

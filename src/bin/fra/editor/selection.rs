@@ -46,7 +46,7 @@ impl Selection {
     }
 
     pub fn of_group(level: &Level, group: &str) -> Self {
-        let selection = Self::new(level, level.members(group));
+        let selection = Self::new(level, level.names().members(group));
         Self { group: selection.nodes.first().map(|_| group.to_owned()), ..selection }
     }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use fra::{Quality, RenderSettings, RendererKind, ToneMapping};
 
 use super::form::{Row, Step};
+use crate::paths::typed_path;
 
 const QUALITIES: [Quality; 5] = [Quality::Off, Quality::Low, Quality::Medium, Quality::High, Quality::Ultra];
 const QUALITY_NAMES: [&str; 5] = ["off", "low", "medium", "high", "ultra"];
@@ -116,7 +117,7 @@ pub fn rows(rendering: &Rendering) -> Vec<Row<Rendering>> {
             rendering.surroundings = [Surroundings::Sky, Surroundings::None, Surroundings::File][index];
         }),
         Row::text("file", &rendering.file.to_string_lossy(), |rendering: &mut Rendering, name| {
-            rendering.file = super::typed_path(name);
+            rendering.file = typed_path(name);
             rendering.surroundings = if name.is_empty() { Surroundings::Sky } else { Surroundings::File };
         }),
         number("intensity", Step::Grow(0.05), 0.0..=1e6, |settings| &mut settings.ibl_intensity),

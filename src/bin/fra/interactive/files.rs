@@ -1,55 +1,32 @@
 //! A session and its level's file: reloading what another program has written, and restoring an autosave.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
 use super::session::Session;
-use crate::level::{Autosave, Leftover, Level, Source, Stamps};
+use super::watch::Verdict;
+use crate::level::{Autosave, Leftover, Level, Source};
 use crate::terminal;
-
-/// Files have to stand still for this long before they are read.
-const POLL_PERIOD: Duration = Duration::from_millis(250);
-
-#[derive(Default)]
-pub struct Watch {
-    polled: Option<Instant>,
-    stamps: Stamps,
-    /// Whether these stamps came while there were edits. Undoing those must not bring a reload, which ends redo.
-    is_declined: bool,
-    /// How often they could not be loaded, and when to try again: a file that the level never had may be at fault.
-    failures: u32,
-    retry: Option<Instant>,
-}
 
 impl Session {
     /// Called every frame.
     pub(super) fn watch_files(&mut self) {
-        let watch = &mut self.watch;
-        if watch.polled.is_some_and(|polled| polled.elapsed() < POLL_PERIOD) || self.editor.is_playing {
+        if self.editor.is_playing || self.editor.is_asking() {
             return;
         }
-        watch.polled = Some(Instant::now());
-        let world = self.world.borrow();
-        let (level, stamps) = (&world.level, world.level.stamps());
-        if stamps != watch.stamps {
-            *watch = Watch { polled: watch.polled, stamps, ..Watch::default() };
-        } else if watch.is_declined || !level.is_outdated(&stamps) || self.editor.is_asking() {
-        } else if level.is_unsaved() {
-            watch.is_declined = true;
-            if level.seems_changed(&stamps) {
-                self.editor.warn(format!("another program has changed {}: Ctrl+S offers to reload it", level.name()));
-            }
-        } else if watch.retry.is_none_or(|retry| retry <= Instant::now()) {
-            drop(world);
-            if let Err(error) = self.reload(false) {
-                if self.watch.failures == 0 {
+        let verdict = self.watch.poll(&self.world.borrow().level);
+        match verdict {
+            Some(Verdict::Reload) => {
+                if let Some(error) = self.reload(false).err().filter(|_| self.watch.note_failure()) {
                     self.editor.warn(format!("the level stays as it was: {error:#}"));
                 }
-                self.watch.failures += 1;
-                self.watch.retry = Some(Instant::now() + POLL_PERIOD * (1 << self.watch.failures.min(16)));
             }
+            Some(Verdict::Conflict) => {
+                let level = &self.world.borrow().level;
+                self.editor.warn(format!("another program has changed {}: Ctrl+S offers to reload it", level.name()));
+            }
+            None => {}
         }
     }
 

@@ -5,7 +5,7 @@ mod screen;
 mod session;
 #[cfg(test)]
 mod tests;
-mod typed;
+mod watch;
 
 use std::path::Path;
 use std::time::Duration;
@@ -20,7 +20,6 @@ use crate::paths::resolved;
 use crate::{output, setup, showcase, system, terminal};
 use screen::Screen;
 use session::Session;
-pub use typed::Keys;
 
 const HEADLESS_STEP: f64 = 1.0 / 60.0;
 /// How many frames are drawn before a screenshot, for exposure and anti-aliasing to settle.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use fra::glam::Vec3;
 use fra::{Camera, Engine, Key, Projection};
 
-use super::files::Watch;
+use super::watch::Watch;
 use crate::cli::Common;
 use crate::editor::{Command, Editor, Input, Viewport};
 use crate::level::{Autosave, Leftover, Level, Source};

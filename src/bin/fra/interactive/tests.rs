@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::cli::Cli;
-use crate::editor::{Readings, theme};
+use crate::editor::{Keys, Readings, theme};
 
 struct Bench(Session, Lines);
 

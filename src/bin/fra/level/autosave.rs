@@ -18,13 +18,11 @@ use serde::{Deserialize, Serialize};
 
 use super::disk::OnDisk;
 use super::save::{Data, Target};
-use super::source::{Storage, Stored};
+use super::source::{AUTOSAVE_KEY, Storage, Stored};
 use super::{Level, Source};
 use crate::paths::{Stamp, short_name};
 use crate::{output, terminal};
 
-/// Where an autosave's JSON has its [`Record`].
-pub(super) const KEY: &str = "fra_autosave";
 const LEVEL: &str = "level.gltf";
 const LOCK: &str = "lock";
 /// From an edit to its autosave, at least.
@@ -230,10 +228,10 @@ fn write(level: &Level, folder: &Path) -> Result<()> {
         }
     }
     let target = level.path().and_then(Target::of);
-    let stored = |data: &Data| Stored { uri: target.and_then(|target| target.uri_of(data)), ..data.stored };
+    let stored = |data: &Data| Stored { uri: target.as_ref().and_then(|target| target.uri_of(data)), ..data.stored };
     let [buffers, images] = [&document.buffers, &document.images].map(|all| all.iter().map(stored).collect());
     let storage = Storage { buffers, images, losses: document.losses };
-    document.root[KEY] = serde_json::to_value(Record { stamp: level.on_disk.stamp, storage })?;
+    document.root[AUTOSAVE_KEY] = serde_json::to_value(Record { stamp: level.on_disk.stamp, storage })?;
     output::write(&folder.join(LEVEL), |file| Ok(serde_json::to_writer(file, &document.root)?))?;
     let outdated = folder.read_dir()?.flatten().filter(|entry| !kept.contains(&entry.file_name()));
     outdated.for_each(|entry| _ = fs::remove_file(entry.path()));

@@ -6,13 +6,19 @@ use anyhow::{Result, bail};
 use fra::glam::{Quat, Vec3};
 use serde_json::Value;
 
+use super::disk::OnDisk;
+use super::node::{LevelMaterial, Links, Origin, Part, Skin};
 use super::source::{Outline, Source};
-use super::{
-    Lamp, Level, LevelMaterial, Links, MaterialIndex, Node, NodeId, Origin, Part, Primitive, Skin, Surface, Transform,
-    json,
-};
+use super::{Lamp, Level, MaterialIndex, Node, NodeId, Primitive, Surface, Transform, json};
 
 impl Level {
+    pub fn new(source: Source) -> Result<Self> {
+        let mut level = Self { path: source.file.clone(), on_disk: OnDisk::of(&source, None), ..Self::default() };
+        let outline = source.parse()?;
+        level.add_part(source, &outline, None);
+        Ok(level)
+    }
+
     /// Adds a node that comes from no file.
     pub fn add(&mut self, node: Node) -> NodeId {
         self.make_room();
@@ -48,10 +54,10 @@ impl Level {
         Ok(self.attach(Node { present: true, ..self.nodes[template].clone() }, self.links[template].clone()))
     }
 
-    pub(super) fn add_part(&mut self, source: Source, outline: &Outline, holder: Option<NodeId>) {
+    fn add_part(&mut self, source: Source, outline: &Outline, holder: Option<NodeId>) {
         let (part, first_node, model) = (self.parts.len(), self.nodes.len(), source.model.clone());
         let (first_material, first_skin) = (self.materials.len(), self.skins.len());
-        self.parts.push(Part { source, first_node, holder, animated: outline.animated().into() });
+        self.parts.push(Part { source, first_node, first_skin, holder, animated: outline.animated().into() });
         holder.into_iter().for_each(|holder| self.links[holder].holds = Some(part));
 
         let materials = json::items(&outline.materials);
@@ -60,19 +66,19 @@ impl Level {
             let surface = Surface::read(material);
             LevelMaterial { loaded: surface.clone(), surface, part, index, is_copy: false, owner: None }
         }));
-        self.skins.extend(model.skins().iter().enumerate().map(|(index, skin)| Skin {
+        self.skins.extend(json::items(&outline.skins).iter().enumerate().map(|(index, skin)| Skin {
             origin: Origin { part, index },
-            joints: skin.joints().iter().map(|joint| first_node + joint).collect(),
-            skeleton: json::index(&outline.skins[index]["skeleton"]).map(|node| first_node + node),
+            joints: json::items(&skin["joints"]).iter().filter_map(json::index).map(|node| first_node + node).collect(),
+            skeleton: json::index(&skin["skeleton"]).map(|node| first_node + node),
             users: Vec::new(),
         }));
 
         let cameras: HashSet<_> = model.cameras().iter().map(|camera| camera.node).collect();
-        for (index, (node, written)) in model.nodes().iter().zip(&outline.nodes).enumerate() {
+        for (index, node) in model.nodes().iter().enumerate() {
             let primitives = node.mesh().into_iter().flat_map(|mesh| model.meshes()[mesh].primitives());
             let state = Node {
                 group: node.group().unwrap_or_default().to_owned(),
-                lamp: Lamp::of_node(&written.extensions, node, outline.lights()),
+                lamp: Lamp::of_node(&model, index),
                 materials: primitives
                     .map(|primitive| first_material + primitive.material().unwrap_or(materials.len()))
                     .collect(),

@@ -2,8 +2,7 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use fra::Light;
-use fra::glam::{Affine3A, Vec3};
+use fra::{Light, LightKind, Model};
 use serde_json::Value;
 
 use super::json;
@@ -31,6 +30,10 @@ impl LampKind {
         ["point", "spot", "directional", "area"][self as usize]
     }
 
+    fn light_kind(self) -> LightKind {
+        [LightKind::Point, LightKind::Spot, LightKind::Directional, LightKind::Area][self as usize]
+    }
+
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|kind| kind.name() == name)
     }
@@ -55,33 +58,21 @@ impl Lamp {
         Self { kind, color: [1.0; 3], intensity, range: 0.0, cone: [0.0, FRAC_PI_4], size: [1.0; 2] }
     }
 
-    /// The light of a node with these `extensions`, in a file with these lights.
-    pub fn of_node(extensions: &Value, node: &fra::Node, lights: &[Value]) -> Option<Self> {
-        let punctual = light_index(extensions).and_then(|index| Self::punctual(lights.get(index)?));
-        punctual.or_else(|| Self::area(&serde_json::from_str::<Value>(node.extras()?).ok()?["fra_area_light"]))
-    }
-
-    /// Reads an item of KHR_lights_punctual's list.
-    fn punctual(light: &Value) -> Option<Self> {
-        let spot = &light["spot"];
-        Some(Self {
-            range: json::float(&light["range"], 0.0),
-            cone: [json::float(&spot["innerConeAngle"], 0.0), json::float(&spot["outerConeAngle"], FRAC_PI_4)],
-            ..Self::read(LampKind::from_name(light["type"].as_str()?)?, light)
-        })
-    }
-
-    /// Reads a node's `fra_area_light`.
-    fn area(light: &Value) -> Option<Self> {
-        let size = ["width", "height"].map(|key| json::float(&light[key], 1.0));
-        light.is_object().then(|| Self { size, ..Self::read(LampKind::Area, light) })
-    }
-
-    fn read(kind: LampKind, light: &Value) -> Self {
-        Self {
-            color: json::floats(&light["color"], [1.0; 3]),
-            ..Self::new(kind, json::float(&light["intensity"], 1.0))
+    /// The light that the loader found on a node.
+    pub fn of_node(model: &Model, node: usize) -> Option<Self> {
+        let first = model.lights().partition_point(|light| light.node < node);
+        let light = model.lights().get(first).filter(|light| light.node == node)?.local();
+        let kind = LampKind::ALL.into_iter().find(|kind| kind.light_kind() == light.kind)?;
+        let mut lamp = Self { color: light.color, ..Self::new(kind, light.intensity) };
+        if kind == LampKind::Area {
+            lamp.size = [light.half_width * 2.0, light.half_height * 2.0];
+        } else {
+            lamp.range = light.radius;
         }
+        if kind == LampKind::Spot {
+            lamp.cone = [light.inner_cutoff, light.outer_cutoff].map(f32::acos);
+        }
+        Some(lamp)
     }
 
     /// Brings `light` up to date. It describes `before`, or is empty.
@@ -117,23 +108,20 @@ impl Lamp {
         }
     }
 
-    /// The renderer's light for a node at `world`.
-    pub fn in_world(&self, world: &Affine3A) -> Light {
-        let (position, color) = (world.translation.into(), Vec3::from(self.color));
-        let direction = world.transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Y);
-        let light = match self.kind {
-            LampKind::Point => Light::point(position, color, self.range, self.intensity),
-            LampKind::Directional => Light::directional(direction, color, self.intensity),
-            LampKind::Spot => {
-                Light::spot(position, direction, color, self.range, self.cone[0], self.cone[1], self.intensity)
-            }
-            LampKind::Area => {
-                let (across, up) = (world.transform_vector3(Vec3::X), world.transform_vector3(Vec3::Y));
-                let tangent = across.reject_from(direction).normalize_or(direction.any_orthonormal_vector());
-                let (width, height) = (self.size[0] * across.length(), self.size[1] * up.length());
-                Light::area(position, direction, tangent, width / 2.0, height / 2.0, color, self.intensity)
-            }
-        };
-        Light { cast_shadows: true, ..light }
+    /// The renderer's light, in its node's space.
+    pub fn light(&self) -> Light {
+        let ([inner_cutoff, outer_cutoff], [width, height]) = (self.cone.map(f32::cos), self.size);
+        Light {
+            kind: self.kind.light_kind(),
+            color: self.color,
+            intensity: self.intensity,
+            radius: if self.kind == LampKind::Area { 0.0 } else { self.range },
+            inner_cutoff,
+            outer_cutoff,
+            half_width: width / 2.0,
+            half_height: height / 2.0,
+            cast_shadows: true,
+            ..Light::default()
+        }
     }
 }

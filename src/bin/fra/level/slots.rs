@@ -1,26 +1,18 @@
-//! Reuses the places of nodes, materials and skins that came and went between two commits, as a game's bullets do.
-//! No undo step can bring those back.
+//! Which places in a level's lists may be reused, and which are free.
 
-use std::cell::Cell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::{Level, LevelMaterial, Links, MaterialIndex, Node, NodeId, Skin, Transform};
-
-/// Fewer new things than this are not worth a sweep.
-const FEWEST_SWEPT: usize = 256;
-
-/// A node's number for scripts. Unlike its id, it is never given to another.
-pub type Serial = usize;
+use super::{NodeId, Serial};
 
 #[derive(Default)]
-struct Pool {
+pub(super) struct Pool {
     /// Those that were made since the last commit, and come from no file.
-    fresh: Vec<usize>,
-    free: Vec<usize>,
+    pub fresh: Vec<usize>,
+    pub free: Vec<usize>,
 }
 
 impl Pool {
-    fn add<T>(&mut self, list: &mut Vec<T>, item: T) -> usize {
+    pub fn add<T>(&mut self, list: &mut Vec<T>, item: T) -> usize {
         let index = self.free.pop().unwrap_or(list.len());
         put(list, index, item);
         self.fresh.push(index);
@@ -28,14 +20,14 @@ impl Pool {
     }
 
     /// Frees the fresh ones that are out of use, and gives them.
-    fn sweep(&mut self, is_used: impl Fn(usize) -> bool) -> Vec<usize> {
+    pub fn sweep(&mut self, is_used: impl Fn(usize) -> bool) -> Vec<usize> {
         let unused: Vec<_> = self.fresh.extract_if(.., |index| !is_used(*index)).collect();
         self.free.extend(unused.iter().rev());
         unused
     }
 }
 
-fn put<T>(list: &mut Vec<T>, index: usize, item: T) {
+pub fn put<T>(list: &mut Vec<T>, index: usize, item: T) {
     match list.get_mut(index) {
         Some(old) => *old = item,
         None => list.push(item),
@@ -44,98 +36,11 @@ fn put<T>(list: &mut Vec<T>, index: usize, item: T) {
 
 #[derive(Default)]
 pub(super) struct Slots {
-    nodes: Pool,
-    materials: Pool,
-    skins: Pool,
-    made_since_sweep: usize,
-    serials: Serial,
+    pub nodes: Pool,
+    pub materials: Pool,
+    pub skins: Pool,
+    pub made_since_sweep: usize,
+    pub serials: Serial,
     /// The nodes whose serial is not their id.
-    by_serial: HashMap<Serial, NodeId>,
-}
-
-impl Level {
-    /// The node of that number, if it is present.
-    pub fn by_serial(&self, serial: Serial) -> Option<NodeId> {
-        let id = self.slots.by_serial.get(&serial).copied().unwrap_or(serial);
-        (self.contains(id) && self.links[id].serial == serial).then_some(id)
-    }
-
-    /// Adds a node of a file, after all others.
-    pub(super) fn push_node(&mut self, node: Node, links: Links) {
-        self.nodes.push(node);
-        self.link(self.nodes.len() - 1, links);
-    }
-
-    pub(super) fn new_node(&mut self, node: Node, links: Links) -> NodeId {
-        self.slots.made_since_sweep += 1;
-        let id = self.slots.nodes.add(&mut self.nodes, node);
-        self.changes.reused.extend((id < self.links.len()).then_some(id));
-        self.link(id, links);
-        id
-    }
-
-    fn link(&mut self, id: NodeId, links: Links) {
-        let serial = self.slots.serials;
-        self.slots.serials += 1;
-        self.slots.by_serial.extend((serial != id).then_some((serial, id)));
-        put(&mut self.links, id, Links { serial, ..links });
-        put(&mut self.poses, id, None);
-        put(&mut self.placed, id, Cell::new(None));
-        self.update_names(id, None);
-    }
-
-    pub(super) fn new_material(&mut self, material: LevelMaterial) -> MaterialIndex {
-        self.slots.made_since_sweep += 1;
-        let index = self.slots.materials.add(&mut self.materials, material);
-        self.changes.materials.insert(index);
-        index
-    }
-
-    pub(super) fn new_skin(&mut self, skin: Skin) -> usize {
-        self.slots.skins.add(&mut self.skins, skin)
-    }
-
-    /// To be called before making things. A sweep visits everything, so it waits until half as much has been made.
-    pub(super) fn make_room(&mut self) {
-        if self.slots.made_since_sweep >= FEWEST_SWEPT.max((self.nodes.len() + self.materials.len()) / 2) {
-            self.sweep();
-        }
-    }
-
-    /// To be called before a commit, after which undo needs all that is left.
-    pub(super) fn keep_fresh(&mut self) {
-        if !self.slots.nodes.fresh.is_empty() || !self.slots.materials.fresh.is_empty() {
-            self.sweep();
-            let Slots { nodes, materials, skins, .. } = &mut self.slots;
-            [nodes, materials, skins].into_iter().for_each(|pool| pool.fresh.clear());
-        }
-    }
-
-    fn sweep(&mut self) {
-        self.slots.made_since_sweep = 0;
-        let gone = self.slots.nodes.sweep(|id| self.nodes[id].present || self.links[id].holds.is_some());
-        let mut parents = HashSet::new();
-        for id in &gone {
-            let links = std::mem::take(&mut self.links[*id]);
-            self.nodes[*id] = Node { present: false, ..Node::new("", Transform::IDENTITY) };
-            self.history.open.nodes.remove(id);
-            self.slots.by_serial.remove(&links.serial);
-            parents.insert(links.parent);
-        }
-        let gone: HashSet<_> = gone.into_iter().collect();
-        parents.into_iter().for_each(|parent| self.siblings_mut(parent).retain(|id| !gone.contains(id)));
-
-        let mut is_used = vec![false; self.materials.len()];
-        self.nodes.iter().flat_map(|node| &node.materials).for_each(|material| is_used[*material] = true);
-        for material in self.slots.materials.sweep(|material| is_used[material]) {
-            self.history.open.surfaces.remove(&material);
-        }
-
-        self.skins.iter_mut().for_each(|skin| skin.users.retain(|id| !gone.contains(id)));
-        for skin in self.slots.skins.sweep(|skin| !self.skins[skin].users.is_empty()) {
-            for joint in std::mem::take(&mut self.skins[skin].joints) {
-                self.links[joint].joint_of.retain(|other| *other != skin);
-            }
-        }
-    }
+    pub by_serial: HashMap<Serial, NodeId>,
 }

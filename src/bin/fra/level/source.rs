@@ -10,13 +10,20 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
-use fra::{Model, uri};
+use fra::{LoadOptions, Model, uri};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::json;
 use crate::paths::{Stamp, resolved};
-use crate::setup::load_options;
+
+/// Where an autosave's JSON says what it is an autosave of.
+pub(super) const AUTOSAVE_KEY: &str = "fra_autosave";
+
+/// The user chose the scene, so it may refer to any regular file.
+pub fn load_options() -> LoadOptions<'static> {
+    LoadOptions { allow_outside_files: true, ..LoadOptions::default() }
+}
 
 #[derive(Clone)]
 pub struct Source {
@@ -63,17 +70,9 @@ pub(super) struct Stored {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Outline {
-    pub nodes: Vec<NodeOutline>,
     pub skins: Value,
     pub materials: Value,
     animations: Value,
-    extensions: Value,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct NodeOutline {
-    pub extensions: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -108,10 +107,14 @@ impl Source {
         let Resources { buffers, images } = source.parse()?;
         source.storage.buffers = buffers.iter().map(Resource::stored).collect();
         source.storage.images = images.iter().map(Resource::stored).collect();
+        if source.model.is_repaired() {
+            let loss = format!("{} is written as it was read, without the faulty values that it had", source.name());
+            source.storage.losses.push(loss);
+        }
 
-        let folder = source.folder().unwrap_or(Path::new("."));
+        let (finder, folder) = (uri::Finder::default(), source.folder().unwrap_or(Path::new(".")));
         let spare = images.iter().enumerate().filter(|(index, _)| uri::loaded_image(&source.model, *index).is_none());
-        let read = spare.filter_map(|(index, image)| Some((index, uri::read(image.uri()?, folder).ok()?)));
+        let read = spare.filter_map(|(index, image)| Some((index, finder.read(image.uri()?, folder).ok()?)));
         let mut total = 0;
         let fitting = read.take_while(|(_, bytes)| {
             total += bytes.len() as u64;
@@ -163,16 +166,10 @@ impl Outline {
         for channel in json::items(&self.animations).iter().flat_map(|animation| json::items(&animation["channels"])) {
             let target = &channel["target"];
             let property = ["translation", "rotation", "scale"].iter().position(|path| target["path"] == *path);
-            if let Some((node, property)) =
-                json::index(&target["node"]).filter(|node| *node < self.nodes.len()).zip(property)
-            {
+            if let Some((node, property)) = json::index(&target["node"]).zip(property) {
                 nodes.entry(node).or_default()[property] = true;
             }
         }
         nodes
-    }
-
-    pub fn lights(&self) -> &[Value] {
-        json::items(&self.extensions["KHR_lights_punctual"]["lights"])
     }
 }

@@ -9,7 +9,8 @@ use fra::glam::{Mat4, Vec3};
 use fra::limits::MAX_LIGHTS;
 use fra::{Engine, Instance, InstanceId, LightId, MaterialId, Mobility, Placement, RenderSettings, Renderer, Scene};
 
-use super::{Changes, Level, MaterialIndex, NodeId, Origin, Source, Transform};
+use super::node::Origin;
+use super::{Changes, Level, MaterialIndex, NodeId, Source, Transform};
 
 struct Shown {
     placement: Placement,
@@ -210,7 +211,8 @@ impl Stage {
         }
         while let Some(id) = self.stale_lights.pop_first() {
             let (placed, slot) = (level.placed(id), self.lights.entry(id).or_default());
-            let light = level.nodes[id].lamp.filter(|_| placed.visible).map(|lamp| lamp.in_world(&placed.world));
+            let light =
+                level.nodes[id].lamp.filter(|_| placed.visible).map(|lamp| lamp.light().on_node(placed.world.into()));
             let synced = match (light, *slot) {
                 (Some(light), Some(existing)) => renderer.update_light(existing, &light),
                 (Some(light), None) => renderer.add_light(&light).map(|added| *slot = Some(added)),

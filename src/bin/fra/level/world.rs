@@ -3,15 +3,8 @@
 
 use fra::glam::{Affine3A, Vec3};
 
+use super::node::Placed;
 use super::{Level, NodeId, Transform};
-
-/// Where a node is and how it shows, with its ancestors and its animation taken into account.
-#[derive(Clone, Copy)]
-pub struct Placed {
-    pub world: Affine3A,
-    pub visible: bool,
-    pub solid: bool,
-}
 
 const WORLD: Placed = Placed { world: Affine3A::IDENTITY, visible: true, solid: true };
 

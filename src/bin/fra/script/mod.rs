@@ -7,7 +7,6 @@ mod vars;
 
 use std::cell::RefCell;
 use std::collections::HashSet;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -26,22 +25,6 @@ use vars::Vars;
 
 /// How many different errors one version of a script shows.
 const MAX_ERRORS: usize = 50;
-
-/// Writes a script's line to standard output. Its colours pass, and no other control character does.
-fn print(text: &str) {
-    let is_parameter = |letter: char| letter.is_ascii_digit() || letter == ';';
-    let mut line = String::new();
-    for (index, letter) in text.char_indices() {
-        let after = text[index..].strip_prefix("\x1b[").map(|rest| rest.trim_start_matches(is_parameter));
-        if matches!(letter, '\n' | '\t') || after.is_some_and(|rest| rest.starts_with('m')) {
-            line.push(letter);
-        } else {
-            line += &terminal::escape(letter.encode_utf8(&mut [0; 4]));
-        }
-    }
-    // A reader that has gone away is no reason to end the game.
-    let _ = writeln!(std::io::stdout(), "{line}");
-}
 
 /// One Lua state with its `engine`.
 struct State {

@@ -10,6 +10,7 @@ use mlua::{Error, FromLuaMulti, Function, HookTriggers, IntoLuaMulti, Lua, LuaOp
 
 use super::files::{self, Files};
 use crate::system::cpu_time;
+use crate::terminal;
 
 const MEMORY_LIMIT: usize = 512 << 20;
 /// For one call from the engine into a script. It is CPU time, so a busy machine does not use it up.
@@ -40,7 +41,7 @@ impl Sandbox {
         host.set("overdue", lua.create_function(move |_, ()| Ok(watching.overdue.borrow().clone()))?)?;
         host.set("describe", lua.create_function(|_, error: Error| Ok(describe(&error)))?)?;
         let print = |_: &Lua, line: LuaString| {
-            super::print(&line.to_string_lossy());
+            terminal::print_script_line(&line.to_string_lossy());
             Ok(())
         };
         host.set("print", lua.create_function(print)?)?;

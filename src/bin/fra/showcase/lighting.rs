@@ -3,7 +3,7 @@
 use fra::glam::{Vec3, vec3};
 use serde_json::json;
 
-use super::{aimed, node};
+use super::nodes::{aimed, node};
 use crate::gltf_writer::GltfWriter;
 
 const GROUP: &str = "Lights";

@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use fra::glam::{Mat4, Quat, Vec2, Vec3, vec3};
 use serde_json::json;
 
-use super::Group;
 use super::finishes::Finishes;
+use super::nodes::Group;
 use crate::gltf_writer::GltfWriter;
 use crate::shapes::{self, Shape};
 

@@ -4,8 +4,8 @@ use std::f32::consts::{PI, TAU};
 
 use fra::glam::{FloatExt, Vec2, Vec3, vec3};
 
-use super::Group;
 use super::finishes::{Finishes, GRADIENT_END};
+use super::nodes::Group;
 use crate::gltf_writer::GltfWriter;
 use crate::shapes::{self, Shape};
 

@@ -1,13 +1,13 @@
 //! One glTF document out of the level's files: each added file's lists follow the scene's.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::Result;
 use serde_json::{Map, Value};
 
 use super::lists::{self, CREDITED, CREDITS, LISTS, MATERIALS, is_understood};
-use crate::level::autosave;
-use crate::level::source::Stored;
+use crate::level::source::{AUTOSAVE_KEY, Stored};
 use crate::level::{Source, json};
 
 const DECLARATIONS: [&str; 2] = ["extensionsUsed", "extensionsRequired"];
@@ -128,7 +128,7 @@ impl<'a> Document<'a> {
     }
 
     /// Declares no more the extensions that are in `before`, and no longer in the document.
-    pub fn withdraw_extensions(&mut self, before: &std::collections::BTreeSet<String>) {
+    pub fn withdraw_extensions(&mut self, before: &BTreeSet<String>) {
         let now = lists::extensions(&mut self.root, |_| true);
         let is_gone = |name: &Value| name.as_str().is_some_and(|name| before.contains(name) && !now.contains(name));
         for list in DECLARATIONS {
@@ -142,7 +142,7 @@ impl<'a> Document<'a> {
 
 fn parse(source: &Source) -> Result<Value> {
     let mut root = source.parse()?;
-    json::remove(&mut root, &[autosave::KEY]);
+    json::remove(&mut root, &[AUTOSAVE_KEY]);
     Ok(root)
 }
 

@@ -6,6 +6,7 @@ mod nodes;
 mod resources;
 mod trim;
 
+use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::path::Path;
 
@@ -13,11 +14,14 @@ use anyhow::{Context, Result, ensure};
 use fra::{LoadOptions, Model};
 
 use super::disk::OnDisk;
-use super::{Level, Opening, Source};
+use super::{Level, Opening, Source, load_options};
 use crate::paths::resolved;
-use crate::{output, setup, terminal};
+use crate::{output, terminal};
 pub(super) use merge::{Data, Document};
 pub(super) use resources::Target;
+
+/// What the loader's messages call the new file.
+const READ_BACK: &str = "it would not open again";
 
 impl Level {
     /// Writes a .gltf or a .glb, by the path's extension, and says what it could not keep as it was. On failure,
@@ -26,8 +30,9 @@ impl Level {
         let named = || format!("cannot save {}", path.display());
         let file = resolved(path).with_context(named)?;
         let target = Target::of(&file).context("its name must end in .gltf or .glb").with_context(named)?;
-        let (bytes, losses) = self.encode(target).with_context(named)?;
+        let (bytes, mut losses) = self.encode(&target).with_context(named)?;
         let model = read_back(&bytes, target.folder).with_context(named)?;
+        losses.extend(self.compare_with(&model).with_context(named)?);
         let mut saved = Source::new(model, Some(&file), Opening::of(None)).with_context(named)?;
         output::write(&file, |writer| writer.write_all(&bytes))?;
         saved.opening = Opening::of(Some(&file));
@@ -35,6 +40,27 @@ impl Level {
         self.path = Some(file);
         self.mark_saved();
         Ok(losses)
+    }
+
+    /// The loader forgives faults at the cost of the parts that have them, so opening is not enough. Refuses a file
+    /// that draws less than the level, and gives a warning that is new.
+    fn compare_with(&self, saved: &Model) -> Result<Option<String>> {
+        let mut sizes = HashMap::<_, usize>::new();
+        let mut drawn = |part: Option<usize>, model: &Model, node: &fra::Node| {
+            let corners = |mesh: usize| model.meshes()[mesh].primitives().iter().map(|it| it.indices().len()).sum();
+            node.mesh()
+                .map_or(0, |mesh| *sizes.entry((part, mesh)).or_insert_with(|| corners(mesh)) * node.copies().len())
+        };
+        let origins = self.ids().filter_map(|id| self.links[id].origin);
+        let models = origins.map(|origin| (origin, &self.parts[origin.part].source.model));
+        let wanted: usize =
+            models.map(|(origin, model)| drawn(Some(origin.part), model, &model.nodes()[origin.index])).sum();
+        let found: usize =
+            saved.nodes().iter().filter(|node| node.in_scene()).map(|node| drawn(None, saved, node)).sum();
+        let warning = saved.warnings().first().map(|text| text.trim_start_matches(READ_BACK).to_owned());
+        ensure!(found >= wanted, "it would open without some of its meshes{}", warning.unwrap_or_default());
+        let were_clean = self.parts.iter().all(|part| part.source.model.warnings().is_empty());
+        Ok(warning.filter(|_| were_clean).map(|warning| format!("it will open with a warning{warning}")))
     }
 
     /// All of the level but where its buffers and images go.
@@ -54,7 +80,7 @@ impl Level {
         Ok(document)
     }
 
-    fn encode(&self, target: Target) -> Result<(Vec<u8>, Vec<String>)> {
+    fn encode(&self, target: &Target) -> Result<(Vec<u8>, Vec<String>)> {
         let mut document = self.document()?;
         let binary = document.store(target);
         let bytes = if target.is_glb {
@@ -66,7 +92,7 @@ impl Level {
             text.push(b'\n');
             text
         };
-        let mut said = std::collections::HashSet::new();
+        let mut said = HashSet::new();
         document.losses.retain(|loss| said.insert(loss.clone()));
         Ok((bytes, document.losses))
     }
@@ -74,13 +100,6 @@ impl Level {
 
 /// Loads what is about to be saved, as the next opening will.
 fn read_back(bytes: &[u8], folder: &Path) -> Result<Model> {
-    const NAME: &str = "it would not open again";
-    let options = LoadOptions { folder: Some(folder), ..setup::load_options() };
-    Ok(terminal::without_log_of(NAME, || Model::from_memory(NAME, bytes, &options))?)
-}
-
-/// Whether a name ends in .glb and not in .gltf, in any letter case. None for any other name.
-pub fn is_glb(path: &Path) -> Option<bool> {
-    let extension = path.extension()?.to_ascii_lowercase();
-    (extension == "glb" || extension == "gltf").then(|| extension == "glb")
+    let options = LoadOptions { folder: Some(folder), ..load_options() };
+    Ok(terminal::without_log_of(READ_BACK, || Model::from_memory(READ_BACK, bytes, &options))?)
 }

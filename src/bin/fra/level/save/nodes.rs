@@ -1,13 +1,14 @@
 //! Writes the nodes into the merged JSON, with all that points at them and all that they changed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 
 use super::lists::CREDITED;
 use super::merge::Merged;
 use crate::level::lamp::{LIGHTS, light_index};
-use crate::level::{Lamp, LampKind, Level, MaterialIndex, NodeId, Origin, Transform, json};
+use crate::level::node::Origin;
+use crate::level::{Lamp, LampKind, Level, MaterialIndex, NodeId, Transform, json};
 
 const PUNCTUAL: &str = "KHR_lights_punctual";
 const VISIBILITY: &str = "KHR_node_visibility";
@@ -98,14 +99,15 @@ impl<'a> Writer<'a> {
             false => self.listed(links.children.iter().copied(), !node.present),
         };
         json::set_items(&mut json, &["children"], children);
-        match links.skin.and_then(|skin| self.skins[skin]) {
+        match self.skin_of(id).and_then(|skin| self.skins[skin]) {
             Some(skin) => json["skin"] = skin.into(),
             None => drop(json::remove(&mut json, &["skin"])),
         }
         if let Some(mesh) = json::index(&json["mesh"]) {
             json["mesh"] = self.mesh(mesh, &node.materials).into();
         }
-        let lamp = before.and_then(|before| Lamp::of_node(&json["extensions"], before, &self.lights));
+        let lamp =
+            links.origin.and_then(|Origin { part, index }| Lamp::of_node(&level.parts[part].source.model, index));
         self.lamp(id, lamp, &mut json);
         self.credit(id, &mut json);
         json
@@ -191,19 +193,29 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Also one that the loader could not use.
+    fn skin_of(&self, id: NodeId) -> Option<usize> {
+        let links = &self.level.links[id];
+        links
+            .skin
+            .or_else(|| Some(self.level.parts[links.origin?.part].first_skin + json::index(&self.loaded(id)["skin"])?))
+    }
+
     /// A skin goes with its last mesh, or with its joints: [`Level::delete`] leaves no mesh that needs it then.
     fn skins(&mut self, keep_numbers: bool) {
         let mut skins = Vec::new();
         let own = self.parts[0].as_ref().map_or(0, |scene| scene.skins.len());
+        let kept = (0..self.numbers.len()).filter(|id| self.numbers[*id].is_some());
+        let in_use: HashSet<_> = kept.filter_map(|id| self.skin_of(id)).collect();
         for (index, skin) in self.level.skins.iter().enumerate() {
             let is_pinned = index < own && (keep_numbers || skin.users.is_empty());
-            let is_needed = is_pinned || skin.users.iter().any(|user| self.numbers[*user].is_some());
+            let is_needed = is_pinned || in_use.contains(&index);
             let joints: Option<Vec<_>> = skin.joints.iter().map(|joint| self.numbers[*joint]).collect();
             let kept = joints.filter(|_| is_needed).zip(self.parts[skin.origin.part].as_ref());
             self.skins.push(kept.is_some().then_some(skins.len()));
             let Some((joints, part)) = kept else { continue };
             let json = skins.push_mut(part.skins[skin.origin.index].clone());
-            json["joints"] = joints.into();
+            json::set_items(json, &["joints"], joints.into_iter().map(Value::from).collect());
             match skin.skeleton.and_then(|skeleton| *self.numbers.get(skeleton)?) {
                 Some(skeleton) => json["skeleton"] = skeleton.into(),
                 None => drop(json::remove(json, &["skeleton"])),

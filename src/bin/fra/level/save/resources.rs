@@ -18,25 +18,26 @@ use super::lists::{BUFFERS, IMAGES, RANGES, VIEWS, range_of};
 use super::merge::{Data, Document};
 use super::trim::ranges;
 use crate::level::json;
+use crate::paths::is_glb;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 /// Where a level is saved, and as what.
-#[derive(Clone, Copy)]
 pub struct Target<'a> {
     pub folder: &'a Path,
     pub is_glb: bool,
+    finder: uri::Finder,
 }
 
 impl<'a> Target<'a> {
     /// None for a name that ends in neither .gltf nor .glb.
     pub fn of(file: &'a Path) -> Option<Self> {
-        Some(Self { folder: file.parent()?, is_glb: super::is_glb(file)? })
+        Some(Self { folder: file.parent()?, is_glb: is_glb(file)?, finder: uri::Finder::default() })
     }
 
     /// Whether the data is the scene's own, and the scene stays in its folder and format.
     fn is_home_of(&self, data: &Data) -> bool {
-        let format = data.source.file.as_deref().and_then(super::is_glb);
+        let format = data.source.file.as_deref().and_then(is_glb);
         !data.is_added && format == Some(self.is_glb) && data.source.folder() == Some(self.folder)
     }
 
@@ -46,7 +47,7 @@ impl<'a> Target<'a> {
         if self.is_home_of(data) {
             return Some(written.clone());
         }
-        let file = uri::locate(written, data.source.folder().filter(|_| !self.is_glb)?).ok()?;
+        let file = self.finder.locate(written, data.source.folder().filter(|_| !self.is_glb)?).ok()?;
         let steps = file.strip_prefix(self.folder).ok()?.iter();
         let escaped = steps.map(|step| Some(utf8_percent_encode(step.to_str()?, ESCAPED).to_string()));
         Some(escaped.collect::<Option<Vec<_>>>()?.join("/"))
@@ -54,7 +55,7 @@ impl<'a> Target<'a> {
 }
 
 struct Writer<'a> {
-    target: Target<'a>,
+    target: &'a Target<'a>,
     binary: Vec<u8>,
     losses: &'a mut Vec<String>,
 }
@@ -72,7 +73,7 @@ struct Moved {
 
 impl Document<'_> {
     /// Gives each buffer and image its place, and returns the binary chunk of a .glb.
-    pub fn store(&mut self, target: Target) -> Vec<u8> {
+    pub fn store(&mut self, target: &Target) -> Vec<u8> {
         let mut writer = Writer { target, binary: Vec::new(), losses: &mut self.losses };
         let mut used = vec![Vec::new(); self.buffers.len()];
         for (buffer, range) in json::items(&self.root["bufferViews"]).iter().flat_map(ranges) {
@@ -134,7 +135,7 @@ impl Writer<'_> {
     /// Makes an item name its own file, if it should and that file `will_do`.
     fn refer(&mut self, item: &mut Value, data: &Data, will_do: impl Fn(&Path) -> bool) -> bool {
         let Some(uri) = self.target.uri_of(data) else { return false };
-        let is_sound = uri::locate(&uri, self.target.folder).is_ok_and(|file| will_do(&file));
+        let is_sound = self.target.finder.locate(&uri, self.target.folder).is_ok_and(|file| will_do(&file));
         if is_sound {
             item["uri"] = uri.into();
         } else if data.bytes.is_some() {

@@ -4,8 +4,9 @@ use anyhow::{Context, Result};
 use fra::AlphaMode;
 use fra::glam::Vec3;
 
+use super::Api;
 use super::objects::{edit, spawn};
-use super::{Api, Real, node, triple, vector, widened};
+use super::values::{Real, node, triple, vector, widened};
 use crate::level::{Lamp, LampKind, Node, Surface, Transform};
 use crate::player::World;
 

@@ -6,10 +6,10 @@ use anyhow::{Context, Result, bail, ensure};
 use mlua::{Either, LuaString, Value, Variadic};
 
 use super::{Api, Host};
-use crate::level::is_glb;
-use crate::paths::in_any_case;
+use crate::paths::{in_any_case, is_glb};
 use crate::player::Request;
 use crate::script::vars::Var;
+use crate::terminal;
 
 pub fn register(api: &Api) -> mlua::Result<()> {
     api.add_with_host("get_var", |host, (key, default): (String, Value)| {
@@ -30,7 +30,7 @@ pub fn register(api: &Api) -> mlua::Result<()> {
         let text = text.to_string_lossy();
         // Scripts call it every frame for as long as something holds, and that must not flood the console.
         if world.hud.prints_repeats || world.hud.status(world.time) != Some(&text) {
-            crate::script::print(&text);
+            terminal::print_script_line(&text);
         }
         world.hud.set_status(text, world.time);
         Ok(())

@@ -4,7 +4,8 @@ use anyhow::{Context, Result, ensure};
 use fra::glam::Vec3;
 use mlua::{Either, IntoLuaMulti, Lua, MultiValue};
 
-use super::{Api, Host, Real, existing, node, object, triple, vector};
+use super::values::{Real, existing, node, object, triple, vector};
+use super::{Api, Host};
 use crate::level::{Node, NodeId, Primitive};
 use crate::player::{Hit, World};
 
@@ -12,9 +13,11 @@ use crate::player::{Hit, World};
 const MAX_OBJECTS: usize = 4 << 20;
 
 pub fn register(api: &Api) -> mlua::Result<()> {
-    api.add("find_object", |world, name: String| Ok(object(world, world.level.named(&name))))?;
-    api.add("find_objects_by_prefix", |world, prefix: String| Ok(objects(world, world.level.with_prefix(&prefix))))?;
-    api.add("find_objects_in_group", |world, group: String| Ok(objects(world, world.level.members(&group))))?;
+    api.add("find_object", |world, name: String| Ok(object(world, world.level.names().named(&name))))?;
+    api.add("find_objects_by_prefix", |world, prefix: String| {
+        Ok(objects(world, world.level.names().with_prefix(&prefix)))
+    })?;
+    api.add("find_objects_in_group", |world, group: String| Ok(objects(world, world.level.names().members(&group))))?;
     api.add("object_exists", |world, id| Ok(existing(world, id).is_some()))?;
     api.add("get_object_name", |world, id| Ok(world.level.node(node(world, id)?).name.clone()))?;
     api.add("set_object_name", |world, (id, name)| edit(world, id, |node| node.name = name))?;

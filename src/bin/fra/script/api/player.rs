@@ -3,7 +3,8 @@
 use anyhow::{Context, Result};
 use fra::glam::Vec3;
 
-use super::{Api, Real, existing, object, triple, vector, widened};
+use super::Api;
+use super::values::{Real, existing, object, triple, vector, widened};
 use crate::player::{Control, TOP_SPEED};
 
 pub fn register(api: &Api) -> mlua::Result<()> {

@@ -2,7 +2,7 @@
 
 use fra::Key;
 
-use crate::editor::{Input, Stroke};
+use super::{Input, Stroke};
 
 /// The inputs of each word. One word is played in each frame.
 #[derive(Clone, Default)]
