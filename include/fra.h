@@ -48,6 +48,8 @@
 #define FRA_MAX_MESH_TRIANGLES 67108864
 /* Levels of detail of one mesh, the full one included. */
 #define FRA_MAX_MESH_LODS 8
+/* Sets of texture coordinates of one mesh. */
+#define FRA_MAX_UV_SETS 16
 /* Joints of one skinned instance. */
 #define FRA_MAX_JOINTS 65536
 /* Morph targets of one mesh. */
@@ -62,7 +64,7 @@
 #define FRA_MAX_MODEL_PARTS 1048576
 /* Nodes from a root of a model to its furthest descendant. */
 #define FRA_MAX_NODE_DEPTH 4096
-/* Bytes of joints, weights and morph targets in one mesh, at 24 for four joints and 36 for a target's vertex. */
+/* If any target changes colours, that takes 16 more, and if any changes texture coordinates, 8 more for each set. */
 #define FRA_MAX_MESH_BYTES 1073741824
 /* Billboards, lines, rectangles, batches and bytes of text in one frame's draw list. */
 #define FRA_MAX_DRAW_ITEMS 2097152
@@ -1238,7 +1240,7 @@ typedef struct FraTextureRef {
     float scale[2];
     // Turns the coordinates counter-clockwise about their origin, in radians.
     float rotation;
-    // Which of the mesh's two sets of coordinates to use: 0 or 1.
+    // Which of the mesh's sets of coordinates to use, from 0 to 15. One that the mesh lacks is (0, 0) everywhere.
     uint32_t uv_set;
     // Across the texture.
     FraWrap wrap_u;
@@ -1346,6 +1348,19 @@ typedef struct FraMeshLodDesc {
     float error;
 } FraMeshLodDesc;
 
+// What a morph target adds to each vertex's colour and texture coordinates at weight 1. Each is laid out as the
+// mesh's own, or null for nothing. It will not grow.
+typedef struct FraMorphAttributesDesc {
+    // Added to the colours, which then stay from 0 to 1, or to their value at rest if that is more.
+    const float *colors;
+    // Added to the first set of texture coordinates.
+    const float *uvs0;
+    // Added to the second set.
+    const float *uvs1;
+    // Added to the sets from the third on.
+    const float *more_uvs;
+} FraMorphAttributesDesc;
+
 // The vertices and indices of a mesh. Each attribute is tightly packed, and all but `positions` may be null.
 typedef struct FraMeshDesc {
     // The size of this struct in bytes, which its init function sets.
@@ -1358,7 +1373,8 @@ typedef struct FraMeshDesc {
     uint32_t index_count;
     // 3 floats for each vertex, in object space.
     const float *positions;
-    // 3 floats for each vertex. Without them, triangles are shaded flat, and points and lines are unlit.
+    // 3 floats for each vertex. Without them, triangles are shaded flat, and points and lines are unlit. A normal of
+    // zero stands for that of each triangle at the vertex.
     const float *normals;
     // 4 floats for each vertex, the last being the bitangent's sign. Without them, normal maps follow each
     // triangle's coordinates.
@@ -1389,6 +1405,12 @@ typedef struct FraMeshDesc {
     bool generate_lods;
     // Must be zero.
     uint8_t reserved[3];
+    // The sets of texture coordinates from the third on, one after the other: `more_uv_sets` of them.
+    const float *more_uvs;
+    // Null, or one for each morph target.
+    const struct FraMorphAttributesDesc *morph_attributes;
+    // Up to 14.
+    size_t more_uv_sets;
 } FraMeshDesc;
 
 // A mesh in an engine's pool, or 0 for none.
@@ -2381,8 +2403,8 @@ FraStatus fra_model_stats_init(struct FraModelStats *stats, size_t size);
 // Counts what a model's scene holds.
 FraStatus fra_model_get_stats(const struct FraModel *model, struct FraModelStats *out_stats);
 
-// The least and greatest coordinates of the scene's vertices at rest, skinned but not morphed. `out_min`
-// and `out_max` are 3 floats each, and are zeros if the scene draws nothing.
+// The least and greatest coordinates of the scene's vertices at rest, skinned, and morphed by the weights that the
+// file gives. `out_min` and `out_max` are 3 floats each, and are zeros if the scene draws nothing.
 FraStatus fra_model_get_bounds(const struct FraModel *model, float *out_min, float *out_max);
 
 // An entry of the file's `extensionsUsed`.
@@ -2394,7 +2416,8 @@ FraStatus fra_model_get_extension_required(const struct FraModel *model, uint32_
 // Something that was left out or replaced while loading or uploading. The log has the same message.
 FraStatus fra_model_get_warning(const struct FraModel *model, uint32_t index, const char **out_message);
 
-// The file's JSON as `*out_count` bytes of UTF-8, with no byte order mark and no NUL at the end.
+// The file's JSON as `*out_count` bytes of UTF-8, with no byte order mark and no NUL at the end. It is strict JSON
+// that means what the loader understood: faults are repaired or removed.
 FraStatus fra_model_get_json(const struct FraModel *model, const uint8_t **out_bytes, size_t *out_count);
 
 // The bytes of a buffer as the file has them, still compressed. A meshopt fallback buffer without data has

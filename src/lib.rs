@@ -18,6 +18,9 @@ mod platform;
 
 pub mod culling;
 
+/// cbindgen:ignore
+mod import;
+
 mod check;
 mod error;
 mod id;

@@ -148,7 +148,8 @@ float alpha_at(GpuPart part, TrianglePoint point) {
 bool has_new_pattern(uint instance) {
     uint flags = frame.instances.items[instance].part_and_flags;
     bool has_new_part = (flags & INSTANCE_NEW_PART) != 0 && frame.instances.items[instance].moved_in_frame == frame.number;
-    return has_new_part || int(part_of(instance).material.value.pattern_revision - frame.seen_patterns) > 0;
+    GpuPart part = part_of(instance);
+    return has_new_part || part.mesh.value.has_new_pattern != 0 || int(part.material.value.pattern_revision - frame.seen_patterns) > 0;
 }
 
 // From where a point is to where it was in the last frame. It is exactly 0 for one at rest.

@@ -44,6 +44,8 @@ SHARED struct GpuMesh {
     uint uv_sets; // a bit for each of those
     uint vertex_count;
     PairsPtr colors; // four 16-bit floats
+    uint has_new_pattern; // whether morphs have changed its colours or coordinates since the last frame
+    uint padding;
     Lod lods[MAX_LODS];
 };
 

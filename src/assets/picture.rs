@@ -1,5 +1,6 @@
 //! Decodes PNG, JPEG, WebP and KTX2 files into textures.
 
+use std::fmt::Display;
 use std::io::Cursor;
 use std::path::Path;
 
@@ -13,6 +14,7 @@ use super::texture_data::{ColorSpace, TextureData, TextureFormat};
 use crate::error::{Error, Result, ensure, error};
 use crate::id::TextureId;
 use crate::limits::{MAX_FILE_BYTES, MAX_TEXTURE_SIZE};
+use crate::log::log;
 
 const KTX2_MAGIC: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
 
@@ -23,6 +25,8 @@ pub(crate) struct Picture {
     format: TextureFormat,
     mip_levels: u32,
     bytes: Vec<u8>,
+    /// What is wrong with a file that was decoded all the same.
+    pub warning: Option<&'static str>,
 }
 
 impl Picture {
@@ -54,14 +58,17 @@ impl Picture {
             if file.starts_with(KTX2_MAGIC) {
                 return transcode(file, width, height, bc7 && engine.info().bc_textures);
             }
-            let pixels = reader(file)?.decode().map_err(image_error)?.into_rgba8();
+            let ended = with_png_end(file);
+            let pixels = reader(ended.as_deref().unwrap_or(file))?.decode().map_err(image_error)?.into_rgba8();
             let (width, height) = pixels.dimensions();
-            Ok(Self { width, height, format: TextureFormat::Rgba8, mip_levels: 0, bytes: pixels.into_raw() })
+            let warning = (ended.is_some() || is_cut_jpeg(file))
+                .then_some("the picture is cut short; only what the file has is shown");
+            Ok(Self { width, height, format: TextureFormat::Rgba8, mip_levels: 0, bytes: pixels.into_raw(), warning })
         })
     }
 
     pub(crate) fn texture(&self, color_space: ColorSpace) -> TextureData<'_> {
-        let Self { width, height, format, mip_levels, ref bytes } = *self;
+        let Self { width, height, format, mip_levels, ref bytes, .. } = *self;
         TextureData { width, height, format, color_space, mip_levels, bytes }
     }
 }
@@ -77,6 +84,37 @@ fn reader(file: &[u8]) -> Result<ImageReader<Cursor<&[u8]>>> {
     let mut reader = ImageReader::with_format(Cursor::new(file), format);
     reader.limits(limits);
     Ok(reader)
+}
+
+/// A PNG that lacks its last chunk, cut to its whole chunks and given one. The decoder refuses it without, even if
+/// every pixel is there.
+fn with_png_end(file: &[u8]) -> Option<Vec<u8>> {
+    const END: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";
+    let mut rest = file.strip_prefix(b"\x89PNG\r\n\x1a\n")?;
+    while let Some(after) = rest.first_chunk().and_then(|len| rest.get(END.len() + u32::from_be_bytes(*len) as usize..))
+    {
+        if &rest[4..8] == b"IEND" {
+            return None;
+        }
+        rest = after;
+    }
+    Some([&file[..file.len() - rest.len()], END].concat())
+}
+
+/// Whether it is a JPEG that lacks its end marker, which the decoder passes over in silence. The segments are
+/// followed one by one, since a thumbnail within one has an end marker of its own.
+fn is_cut_jpeg(file: &[u8]) -> bool {
+    let Some(mut rest) = file.strip_prefix(b"\xff\xd8") else { return false };
+    while let Some(at) = memchr::memchr(0xff, rest) {
+        let len = match rest[at + 1..] {
+            [0xd9, ..] => return false,
+            // Those with a length. The rest are padding, restarts, and 0xff in compressed data.
+            [0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => 2 + usize::from(u16::from_be_bytes([high, low])),
+            _ => 1,
+        };
+        rest = rest.get(at + len..).unwrap_or_default();
+    }
+    true
 }
 
 fn image_error(cause: ImageError) -> Error {
@@ -113,7 +151,7 @@ fn transcode(file: &[u8], width: u32, height: u32, bc7: bool) -> Result<Picture>
     for level in 0..mip_levels.max(1) {
         bytes.extend(transcoder.transcode(level, target, DecodeFlags::NONE).map_err(broken)?);
     }
-    let picture = Picture { width, height, format, mip_levels, bytes };
+    let picture = Picture { width, height, format, mip_levels, bytes, warning: None };
     picture
         .texture(ColorSpace::Linear)
         .check()
@@ -126,13 +164,20 @@ impl Engine {
     pub fn create_texture_from_file(&self, path: impl AsRef<Path>, color_space: ColorSpace) -> Result<TextureId> {
         let path = path.as_ref();
         read_regular_file(path, MAX_FILE_BYTES)
-            .and_then(|file| self.create_texture_from_memory(&file, color_space))
+            .and_then(|file| self.decode_texture(&file, color_space, &path.display()))
             .map_err(|error| error.within(path.display()))
     }
 
     /// Adds a texture from the bytes of such a file.
     pub fn create_texture_from_memory(&self, bytes: &[u8], color_space: ColorSpace) -> Result<TextureId> {
+        self.decode_texture(bytes, color_space, &"a texture from memory")
+    }
+
+    fn decode_texture(&self, bytes: &[u8], color_space: ColorSpace, name: &dyn Display) -> Result<TextureId> {
         let picture = Picture::decode(bytes, true, self)?;
+        if let Some(warning) = picture.warning {
+            log!(Warning, "{name}: {warning}");
+        }
         self.create_texture(&picture.texture(color_space))
     }
 }

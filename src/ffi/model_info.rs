@@ -146,8 +146,8 @@ pub unsafe extern "C" fn fra_model_get_stats(model: *const Model, out_stats: *mu
     })
 }
 
-/// The least and greatest coordinates of the scene's vertices at rest, skinned but not morphed. `out_min`
-/// and `out_max` are 3 floats each, and are zeros if the scene draws nothing.
+/// The least and greatest coordinates of the scene's vertices at rest, skinned, and morphed by the weights that the
+/// file gives. `out_min` and `out_max` are 3 floats each, and are zeros if the scene draws nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_model_get_bounds(model: *const Model, out_min: *mut f32, out_max: *mut f32) -> Status {
     // SAFETY: the header's rule for pointers.
@@ -205,7 +205,8 @@ pub unsafe extern "C" fn fra_model_get_warning(
     })
 }
 
-/// The file's JSON as `*out_count` bytes of UTF-8, with no byte order mark and no NUL at the end.
+/// The file's JSON as `*out_count` bytes of UTF-8, with no byte order mark and no NUL at the end. It is strict JSON
+/// that means what the loader understood: faults are repaired or removed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_model_get_json(
     model: *const Model,

@@ -20,6 +20,8 @@ pub(super) struct DeformedMesh {
     pub record: GpuMesh,
     /// Counts the poses that have been computed.
     pub revision: u64,
+    /// The morph weights of the last of those, if they change colours or coordinates.
+    pattern_weights: Vec<f32>,
     is_record_uploaded: bool,
 }
 
@@ -38,7 +40,7 @@ impl DeformedMesh {
         let vertex_bytes = COLORS + morphed_bytes(rest).iter().sum::<usize>();
         let size = size_of::<GpuMesh>() + rest.vertex_count as usize * vertex_bytes;
         let buffer = Buffer::new(gpu, "deformed mesh", size, Memory::Device)?;
-        Ok(Self { buffer, record: rest.record, revision: 0, is_record_uploaded: false })
+        Ok(Self { buffer, record: rest.record, revision: 0, pattern_weights: Vec::new(), is_record_uploaded: false })
     }
 
     /// Computes the vertices if the pose is new. [`Self::upload_record`] must follow.
@@ -47,6 +49,7 @@ impl DeformedMesh {
         if !pose.is_new && self.revision > 0 {
             // A pose that is held has no motion.
             self.is_record_uploaded &= std::mem::take(&mut self.record.previous_positions) == none;
+            self.record.has_new_pattern = 0;
             return Ok(());
         }
         let (rig, Deformation { joints, weights }) =
@@ -54,6 +57,10 @@ impl DeformedMesh {
         let stream =
             |bytes: usize| self.buffer.address().offset(size_of::<GpuMesh>() + bytes * rest.vertex_count as usize);
         let (bounds, [color_bytes, uv_bytes]) = (rig.bounds(&pose.deformation), morphed_bytes(rest));
+        let has_new_pattern = color_bytes + uv_bytes > 0 && *weights != self.pattern_weights;
+        if has_new_pattern {
+            self.pattern_weights.clone_from(weights);
+        }
         let record = GpuMesh {
             center: bounds.center(),
             extent: bounds.extent(),
@@ -63,6 +70,7 @@ impl DeformedMesh {
             tangents: if rest.record.tangents == none { none } else { stream(28) },
             colors: if color_bytes == 0 { rest.record.colors } else { stream(COLORS) },
             uvs: if uv_bytes == 0 { rest.record.uvs } else { stream(COLORS + color_bytes) },
+            has_new_pattern: (has_new_pattern && self.revision > 0).into(),
             ..rest.record
         };
 

@@ -1,6 +1,7 @@
 //! Tests that enter as users do. They are one binary, which is linked once.
 
 mod alpha;
+mod attributes;
 mod bindings;
 mod budgets;
 mod c_examples;

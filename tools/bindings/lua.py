@@ -31,7 +31,7 @@ GETTERS = {
     "fra_scene_update": "fra_scene_get",
 }
 # These go to C as arrays, or are filled by hand.
-NOT_TABLES = {"FraOverlayVertex", "FraMorphTargetDesc", "FraMeshLodDesc", "FraCustomStageDesc"}
+NOT_TABLES = {"FraOverlayVertex", "FraMorphTargetDesc", "FraMeshLodDesc", "FraCustomStageDesc", "FraMorphAttributesDesc"}
 
 
 def handwritten() -> str:

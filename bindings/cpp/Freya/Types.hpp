@@ -810,7 +810,7 @@ struct TextureRef {
     glm::vec2 scale = detail::Default<glm::vec2>(&FraTextureRef::scale);
     /// Turns the coordinates counter-clockwise about their origin, in radians.
     float rotation = detail::Default<float>(&FraTextureRef::rotation);
-    /// Which of the mesh's two sets of coordinates to use: 0 or 1.
+    /// Which of the mesh's sets of coordinates to use, from 0 to 15. One that the mesh lacks is (0, 0) everywhere.
     uint32_t uvSet = detail::Default<uint32_t>(&FraTextureRef::uv_set);
     /// Across the texture.
     Wrap wrapU = detail::Default<Wrap>(&FraTextureRef::wrap_u);
@@ -958,7 +958,8 @@ struct MeshDesc {
     uint32_t indexCount = detail::Default<uint32_t>(&FraMeshDesc::index_count);
     /// 3 floats for each vertex, in object space.
     const float* positions = {};
-    /// 3 floats for each vertex. Without them, triangles are shaded flat, and points and lines are unlit.
+    /// 3 floats for each vertex. Without them, triangles are shaded flat, and points and lines are unlit. A normal of
+    /// zero stands for that of each triangle at the vertex.
     const float* normals = {};
     /// 4 floats for each vertex, the last being the bitangent's sign. Without them, normal maps follow each triangle's
     /// coordinates.
@@ -987,6 +988,12 @@ struct MeshDesc {
     uint32_t lodCount = detail::Default<uint32_t>(&FraMeshDesc::lod_count);
     /// Whether Fra makes levels of detail when the host gives none. True by default.
     bool generateLods = detail::Default<bool>(&FraMeshDesc::generate_lods);
+    /// The sets of texture coordinates from the third on, one after the other: `moreUvSets` of them.
+    const float* moreUvs = {};
+    /// Null, or one for each morph target.
+    const FraMorphAttributesDesc* morphAttributes = {};
+    /// Up to 14.
+    size_t moreUvSets = detail::Default<size_t>(&FraMeshDesc::more_uv_sets);
 };
 
 template <>
@@ -1011,6 +1018,9 @@ struct detail::Mirror<MeshDesc> {
         copy(value.morphTargetCount, c.morph_target_count);
         copy(value.lodCount, c.lod_count);
         copy(value.generateLods, c.generate_lods);
+        copy(value.moreUvs, c.more_uvs);
+        copy(value.morphAttributes, c.morph_attributes);
+        copy(value.moreUvSets, c.more_uv_sets);
     }
 };
 

@@ -404,8 +404,8 @@ function Model:GetStats()
     return structs.ModelStats:from_c(result)
 end
 
---- The least and greatest coordinates of the scene's vertices at rest, skinned but not morphed. `outMin` and `outMax`
---- are 3 floats each, and are zeros if the scene draws nothing.
+--- The least and greatest coordinates of the scene's vertices at rest, skinned, and morphed by the weights that the
+--- file gives. `outMin` and `outMax` are 3 floats each, and are zeros if the scene draws nothing.
 ---@return fra.vec3 min
 ---@return fra.vec3 max
 function Model:GetBounds()

@@ -512,6 +512,12 @@ typedef struct FraMeshLodDesc {
     uint32_t index_count;
     float error;
 } FraMeshLodDesc;
+typedef struct FraMorphAttributesDesc {
+    const float *colors;
+    const float *uvs0;
+    const float *uvs1;
+    const float *more_uvs;
+} FraMorphAttributesDesc;
 typedef struct FraMeshDesc {
     uint32_t size;
     FraTopology topology;
@@ -533,6 +539,9 @@ typedef struct FraMeshDesc {
     uint32_t lod_count;
     bool generate_lods;
     uint8_t reserved[3];
+    const float *more_uvs;
+    const FraMorphAttributesDesc *morph_attributes;
+    size_t more_uv_sets;
 } FraMeshDesc;
 typedef struct FraLoadDesc {
     uint32_t size;

@@ -82,7 +82,8 @@ end
 local MeshPool = classes.MeshPool
 
 --- Adds a mesh from a list of vertices, or from an array for each attribute. Counts follow from the arrays, and
---- indices start at 0. `morphTargets` and `lods` are lists of tables with the C structs' arrays.
+--- indices start at 0. `morphTargets` and `lods` are lists of tables with the C structs' arrays. A morph target
+--- has those of `FraMorphAttributesDesc` too, and each `moreUvs` is a list with an array for each set.
 ---@param desc fra.MeshDesc|fra.Vertex[]
 ---@param indices? fra.Array # With a list of vertices.
 ---@return fra.MeshHandle
@@ -106,15 +107,37 @@ function MeshPool:CreateMesh(desc, indices)
     for name, shape in pairs(ATTRIBUTES) do
         fields[name] = take(desc, name, "float", shape, count)
     end
+    -- C wants the sets in one array.
+    local set_count = #(desc.moreUvs or {})
+    local function take_sets(sets)
+        if #sets > set_count then
+            library.fail(("a morph target's moreUvs has %d sets, and the mesh's has %d"):format(#sets, set_count))
+        end
+        local all = ffi.new("float[?]", set_count * count * 2)
+        for index, set in ipairs(sets) do
+            local uvs = arrays.argument("float", shapes.vec2)(set, "moreUvs", count)
+            ffi.copy(all + (index - 1) * count * 2, uvs, count * 8)
+        end
+        return (keep(all))
+    end
+    fields.moreUvs, fields.moreUvSets = take_sets(desc.moreUvs or {}), set_count
     fields.joints = take(desc, "joints", "uint16_t", nil, count * 4 * fields.jointSets)
     fields.weights = take(desc, "weights", "float", shapes.vec4, count * fields.jointSets)
     fields.indices, fields.indexCount = take(desc, "indices", "uint32_t", nil, desc.indexCount)
 
     local targets, lods = desc.morphTargets or {}, desc.lods or {}
     fields.morphTargets, fields.morphTargetCount = keep(ffi.new("FraMorphTargetDesc[?]", #targets), #targets)
+    fields.morphAttributes = keep(ffi.new("FraMorphAttributesDesc[?]", #targets))
     for index, target in ipairs(targets) do
-        for name in pairs(target) do
-            fields.morphTargets[index - 1][name] = take(target, name, "float", shapes.vec3, count)
+        local attributes = fields.morphAttributes[index - 1]
+        for name, values in pairs(target) do
+            if name == "moreUvs" then
+                attributes.more_uvs = take_sets(values)
+            elseif name == "colors" or name == "uvs0" or name == "uvs1" then
+                attributes[name] = take(target, name, "float", ATTRIBUTES[name], count)
+            else
+                fields.morphTargets[index - 1][name] = take(target, name, "float", shapes.vec3, count)
+            end
         end
     end
     fields.lods, fields.lodCount = keep(ffi.new("FraMeshLodDesc[?]", #lods), #lods)

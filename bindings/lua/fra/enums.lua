@@ -574,6 +574,8 @@ enums.Limits = {
     MaxMeshTriangles = 67108864,
     --- Levels of detail of one mesh, the full one included.
     MaxMeshLods = 8,
+    --- Sets of texture coordinates of one mesh.
+    MaxUvSets = 16,
     --- Joints of one skinned instance.
     MaxJoints = 65536,
     --- Morph targets of one mesh.
@@ -588,7 +590,7 @@ enums.Limits = {
     MaxModelParts = 1048576,
     --- Nodes from a root of a model to its furthest descendant.
     MaxNodeDepth = 4096,
-    --- Bytes of joints, weights and morph targets in one mesh, at 24 for four joints and 36 for a target's vertex.
+    --- If any target changes colours, that takes 16 more, and if any changes texture coordinates, 8 more for each set.
     MaxMeshBytes = 1073741824,
     --- Billboards, lines, rectangles, batches and bytes of text in one frame's draw list.
     MaxDrawItems = 2097152,

@@ -283,7 +283,7 @@ structs.Light = Struct.new("Light", "FraLight", "fra_light_init", {
 ---@field offset? fra.vec2|number[] # Added to the coordinates last.
 ---@field scale? fra.vec2|number[] # Multiplies the coordinates first. 1 by default.
 ---@field rotation? number # Turns the coordinates counter-clockwise about their origin, in radians.
----@field uvSet? integer # Which of the mesh's two sets of coordinates to use: 0 or 1.
+---@field uvSet? integer # Which of the mesh's sets of coordinates to use, from 0 to 15. One that the mesh lacks is (0, 0) everywhere.
 ---@field wrapU? fra.Wrap # Across the texture.
 ---@field wrapV? fra.Wrap # Down the texture.
 ---@field magFilter? fra.Filter # For texels larger than a pixel.
@@ -379,7 +379,7 @@ structs.MaterialCreateInfo = Struct.new("MaterialCreateInfo", "FraMaterial", "fr
 ---@field vertexCount? integer # The length of every attribute.
 ---@field indexCount? integer # With 0, the vertices are taken in order.
 ---@field positions? fra.Array # 3 floats for each vertex, in object space.
----@field normals? fra.Array # 3 floats for each vertex. Without them, triangles are shaded flat, and points and lines are unlit.
+---@field normals? fra.Array # 3 floats for each vertex. Without them, triangles are shaded flat, and points and lines are unlit. A normal of zero stands for that of each triangle at the vertex.
 ---@field tangents? fra.Array # 4 floats for each vertex, the last being the bitangent's sign. Without them, normal maps follow each triangle's coordinates.
 ---@field uvs0? fra.Array # 2 floats for each vertex, with (0, 0) at a texture's top left.
 ---@field uvs1? fra.Array # A second set of the same.
@@ -393,6 +393,9 @@ structs.MaterialCreateInfo = Struct.new("MaterialCreateInfo", "FraMaterial", "fr
 ---@field morphTargetCount? integer # Up to 1,024.
 ---@field lodCount? integer # Up to 7.
 ---@field generateLods? boolean # Whether Fra makes levels of detail when the host gives none. True by default.
+---@field moreUvs? fra.Array # The sets of texture coordinates from the third on, one after the other: `moreUvSets` of them.
+---@field morphAttributes? fra.Array # Null, or one for each morph target.
+---@field moreUvSets? integer # Up to 14.
 
 structs.MeshDesc = Struct.new("MeshDesc", "FraMeshDesc", "fra_mesh_desc_init", {
     { "topology", "topology", "number" },
@@ -413,6 +416,9 @@ structs.MeshDesc = Struct.new("MeshDesc", "FraMeshDesc", "fra_mesh_desc_init", {
     { "morphTargetCount", "morph_target_count", "number" },
     { "lodCount", "lod_count", "number" },
     { "generateLods", "generate_lods", "boolean" },
+    { "moreUvs", "more_uvs", "pointer" },
+    { "morphAttributes", "morph_attributes", "pointer" },
+    { "moreUvSets", "more_uv_sets", "number" },
 })
 
 --- How to load a model. Callbacks run on the calling thread, and only during the load.

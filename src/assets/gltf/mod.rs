@@ -119,7 +119,7 @@ fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
     progress(0.0);
     budget.read(file.len())?;
     let container = Container::open(&file)?;
-    let Json { text: json, mut document, faults } = json::read(&container.json)?;
+    let Json { text: json, mut document, faults } = json::read(&container.json, threads.reading)?;
     check_extensions(&document, &warnings)?;
     faults.iter().for_each(|fault| warnings.add(fault.describe(|noun, index| document.name_of(noun, index))));
     let scene = hierarchy::choose_scene(&document, options.scene)?;

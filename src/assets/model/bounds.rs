@@ -1,9 +1,35 @@
 //! The exact box around a model's vertices.
 
+use std::borrow::Cow;
+
 use glam::{Mat3A, Mat4, Vec3, Vec3A};
 
 use super::Model;
 use super::parts::{Geometry, Skin};
+
+/// A primitive on a node.
+struct Shape<'a> {
+    node: usize,
+    geometry: &'a Geometry,
+    skin: Option<&'a Skin>,
+    /// The node's morph weights, or none if they change nothing.
+    weights: &'a [f32],
+}
+
+impl<'a> Shape<'a> {
+    fn is_rigid(&self) -> bool {
+        self.skin.is_none() && self.weights.is_empty()
+    }
+
+    fn positions(&self) -> Cow<'a, [[f32; 3]]> {
+        let mut positions = Cow::from(&self.geometry.positions);
+        for (target, weight) in self.geometry.targets.iter().zip(self.weights).filter(|(_, weight)| **weight != 0.0) {
+            let values = positions.to_mut().as_flattened_mut().iter_mut();
+            values.zip(target.positions.as_flattened()).for_each(|(value, offset)| *value += offset * weight);
+        }
+        positions
+    }
+}
 
 #[derive(Clone, Copy)]
 struct Extent {
@@ -31,16 +57,16 @@ impl Extent {
         (self.min, self.max) = (self.min.min(point), self.max.max(point));
     }
 
-    fn add_rigid(&mut self, geometry: &Geometry, matrix: &Mat4) {
-        geometry.positions.iter().for_each(|position| self.add(matrix.transform_point3a((*position).into())));
+    fn add_rigid(&mut self, positions: &[[f32; 3]], matrix: &Mat4) {
+        positions.iter().for_each(|position| self.add(matrix.transform_point3a((*position).into())));
     }
 
-    fn add_skinned(&mut self, geometry: &Geometry, skin: &Skin, rest: &[Mat4], copy: &Mat4) {
+    fn add_skinned(&mut self, geometry: &Geometry, positions: &[[f32; 3]], skin: &Skin, rest: &[Mat4], copy: &Mat4) {
         let sets = geometry.joints.len() / geometry.positions.len();
         let joints = skin.joints.iter().zip(&skin.inverse_binds).take(geometry.joint_count);
         let matrices: Vec<_> = joints.map(|(node, inverse_bind)| *copy * rest[*node] * *inverse_bind).collect();
         let influences = geometry.joints.chunks(sets).zip(geometry.weights.chunks(sets));
-        for (position, (joints, weights)) in geometry.positions.iter().zip(influences) {
+        for (position, (joints, weights)) in positions.iter().zip(influences) {
             let pull = |(joint, weight): (&u16, &f32)| {
                 matrices[usize::from(*joint)].transform_point3a((*position).into()) * *weight
             };
@@ -50,49 +76,64 @@ impl Extent {
 }
 
 impl Model {
-    /// The least and greatest coordinates of the scene's vertices at rest: skinned, but not morphed.
-    /// None if it draws nothing.
+    /// The least and greatest coordinates of the scene's vertices at rest: skinned, and morphed by the weights that
+    /// the file gives. None if it draws nothing.
     pub fn bounds(&self) -> Option<(Vec3, Vec3)> {
-        *self.0.bounds.get_or_init(|| self.measure())
+        *self.0.bounds.get_or_init(|| self.measure(true))
     }
 
-    fn measure(&self) -> Option<(Vec3, Vec3)> {
+    pub(super) fn unmorphed_bounds(&self) -> Option<(Vec3, Vec3)> {
+        if self.shapes(true).all(|shape| shape.weights.is_empty()) { self.bounds() } else { self.measure(false) }
+    }
+
+    fn measure(&self, morphed: bool) -> Option<(Vec3, Vec3)> {
         let rest = self.0.tree.rest_matrices();
+        let copies = |shape: &Shape| self.nodes()[shape.node].copies();
         let mut extent = Extent::EMPTY;
 
-        // The instances whose boxes reach furthest each way go first. Few others then stick out of
+        // The rigid instances whose boxes reach furthest each way go first. Few others then stick out of
         // the result, and only those need their vertices transformed.
         let mut furthest = [(f32::NEG_INFINITY, None); 6];
-        self.each_instance(|node, geometry, skin, copy| match skin {
-            Some(skin) => extent.add_skinned(geometry, skin, &rest, copy),
-            None => {
-                let matrix = rest[node] * *copy;
-                let Extent { min, max } = Extent::loose(geometry, &matrix);
-                for (best, reach) in furthest.iter_mut().zip([-min.x, -min.y, -min.z, max.x, max.y, max.z]) {
-                    if reach > best.0 {
-                        *best = (reach, Some((geometry, matrix)));
+        for shape in self.shapes(morphed) {
+            let positions = shape.positions();
+            for copy in copies(&shape) {
+                let matrix = rest[shape.node] * *copy;
+                if let Some(skin) = shape.skin {
+                    extent.add_skinned(shape.geometry, &positions, skin, &rest, copy);
+                } else if !shape.is_rigid() {
+                    extent.add_rigid(&positions, &matrix);
+                } else {
+                    let Extent { min, max } = Extent::loose(shape.geometry, &matrix);
+                    for (best, reach) in furthest.iter_mut().zip([-min.x, -min.y, -min.z, max.x, max.y, max.z]) {
+                        if reach > best.0 {
+                            *best = (reach, Some((shape.geometry, matrix)));
+                        }
                     }
                 }
             }
-        });
-        for (geometry, matrix) in furthest.into_iter().filter_map(|(_, instance)| instance) {
-            extent.add_rigid(geometry, &matrix);
         }
-        self.each_instance(|node, geometry, skin, copy| {
-            let matrix = rest[node] * *copy;
-            if skin.is_none() && !extent.holds(&Extent::loose(geometry, &matrix)) {
-                extent.add_rigid(geometry, &matrix);
+        for (geometry, matrix) in furthest.into_iter().filter_map(|(_, instance)| instance) {
+            extent.add_rigid(&geometry.positions, &matrix);
+        }
+        for shape in self.shapes(morphed).filter(Shape::is_rigid) {
+            for matrix in copies(&shape).iter().map(|copy| rest[shape.node] * *copy) {
+                if !extent.holds(&Extent::loose(shape.geometry, &matrix)) {
+                    extent.add_rigid(&shape.geometry.positions, &matrix);
+                }
             }
-        });
+        }
         (extent.min.is_finite() && extent.max.is_finite()).then(|| (extent.min.into(), extent.max.into()))
     }
 
-    fn each_instance<'a>(&'a self, mut visit: impl FnMut(usize, &'a Geometry, Option<&'a Skin>, &'a Mat4)) {
-        for (index, node) in self.nodes().iter().enumerate().filter(|(_, node)| node.in_scene()) {
-            for (_, primitive) in node.mesh().into_iter().flat_map(|mesh| self.meshes()[mesh].drawn()) {
-                let skin = node.skin().filter(|_| primitive.is_skinned()).map(|skin| &self.skins()[skin]);
-                node.copies().iter().for_each(|copy| visit(index, &primitive.geometry, skin, copy));
-            }
-        }
+    fn shapes(&self, morphed: bool) -> impl Iterator<Item = Shape<'_>> {
+        self.nodes().iter().enumerate().filter(|(_, node)| node.in_scene()).flat_map(move |(index, node)| {
+            let counts = morphed && node.weights().iter().any(|weight| *weight != 0.0);
+            node.mesh().into_iter().flat_map(|mesh| self.meshes()[mesh].drawn()).map(move |(_, primitive)| Shape {
+                node: index,
+                geometry: &primitive.geometry,
+                skin: node.skin().filter(|_| primitive.is_skinned()).map(|skin| &self.skins()[skin]),
+                weights: if counts { node.weights() } else { &[] },
+            })
+        })
     }
 }

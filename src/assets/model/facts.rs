@@ -35,7 +35,7 @@ pub struct ModelFacts {
     pub animations: usize,
     /// The distinct skins on the scene's nodes.
     pub skins: usize,
-    /// As [`Model::bounds`], but none for a scene with a skin, whose pose decides them.
+    /// As [`Model::bounds`], but unmorphed, and none for a scene with a skin, whose pose decides them.
     pub bounds: Option<(Vec3, Vec3)>,
 }
 
@@ -71,7 +71,7 @@ impl Model {
                 }
             }
         }
-        let bounds = if skins.is_empty() { self.bounds() } else { None };
+        let bounds = if skins.is_empty() { self.unmorphed_bounds() } else { None };
         ModelFacts { materials: materials.len(), skins: skins.len(), bounds, ..facts }
     }
 }

@@ -281,6 +281,9 @@ impl Model {
                 return Ok(Vec::new());
             }
         };
+        if let Some(warning) = picture.warning {
+            self.0.warnings.add(format_args!("{}: {warning}", image.label));
+        }
         let make = |reading: &Reading| match *reading {
             Reading::Plain(color_space) => made.texture(&picture.texture(color_space)),
             Reading::Roughness(factor) => {

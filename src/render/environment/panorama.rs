@@ -5,11 +5,10 @@ use std::io::{BufRead, Seek};
 use glam::{UVec2, Vec3};
 use half::f16;
 use half::slice::HalfFloatSliceExt;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Rgb32FImage};
+use image::Rgb32FImage;
 
-use crate::error::{Error, Result, ensure, error};
+use crate::error::Result;
 use crate::gpu::{Buffer, Format, Gpu, Image, ImageDesc, ImageUsage};
-use crate::limits::{MAX_ENVIRONMENT_TEXELS, MAX_TEXTURE_SIZE};
 
 /// The brightest texel is stored as at most this, which leaves 16-bit floats some room.
 const BRIGHTEST_STORED: f32 = 32_768.0;
@@ -34,25 +33,7 @@ pub(super) struct Uploaded {
 
 impl Panorama {
     pub fn decode(source: impl BufRead + Seek) -> Result<Self> {
-        let mut reader = ImageReader::new(source).with_guessed_format().map_err(|cause| error!(File, "{cause}"))?;
-        let is_known = matches!(reader.format(), Some(ImageFormat::Hdr | ImageFormat::OpenExr));
-        ensure!(is_known, InvalidData, "this is neither a Radiance .hdr nor an OpenEXR picture");
-        // The size is checked below, with a better message.
-        reader.no_limits();
-        let decoder = reader.into_decoder().map_err(broken)?;
-        let (width, height) = decoder.dimensions();
-        ensure!(width > 0 && height > 0, InvalidData, "the picture is {width}x{height}, and so empty");
-        ensure!(
-            width.max(height) <= MAX_TEXTURE_SIZE,
-            Limit,
-            "the picture is {width}x{height}, over the limit of {MAX_TEXTURE_SIZE}"
-        );
-        let fits = width as usize * height as usize <= MAX_ENVIRONMENT_TEXELS;
-        ensure!(fits, Limit, "the picture is {width}x{height}, over the limit of {MAX_ENVIRONMENT_TEXELS} texels");
-        Ok(Self {
-            texels: DynamicImage::from_decoder(decoder).map_err(broken)?.into_rgb32f(),
-            finest_alpha: 1.0 / 32.0,
-        })
+        Ok(Self { texels: crate::import::panorama::decode(source)?, finest_alpha: 1.0 / 32.0 })
     }
 
     pub fn upload(self, gpu: &Gpu) -> Result<Uploaded> {
@@ -68,10 +49,6 @@ impl Panorama {
         })?;
         Ok(Uploaded { image, unit, finest_alpha: self.finest_alpha })
     }
-}
-
-fn broken(cause: ImageError) -> Error {
-    error!(InvalidData, "the picture cannot be decoded: {cause}")
 }
 
 /// The brightest value to keep. A sun that overflowed in its file counts as that bright.

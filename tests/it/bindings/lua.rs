@@ -32,6 +32,11 @@ fn one_call_switches_the_renderer() {
 }
 
 #[test]
+fn a_mesh_takes_later_sets_and_morphed_attributes() {
+    assert_eq!(run(&mut luajit(None, "tests/native/attributes.lua")), "1 0 0\n0 0.5 0\n");
+}
+
+#[test]
 fn a_missing_library_is_an_error_that_says_what_to_do() {
     let message = refused(luajit(None, "tests/packages/user.lua").env("FRA_LIBRARY", "/absent/libfra.so"), 1);
     assert!(message.contains("set FRA_LIBRARY") && message.contains("/absent/libfra.so"), "{message}");

@@ -131,6 +131,23 @@ fn a_texture_that_scrolls_or_is_swapped_keeps_its_detail() {
 }
 
 #[test]
+fn a_texture_that_a_morph_target_scrolls_keeps_its_detail() {
+    let mut rig = Rig::new(&RenderSettings { taa_quality: Quality::High, ..plain_settings() });
+    let (quad, mut random) = (Shape::quad(), fastrand::Rng::with_seed(2));
+    let base_color_texture = rig.texture(64, |_, _| [random.u8(..), random.u8(..), random.u8(..), 255]);
+    let morph_targets = &[MorphTarget { uvs0: &[[0.013, 0.0]; 4], ..Default::default() }];
+    let (mesh, material) =
+        (MeshData { morph_targets, ..quad.data() }, Material { base_color_texture, ..unlit(Vec3::ONE) });
+    let wall = rig.scene.add(&rig.instance(&mesh, &material, Mat4::from_scale(Vec3::splat(4.0)))).unwrap();
+    for step in 0..12 {
+        rig.scene.set_morph_weights(wall, &[step as f32]).unwrap();
+        rig.frame();
+    }
+    let error = rig.radiance().mean_difference(&picture_with(&rig, false));
+    assert!(error < 0.02, "{error}");
+}
+
+#[test]
 fn the_edges_of_a_surface_whose_texture_scrolls_stay_smooth() {
     let mut rig = Rig::new(&RenderSettings { taa_quality: Quality::High, ..plain_settings() });
     let plain = rig.texture(1, |_, _| [255; 4]);

@@ -89,7 +89,7 @@ fn meshopt_that_its_decoder_would_abort_on_is_refused() {
         (json!({"mode": "ATTRIBUTES", "byteStride": 4, "count": 1u64 << 40}), Status::Limit, "over its limit"),
     ] {
         let mut file = File::triangle();
-        compressed(&mut file, "EXT_meshopt_compression", &data, packing);
-        file.assert_refused(status, cause);
+        let view = compressed(&mut file, "EXT_meshopt_compression", &data, packing);
+        file.set("accessors/0/bufferView", json!(view)).assert_refused(status, cause);
     }
 }

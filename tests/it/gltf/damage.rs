@@ -48,7 +48,7 @@ fn packed() -> File {
     file
 }
 
-/// Whether the file loaded.
+/// Whether the file loaded without a warning.
 fn survives(file: &File) -> bool {
     let options = LoadOptions { threads: 1, max_bytes: 4 << 20, ..Default::default() };
     let Ok(model) = Model::from_memory("damaged", &file.glb(), &options) else { return false };
@@ -64,18 +64,37 @@ fn survives(file: &File) -> bool {
     assert!(
         placement.instances().iter().all(|id| scene.get(*id).unwrap().transform.iter().all(|value| value.is_finite()))
     );
-    true
+    // Its JSON needs no further repair, and means the same.
+    let again = Model::from_memory("repaired", &glb(model.json().as_bytes(), &file.binary), &options).unwrap();
+    assert_eq!((again.json(), format!("{:?}", again.facts())), (model.json(), format!("{:?}", model.facts())));
+    model.warnings().is_empty()
 }
 
-/// The JSON pointer of every number.
-fn numbers(value: &Value, path: &str) -> Vec<String> {
-    match value {
-        Value::Number(_) => vec![path.to_owned()],
+/// The JSON pointer of every value within this one.
+fn pointers(value: &Value, path: &str) -> Vec<String> {
+    let members: Vec<_> = match value {
         Value::Array(list) => {
-            list.iter().enumerate().flat_map(|(index, value)| numbers(value, &format!("{path}/{index}"))).collect()
+            list.iter().enumerate().map(|(index, value)| (format!("{path}/{index}"), value)).collect()
         }
-        Value::Object(map) => map.iter().flat_map(|(key, value)| numbers(value, &format!("{path}/{key}"))).collect(),
+        Value::Object(map) => map.iter().map(|(key, value)| (format!("{path}/{key}"), value)).collect(),
         _ => Vec::new(),
+    };
+    members.into_iter().flat_map(|(path, value)| pointers(value, &path).into_iter().chain([path])).collect()
+}
+
+#[test]
+fn no_value_of_a_wrong_type_reaches_the_parser() {
+    for file in [rigged(), packed()] {
+        for path in pointers(&file.json, "").iter().filter(|path| !path.starts_with("/asset")) {
+            for value in [json!(null), json!("x"), json!(true), json!([]), json!([{}, 0.5]), json!({"a": 1})] {
+                let mut damaged = file.clone();
+                *damaged.json.pointer_mut(path).unwrap() = value;
+                match Model::from_memory("damaged", &damaged.glb(), &LoadOptions::default()) {
+                    Ok(_) => _ = survives(&damaged),
+                    Err(error) => assert!(!error.to_string().contains("its JSON"), "{path}: {error}"),
+                }
+            }
+        }
     }
 }
 
@@ -84,7 +103,7 @@ fn any_number_of_the_json_may_be_wrong() {
     for file in [rigged(), packed()] {
         assert!(file.place().1.model().warnings().is_empty());
         let mut outcomes = [0; 2];
-        for path in numbers(&file.json, "") {
+        for path in pointers(&file.json, "").into_iter().filter(|path| file.json.pointer(path).unwrap().is_number()) {
             for number in [json!(0), json!(1), json!(2), json!(5), json!(u32::MAX), json!(i64::MAX), json!(-3e38)] {
                 let mut damaged = file.clone();
                 *damaged.json.pointer_mut(&path).unwrap() = number;

@@ -120,6 +120,18 @@ fn gpu_instancing_gives_every_copy_within_its_node() {
 }
 
 #[test]
+fn bounds_count_the_weights_that_the_file_gives_and_its_facts_do_not() {
+    let mut file = File::triangle();
+    let taller = file.accessor(F32, &[[0.0f32; 3], [0.0; 3], [0.0, 4.0, 0.0]]);
+    file.set("meshes/0/primitives/0/targets", json!([{"POSITION": taller}])).set("meshes/0/weights", json!([0.5]));
+    assert_near(file.load().bounds().unwrap().1, [1.0, 3.0, 0.0]);
+    assert_near(file.load().facts().bounds.unwrap().1, [1.0, 1.0, 0.0]);
+    assert_near(file.set("nodes/0/weights", json!([-0.125])).load().bounds().unwrap().1, [1.0, 0.5, 0.0]);
+    file.skin(&[[0.0, 10.0, 0.0]], [1.0, 0.0, 0.0, 0.0]);
+    assert_near(file.load().bounds().unwrap().1, [1.0, 10.5, 0.0]);
+}
+
+#[test]
 fn bounds_are_those_of_every_transformed_vertex() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut vector = || Vec3::from_array([(); 3].map(|()| random.f32() * 2.0 - 1.0));

@@ -2,7 +2,7 @@
 
 use fra::glam::{Mat4, Vec3};
 use fra::{Camera, Light, Projection, Renderer, Scene};
-use image::{GrayImage, ImageBuffer, ImageFormat, Luma, Rgb, Rgba, RgbaImage};
+use image::{GrayImage, ImageBuffer, ImageFormat, Luma, Rgb, RgbImage, Rgba, RgbaImage};
 use serde_json::{Value, json};
 
 use super::compression::draco_rectangle;
@@ -124,6 +124,55 @@ fn every_kind_of_picture_keeps_its_colour() {
     ] {
         view.show(&showing(&picture)).assert(0.3, 0.3, expected);
     }
+}
+
+#[test]
+fn a_picture_that_is_cut_short_gets_a_warning_and_keeps_what_can_be_decoded() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let noisy = RgbImage::from_fn(64, 64, |_, y| Rgb([if y < 32 { 0 } else { random.u8(..) }, 255, 0]));
+    let (mut view, jpeg) = (View::new(), encode(noisy.clone(), ImageFormat::Jpeg));
+    // A thumbnail in a segment has an end marker of its own.
+    let jpeg = [&jpeg[..2], b"\xff\xe2\x00\x06\xff\xd8\xff\xd9", &jpeg[2..]].concat();
+    for (len, is_cut) in [(jpeg.len() + 9, false), (jpeg.len() - 2, true), (jpeg.len() - 200, true)] {
+        let mut bytes = jpeg.clone();
+        bytes.resize(len, 0);
+        let (scene, placement) = showing(&bytes).place();
+        view.draw(&scene).assert(0.0, 0.8, GREEN);
+        let warnings = placement.model().warnings();
+        assert_eq!(warnings.iter().any(|it| it.contains("image 0: the picture is cut short")), is_cut, "{warnings:?}");
+    }
+    let png = encode(noisy.clone(), ImageFormat::Png);
+    let (scene, placement) = showing(&png[..png.len() - 9]).place();
+    view.draw(&scene).assert(0.0, 0.8, GREEN);
+    assert_warns(placement.model(), "image 0: the picture is cut short");
+    for format in [ImageFormat::Png, ImageFormat::WebP] {
+        let bytes = encode(noisy.clone(), format);
+        assert_warns(showing(&bytes[..bytes.len() / 2]).place().1.model(), "image 0: the picture is broken");
+    }
+}
+
+#[test]
+fn a_material_reads_any_sets_of_the_file_and_targets_morph_them_and_colours() {
+    let palette =
+        RgbImage::from_fn(3, 1, |x, _| Rgb(std::array::from_fn(|channel| 255 * u8::from(channel as u32 == x))));
+    let map = |set: u32| json!({"index": 0, "texCoord": set});
+    let mut file = File::square(lambert());
+    file.texture(&encode(palette, ImageFormat::Png));
+    file.set("samplers", json!([{"magFilter": 9728}])).set("textures/0/sampler", json!(0));
+    file.set("materials/0/occlusionTexture", map(0)).set("materials/0/pbrMetallicRoughness/baseColorTexture", map(2));
+    file.set("materials/0/emissiveTexture", map(40)).set("materials/0/emissiveFactor", json!([1, 1, 1]));
+    file.set("materials/0/alphaMode", json!("MASK"));
+    file.attribute("TEXCOORD_2", F32, &[[0.1f32, 0.5]; 4]);
+    file.attribute("TEXCOORD_40", F32, &[[0.5f32, 0.5]; 4]);
+    file.attribute("COLOR_0", F32, &[[1.0f32; 4]; 4]);
+    let mut view = View::lit_from(Vec3::Z);
+    view.show(&file).assert(0.0, 0.0, [1.0, 1.0, 0.0]);
+
+    let (shift, darker) = (file.accessor(F32, &[[0.4f32, 0.0]; 4]), file.accessor(F32, &[[-0.75f32; 3]; 4]));
+    file.set("meshes/0/primitives/0/targets", json!([{"TEXCOORD_40": shift, "COLOR_0": darker}]));
+    view.show(file.set("nodes/0/weights", json!([1]))).assert(0.0, 0.0, [0.25, 0.0, 1.0]);
+    // Colours of three numbers add no alpha, which at this weight would cut the square out.
+    view.show(file.set("nodes/0/weights", json!([-1]))).assert(0.0, 0.0, [2.0, 0.0, 0.0]);
 }
 
 #[test]

@@ -83,6 +83,7 @@
     (it)->positions = ARRAY(float, CORNERS), (it)->normals = ARRAY(float, CORNERS), \
     (it)->tangents = ARRAY(float, IDENTITY), (it)->colors = ARRAY(float, IDENTITY), \
     (it)->uvs0 = ARRAY(float, IDENTITY), (it)->uvs1 = ARRAY(float, IDENTITY), \
+    (it)->more_uvs = ARRAY(float, IDENTITY), (it)->more_uv_sets = 1, \
     (it)->joints = ARRAY(uint16_t, IDENTITY), (it)->weights = ARRAY(float, IDENTITY)
 
 #define BEFORE_fra_renderer_begin_frame OK(fra_renderer_end_frame(w->renderer))

@@ -34,7 +34,16 @@ pub(super) fn conform(json: &str, lengths: Lengths, repairs: &mut Repairs) -> Re
 
 impl<'a> Checker<'a, '_> {
     /// Takes the value that `first` starts.
+    #[inline]
     fn value(&mut self, first: Token<'a>, kind: Kind) -> Result<Verdict> {
+        // Most values are such numbers. Only an exponent or very many digits can overflow.
+        match (first.mark(), kind) {
+            (b'-' | b'0'..=b'9', Kind::Number) if first.is_plain && first.text.len() < 38 => Ok(Verdict::Sound),
+            _ => self.any_value(first, kind),
+        }
+    }
+
+    fn any_value(&mut self, first: Token<'a>, kind: Kind) -> Result<Verdict> {
         Ok(match (first.mark(), kind) {
             (b'{', Kind::Object(fields)) => self.object(fields)?,
             (b'{', Kind::Map(kind)) => self.members(|_| Some((Need::Optional, *kind)))?,
@@ -89,8 +98,6 @@ impl<'a> Checker<'a, '_> {
                 Some(word) => self.repairs.replace(token.span(), format!("\"{word}\"")),
                 None => return must_be(&format!("one of {}", words.join(", "))),
             },
-            // Only an exponent or very many digits can overflow.
-            Kind::Number if is_number && token.text.len() < 38 && !token.text.bytes().any(|byte| byte > b'9') => {}
             Kind::Double if is_number => {}
             Kind::Number | Kind::Double => match token.unquoted().parse::<f32>() {
                 Ok(number) if !number.is_finite() => return must_be("finite in 32 bits"),
@@ -158,7 +165,8 @@ impl<'a> Checker<'a, '_> {
     fn members(&mut self, mut rule: impl FnMut(&str) -> Option<(Need, Kind)>) -> Result<Verdict> {
         let (mut verdict, mut commas) = (Verdict::Sound, Commas::default());
         while let Some(key) = self.next_within() {
-            let (_colon, first) = (self.tokens.take(), self.tokens.take());
+            self.tokens.skip(b':');
+            let first = self.tokens.take();
             self.path.push(Step::Key(key));
             let mut stays = true;
             match rule(&key.unquoted()) {
@@ -237,13 +245,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The next key or item of the open object or array, or none once it is closed.
+    #[inline(always)]
     fn next_within(&mut self) -> Option<Token<'a>> {
-        let token = self.tokens.take();
-        match token.mark() {
-            b',' => Some(self.tokens.take()),
-            b']' | b'}' | 0 => None,
-            _ => Some(token),
-        }
+        self.tokens.skip(b',');
+        Some(self.tokens.take()).filter(|token| !matches!(token.mark(), b']' | b'}' | 0))
     }
 
     fn since(&self, first: Token) -> Range<usize> {

@@ -11,6 +11,7 @@ mod syntax;
 mod tokens;
 
 use std::borrow::Cow;
+use std::thread;
 
 pub(super) use self::document::*;
 pub(super) use self::material::*;
@@ -18,6 +19,10 @@ pub(super) use self::repairs::Fault;
 use self::repairs::Repairs;
 use crate::assets::model::storage::Bytes;
 use crate::error::{Error, Result, ensure, error};
+use crate::limits::MAX_MODEL_PARTS;
+
+/// The bytes of JSON that are worth a second thread.
+const LARGE: usize = 256 << 10;
 
 pub(super) struct Json {
     /// Strict JSON in UTF-8. It is the file's own if that needed no repair.
@@ -26,7 +31,7 @@ pub(super) struct Json {
     pub faults: Vec<Fault>,
 }
 
-pub(super) fn read(bytes: &Bytes) -> Result<Json> {
+pub(super) fn read(bytes: &Bytes, threads: usize) -> Result<Json> {
     let start = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(4096)]).0;
     let may_be_object = start.trim_start().chars().next().is_none_or(|first| first == '{');
     ensure!(may_be_object, InvalidData, "it is neither a .glb file nor glTF's JSON: it starts with `{start:.40}`");
@@ -39,9 +44,17 @@ pub(super) fn read(bytes: &Bytes) -> Result<Json> {
     syntax::mend(text, was_lossy, &mut repairs);
     let text = repairs.apply(text.into());
     let lengths = outline::lengths(&text).map_err(|cause| refusal(&text, &cause))?;
-    conform::conform(&text, lengths, &mut repairs)?;
+    // Nearly every file conforms as it is, so a large one is parsed meanwhile, unless a list may be over its limit.
+    let parses_early = threads > 1 && text.len() > LARGE && lengths.iter().all(|len| *len <= MAX_MODEL_PARTS);
+    let (conformed, early) = thread::scope(|scope| {
+        let parse = || serde_json::from_str::<Document>(&text).ok();
+        let helper = parses_early.then(|| thread::Builder::new().name("fra-worker".into()).spawn_scoped(scope, parse));
+        (conform::conform(&text, lengths, &mut repairs), helper.and_then(|helper| helper.ok()?.join().ok()?))
+    });
+    conformed?;
+    let early = early.filter(|_| !repairs.has_edits());
     let text = repairs.apply(text);
-    let document: Document = serde_json::from_str(&text).map_err(|cause| refusal(&text, &cause))?;
+    let document = early.map_or_else(|| serde_json::from_str(&text), Ok).map_err(|cause| refusal(&text, &cause))?;
     check_version(&document.asset)?;
     Ok(Json { text: shared(bytes, text), document, faults: repairs.faults })
 }

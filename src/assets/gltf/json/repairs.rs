@@ -104,6 +104,10 @@ impl Repairs {
         self.edits.push((span, with.into()));
     }
 
+    pub(super) fn has_edits(&self) -> bool {
+        !self.edits.is_empty()
+    }
+
     /// Only a value's first fault is told, since the later ones come of its repair.
     pub(super) fn report(&mut self, fault: impl FnOnce() -> Fault) {
         if self.faults.len() <= warnings::MOST {
@@ -116,7 +120,7 @@ impl Repairs {
 
     /// The JSON with the replacements since the last call. Those within another one count for nothing.
     pub(super) fn apply<'a>(&mut self, json: Cow<'a, str>) -> Cow<'a, str> {
-        if self.edits.is_empty() {
+        if !self.has_edits() {
             return json;
         }
         // Of two for one span, the later was made for the outer value.

@@ -40,7 +40,7 @@ pub(super) fn mend(json: &str, was_lossy: bool, repairs: &mut Repairs) {
             }
             b':' => {}
             b'"' => {
-                if let (0, b':', Some(Step::Key(key))) = (untracked, tokens.peek(), mender.path.last_mut()) {
+                if let (0, true, Some(Step::Key(key))) = (untracked, tokens.skip(b':'), mender.path.last_mut()) {
                     *key = token;
                     mender.keys.push((token.unquoted(), token));
                 }
@@ -86,16 +86,16 @@ impl<'a> Mender<'a, '_> {
         if was_lossy && token.text.contains(char::REPLACEMENT_CHARACTER) {
             self.report(|| "is not UTF-8; \u{fffd} stands for what cannot be read".to_owned());
         }
-        // No early exit, so that a long data URI is checked with SIMD.
-        let is_plain = token.text.bytes().fold(true, |all, byte| all & (byte >= b' ') & (byte != b'\\'));
-        if !is_plain && let Some(mended) = with_valid_escapes(token.text) {
+        if !token.is_plain
+            && let Some(mended) = with_valid_escapes(token.text)
+        {
             self.repairs.replace(token.span(), mended);
             self.report(|| "has a character that is not escaped as JSON asks".to_owned());
         }
     }
 
     fn word(&mut self, token: Token) {
-        if is_non_finite(token.text) {
+        if (!token.is_plain || token.text.len() > 300) && is_non_finite(token.text) {
             self.repairs.replace(token.span(), "null");
             self.report(|| format!("is {:.40}, and must be finite; it is ignored", token.text));
         }
@@ -104,10 +104,8 @@ impl<'a> Mender<'a, '_> {
 
 /// As C libraries, Python and JavaScript print them: `-inf`, `NaN`, `Infinity`, `-nan(ind)`, `1.#INF`. Or `1e999`.
 fn is_non_finite(word: &str) -> bool {
-    let is_plain = word.len() < 300 && word.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.'));
-    !is_plain
-        && (word.split('(').next().and_then(|number| number.parse::<f64>().ok()).is_some_and(|it| !it.is_finite())
-            || word.trim_start_matches('-').starts_with("1.#"))
+    let number = word.split('(').next().and_then(|number| number.parse::<f64>().ok());
+    number.is_some_and(|number| !number.is_finite()) || word.trim_start_matches('-').starts_with("1.#")
 }
 
 /// A string with its control characters and stray backslashes escaped, and U+FFFD for half a surrogate pair.
