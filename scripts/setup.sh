@@ -72,6 +72,7 @@ require_test_tools() {
              header:glm/glm.hpp libglm-dev glm-devel glm glm
              header:SDL2/SDL_version.h libsdl2-dev SDL2-devel sdl2-compat sdl2
              header:GLFW/glfw3.h libglfw3-dev glfw-devel glfw glfw' || say "the tests that use those will fail"
+    require_python pycparser=pycparser || say "the tests of the bindings' generator will fail"
 }
 
 # Builds the libraries, the program and the tests at once, so that they share their dependencies, and finds a
@@ -88,7 +89,7 @@ prepare_tests() {
 require_python() {
     local venv=$cache/python need missing=()
     if [[ ! -x $venv/bin/pip ]]; then
-        require 'python:ensurepip python3-venv python3 python python' || exit 1
+        require 'python:ensurepip python3-venv python3 python python' || return 1
         python3 -m venv --clear "$venv"
     fi
     prepend PATH "$venv/bin"

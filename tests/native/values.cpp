@@ -11,21 +11,30 @@ static_assert(kIsReadOnly<decltype((std::declval<fra::MaterialPool&>().Get({}).b
 static_assert(kIsReadOnly<decltype((std::declval<fra::Renderer&>().GetSettings().ambient))>);
 static_assert(kIsReadOnly<decltype((std::declval<fra::Renderer&>().GetCamera().view))>);
 
-// What would dangle on a temporary compiles only on an object that is kept.
-#define NEEDS_KEPT(Type, call)                                                       \
-    static_assert([]<class T>(T*) {                                                  \
-        return requires(T kept, fra::Engine engine) { kept.call; } &&                \
-               !requires(T kept, fra::Engine engine) { std::move(kept).call; };      \
-    }(static_cast<Type*>(nullptr)))
+// Ids that would go stale with a temporary model can be had only from one that is kept.
+template <class Model>
+constexpr bool kGivesMeshes = requires(fra::Engine engine) { std::declval<Model>().GetPrimitiveIds(engine, 0, 0); };
+template <class Model>
+constexpr bool kGivesMaterials = requires(fra::Engine engine) { std::declval<Model>().GetMaterialId(engine, 0); };
 
-NEEDS_KEPT(fra::Model, GetPrimitiveIds(engine, 0, 0));
-NEEDS_KEPT(fra::Model, GetMaterialId(engine, 0));
-NEEDS_KEPT(fra::Model, GetNodeInfo(0));
-NEEDS_KEPT(fra::Model, GetPrimitiveInfo(0, 0));
-NEEDS_KEPT(fra::Model, GetJson());
-NEEDS_KEPT(fra::Model, GetBuffer(0));
-NEEDS_KEPT(fra::Placement, GetInstances());
-NEEDS_KEPT(fra::Placement, GetNodeInstances(0));
+static_assert(kGivesMeshes<fra::Model&> && !kGivesMeshes<fra::Model>);
+static_assert(kGivesMaterials<fra::Model&> && !kGivesMaterials<fra::Model>);
+
+static void BorrowFromTemporaries(fra::Engine& engine, const char* path) {
+    const fra::Model kept = fra::Model::Load(path);
+    const auto json = fra::Model::Load(path).GetJson();
+    const auto buffer = fra::Model::Load(path).GetBuffer(0);
+    const auto node = fra::Model::Load(path).GetNodeInfo(0);
+    const auto primitive = fra::Model::Load(path).GetPrimitiveInfo(0, 0);
+    assert(json == kept.GetJson() && std::ranges::equal(buffer, kept.GetBuffer(0)));
+    assert(node.copies[0] == 1 && primitive.positions[0] == -1);
+
+    fra::Scene scene;
+    for (const auto id : kept.Place(engine, scene).GetNodeInstances(0)) assert(scene.Contains(id));
+    scene.Clear();
+    for (const auto id : kept.Place(engine, scene).GetInstances()) scene.Remove(id);
+    assert(scene.GetCount() == 0);
+}
 
 static void UseTemporaries(fra::Engine& engine, const char* path) {
     fra::Scene scene;
@@ -61,6 +70,7 @@ struct Game {
 int main(int, char** argv) {
     Game game;
     UseTemporaries(game.engine, argv[1]);
+    BorrowFromTemporaries(game.engine, argv[1]);
     try {
         game.placement.Remove();
         return 1;

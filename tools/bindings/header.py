@@ -1,11 +1,23 @@
-"""Reads include/fra.h, in the regular form that cbindgen gives it."""
+"""Reads include/fra.h with the C preprocessor and a C parser. A declaration's comment is the lines above it."""
 
-import re
+import subprocess
+import tempfile
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import takewhile
 from pathlib import Path
+from typing import Any
+
+from pycparser import CParser, c_ast
 
 ROOT = Path(__file__).resolve().parents[2]
 CURRENT = ROOT / "include/fra.h"
+# The parser needs only to know that these are types. The system's own headers are full of extensions.
+STANDARD_HEADERS = {
+    "stdbool.h": ["bool"],
+    "stddef.h": ["size_t"],
+    "stdint.h": [f"{sign}int{bits}_t" for sign in ("", "u") for bits in (8, 16, 32, 64)],
+}
 
 
 @dataclass
@@ -86,47 +98,65 @@ class Header:
         return next((it.name for it in inits if it.parameters[0].base == struct), None)
 
 
-def prose(comment: str) -> str:
-    return " ".join(word for line in comment.splitlines() for word in line.strip().removeprefix("//").split())
+def preprocessed(path: Path) -> list[str]:
+    """The header as C99 sees it, with its `#define`s and the numbers of its lines."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, types in STANDARD_HEADERS.items():
+            Path(folder, name).write_text("".join(f"typedef int {it};\n" for it in types), encoding="utf-8")
+        command = ["cc", "-E", "-dD", "-std=c99", "-nostdinc", "-I", folder, "-"]
+        done = subprocess.run(command, input=path.read_bytes(), stdout=subprocess.PIPE, check=True)
+    return done.stdout.decode().splitlines()
 
 
-def variable(text: str, doc: str = "") -> Variable:
-    match = re.fullmatch(r"\s*(.*?)\s*(\**)(\w+)(?:\[(\d+)\])?", text.replace("struct ", ""), re.S)
-    assert match, f"cannot read the declaration {text!r}"
-    return Variable(match[3], match[1] + match[2], int(match[4]) if match[4] else None, doc)
+def type_of(node: Any) -> str:
+    if isinstance(node, c_ast.PtrDecl):
+        return type_of(node.type) + "*"
+    name = node.type.name if isinstance(node.type, c_ast.Struct) else " ".join(node.type.names)
+    return " ".join([*node.quals, name])
 
 
-def members(body: str, end: str) -> list[tuple[str, str]]:
-    """Each line of an enum or a struct, with the comment above it."""
-    return [(text, prose(comment)) for comment, text in re.findall(rf"((?: +//.*\n)*) +(\w.*){end}\n", body)]
+def variable(node: Any, doc: str = "") -> Variable:
+    if isinstance(node.type, c_ast.ArrayDecl):
+        return Variable(node.name, type_of(node.type.type), int(node.type.dim.value, 0), doc)
+    return Variable(node.name, type_of(node.type), None, doc)
 
 
+def function(name: str, doc: str, node: Any) -> Function:
+    return Function(name, doc, type_of(node.type), [variable(it) for it in node.args.params if it.name])
+
+
+@cache
 def read(path: Path = CURRENT) -> Header:
     text = path.read_text(encoding="utf-8")
-    preamble, text = text.split("*/", 1)
-    limits = re.findall(r"/\* (.*) \*/\n#define (FRA_MAX_\w+) (\d+)", text)
-    header = Header(preamble, [Constant(name, int(value), doc) for doc, name, value in limits])
-    # What is left is the header as C99 sees it.
-    text = re.sub(r"#if defined\(__cplusplus\).*?#endif.*?\n|#ifn?def __cplusplus.*?// __cplusplus\n", "", text, flags=re.S)
-    for paragraph in re.sub(r"(?m)^(#|/\*).*", "", text).split("\n\n"):
-        comment = re.match(r"\s*(//.*\n)*", paragraph)
-        assert comment
-        doc, code = prose(comment[0]), paragraph[comment.end() :].strip()
-        if match := re.fullmatch(r"enum (\w+)\s*\{\n(.*)\};", code, re.S):
-            pairs = [(line.split(" = "), about) for line, about in members(match[2], ",")]
-            header.enums[match[1]] = Enum(match[1], doc, [Constant(it[0], int(it[1]), about) for it, about in pairs])
-        elif match := re.fullmatch(r"typedef struct (\w+) \{\n(.*)\} \w+;", code, re.S):
-            header.structs[match[1]] = Struct(match[1], doc, [variable(*it) for it in members(match[2], ";")])
-        elif match := re.fullmatch(r"typedef struct (\w+) \w+;", code):
-            header.objects[match[1]] = Typedef(match[1], doc, code)
-        elif match := re.fullmatch(r"typedef uint64_t (\w+);", code):
-            header.ids[match[1]] = Typedef(match[1], doc, code)
-        elif match := re.match(r"typedef \w+ \(\*(\w+)\)", code):
-            header.callbacks[match[1]] = Typedef(match[1], doc, " ".join(code.split()))
-        elif match := re.fullmatch(r"([^(]+)\((.*)\);", code, re.S):
-            result = variable(match[1])
-            parameters = [variable(it) for it in match[2].split(",") if it != "void"]
-            header.functions[result.name] = Function(result.name, doc, result.type, parameters)
-        else:
-            assert not code, f"cannot read this part of fra.h:\n{code}"
+    header, source, lines = Header(text.partition("*/")[0]), text.splitlines(), preprocessed(path)
+
+    def doc_of(node: Any) -> str:
+        above = (source[number].strip() for number in range(node.coord.line - 2, -1, -1))
+        comment = list(takewhile(lambda line: line.startswith("//"), above))
+        return " ".join(word for line in reversed(comment) for word in line.removeprefix("//").split())
+
+    for line in lines:
+        if line.startswith("#define FRA_MAX_"):
+            _, name, value = line.split()
+            header.limits.append(Constant(name, int(value), source[source.index(line) - 1].strip("/* ")))
+
+    code = "\n".join("" if line.startswith(("#define", "#undef")) else line for line in lines)
+    for node in (it for it in CParser().parse(code).ext if it.coord.file == "<stdin>"):
+        kind, name = node.type, node.name
+        if isinstance(kind, c_ast.Enum):
+            constants = [Constant(it.name, int(it.value.value, 0), doc_of(it)) for it in kind.values.enumerators]
+            header.enums[kind.name] = Enum(kind.name, doc_of(kind), constants)
+        elif isinstance(kind, c_ast.FuncDecl):
+            header.functions[name] = function(name, doc_of(node), kind)
+        elif isinstance(kind, c_ast.PtrDecl):
+            declaration = function(f"(*{name})", "", kind.type).declaration()
+            header.callbacks[name] = Typedef(name, doc_of(node), f"typedef {declaration}")
+        elif isinstance(kind.type, c_ast.Struct) and kind.type.decls:
+            header.structs[name] = Struct(name, doc_of(kind.type), [variable(it, doc_of(it)) for it in kind.type.decls])
+        elif isinstance(kind.type, c_ast.Struct):
+            header.objects[name] = Typedef(name, doc_of(node), f"typedef struct {name} {name};")
+        elif type_of(kind) == "uint64_t":
+            header.ids[name] = Typedef(name, doc_of(node), f"typedef uint64_t {name};")
+        elif name not in header.enums:
+            raise SystemExit(f"{path}:{node.coord.line}: the bindings have no place for {name}")
     return header

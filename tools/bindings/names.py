@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from header import Constant, Enum, Variable
+from header import Constant, Enum, Variable, read
 
 TYPES = {
     "FraHealthBar": "HealthBarDesc",
@@ -23,7 +23,13 @@ CLASSES = [
     (r"renderer_(.*environment.*)", "IBLService"),
     (r"renderer_draw_(.*)", "OverlayDraw"),
     (r"custom_stage_(.*)", "PostProcess"),
-    *((rf"{name}_(.*)", name.title()) for name in "camera culler engine model placement renderer scene window".split()),
+    (r"camera_(.*)", "Camera"),
+    # Each object that has a destroy function is a class.
+    *(
+        (name.removeprefix("fra_").removesuffix("destroy") + "(.*)", it.parameters[0].base.removeprefix("Fra"))
+        for name, it in read().functions.items()
+        if name.endswith("_destroy") and name != "fra_custom_stage_destroy"
+    ),
 ]
 
 # The exceptions. A name with no class is a free function.

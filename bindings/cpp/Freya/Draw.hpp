@@ -11,7 +11,7 @@ public:
     using Object::Object;
 
     void Quad(const Billboard& billboard) { Call(fra_renderer_draw_billboard, billboard); }
-    void Quads(Span<Billboard> all) { Call(fra_renderer_draw_billboards, detail::ToC(all).data(), all.size()); }
+    void Quads(Span<Billboard> all) { Call(fra_renderer_draw_billboards, all); }
 
     void HealthBar(const HealthBarDesc& bar) { Call(fra_renderer_draw_health_bar, bar); }
 
@@ -36,8 +36,9 @@ public:
     /// Two points for each line.
     void Lines(Span<glm::vec3> points, const LineStyle& style = {}) {
         if (points.size() % 2) throw Error(FRA_STATUS_INVALID_ARGUMENT, "Lines: the number of points is odd");
-        const std::vector<glm::vec<3, float, glm::packed_highp>> packed(points.begin(), points.end());
-        Call(fra_renderer_draw_world_lines, detail::Array(packed.data()), points.size() / 2, style);
+        using Packed = glm::vec<3, float, glm::packed_highp>;
+        const std::vector<Packed> packed(points.begin(), points.end());
+        Call(fra_renderer_draw_world_lines, detail::Array<Packed>(packed), points.size() / 2, style);
     }
 };
 
@@ -60,18 +61,16 @@ public:
     }
 
     void Image(const OverlayImage& image) { Call(fra_renderer_draw_image, image); }
-    void Images(Span<OverlayImage> images) { Call(fra_renderer_draw_images, detail::ToC(images).data(), images.size()); }
+    void Images(Span<OverlayImage> images) { Call(fra_renderer_draw_images, images); }
 
     /// The vertices are laid out as Dear ImGui's.
     void Triangles(Span<FraOverlayVertex> vertices, Span<uint32_t> indices, Span<TriangleBatch> batches) {
-        Call(fra_renderer_draw_triangles, vertices.data(), vertices.size(), indices.data(), indices.size(),
-             detail::ToC(batches).data(), batches.size());
+        Call(fra_renderer_draw_triangles, vertices, indices, batches);
     }
 
     template <std::convertible_to<Span<uint16_t>> Indices>
     void Triangles(Span<FraOverlayVertex> vertices, const Indices& indices, Span<TriangleBatch> batches) {
-        Call(fra_renderer_draw_triangles16, vertices.data(), vertices.size(), std::data(indices), std::size(indices),
-             detail::ToC(batches).data(), batches.size());
+        Call(fra_renderer_draw_triangles16, vertices, std::data(indices), std::size(indices), batches);
     }
 
     /// Keeps what follows in this frame inside a rectangle.
@@ -83,16 +82,10 @@ public:
 };
 
 /// The size of one cell of the overlay's font, in pixels.
-inline glm::vec2 GetTextCellSize(float fontSize) {
-    glm::vec2 size{};
-    detail::Call(fra_text_get_cell_size, fontSize, &size.x, &size.y);
-    return size;
-}
+inline glm::vec2 GetTextCellSize(float fontSize) { return detail::AskTwo<glm::vec2>(fra_text_get_cell_size, fontSize); }
 
 inline glm::vec2 GetTextSize(float fontSize, const std::string& text) {
-    glm::vec2 size{};
-    detail::Call(fra_text_get_size, fontSize, text, &size.x, &size.y);
-    return size;
+    return detail::AskTwo<glm::vec2>(fra_text_get_size, fontSize, text);
 }
 
 }  // namespace fra

@@ -62,9 +62,7 @@ public:
 
     /// Moves all of them, or none.
     void UpdateLightPositions(Span<LightHandle> handles, Span<glm::vec3> positions) {
-        detail::CheckLengths("UpdateLightPositions", handles.size(), positions.size());
-        Call(fra_renderer_set_light_positions, detail::Array(handles.data()), detail::Array(positions.data()),
-             handles.size());
+        Call(fra_renderer_set_light_positions, detail::Together(__func__, handles, positions));
         for (size_t at = 0; at < handles.size(); at++)
             if (const auto copy = mCopies.find(handles[at]); copy != mCopies.end()) copy->second.position = positions[at];
     }

@@ -108,9 +108,7 @@ public:
     }
 
     PrimitiveIds GetPrimitiveIds(const Engine& engine, uint32_t mesh, uint32_t primitive) const& {
-        PrimitiveIds ids;
-        Call(fra_model_get_primitive_ids, engine, mesh, primitive, &ids.mesh.value, &ids.material.value);
-        return ids;
+        return AskTwo<PrimitiveIds>(fra_model_get_primitive_ids, engine, mesh, primitive);
     }
 
     MaterialHandle GetMaterialId(const Engine& engine, uint32_t material) const& {
@@ -121,11 +119,7 @@ public:
     ModelInfo GetInfo() const { return Ask<ModelInfo>(fra_model_get_info); }
     ModelStats GetStats() const { return Ask<ModelStats>(fra_model_get_stats); }
 
-    Bounds GetBounds() const {
-        Bounds bounds;
-        bounds.max = Ask<glm::vec3>(fra_model_get_bounds, glm::value_ptr(bounds.min));
-        return bounds;
-    }
+    Bounds GetBounds() const { return AskTwo<Bounds>(fra_model_get_bounds); }
 
     NodeInfo GetNodeInfo(uint32_t node) const& { return Ask<NodeInfo>(fra_model_get_node_info, node); }
     std::optional<uint32_t> FindNode(const std::string& name) const { return Find(fra_model_find_node, name); }
@@ -149,11 +143,7 @@ public:
 
     SkinInfo GetSkinInfo(uint32_t skin) const { return Ask<SkinInfo>(fra_model_get_skin_info, skin); }
 
-    Joint GetJoint(uint32_t skin, uint32_t index) const {
-        Joint joint;
-        joint.inverseBind = Ask<glm::mat4>(fra_model_get_joint, skin, index, &joint.node);
-        return joint;
-    }
+    Joint GetJoint(uint32_t skin, uint32_t index) const { return AskTwo<Joint>(fra_model_get_joint, skin, index); }
 
     std::string GetExtensionUsed(uint32_t index) const { return Ask<std::string>(fra_model_get_extension_used, index); }
 
@@ -173,13 +163,18 @@ public:
         return Borrow<uint8_t, uint8_t>(fra_model_get_buffer, buffer);
     }
 
-    /// The ids and arrays that these give would go with a temporary model. Keep it in a variable.
+    /// What a temporary model lends keeps it alive.
+    detail::Kept<NodeInfo> GetNodeInfo(uint32_t node) const&& { return {GetNodeInfo(node), mHandle}; }
+    detail::Kept<std::string_view> GetJson() const&& { return {GetJson(), mHandle}; }
+    detail::Kept<std::span<const uint8_t>> GetBuffer(uint32_t buffer) const&& { return {GetBuffer(buffer), mHandle}; }
+
+    detail::Kept<PrimitiveInfo> GetPrimitiveInfo(uint32_t mesh, uint32_t primitive) const&& {
+        return {GetPrimitiveInfo(mesh, primitive), mHandle};
+    }
+
+    /// An id owns nothing, so it would go stale with a temporary model. Keep the model in a variable.
     PrimitiveIds GetPrimitiveIds(const Engine&, uint32_t, uint32_t) const&& = delete;
     MaterialHandle GetMaterialId(const Engine&, uint32_t) const&& = delete;
-    NodeInfo GetNodeInfo(uint32_t) const&& = delete;
-    PrimitiveInfo GetPrimitiveInfo(uint32_t, uint32_t) const&& = delete;
-    std::string_view GetJson() const&& = delete;
-    std::span<const uint8_t> GetBuffer(uint32_t) const&& = delete;
 
 private:
     friend class MeshPool;

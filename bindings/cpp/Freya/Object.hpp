@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <tuple>
 
 #include "Types.hpp"
 
@@ -52,20 +53,71 @@ auto Argument(const T& value) {
         return value;
 }
 
-/// An array of vectors, matrices or handles as C takes it.
+/// Holds an array of structs for the length of a call.
+template <class C>
+struct ConvertedArray {
+    std::vector<C> all;
+    operator const C*() const { return all.data(); }
+};
+
+/// An array as C takes it.
 template <class T>
-auto Array(const T* values) {
-    if constexpr (kIsHandle<T>) {
-        return reinterpret_cast<const uint64_t*>(values);
-    } else {
+auto Array(Span<T> values) {
+    if constexpr (Mirrored<T>) {
+        return ConvertedArray<typename Mirror<T>::C>{ToC(values)};
+    } else if constexpr (kIsHandle<T>) {
+        return reinterpret_cast<const uint64_t*>(values.data());
+    } else if constexpr (Glm<T>) {
         static_assert(!std::is_same_v<T, glm::vec3> || sizeof(T) == 12, "arrays of aligned vec3 are not supported");
-        return reinterpret_cast<const float*>(values);
+        return reinterpret_cast<const float*>(values.data());
+    } else {
+        return values.data();
     }
+}
+
+inline void CheckLengths(const char* call, size_t first, size_t second) {
+    if (first != second)
+        throw Error(FRA_STATUS_INVALID_ARGUMENT, std::string(call) + ": the arrays have " + std::to_string(first) +
+                                                     " and " + std::to_string(second) + " entries");
+}
+
+/// Two arrays that share their count. `call` is for the message.
+template <class A, class B>
+auto Together(const char* call, Span<A> first, Span<B> second) {
+    CheckLengths(call, first.size(), second.size());
+    return std::tuple(Array(first), Array(second), first.size());
+}
+
+/// The C parameters that one argument stands for. An array is followed by its count.
+template <class T>
+auto Parameters(const T& value) {
+    return std::make_tuple(Argument(value));
+}
+
+template <class T>
+auto Parameters(const Span<T>& values) {
+    return std::tuple(Array(values), values.size());
+}
+
+template <class... T>
+auto Parameters(const std::tuple<T...>& converted) {
+    return converted;
 }
 
 template <class Function, class... Arguments>
 void Call(Function function, const Arguments&... arguments) {
-    Check(function(Argument(arguments)...));
+    Check(std::apply(function, std::tuple_cat(Parameters(arguments)...)));
+}
+
+/// Where C writes a result that needs no converting.
+template <class T>
+auto Output(T& value) {
+    if constexpr (Glm<T>)
+        return glm::value_ptr(value);
+    else if constexpr (kIsHandle<T>)
+        return &value.value;
+    else
+        return &value;
 }
 
 /// Calls a function whose last parameter is its result.
@@ -76,14 +128,23 @@ T Ask(Function function, const Arguments&... arguments) {
         auto c = Defaults<typename Mirror<T>::C>();
         Call(function, arguments..., &c);
         Read(value, c);
-    } else if constexpr (Glm<T>) {
-        Call(function, arguments..., glm::value_ptr(value));
-    } else if constexpr (kIsHandle<T>) {
-        Call(function, arguments..., &value.value);
     } else if constexpr (std::is_same_v<T, std::string>) {
         value = Ask<const char*>(function, arguments...);
     } else {
-        Call(function, arguments..., &value);
+        Call(function, arguments..., Output(value));
+    }
+    return value;
+}
+
+/// Calls a function whose last two parameters are the two members of its result, as for a size or a box.
+template <class T, class Function, class... Arguments>
+T AskTwo(Function function, const Arguments&... arguments) {
+    T value{};
+    if constexpr (Glm<T>) {
+        Call(function, arguments..., &value.x, &value.y);
+    } else {
+        auto& [first, second] = value;
+        Call(function, arguments..., Output(first), Output(second));
     }
     return value;
 }
@@ -94,11 +155,11 @@ std::shared_ptr<C> Make(void (*destroy)(C*), Function create, const Arguments&..
     return {Ask<C*>(create, arguments...), destroy};
 }
 
-inline void CheckLengths(const char* call, size_t first, size_t second) {
-    if (first != second)
-        throw Error(FRA_STATUS_INVALID_ARGUMENT, std::string(call) + ": the arrays have " + std::to_string(first) +
-                                                     " and " + std::to_string(second) + " entries");
-}
+/// What a temporary object lends, with a share of that object.
+template <class T>
+struct Kept : T {
+    std::shared_ptr<const void> owner;
+};
 
 /// A share of a C object, which is destroyed with the last share. One that was moved from throws when used.
 template <class C>
@@ -118,6 +179,19 @@ protected:
     template <class T, class Function, class... Arguments>
     T Ask(Function function, const Arguments&... arguments) const {
         return detail::Ask<T>(function, GetHandle(), arguments...);
+    }
+
+    template <class T, class Function, class... Arguments>
+    T AskTwo(Function function, const Arguments&... arguments) const {
+        return detail::AskTwo<T>(function, GetHandle(), arguments...);
+    }
+
+    /// For a function that gives an id for each of `values`.
+    template <class T, class Function, class Value>
+    std::vector<T> AskEach(Function function, Span<Value> values) const {
+        std::vector<T> ids(values.size());
+        Call(function, values, reinterpret_cast<uint64_t*>(ids.data()));
+        return ids;
     }
 
     /// For a function that gives an index, or -1.

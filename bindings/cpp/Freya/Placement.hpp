@@ -33,18 +33,15 @@ public:
     }
 
     void SetNodeTransforms(Span<uint32_t> nodes, Span<glm::mat4> transforms) {
-        detail::CheckLengths("SetNodeTransforms", nodes.size(), transforms.size());
-        Call(fra_placement_set_node_transforms, nodes.data(), detail::Array(transforms.data()), nodes.size());
+        Call(fra_placement_set_node_transforms, detail::Together(__func__, nodes, transforms));
     }
 
-    void SetNodeWeights(uint32_t node, Span<float> weights) {
-        Call(fra_placement_set_node_weights, node, weights.data(), weights.size());
-    }
+    void SetNodeWeights(uint32_t node, Span<float> weights) { Call(fra_placement_set_node_weights, node, weights); }
 
     bool IsNodeVisible(uint32_t node) const { return Ask<bool>(fra_placement_get_node_visible, node); }
     void SetNodeVisible(uint32_t node, bool visible) { Call(fra_placement_set_node_visible, node, visible); }
 
-    /// These two are valid until the placement is removed or destroyed, so a temporary has neither.
+    /// These two are valid until the placement is removed or destroyed.
     std::span<const InstanceHandle> GetInstances() const& {
         return Borrow<InstanceHandle, uint64_t>(fra_placement_get_instances);
     }
@@ -53,8 +50,12 @@ public:
         return Borrow<InstanceHandle, uint64_t>(fra_placement_get_node_instances, node);
     }
 
-    std::span<const InstanceHandle> GetInstances() const&& = delete;
-    std::span<const InstanceHandle> GetNodeInstances(uint32_t) const&& = delete;
+    /// What a temporary placement lends keeps it alive.
+    detail::Kept<std::span<const InstanceHandle>> GetInstances() const&& { return {GetInstances(), mHandle}; }
+
+    detail::Kept<std::span<const InstanceHandle>> GetNodeInstances(uint32_t node) const&& {
+        return {GetNodeInstances(node), mHandle};
+    }
 
     /// The node that an instance was made for, as after a pick.
     std::optional<uint32_t> FindNode(InstanceHandle id) const { return Find(fra_placement_find_node, id); }

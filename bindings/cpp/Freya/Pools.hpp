@@ -55,11 +55,7 @@ public:
     inline Model CreateModelFromFile(const std::filesystem::path& path, const LoadDesc& desc = {});
 
     /// Around its vertices at rest, in object space.
-    Bounds GetMeshBounds(MeshHandle mesh) const {
-        Bounds bounds;
-        bounds.max = Ask<glm::vec3>(fra_engine_get_mesh_bounds, mesh, glm::value_ptr(bounds.min));
-        return bounds;
-    }
+    Bounds GetMeshBounds(MeshHandle mesh) const { return AskTwo<Bounds>(fra_engine_get_mesh_bounds, mesh); }
 
     /// Its instances draw nothing from then on.
     void DestroyMesh(MeshHandle mesh) { Call(fra_engine_destroy_mesh, mesh); }
@@ -102,9 +98,7 @@ public:
 
     /// Of its largest level, in texels.
     glm::uvec2 GetTextureSize(TextureHandle texture) const {
-        glm::uvec2 size{};
-        Call(fra_engine_get_texture_size, texture, &size.x, &size.y);
-        return size;
+        return AskTwo<glm::uvec2>(fra_engine_get_texture_size, texture);
     }
 
     /// Also takes it out of the materials that use it.

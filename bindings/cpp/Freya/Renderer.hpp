@@ -22,9 +22,7 @@ public:
     inline explicit RendererAdvanced(Renderer& renderer);
 
     /// Shows these in place of a scene. An instance's place in the list is its identity from frame to frame.
-    void UploadSceneInstances(Span<SceneInstance> instances) {
-        Call(fra_renderer_upload_instances, detail::ToC(instances).data(), instances.size());
-    }
+    void UploadSceneInstances(Span<SceneInstance> instances) { Call(fra_renderer_upload_instances, instances); }
 };
 
 struct FrameStageInfo {
@@ -106,11 +104,7 @@ public:
     void Resize(uint32_t width, uint32_t height) { Call(fra_renderer_resize, width, height); }
     void RebuildSwapChain() { Call(fra_renderer_rebuild_swapchain); }
 
-    glm::uvec2 GetSize() const {
-        glm::uvec2 size{};
-        Call(fra_renderer_get_size, &size.x, &size.y);
-        return size;
-    }
+    glm::uvec2 GetSize() const { return AskTwo<glm::uvec2>(fra_renderer_get_size); }
 
     /// A copy, which SetSettings puts back.
     const RenderSettings GetSettings() const { return Settings(); }
@@ -173,9 +167,7 @@ public:
     }
 
     /// Outlines these instances, until it is called again.
-    void SetOutline(Span<InstanceHandle> ids, const glm::vec4& color) {
-        Call(fra_renderer_set_outline, detail::Array(ids.data()), ids.size(), color);
-    }
+    void SetOutline(Span<InstanceHandle> ids, const glm::vec4& color) { Call(fra_renderer_set_outline, ids, color); }
 
     void SetCrosshair(bool visible) { Call(fra_renderer_set_crosshair, visible); }
 

@@ -19,14 +19,12 @@ public:
 
     /// Adds all of them, or none.
     std::vector<InstanceHandle> AddMany(Span<Instance> instances) {
-        std::vector<InstanceHandle> ids(instances.size());
-        Call(fra_scene_add_many, detail::ToC(instances).data(), ids.size(), reinterpret_cast<uint64_t*>(ids.data()));
-        return ids;
+        return AskEach<InstanceHandle>(fra_scene_add_many, instances);
     }
 
     void Remove(InstanceHandle id) { Call(fra_scene_remove, id); }
     /// Removes all of them, or none.
-    void RemoveMany(Span<InstanceHandle> ids) { Call(fra_scene_remove_many, detail::Array(ids.data()), ids.size()); }
+    void RemoveMany(Span<InstanceHandle> ids) { Call(fra_scene_remove_many, ids); }
     void Clear() { Call(fra_scene_clear); }
 
     size_t GetCount() const { return Ask<size_t>(fra_scene_get_count); }
@@ -41,14 +39,12 @@ public:
 
     /// Moves all of them, or none.
     void SetTransforms(Span<InstanceHandle> ids, Span<glm::mat4> transforms) {
-        detail::CheckLengths("SetTransforms", ids.size(), transforms.size());
-        Call(fra_scene_set_transforms, detail::Array(ids.data()), detail::Array(transforms.data()), ids.size());
+        Call(fra_scene_set_transforms, detail::Together(__func__, ids, transforms));
     }
 
     /// Shows or hides all of them, or none. It takes what Culler::TestBoxes writes.
     void SetVisibilities(Span<InstanceHandle> ids, Span<bool> visibilities) {
-        detail::CheckLengths("SetVisibilities", ids.size(), visibilities.size());
-        Call(fra_scene_set_visibilities, detail::Array(ids.data()), visibilities.data(), ids.size());
+        Call(fra_scene_set_visibilities, detail::Together(__func__, ids, visibilities));
     }
 
     void SetVisible(InstanceHandle id, bool visible) { Call(fra_scene_set_visible, id, visible); }
@@ -58,12 +54,10 @@ public:
 
     /// Each matrix takes the mesh at rest to the instance's object space.
     void SetJointMatrices(InstanceHandle id, Span<glm::mat4> matrices) {
-        Call(fra_scene_set_joint_matrices, id, detail::Array(matrices.data()), matrices.size());
+        Call(fra_scene_set_joint_matrices, id, matrices);
     }
 
-    void SetMorphWeights(InstanceHandle id, Span<float> weights) {
-        Call(fra_scene_set_morph_weights, id, weights.data(), weights.size());
-    }
+    void SetMorphWeights(InstanceHandle id, Span<float> weights) { Call(fra_scene_set_morph_weights, id, weights); }
 
     /// Has the renderer show the scene as it is now. Only what changed since its last upload is sent.
     inline void Upload(Renderer& renderer) const;

@@ -41,11 +41,7 @@ public:
         while (const auto event = PollEvent()) events.Dispatch(*event);
     }
 
-    glm::uvec2 GetSize() const {
-        glm::uvec2 size{};
-        Call(fra_window_get_size, &size.x, &size.y);
-        return size;
-    }
+    glm::uvec2 GetSize() const { return AskTwo<glm::uvec2>(fra_window_get_size); }
 
     uint32_t GetWidth() const { return GetSize().x; }
     uint32_t GetHeight() const { return GetSize().y; }
@@ -67,11 +63,7 @@ public:
     bool IsKeyDown(Key key) const { return Ask<bool>(fra_window_get_key_down, key); }
     bool IsButtonDown(MouseButton button) const { return Ask<bool>(fra_window_get_button_down, button); }
 
-    glm::vec2 GetCursorPosition() const {
-        glm::vec2 position{};
-        Call(fra_window_get_cursor_position, &position.x, &position.y);
-        return position;
-    }
+    glm::vec2 GetCursorPosition() const { return AskTwo<glm::vec2>(fra_window_get_cursor_position); }
 
     Modifiers GetModifiers() const {
         Modifiers held;

@@ -118,15 +118,4 @@ function arrays.list(ids, count)
     return list
 end
 
---- Calls a function that writes up to `room` ids.
----@param get function
----@param owner ffi.cdata*
----@param room integer
----@return integer[]
-function arrays.ids(get, owner, room)
-    local ids, written = ffi.new("uint64_t[?]", room), ffi.new("size_t[1]")
-    library.check(get(owner, ids, room, written))
-    return arrays.list(ids, written[0])
-end
-
 return arrays

@@ -4,7 +4,6 @@ local arrays = require("fra.arrays")
 local classes = require("fra.classes")
 local enums = require("fra.enums")
 local library = require("fra.library")
-local object = require("fra.object")
 local shapes = require("fra.shapes")
 
 local C, check = library.C, library.check
@@ -41,17 +40,6 @@ end
 ---@class fra.Culler
 local Culler = classes.Culler
 
----@return fra.Culler
-function Culler.new()
-    local self = object.new(Culler, "FraCuller", C.fra_culler_destroy)
-    check(C.fra_culler_create(self._box))
-    return self
-end
-
-function Culler:Destroy()
-    object.destroy(self)
-end
-
 --- Begins a frame. Without a frustum, it has the matrix's own.
 ---@param frustum fra.ViewFrustum
 ---@param viewProj fra.mat4|number[]
@@ -66,13 +54,6 @@ function Culler:BeginFrame(frustum, viewProj, cameraPos)
     end
     local matrix, position = matrix_in(viewProj, "viewProj"), position_in(cameraPos, "cameraPos")
     check(C.fra_culler_begin_frame(self._box[0], matrix, position, planes))
-end
-
---- Each box must be solid throughout.
----@param boxes fra.Array
----@param count? integer
-function Culler:SubmitOccluderBoxes(boxes, count)
-    check(C.fra_culler_submit_boxes(self._box[0], boxes_in(boxes, "boxes", count)))
 end
 
 --- Opaque triangles in world space, counter-clockwise from outside, as one occluder. Indices start at 0.

@@ -19,12 +19,6 @@ end
 ---@class fra.BillboardDraw
 local BillboardDraw = classes.BillboardDraw
 
---- Adds all of them, or none.
----@param billboards fra.Billboard[]
-function BillboardDraw:Quads(billboards)
-    check(C.fra_renderer_draw_billboards(self._box[0], structs.Billboard:to_c_array(billboards)))
-end
-
 --- Adds a bar, from its centre and the other arguments or from one table.
 ---@param head fra.vec3|number[]|fra.HealthBarDesc
 ---@param width? number
@@ -68,12 +62,6 @@ end
 
 ---@class fra.OverlayDraw
 local OverlayDraw = classes.OverlayDraw
-
---- Adds all of them, or none.
----@param images fra.OverlayImage[]
-function OverlayDraw:Images(images)
-    check(C.fra_renderer_draw_images(self._box[0], structs.OverlayImage:to_c_array(images)))
-end
 
 --- Adds indexed triangles.
 ---@param vertices fra.Array # Of FraOverlayVertex, or of `{ position = {x, y}, uv = {u, v}, color = {r, g, b, a} }`.

@@ -4,12 +4,10 @@ local arrays = require("fra.arrays")
 local classes = require("fra.classes")
 local enums = require("fra.enums")
 local library = require("fra.library")
-local shapes = require("fra.shapes")
 local structs = require("fra.structs")
 
 local C, check = library.C, library.check
 local Light, LightType, functions = structs.Light, enums.LightType, classes.functions
-local ids_in, positions_in = arrays.argument("uint64_t"), arrays.argument("float", shapes.vec3)
 
 -- An area light's outerCutoff is half of its width.
 function Light.after_write(c, light)
@@ -117,22 +115,6 @@ function LightService:GetLight(id)
     end
     check(status)
     return Light:from_c(light)
-end
-
---- Moves all of them, or none.
----@param ids fra.Array
----@param positions fra.Array # Fastest from `fra.vec3.array`.
----@param count? integer # All by default.
-function LightService:UpdateLightPositions(ids, positions, count)
-    local c_ids, id_count = ids_in(ids, "ids", count)
-    local c_positions, position_count = positions_in(positions, "positions", count)
-    arrays.match(id_count, position_count)
-    check(C.fra_renderer_set_light_positions(self._box[0], c_ids, c_positions, id_count))
-end
-
----@return fra.LightHandle[]
-function LightService:GetLightIds()
-    return arrays.ids(C.fra_renderer_get_light_ids, self._box[0], self:GetLightCount())
 end
 
 ---@class fra.IBLService

@@ -9,8 +9,7 @@ local shapes = require("fra.shapes")
 local structs = require("fra.structs")
 
 local C, check = library.C, library.check
-local matrix_in, matrices_in = shapes.mat4:argument(), arrays.argument("float", shapes.mat4)
-local nodes_in, floats_in = arrays.argument("uint32_t"), arrays.argument("float")
+local matrix_in = shapes.mat4:argument()
 
 --- Makes a call during which Fra calls Lua. An error must not unwind through Fra, so it is raised afterwards.
 ---@param desc fra.LoadDesc
@@ -173,62 +172,4 @@ function Model:Place(engine, scene, transform)
     check(C.fra_model_place(self._box[0], object.handle(engine, "engine"), object.handle(scene, "scene"),
         matrix_in(transform or mat4(), "transform"), placement._box))
     return placement
-end
-
---- The file's JSON.
----@return string
-function Model:GetJson()
-    local bytes, count = ffi.new("const uint8_t *[1]"), ffi.new("size_t[1]")
-    check(C.fra_model_get_json(self._box[0], bytes, count))
-    return ffi.string(bytes[0], count[0])
-end
-
---- A copy of a buffer's bytes, as the file has them.
----@param buffer integer
----@return string
-function Model:GetBuffer(buffer)
-    local bytes, count = ffi.new("const uint8_t *[1]"), ffi.new("size_t[1]")
-    check(C.fra_model_get_buffer(self._box[0], buffer, bytes, count))
-    return ffi.string(bytes[0], count[0])
-end
-
----@class fra.Placement
-local Placement = classes.Placement
-
---- Unless it was removed, its instances and lights stay as they are.
-function Placement:Destroy()
-    object.destroy(self)
-end
-
---- Moves all of the nodes, or none.
----@param nodes fra.Array
----@param transforms fra.Array
----@param count? integer # All by default.
-function Placement:SetNodeTransforms(nodes, transforms, count)
-    local c_nodes, node_count = nodes_in(nodes, "nodes", count)
-    local matrices, matrix_count = matrices_in(transforms, "transforms", count)
-    arrays.match(node_count, matrix_count)
-    check(C.fra_placement_set_node_transforms(self._box[0], c_nodes, matrices, node_count))
-end
-
----@param node integer
----@param weights fra.Array
----@param count? integer
-function Placement:SetNodeWeights(node, weights, count)
-    check(C.fra_placement_set_node_weights(self._box[0], node, floats_in(weights, "weights", count)))
-end
-
----@return fra.InstanceHandle[]
-function Placement:GetInstances()
-    local ids, count = ffi.new("const FraInstanceId *[1]"), ffi.new("size_t[1]")
-    check(C.fra_placement_get_instances(self._box[0], ids, count))
-    return arrays.list(ids[0], count[0])
-end
-
----@param node integer
----@return fra.InstanceHandle[]
-function Placement:GetNodeInstances(node)
-    local ids, count = ffi.new("const FraInstanceId *[1]"), ffi.new("size_t[1]")
-    check(C.fra_placement_get_node_instances(self._box[0], node, ids, count))
-    return arrays.list(ids[0], count[0])
 end

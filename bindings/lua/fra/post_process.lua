@@ -14,11 +14,6 @@ local floats_in = arrays.argument("float")
 ---@class fra.PostProcess
 local PostProcess = classes.PostProcess
 
---- Renderers that have it go on running it.
-function PostProcess:Destroy()
-    object.destroy(self)
-end
-
 ---@param constants number[]|string|ffi.cdata* # A list is taken as floats.
 ---@param byteCount? integer # For a C pointer.
 function PostProcess:SetPushConstants(constants, byteCount)

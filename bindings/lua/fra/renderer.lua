@@ -70,11 +70,6 @@ function Renderer.new(engine, target, ...)
     return self
 end
 
---- Destroys it with its lights, at any moment of a frame.
-function Renderer:Destroy()
-    object.destroy(self)
-end
-
 ---@return fra.LightService
 function Renderer:GetLightService()
     return self._lights
@@ -256,10 +251,4 @@ local RendererAdvanced = classes.RendererAdvanced
 ---@return fra.RendererAdvanced
 function RendererAdvanced.new(renderer)
     return renderer:GetAdvanced()
-end
-
---- Shows these in place of a scene. An instance's place in the list is its identity from frame to frame.
----@param instances fra.SceneInstance[]
-function RendererAdvanced:UploadSceneInstances(instances)
-    check(C.fra_renderer_upload_instances(self._box[0], structs.SceneInstance:to_c_array(instances)))
 end

@@ -17,19 +17,6 @@ local C, check, Kind = library.C, library.check, enums.EventKind
 ---@class fra.Window
 local Window = classes.Window
 
----@param desc? fra.WindowDesc
----@return fra.Window
-function Window.new(desc)
-    local self = object.new(Window, "FraWindow", C.fra_window_destroy)
-    check(C.fra_window_create(structs.WindowDesc:to_c(desc or {}), self._box))
-    return self
-end
-
---- Closes it and lets go of it. Its renderer stays valid, and shows nothing.
-function Window:Destroy()
-    object.destroy(self)
-end
-
 --- Takes the oldest event that has been pumped.
 ---@return fra.WindowEvent?
 function Window:PollEvent()
