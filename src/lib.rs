@@ -8,6 +8,7 @@
 #[allow(unsafe_code)]
 mod ffi;
 
+mod animation;
 mod assets;
 mod render;
 mod scene;
@@ -34,6 +35,7 @@ pub mod whole_file;
 #[doc(hidden)]
 pub use assets::gltf::uri;
 
+pub use animation::Playback;
 pub use assets::api::*;
 pub use error::{Error, Result, Status};
 pub use glam;

@@ -1,9 +1,7 @@
-//! Axis-aligned boxes, one at a time and eight at a time.
+//! Axis-aligned boxes.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, Vec3};
-
-use super::simd::F32x8;
 
 /// An axis-aligned box. It is valid when `min <= max`, so it may be flat or endless, but holds no NaN.
 #[repr(C)]
@@ -50,47 +48,5 @@ impl Aabb {
             max += low.max(high);
         }
         Self::new(min.as_vec3().to_array().map(f32::next_down), max.as_vec3().to_array().map(f32::next_up))
-    }
-}
-
-/// Eight boxes, one in each lane.
-#[derive(Clone, Copy)]
-pub(super) struct Boxes<V> {
-    pub min: [V; 3],
-    pub max: [V; 3],
-}
-
-impl<V: F32x8> Boxes<V> {
-    /// Up to eight boxes. The last one fills the spare lanes.
-    #[inline(always)]
-    pub fn load(boxes: &[Aabb]) -> Self {
-        if let Some(eight) = boxes.first_chunk() {
-            return V::load_boxes(eight);
-        }
-        V::gather_boxes(std::array::from_fn(|lane| &boxes[lane.min(boxes.len() - 1)]))
-    }
-
-    #[inline(always)]
-    pub fn pick(boxes: &[Aabb], indices: &[u16; 8]) -> Self {
-        let mut picked = [&boxes[0]; 8];
-        for (lane, index) in picked.iter_mut().zip(indices) {
-            *lane = &boxes[usize::from(*index)];
-        }
-        V::gather_boxes(picked)
-    }
-
-    /// The mask of the lanes for which [`Aabb::is_valid`] holds.
-    #[inline(always)]
-    pub fn valid(&self) -> V {
-        self.min[0].le(self.max[0]) & self.min[1].le(self.max[1]) & self.min[2].le(self.max[2])
-    }
-
-    #[inline(always)]
-    pub fn relative_to(mut self, point: [f32; 3]) -> Self {
-        for (axis, offset) in point.into_iter().enumerate() {
-            self.min[axis] = self.min[axis] - V::splat(offset);
-            self.max[axis] = self.max[axis] - V::splat(offset);
-        }
-        self
     }
 }

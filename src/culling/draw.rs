@@ -1,13 +1,13 @@
 //! Draws a frame's chosen occluders, near to far, so that most far ones are found hidden and skipped.
 
-use super::aabb::{Aabb, Boxes};
+use super::aabb::Aabb;
 use super::bridges::Bridges;
 use super::buffer::DepthBuffer;
 use super::footprint::Footprints;
 use super::mesh::{MeshCache, MeshPainter};
 use super::queue::{MeshSource, Occluder, Queue, QueuedMesh};
 use super::silhouette::Silhouettes;
-use super::simd::{F32x8, Kernel, first_lanes, lanes, outlined};
+use super::simd::{Boxes, F32x8, Kernel, first_lanes, lanes, outlined};
 use super::view::Projection;
 
 /// The buffer, and the memory that drawing into it reuses from frame to frame.

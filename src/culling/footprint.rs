@@ -1,8 +1,7 @@
 //! The rectangle of pixels that a box can touch, and the nearest that it comes.
 
-use super::aabb::Boxes;
 use super::frustum::ROUNDING;
-use super::simd::{F32x8, Floats};
+use super::simd::{Boxes, F32x8, Floats};
 use super::view::{FLAT_NEAR, Projection};
 
 /// Greater than any real nearness or pixel coordinate, and safe to add to and to multiply by a pixel count.

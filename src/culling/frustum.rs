@@ -2,8 +2,8 @@
 
 use glam::{DMat4, DVec3, DVec4, Mat4, Vec4};
 
-use super::aabb::{Aabb, Boxes};
-use super::simd::{CHUNK, F32x8, Floats, Survivors, first_lanes};
+use super::aabb::Aabb;
+use super::simd::{Boxes, CHUNK, F32x8, Floats, Survivors, first_lanes};
 
 /// A bound on the relative error of a short sum of `f32` products.
 pub(super) const ROUNDING: f64 = 4.0 * f32::EPSILON as f64;

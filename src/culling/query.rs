@@ -1,11 +1,11 @@
 //! Visibility tests. Boxes pass through a series of sieves, eight at a time, the cheapest first.
 
-use super::aabb::{Aabb, Boxes};
+use super::aabb::Aabb;
 use super::buffer::DepthBuffer;
 use super::footprint::{Centred, Footprints, Rect, Rects};
 use super::frustum::Planes;
 use super::silhouette::{REACH, Silhouettes};
-use super::simd::{CHUNK, F32x8, Floats, Kernel, Survivors, first_lanes, lanes, outlined};
+use super::simd::{Boxes, CHUNK, F32x8, Floats, Kernel, Survivors, first_lanes, lanes, outlined};
 use super::view::Projection;
 
 /// A rectangle of fewer pixels is about as tight as the box's silhouette.

@@ -2,10 +2,10 @@
 
 use glam::{DMat4, Vec3};
 
-use super::aabb::{Aabb, Boxes};
+use super::aabb::Aabb;
 use super::error::check_limit;
 use super::frustum::Planes;
-use super::simd::{CHUNK, F32x8, Kernel, Survivors, lanes};
+use super::simd::{Boxes, CHUNK, F32x8, Kernel, Survivors, lanes};
 use super::{Error, OccluderMesh, Result};
 
 /// The most occluders, inside the frustum, that a frame takes.

@@ -2,11 +2,42 @@
 
 use super::buffer::{DepthBuffer, Tile};
 use super::footprint::{HUGE, Rect};
-use super::silhouette::{Edge, Linear, Silhouettes, is_in_use};
+use super::silhouette::{Edge, Linear, Silhouettes, is_in_use, over_pixel, scaled};
 use super::simd::{F32x8, lanes};
+use super::view::Projection;
+
+impl Silhouettes {
+    /// Draws an occluder, and says whether it reached a tile that it could change.
+    #[inline(always)]
+    pub fn draw<V: F32x8>(&self, lane: usize, rect: &Rect, buffer: &mut DepthBuffer) -> bool {
+        Shape::<V>::new(self, lane, rect).draw(None, buffer)
+    }
+
+    /// Draws an occluder that the near plane may cut open: only where one of its front planes is past it.
+    #[inline(always)]
+    pub fn draw_cut<V: F32x8>(&self, lane: usize, rect: &Rect, projection: &Projection, buffer: &mut DepthBuffer) {
+        let near = scaled(projection.near.as_vec3().into(), V::splat(1.0 - 4.0 * projection.depth_margin));
+        let grow = 0.5 + projection.margin;
+        let near = over_pixel(near, -grow);
+        for plane in &self.planes {
+            let [a, b, farthest] = [V::load(&plane[0]), V::load(&plane[1]), V::load(&plane[2])];
+            let nearest = (a.abs() + b.abs()).mul_add(V::splat(2.0 * grow), farthest);
+            let past_near = Edge::new([near[0] - a, near[1] - b, near[2] - nearest]);
+            if is_in_use(plane, lane) {
+                Shape::<V>::new(self, lane, rect).draw(Some(&past_near), buffer);
+            }
+        }
+    }
+
+    /// Whether a queried box touches the screen, and is behind the buffer wherever it does.
+    #[inline(always)]
+    pub fn is_hidden<V: F32x8>(&self, lane: usize, rect: &Rect, buffer: &DepthBuffer) -> bool {
+        Shape::<V>::new(self, lane, rect).is_hidden(buffer)
+    }
+}
 
 /// One silhouette, within its rectangle.
-pub(super) struct Shape<'a, V> {
+struct Shape<'a, V> {
     edges: &'a [Edge; 6],
     lane: usize,
     strips: std::ops::Range<usize>,

@@ -4,11 +4,8 @@
 //! and a box may reach behind the camera. An occluder keeps the pixels that are wholly inside, at
 //! their farthest. A queried box takes every pixel that it touches, at its nearest.
 
-use super::aabb::Boxes;
-use super::buffer::DepthBuffer;
-use super::footprint::{HUGE, Rect};
-use super::shape::Shape;
-use super::simd::{F32x8, Floats};
+use super::footprint::HUGE;
+use super::simd::{Boxes, F32x8, Floats};
 use super::view::{FLAT_NEAR, Projection};
 
 /// Boxes are cut off this far from the camera, so that products stay finite.
@@ -41,7 +38,7 @@ pub(super) fn is_in_use(plane: &Linear<Floats>, lane: usize) -> bool {
 }
 
 #[inline(always)]
-fn scaled<V: F32x8>(function: [f32; 3], factor: V) -> Linear<V> {
+pub(super) fn scaled<V: F32x8>(function: [f32; 3], factor: V) -> Linear<V> {
     [V::splat(function[0]) * factor, V::splat(function[1]) * factor, V::splat(function[2]) * factor]
 }
 
@@ -54,14 +51,14 @@ fn difference<V: F32x8>(a: [f32; 3], a_factor: V, b: [f32; 3], b_factor: V, mask
 
 /// Takes a function of a point to its highest value within `grow` of a pixel's centre, or its lowest if that is negative.
 #[inline(always)]
-fn over_pixel<V: F32x8>([a, b, c]: Linear<V>, grow: f32) -> Linear<V> {
+pub(super) fn over_pixel<V: F32x8>([a, b, c]: Linear<V>, grow: f32) -> Linear<V> {
     [a, b, (a.abs() + b.abs()).mul_add(V::splat(grow), (a + b).mul_add(V::splat(0.5), c))]
 }
 
 impl Edge {
     /// The pixels where `function >= 0`.
     #[inline(always)]
-    fn new<V: F32x8>([a, b, c]: Linear<V>) -> Self {
+    pub fn new<V: F32x8>([a, b, c]: Linear<V>) -> Self {
         // A level edge is tilted by far less than the margin, so that it also limits x.
         let least = (b.abs() * V::splat(1e-7)).max(c.abs() * V::splat(1e-15)).max(V::splat(1e-36));
         let limits_left = V::splat(0.0).le(a);
@@ -164,33 +161,5 @@ impl Silhouettes {
             *stored = [(a * bias).stored(), (b * bias).stored(), (c * bias).stored()];
         }
         this
-    }
-
-    /// Draws an occluder, and says whether it reached a tile that it could change.
-    #[inline(always)]
-    pub fn draw<V: F32x8>(&self, lane: usize, rect: &Rect, buffer: &mut DepthBuffer) -> bool {
-        Shape::<V>::new(self, lane, rect).draw(None, buffer)
-    }
-
-    /// Draws an occluder that the near plane may cut open: only where one of its front planes is past it.
-    #[inline(always)]
-    pub fn draw_cut<V: F32x8>(&self, lane: usize, rect: &Rect, projection: &Projection, buffer: &mut DepthBuffer) {
-        let near = scaled(projection.near.as_vec3().into(), V::splat(1.0 - 4.0 * projection.depth_margin));
-        let grow = 0.5 + projection.margin;
-        let near = over_pixel(near, -grow);
-        for plane in &self.planes {
-            let [a, b, farthest] = [V::load(&plane[0]), V::load(&plane[1]), V::load(&plane[2])];
-            let nearest = (a.abs() + b.abs()).mul_add(V::splat(2.0 * grow), farthest);
-            let past_near = Edge::new([near[0] - a, near[1] - b, near[2] - nearest]);
-            if is_in_use(plane, lane) {
-                Shape::<V>::new(self, lane, rect).draw(Some(&past_near), buffer);
-            }
-        }
-    }
-
-    /// Whether a queried box touches the screen, and is behind the buffer wherever it does.
-    #[inline(always)]
-    pub fn is_hidden<V: F32x8>(&self, lane: usize, rect: &Rect, buffer: &DepthBuffer) -> bool {
-        Shape::<V>::new(self, lane, rect).is_hidden(buffer)
     }
 }

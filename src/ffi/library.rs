@@ -1,43 +1,14 @@
 //! What belongs to no object: the version, the last error and the log.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::ffi::{CString, c_char, c_void};
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use parking_lot::ReentrantMutex;
 
 use super::support::*;
 use crate::error::Status;
 use crate::log::{self, LogLevel};
 
-/// Receives a log message, which is valid until it returns.
-pub type LogCallback = Option<unsafe extern "C" fn(user: *mut c_void, level: LogLevel, message: *const c_char)>;
-
-/// The callback and its user pointer. The lock is held during delivery, so once the callback is
-/// replaced, no other thread is still inside the old one.
-static CALLBACK: ReentrantMutex<Cell<(LogCallback, usize)>> = ReentrantMutex::new(Cell::new((None, 0)));
-static HAS_CALLBACK: AtomicBool = AtomicBool::new(false);
-
 thread_local! {
     static POLLED: RefCell<CString> = RefCell::default();
-    static DELIVERING: Cell<bool> = const { Cell::new(false) };
-}
-
-/// Runs at the end of each call, so that the callback is never on a thread of Fra's or the driver's.
-#[inline]
-pub(super) fn deliver_log() {
-    if !HAS_CALLBACK.load(Ordering::Relaxed) || DELIVERING.replace(true) {
-        return;
-    }
-    if let Some(slot) = CALLBACK.try_lock() {
-        while let (Some(callback), user) = slot.get()
-            && let Some(message) = log::poll()
-        {
-            // SAFETY: the host vouched for the callback and its pointer when it set them.
-            unsafe { callback(user as *mut c_void, message.level, c_string(&message.text).as_ptr()) };
-        }
-    }
-    DELIVERING.set(false);
 }
 
 /// The library's version as `major * 1000000 + minor * 1000 + patch`, like `FRA_VERSION`.
@@ -80,8 +51,7 @@ pub unsafe extern "C" fn fra_log_poll(out_level: *mut LogLevel, out_message: *mu
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_log_set_callback(callback: LogCallback, user: *mut c_void) -> Status {
     guard("fra_log_set_callback", || {
-        CALLBACK.lock().set((callback, user as usize));
-        HAS_CALLBACK.store(callback.is_some(), Ordering::Relaxed);
+        set_log_callback(callback, user);
         Ok(())
     })
 }

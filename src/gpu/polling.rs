@@ -9,11 +9,6 @@ use crate::error::Result;
 /// A display's refresh is longer, so frames that wait for it leave the core alone.
 const SHORT_FRAME: Duration = Duration::from_millis(2);
 
-/// A software driver needs the core itself.
-fn is_worth_polling(frame_time: Duration, is_software: bool) -> bool {
-    frame_time < SHORT_FRAME && !is_software
-}
-
 /// Returns once `is_done`, or after `longest`.
 fn poll(longest: Duration, mut is_done: impl FnMut() -> Result<bool>) -> Result<()> {
     let start = Instant::now();
@@ -26,7 +21,8 @@ fn poll(longest: Duration, mut is_done: impl FnMut() -> Result<bool>) -> Result<
 impl Commands {
     /// [`Self::wait`], for one of a run of frames that each take about `frame_time`.
     pub fn wait_for_frame(&self, frame_time: Duration) -> Result<()> {
-        if is_worth_polling(frame_time, self.device.adapter.capabilities.software) {
+        // A software driver needs the core itself.
+        if frame_time < SHORT_FRAME && !self.device.adapter.capabilities.software {
             poll(SHORT_FRAME, || self.is_done())?;
         }
         self.wait()
@@ -37,14 +33,6 @@ impl Commands {
 mod tests {
     use super::*;
     use crate::error::{Status, error};
-
-    #[test]
-    fn only_a_real_gpu_that_outruns_any_display_is_polled() {
-        let at = |hertz: u32| Duration::from_secs(1) / hertz;
-        assert!(is_worth_polling(at(1000), false));
-        assert!(!is_worth_polling(at(1000), true));
-        assert!(!is_worth_polling(at(480), false));
-    }
 
     #[test]
     fn polling_ends_with_the_work_the_time_or_the_device() {

@@ -12,9 +12,9 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
 use winit::window::WindowId;
 
-use super::native::OpenWindow;
+use super::native::{OpenWindow, without_source_line};
+use super::options::WindowOptions;
 use super::system;
-use super::window::WindowOptions;
 use crate::error::{Error, Result, error};
 
 /// Whether the loop was made, or why not: winit allows no second try.
@@ -92,15 +92,6 @@ impl Loop {
         }
         Ok(())
     }
-}
-
-/// winit's errors start with the path of its own source file, which tells a user nothing.
-pub(super) fn without_source_line(cause: &dyn std::error::Error) -> String {
-    let text = cause.to_string();
-    text.strip_prefix("os error at ")
-        .and_then(|rest| rest.split_once(": "))
-        .map_or(&*text, |(_, cause)| cause)
-        .to_owned()
 }
 
 fn with_loop<T>(body: impl FnOnce(&mut Loop) -> Result<T>) -> Result<T> {

@@ -12,11 +12,10 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{CursorGrabMode, Fullscreen, WindowId};
 
 use super::event::Event;
-use super::event_loop::without_source_line;
+use super::handles::HostWindow;
 use super::input::Input;
-use super::surface::HostWindow;
+use super::options::WindowOptions;
 use super::system::UnmanagedFocus;
-use super::window::WindowOptions;
 use crate::error::{Result, error};
 
 /// A Wayland message holds 4,096 bytes, and a longer one ends the connection.
@@ -53,6 +52,15 @@ pub(super) fn shown_title(title: &str) -> String {
         .take(MAX_TITLE_CHARACTERS)
         .map(|character| if character.is_control() { ' ' } else { character })
         .collect()
+}
+
+/// winit's errors start with the path of its own source file, which tells a user nothing.
+pub(super) fn without_source_line(cause: &dyn std::error::Error) -> String {
+    let text = cause.to_string();
+    text.strip_prefix("os error at ")
+        .and_then(|rest| rest.split_once(": "))
+        .map_or(&*text, |(_, cause)| cause)
+        .to_owned()
 }
 
 impl OpenWindow {

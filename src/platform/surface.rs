@@ -4,15 +4,8 @@ use std::sync::Arc;
 
 use raw_window_handle::{RawDisplayHandle, RawWindowHandle};
 
+use super::handles::HostWindow;
 use super::native::OpenWindow;
-
-/// A window that the host owns, through SDL or GLFW for instance. Fra only draws into it: the host reads
-/// its input, and tells the renderer when its size changes.
-#[derive(Clone, Copy, Debug)]
-pub struct HostWindow {
-    pub(crate) display: RawDisplayHandle,
-    pub(crate) window: RawWindowHandle,
-}
 
 impl HostWindow {
     pub(crate) fn surface_source(&self) -> SurfaceSource {

@@ -11,45 +11,13 @@ use super::event::{Event, Modifiers, MouseButton};
 use super::event_loop;
 use super::key::Key;
 use super::native::{OpenWindow, State, shown_title};
+use super::options::WindowOptions;
 use super::surface::SurfaceSource;
 use crate::check;
 use crate::error::Result;
 use crate::limits::MAX_TARGET_SIZE;
 
 const FPS_PERIOD: Duration = Duration::from_secs(1);
-
-/// How a window opens.
-#[derive(Clone, Debug, PartialEq)]
-pub struct WindowOptions {
-    /// "Fra" by default.
-    pub title: String,
-    /// In pixels, 800 by default.
-    pub width: u32,
-    /// In pixels, 600 by default.
-    pub height: u32,
-    /// Whether it covers its screen, without a border. Off by default.
-    pub fullscreen: bool,
-    /// Whether the user may resize it. On by default.
-    pub resizable: bool,
-    /// Whether the close button closes it, or only sends [`Event::CloseRequested`]. On by default.
-    pub close_on_request: bool,
-    /// Whether [`Window::update`] adds the frame rate to the title. Off by default.
-    pub fps_in_title: bool,
-}
-
-impl Default for WindowOptions {
-    fn default() -> Self {
-        Self {
-            title: "Fra".into(),
-            width: 800,
-            height: 600,
-            fullscreen: false,
-            resizable: true,
-            close_on_request: true,
-            fps_in_title: false,
-        }
-    }
-}
 
 fn check_size(width: u32, height: u32) -> Result<()> {
     check::within("width", width, 1..=MAX_TARGET_SIZE)?;

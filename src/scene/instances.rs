@@ -13,7 +13,7 @@ pub(crate) const STRETCH: usize = 64;
 
 /// What an instance has besides its place.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Looks {
+pub(crate) struct Appearance {
     pub mesh: MeshId,
     pub material: MaterialId,
     pub visible: bool,
@@ -32,7 +32,7 @@ impl Place {
     }
 }
 
-impl Looks {
+impl Appearance {
     fn of(instance: &Instance) -> Self {
         let Instance { mesh, material, visible, cast_shadows, .. } = *instance;
         Self { mesh, material, visible, cast_shadows }
@@ -42,19 +42,19 @@ impl Looks {
 /// Every change to it is in its journal.
 #[derive(Default)]
 pub(crate) struct Instances {
-    looks: Table<InstanceId, Looks>,
+    appearances: Table<InstanceId, Appearance>,
     places: Places,
     journal: Journal,
 }
 
 impl Instances {
     pub fn len(&self) -> usize {
-        self.looks.len()
+        self.appearances.len()
     }
 
     /// One more than the highest slot that was ever used.
     pub fn slot_count(&self) -> usize {
-        self.looks.slot_count()
+        self.appearances.slot_count()
     }
 
     pub fn journal(&self) -> &Journal {
@@ -62,7 +62,7 @@ impl Instances {
     }
 
     pub fn ids(&self) -> Vec<InstanceId> {
-        self.looks.iter().map(|(id, _)| id).collect()
+        self.appearances.iter().map(|(id, _)| id).collect()
     }
 
     #[inline]
@@ -73,7 +73,7 @@ impl Instances {
     /// An error that says what is wrong with the id, unless it is in the scene.
     #[inline]
     pub fn check(&self, id: InstanceId) -> Result<()> {
-        if self.contains(id) { Ok(()) } else { self.looks.get(id).map(drop) }
+        if self.contains(id) { Ok(()) } else { self.appearances.get(id).map(drop) }
     }
 
     #[inline]
@@ -83,14 +83,14 @@ impl Instances {
 
     /// What lives in a slot now.
     #[inline]
-    pub fn at(&self, slot: u32) -> Option<(&Place, &Looks)> {
-        self.place(slot).zip(self.looks.at(slot).map(|(_, looks)| looks))
+    pub fn at(&self, slot: u32) -> Option<(&Place, &Appearance)> {
+        self.place(slot).zip(self.appearances.at(slot).map(|(_, appearance)| appearance))
     }
 
     pub fn get(&self, id: InstanceId) -> Result<Instance> {
-        let Looks { mesh, material, visible, cast_shadows } = *self.looks.get(id)?;
+        let Appearance { mesh, material, visible, cast_shadows } = *self.appearances.get(id)?;
         let Place { transform: [a, b, c, d, e, f, g, h, i, x, y, z], mobility, .. } =
-            *self.place(id.slot()).expect("it has looks");
+            *self.place(id.slot()).expect("it has an appearance");
         let transform = [a, b, c, 0.0, d, e, f, 0.0, g, h, i, 0.0, x, y, z, 1.0];
         Ok(Instance { mesh, material, visible, cast_shadows, mobility, transform, ..Instance::default() })
     }
@@ -103,7 +103,7 @@ impl Instances {
     }
 
     pub fn insert(&mut self, instance: &Instance) -> Result<InstanceId> {
-        let id = self.looks.insert(Looks::of(instance))?;
+        let id = self.appearances.insert(Appearance::of(instance))?;
         self.places.insert(Place::of(id, instance));
         self.journal.reserve(self.slot_count());
         self.touch(id);
@@ -111,7 +111,7 @@ impl Instances {
     }
 
     pub fn remove(&mut self, id: InstanceId) -> Result<()> {
-        self.looks.remove(id)?;
+        self.appearances.remove(id)?;
         self.places.remove(id.slot());
         self.touch(id);
         Ok(())
@@ -129,12 +129,12 @@ impl Instances {
     #[inline]
     pub fn edit(&mut self, id: InstanceId, change: impl FnOnce(&mut Instance)) -> Result<()> {
         let mut instance = self.get(id)?;
-        let (looks, mobility) = (self.looks.get_mut(id)?, instance.mobility);
+        let (appearance, mobility) = (self.appearances.get_mut(id)?, instance.mobility);
         change(&mut instance);
-        if *looks == Looks::of(&instance) && mobility == instance.mobility {
+        if *appearance == Appearance::of(&instance) && mobility == instance.mobility {
             self.move_to(id, &instance.transform);
         } else {
-            *looks = Looks::of(&instance);
+            *appearance = Appearance::of(&instance);
             self.places.replace(Place::of(id, &instance));
             self.touch(id);
         }

@@ -1,6 +1,5 @@
 //! What is drawn and from where: instances, lights and cameras, as plain data without Vulkan.
 
-pub(crate) mod animation;
 pub(crate) mod bounds;
 pub(crate) mod camera;
 pub(crate) mod instance;
@@ -11,7 +10,6 @@ mod places;
 pub(crate) mod retained;
 
 pub(crate) mod api {
-    pub use super::animation::Playback;
     pub use super::camera::{Camera, Projection};
     pub use super::instance::{Instance, Mobility};
     pub use super::light::{Light, LightKind};

@@ -195,7 +195,7 @@ impl Scene {
         data.check_all(ids)?;
         for (id, visible) in ids.iter().zip(visibilities) {
             // Few change from one frame's culling to the next.
-            if data.instances.at(id.slot()).is_some_and(|(_, looks)| looks.visible != *visible) {
+            if data.instances.at(id.slot()).is_some_and(|(_, appearance)| appearance.visible != *visible) {
                 data.instances.edit(*id, |instance| instance.visible = *visible)?;
             }
         }

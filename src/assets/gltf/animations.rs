@@ -9,11 +9,11 @@ use glam::Mat4;
 
 use super::json::{self, Channel, Entry};
 use super::{Import, label};
+use crate::animation::{Interpolation, Property, Rig, Track};
 use crate::assets::model::node::Tree;
 use crate::assets::model::parts::{Clip, Skin};
 use crate::assets::model::storage::Text;
 use crate::error::{Result, ensure, error};
-use crate::scene::animation::{Interpolation, Property, Rig, Track};
 
 /// A faulty skin has no joints.
 pub(super) fn skins(import: &Import) -> Result<Vec<Skin>> {

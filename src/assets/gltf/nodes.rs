@@ -8,13 +8,13 @@ use super::hierarchy::Layout;
 use super::json::{self, Attributes, Instancing};
 use super::lights::LightSource;
 use super::{Import, label};
+use crate::animation::Trs;
 use crate::assets::model::node::{Node, NodeDetails, Tree};
 use crate::assets::model::parts::{ModelMesh, Skin};
 use crate::assets::model::storage::Text;
 use crate::assets::model::warnings::Warnings;
 use crate::error::{Result, ensure, error};
 use crate::limits::MAX_INSTANCES;
-use crate::scene::animation::Trs;
 
 /// The cameras and lights on the scene's nodes.
 #[derive(Default)]

@@ -26,8 +26,8 @@ use self::storage::{Bytes, Text};
 use self::upload::Uploads;
 use self::warnings::Warnings;
 use super::gltf;
+use crate::animation::Rig;
 use crate::error::{Result, error};
-use crate::scene::animation::Rig;
 
 pub(crate) mod api {
     pub use super::Model;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Mat4, Quat, Vec3};
 
 use super::storage::Text;
-use crate::scene::animation::Trs;
+use crate::animation::Trs;
 
 /// A node of a model, at rest.
 #[derive(Debug)]

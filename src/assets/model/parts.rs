@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{Mat4, Vec3};
 
 use super::storage::{Bytes, Text};
+use crate::animation::{Timeline, Track};
 use crate::assets::material::{Material, TextureRef};
 use crate::assets::mesh_data::Topology;
-use crate::scene::animation::{Timeline, Track};
 use crate::scene::camera::Camera;
 use crate::scene::light::{Light, LightKind};
 

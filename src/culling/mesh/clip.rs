@@ -2,8 +2,8 @@
 
 use glam::{DVec3, DVec4, Vec3};
 
+use super::front::{CERTAIN_TURN, FLAT_FAR_Z, FrontFaces};
 use super::prepare::{INSIDE, NO_FACE};
-use super::project::{CERTAIN_TURN, FLAT_FAR_Z, FrontFaces};
 use crate::culling::view::{FLAT_NEAR, Projection};
 
 /// Each of six planes adds at most one corner to a triangle; the rest is room for rounding.

@@ -7,6 +7,7 @@
 mod block;
 mod cache;
 mod clip;
+mod front;
 mod painter;
 mod prepare;
 mod project;

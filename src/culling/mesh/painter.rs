@@ -1,7 +1,7 @@
 //! Draws the front faces of a mesh.
 
+use super::front::FrontFaces;
 use super::prepare::Faces;
-use super::project::FrontFaces;
 use super::setup::{Setup, nearer};
 use crate::culling::buffer::DepthBuffer;
 use crate::culling::footprint::{HUGE, Rect};

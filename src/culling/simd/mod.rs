@@ -13,7 +13,7 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::aabb::{Aabb, Boxes};
+use super::aabb::Aabb;
 
 /// Boxes are sieved in chunks of this many, which stay in the first-level cache.
 pub(super) const CHUNK: usize = 512;
@@ -331,6 +331,48 @@ impl Drop for Filler<'_> {
     fn drop(&mut self) {
         self.list.indices[self.len..self.len + 8].fill(0);
         self.list.len = self.len;
+    }
+}
+
+/// Eight boxes, one in each lane.
+#[derive(Clone, Copy)]
+pub(super) struct Boxes<V> {
+    pub min: [V; 3],
+    pub max: [V; 3],
+}
+
+impl<V: F32x8> Boxes<V> {
+    /// Up to eight boxes. The last one fills the spare lanes.
+    #[inline(always)]
+    pub fn load(boxes: &[Aabb]) -> Self {
+        if let Some(eight) = boxes.first_chunk() {
+            return V::load_boxes(eight);
+        }
+        V::gather_boxes(std::array::from_fn(|lane| &boxes[lane.min(boxes.len() - 1)]))
+    }
+
+    #[inline(always)]
+    pub fn pick(boxes: &[Aabb], indices: &[u16; 8]) -> Self {
+        let mut picked = [&boxes[0]; 8];
+        for (lane, index) in picked.iter_mut().zip(indices) {
+            *lane = &boxes[usize::from(*index)];
+        }
+        V::gather_boxes(picked)
+    }
+
+    /// The mask of the lanes for which [`Aabb::is_valid`] holds.
+    #[inline(always)]
+    pub fn valid(&self) -> V {
+        self.min[0].le(self.max[0]) & self.min[1].le(self.max[1]) & self.min[2].le(self.max[2])
+    }
+
+    #[inline(always)]
+    pub fn relative_to(mut self, point: [f32; 3]) -> Self {
+        for (axis, offset) in point.into_iter().enumerate() {
+            self.min[axis] = self.min[axis] - V::splat(offset);
+            self.max[axis] = self.max[axis] - V::splat(offset);
+        }
+        self
     }
 }
 

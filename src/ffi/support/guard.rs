@@ -5,8 +5,8 @@ use std::ffi::{CString, c_char};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
+use super::messages::{c_string, deliver_log};
 use crate::error::{Error, Result, Status, error};
-use crate::ffi::library::deliver_log;
 
 thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
@@ -56,9 +56,4 @@ fn fail(call: &str, error: &Error) -> Status {
 
 pub(in crate::ffi) fn last_error() -> *const c_char {
     LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
-}
-
-/// Text for C. A NUL, which a name from a file can hold, would cut it short.
-pub(in crate::ffi) fn c_string(text: &str) -> CString {
-    CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
 }

@@ -3,9 +3,11 @@
 mod arguments;
 mod descriptor;
 mod guard;
+mod messages;
 mod owner;
 
 pub(super) use arguments::*;
 pub(super) use descriptor::*;
 pub(super) use guard::*;
+pub(super) use messages::*;
 pub(super) use owner::*;

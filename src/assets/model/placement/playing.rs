@@ -1,10 +1,10 @@
 //! Plays a model's clips on a placement.
 
 use super::Placement;
+use crate::animation::Playback;
 use crate::assets::model::entry;
 use crate::check;
 use crate::error::{Result, ensure};
-use crate::scene::animation::Playback;
 
 impl Placement {
     /// Starts a clip from its beginning, or from its end if the speed is negative. What only the

@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Mat4, Vec4};
 
-use super::{Driven, Pose, Rig, Timeline, Trs};
+use super::pose::{Driven, Pose, Rig, Timeline, Trs};
 
 /// The state of the clip that a placement plays.
 #[derive(Clone, Copy, Debug, PartialEq)]

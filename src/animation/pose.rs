@@ -1,15 +1,10 @@
-//! Keyframe animation of nodes and morph weights, as plain data.
-
-mod player;
-mod track;
+//! The nodes that clips animate, and their poses.
 
 use std::ops::Range;
 
 use glam::{Mat3, Mat4, Quat, Vec3, Vec4};
 
-pub use self::player::Playback;
-pub(crate) use self::player::Player;
-pub(crate) use self::track::{Interpolation, Property, Track};
+use super::track::{Property, Track};
 
 /// A translation, a unit rotation and a scale.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +21,7 @@ impl Trs {
 
     /// The parts of an affine matrix, and the shear that they leave over. A matrix does not say which of its axes
     /// are mirrored, nor how it is turned if one has no length, so those are taken from `like`.
-    fn split(matrix: &Mat4, like: &Self) -> (Self, Mat3) {
+    pub(super) fn split(matrix: &Mat4, like: &Self) -> (Self, Mat3) {
         let linear = Mat3::from_mat4(*matrix);
         let mut signs = like.scale.signum();
         if linear.determinant() * signs.element_product() < 0.0 {
@@ -75,33 +70,33 @@ impl Rig {
 
 /// Which parts of a node a pose decides. The rest is left to the host.
 #[derive(Clone, Copy, Default)]
-struct Driven {
-    transform: bool,
-    weights: bool,
+pub(super) struct Driven {
+    pub transform: bool,
+    pub weights: bool,
 }
 
 impl Driven {
-    fn or(self, other: Self) -> Self {
+    pub(super) fn or(self, other: Self) -> Self {
         Self { transform: self.transform | other.transform, weights: self.weights | other.weights }
     }
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Pose {
-    transforms: Vec<Trs>,
-    weights: Vec<f32>,
-    driven: Vec<Driven>,
+    pub(super) transforms: Vec<Trs>,
+    pub(super) weights: Vec<f32>,
+    pub(super) driven: Vec<Driven>,
 }
 
 impl Pose {
-    fn copy_from(&mut self, other: &Self) {
+    pub(super) fn copy_from(&mut self, other: &Self) {
         self.transforms.copy_from_slice(&other.transforms);
         self.weights.copy_from_slice(&other.weights);
         self.driven.copy_from_slice(&other.driven);
     }
 
     /// Becomes the rest pose with the tracks laid over it.
-    fn sample(&mut self, rig: &Rig, tracks: &[Track], time: f32) {
+    pub(super) fn sample(&mut self, rig: &Rig, tracks: &[Track], time: f32) {
         self.copy_from(&rig.rest);
         for track in tracks {
             let (trs, driven) = (&mut self.transforms[track.target], &mut self.driven[track.target]);
@@ -117,7 +112,7 @@ impl Pose {
     }
 
     /// Takes the values that `other` decides. What this pose decides stays the same.
-    fn take_values_of(&mut self, other: &Self, rig: &Rig) {
+    pub(super) fn take_values_of(&mut self, other: &Self, rig: &Rig) {
         for (place, (node, driven)) in rig.nodes.iter().zip(&other.driven).enumerate() {
             if driven.transform {
                 self.transforms[place] = other.transforms[place];
@@ -129,7 +124,7 @@ impl Pose {
     }
 
     /// Keeps `share` of this pose, and takes the rest from `other`.
-    fn blend_from(&mut self, other: &Self, share: f32) {
+    pub(super) fn blend_from(&mut self, other: &Self, share: f32) {
         for (trs, other) in self.transforms.iter_mut().zip(&other.transforms) {
             trs.translation = other.translation.lerp(trs.translation, share);
             trs.rotation = other.rotation.slerp(trs.rotation, share).normalize();
