@@ -175,7 +175,10 @@ fn an_added_file_keeps_its_credits_and_variants_and_the_save_names_the_rest() {
 
 #[test]
 fn a_file_that_is_added_again_is_stored_once_and_leaves_with_its_last_use() {
-    let game = game_with(&level(), &prop());
+    // An image that nothing uses comes before its twin.
+    let mut added = prop();
+    (added["images"][1]["uri"], added["textures"][0]["source"]) = ("0.png".into(), 1.into());
+    let game = game_with(&level(), &added);
     let edit = |keys: &str| game.run("out.glb", 0, &["--keys", &format!("{keys} ctrl+s")]);
     let sizes = |name| {
         let json = game.json(name);

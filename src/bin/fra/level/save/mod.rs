@@ -74,8 +74,7 @@ impl Level {
         }
         let extensions = lists::extensions(&mut document.root, |_| true);
         nodes::write(self, &mut document.root, parts, document.is_opaque);
-        document.share_equal_items();
-        document.drop_unused_items();
+        document.trim();
         document.withdraw_extensions(&extensions);
         Ok(document)
     }

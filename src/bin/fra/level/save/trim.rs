@@ -11,8 +11,17 @@ use super::merge::Document;
 use crate::level::json;
 
 impl Document<'_> {
+    pub fn trim(&mut self) {
+        // Also first, so that a file is compared as the earlier save of it has left it.
+        self.drop_unused_items();
+        if !self.added.is_empty() {
+            self.share_equal_items();
+            self.drop_unused_items();
+        }
+    }
+
     /// Points at an earlier item in place of each added one that equals it.
-    pub fn share_equal_items(&mut self) {
+    fn share_equal_items(&mut self) {
         // Backwards, so that what two items point at has become the same before they are compared.
         for (number, list) in LISTS.iter().enumerate().rev().filter(|(_, list)| list.path != BUFFERS) {
             // A shape has a material of its own, and an unknown extension may animate one of the scene's.
@@ -66,16 +75,21 @@ impl Document<'_> {
     }
 
     /// Removes the items that nothing points at any more.
-    pub fn drop_unused_items(&mut self) {
-        for (list, pinned) in LISTS.iter().zip(&self.pinned) {
+    fn drop_unused_items(&mut self) {
+        for (number, (list, pinned)) in LISTS.iter().zip(&mut self.pinned).enumerate() {
             let mut stays = list.in_use(&mut self.root);
-            stays.iter_mut().zip(pinned).for_each(|(stays, is_pinned)| *stays |= is_pinned);
+            stays.iter_mut().zip(&*pinned).for_each(|(stays, is_pinned)| *stays |= is_pinned);
             if !stays.contains(&false) {
                 continue;
             }
-            let number = |count: &mut usize, stays: &bool| Some(std::mem::replace(count, *count + usize::from(*stays)));
-            let numbers: Vec<_> = stays.iter().scan(0, number).collect();
-            list.renumber(&mut self.root, |index| numbers.get(index).copied().unwrap_or(index));
+            // For each index, and for the list's end, how many items before it stay.
+            let mut numbers = vec![0];
+            stays.iter().for_each(|stays| numbers.push(numbers[numbers.len() - 1] + usize::from(*stays)));
+            list.renumber(&mut self.root, |index| if index < stays.len() { numbers[index] } else { index });
+            for range in self.added.iter_mut().map(|added| &mut added.ranges[number]) {
+                *range = numbers[range.start]..numbers[range.end];
+            }
+            retain(pinned, &stays);
             let mut items = json::take_items(&mut self.root, list.path);
             match list.path {
                 BUFFERS => retain(&mut self.buffers, &stays),
