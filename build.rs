@@ -1,5 +1,7 @@
 //! Compiles `shaders/` to SPIR-V, and writes the Rust side of what shaders share with the library.
 
+#[path = "build_support/material.rs"]
+mod material;
 #[path = "build_support/shared_items.rs"]
 mod shared_items;
 #[path = "build_support/stage_shaders.rs"]
@@ -18,8 +20,11 @@ const TARGET: Target = Target::Vulkan { version: VulkanVersion::Vulkan1_3, spirv
 fn main() {
     println!("cargo::rerun-if-changed={ROOT}");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    println!("cargo::rerun-if-changed={}", material::SOURCE);
+    let generated = material::generate(&out);
     let files = files_in(Path::new(ROOT));
-    let sources: Vec<_> = files.iter().map(|file| (file.as_str(), read(file))).collect();
+    let inline = |source: String, (name, text): &(&str, String)| source.replace(&format!("#include {name:?}"), text);
+    let sources: Vec<_> = files.iter().map(|file| (file.as_str(), generated.iter().fold(read(file), inline))).collect();
     let mut rust = shared_items::to_rust(&sources);
 
     for file in &files {
@@ -27,8 +32,8 @@ fn main() {
         let name = file.replace(['/', '.'], "_").to_uppercase();
         let mut source = String::from("#version 460\n#extension GL_GOOGLE_cpp_style_line_directive : require\n");
         let mut included = HashSet::new();
-        expand("common/prelude.glsl", &mut included, &mut source);
-        expand(file, &mut included, &mut source);
+        expand("common/prelude.glsl", &generated, &mut included, &mut source);
+        expand(file, &generated, &mut included, &mut source);
 
         let (binary, compiled_from) = (out.join(format!("{name}.spv")), out.join(format!("{name}.glsl")));
         if fs::read_to_string(&compiled_from).ok().as_ref() != Some(&source) {
@@ -85,16 +90,17 @@ fn stage_of(file: &str) -> Option<ShaderStage> {
 }
 
 /// Appends a file with its `#include`s, each of which is taken once. Having the whole text lets an
-/// unchanged shader be skipped.
-fn expand(file: &str, included: &mut HashSet<String>, source: &mut String) {
+/// unchanged shader be skipped. `generated` has the names and texts of those that are not files.
+fn expand(file: &str, generated: &[(&str, String)], included: &mut HashSet<String>, source: &mut String) {
     if !included.insert(file.to_owned()) {
         return;
     }
     writeln!(source, "#line 1 \"{ROOT}/{file}\"").unwrap();
-    for (index, line) in read(file).lines().enumerate() {
+    let text = generated.iter().find(|(name, _)| *name == file).map_or_else(|| read(file), |(_, text)| text.clone());
+    for (index, line) in text.lines().enumerate() {
         match line.strip_prefix("#include ") {
             Some(name) => {
-                expand(name.trim().trim_matches('"'), included, source);
+                expand(name.trim().trim_matches('"'), generated, included, source);
                 writeln!(source, "#line {} \"{ROOT}/{file}\"", index + 2).unwrap();
             }
             None => writeln!(source, "{line}").unwrap(),

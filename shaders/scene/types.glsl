@@ -49,10 +49,8 @@ SHARED struct GpuMesh {
     Lod lods[MAX_LODS];
 };
 
-SHARED const uint MAP_COUNT = 12;
-const uint MAP_BASE_COLOR = 0, MAP_METALLIC_ROUGHNESS = 1, MAP_NORMAL = 2, MAP_OCCLUSION = 3, MAP_EMISSIVE = 4;
-const uint MAP_SPECULAR = 5, MAP_SPECULAR_COLOR = 6, MAP_TRANSMISSION = 7, MAP_THICKNESS = 8;
-const uint MAP_CLEARCOAT = 9, MAP_CLEARCOAT_ROUGHNESS = 10, MAP_CLEARCOAT_NORMAL = 11;
+// MAP_COUNT, and a constant such as MAP_BASE_COLOR for each texture of `Material`.
+#include "material_maps.glsl"
 
 SHARED struct GpuMap {
     vec4 linear; // the 2x2 part of the coordinates' transform, by columns
@@ -62,27 +60,13 @@ SHARED struct GpuMap {
 };
 
 SHARED struct GpuMaterial {
-    vec4 base_color;
-    vec3 emissive;
-    uint present_maps; // a bit for each MAP_ constant
-    float metallic;
-    float roughness;
-    float alpha_cutoff;
-    float normal_scale;
-    vec3 specular_color;
-    float specular;
-    float ior;
-    float occlusion_strength;
-    float transmission;
-    float thickness;
     vec3 absorption; // per metre
-    float clearcoat;
-    float clearcoat_roughness;
-    float clearcoat_normal_scale;
+    uint present_maps; // a bit for each MAP_ constant
     uvec2 id; // the material's id, low word first
     uint pattern_revision; // the pools' count of changes to how textures lie, at this material's last
     uint is_premultiplied; // whether the base colour's texture is
-    uvec2 padding;
+    // The floats of `Material`, by their names there.
+#include "material_factors.glsl"
     GpuMap maps[MAP_COUNT];
 };
 

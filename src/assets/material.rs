@@ -1,6 +1,17 @@
 //! glTF's metallic-roughness material, with its common extensions.
-
-use std::slice::from_mut;
+//!
+//! A parameter is declared once, as a field of [`Material`] with a comment of facts. From those,
+//! `build_support/material.rs` writes its default, its check, its place in the shaders' `GpuMaterial` or its `MAP_`
+//! constant, its upload, and its entry in [`FACTORS`] or [`MAPS`], by which glTF is read.
+//!
+//! | Fact | Meaning | Without it |
+//! |---|---|---|
+//! | `default` | Its value in a new material. An array has it in every place | 0, or no texture |
+//! | `range` | `low..high`, with both ends included. Either may be left open | Any finite number |
+//! | `gltf` | Its path in a glTF material. An extension in it counts as supported | Only allowed for what is neither floats nor a texture |
+//! | `gltf_default` | Its value where a glTF material lacks it | `default` |
+//! | `role` | A texture's [`MapRole`] | `Numbers` |
+//! | `shaders` | `no` if they do not get it | They do |
 
 use safer_ffi::derive_ReprC;
 
@@ -8,6 +19,9 @@ use crate::check;
 use crate::error::Result;
 use crate::id::TextureId;
 use crate::limits::MAX_UV_SETS;
+
+/// Stands for an infinite index of refraction, at which the specular colour is the whole reflectance.
+pub(crate) const HIGHEST_IOR: f32 = 1000.0;
 
 /// What a material's alpha means.
 #[derive_ReprC]
@@ -124,42 +138,61 @@ impl From<TextureId> for TextureRef {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Material {
     /// The size of this struct in bytes, which its init function sets.
+    // default: size_of::<Self>() as u32
     pub size: u32,
     /// Opaque by default.
+    // default: AlphaMode::Opaque
     pub alpha_mode: AlphaMode,
     /// Linear colour and alpha. White by default.
+    // default: 1.0; range: 0.0..; gltf: pbrMetallicRoughness/baseColorFactor
     pub base_color: [f32; 4],
     /// The radiance that it gives off, which may be above 1.
+    // range: 0.0..; gltf: emissiveFactor
     pub emissive: [f32; 3],
     /// 0 for a dielectric, the default, and 1 for a metal.
+    // range: 0.0..1.0; gltf: pbrMetallicRoughness/metallicFactor; gltf_default: 1.0
     pub metallic: f32,
     /// From 0, a mirror, to 1. 0.5 by default.
+    // default: 0.5; range: 0.0..1.0; gltf: pbrMetallicRoughness/roughnessFactor; gltf_default: 1.0
     pub roughness: f32,
     /// The alpha below which a masked surface is cut out. 0.5 by default.
+    // default: 0.5; range: 0.0..; gltf: alphaCutoff
     pub alpha_cutoff: f32,
     /// The strength of the normal map. 1 by default.
+    // default: 1.0; gltf: normalTexture/scale
     pub normal_scale: f32,
     /// The strength of the occlusion map. 1 by default.
+    // default: 1.0; range: 0.0..1.0; gltf: occlusionTexture/strength
     pub occlusion_strength: f32,
     /// The strength of a dielectric's reflection: 1 by default, and 0 for a Lambert surface.
+    // default: 1.0; range: 0.0..1.0; gltf: extensions/KHR_materials_specular/specularFactor
     pub specular: f32,
     /// The tint of a dielectric's reflection, seen head on. White by default.
+    // default: 1.0; range: 0.0..; gltf: extensions/KHR_materials_specular/specularColorFactor
     pub specular_color: [f32; 3],
     /// The index of refraction. 1.5 by default.
+    // default: 1.5; range: 1.0..HIGHEST_IOR; gltf: extensions/KHR_materials_ior/ior
     pub ior: f32,
     /// The share of the light not reflected that passes through.
+    // range: 0.0..1.0; gltf: extensions/KHR_materials_transmission/transmissionFactor
     pub transmission: f32,
     /// The thickness of the body beneath the surface, in object space. 0 is a thin wall.
+    // range: 0.0..; gltf: extensions/KHR_materials_volume/thicknessFactor
     pub thickness: f32,
     /// What white light becomes after `attenuation_distance` inside the body.
+    // default: 1.0; range: 0.0..; gltf: extensions/KHR_materials_volume/attenuationColor; shaders: no
     pub attenuation_color: [f32; 3],
     /// In metres, or 0 for a body that absorbs nothing.
+    // range: 0.0..; gltf: extensions/KHR_materials_volume/attenuationDistance; shaders: no
     pub attenuation_distance: f32,
     /// The strength of a clear layer on top.
+    // range: 0.0..1.0; gltf: extensions/KHR_materials_clearcoat/clearcoatFactor
     pub clearcoat: f32,
     /// The roughness of that layer.
+    // range: 0.0..1.0; gltf: extensions/KHR_materials_clearcoat/clearcoatRoughnessFactor
     pub clearcoat_roughness: f32,
     /// The strength of that layer's normal map. 1 by default.
+    // default: 1.0; gltf: extensions/KHR_materials_clearcoat/clearcoatNormalTexture/scale
     pub clearcoat_normal_scale: f32,
     /// Whether back faces are drawn.
     pub double_sided: bool,
@@ -168,143 +201,101 @@ pub struct Material {
     /// Must be zero.
     pub reserved: [u8; 6],
     /// Colour and alpha.
+    // gltf: pbrMetallicRoughness/baseColorTexture; role: BaseColor
     pub base_color_texture: TextureRef,
     /// Roughness in green and metalness in blue.
+    // gltf: pbrMetallicRoughness/metallicRoughnessTexture; role: MetalRoughness
     pub metallic_roughness_texture: TextureRef,
     /// A tangent-space normal.
+    // gltf: normalTexture; role: Normals
     pub normal_texture: TextureRef,
     /// Ambient occlusion in red.
+    // gltf: occlusionTexture
     pub occlusion_texture: TextureRef,
     /// Emitted colour.
+    // gltf: emissiveTexture; role: Emission
     pub emissive_texture: TextureRef,
     /// Specular strength in alpha.
+    // gltf: extensions/KHR_materials_specular/specularTexture
     pub specular_texture: TextureRef,
     /// Specular tint.
+    // gltf: extensions/KHR_materials_specular/specularColorTexture; role: Tint
     pub specular_color_texture: TextureRef,
     /// Transmission in red.
+    // gltf: extensions/KHR_materials_transmission/transmissionTexture
     pub transmission_texture: TextureRef,
     /// Thickness in green.
+    // gltf: extensions/KHR_materials_volume/thicknessTexture
     pub thickness_texture: TextureRef,
     /// Clearcoat strength in red.
+    // gltf: extensions/KHR_materials_clearcoat/clearcoatTexture
     pub clearcoat_texture: TextureRef,
     /// Clearcoat roughness in green.
+    // gltf: extensions/KHR_materials_clearcoat/clearcoatRoughnessTexture
     pub clearcoat_roughness_texture: TextureRef,
     /// The clearcoat's tangent-space normal.
+    // gltf: extensions/KHR_materials_clearcoat/clearcoatNormalTexture; role: Normals
     pub clearcoat_normal_texture: TextureRef,
 }
 
-impl Default for Material {
-    fn default() -> Self {
-        let none = TextureRef::default();
-        Self {
-            size: size_of::<Self>() as u32,
-            alpha_mode: AlphaMode::Opaque,
-            base_color: [1.0; 4],
-            emissive: [0.0; 3],
-            metallic: 0.0,
-            roughness: 0.5,
-            alpha_cutoff: 0.5,
-            normal_scale: 1.0,
-            occlusion_strength: 1.0,
-            specular: 1.0,
-            specular_color: [1.0; 3],
-            ior: 1.5,
-            transmission: 0.0,
-            thickness: 0.0,
-            attenuation_color: [1.0; 3],
-            attenuation_distance: 0.0,
-            clearcoat: 0.0,
-            clearcoat_roughness: 0.0,
-            clearcoat_normal_scale: 1.0,
-            double_sided: false,
-            unlit: false,
-            reserved: [0; 6],
-            base_color_texture: none,
-            metallic_roughness_texture: none,
-            normal_texture: none,
-            occlusion_texture: none,
-            emissive_texture: none,
-            specular_texture: none,
-            specular_color_texture: none,
-            transmission_texture: none,
-            thickness_texture: none,
-            clearcoat_texture: none,
-            clearcoat_roughness_texture: none,
-            clearcoat_normal_texture: none,
-        }
-    }
+/// A field of [`Material`] that is made of floats.
+pub(crate) struct Factor {
+    pub name: &'static str,
+    pub low: f32,
+    pub high: f32,
+    pub gltf: &'static str,
+    /// As long as its values.
+    pub gltf_default: &'static [f32],
+    pub values: fn(&mut Material) -> &mut [f32],
 }
 
-impl Material {
-    /// The textures with their fields' names, in the order of the shaders' `MAP_` constants.
-    pub(crate) fn textures(&self) -> [(&'static str, &TextureRef); 12] {
-        [
-            ("base_color_texture", &self.base_color_texture),
-            ("metallic_roughness_texture", &self.metallic_roughness_texture),
-            ("normal_texture", &self.normal_texture),
-            ("occlusion_texture", &self.occlusion_texture),
-            ("emissive_texture", &self.emissive_texture),
-            ("specular_texture", &self.specular_texture),
-            ("specular_color_texture", &self.specular_color_texture),
-            ("transmission_texture", &self.transmission_texture),
-            ("thickness_texture", &self.thickness_texture),
-            ("clearcoat_texture", &self.clearcoat_texture),
-            ("clearcoat_roughness_texture", &self.clearcoat_roughness_texture),
-            ("clearcoat_normal_texture", &self.clearcoat_normal_texture),
-        ]
-    }
+/// A field of [`Material`] that is a texture.
+#[derive(Clone, Copy)]
+pub(crate) struct MapSlot {
+    pub gltf: &'static str,
+    pub role: MapRole,
+    pub field: fn(&mut Material) -> &mut TextureRef,
+}
 
+/// What a material reads from an image, which decides how it is uploaded and what stands in for it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum MapRole {
+    BaseColor,
+    Emission,
+    Tint,
+    MetalRoughness,
+    /// In tangent space, so the mesh needs tangents.
+    Normals,
+    Numbers,
+    /// Glossiness in alpha, with its factor, to become roughness in green.
+    Glossiness(f32),
+}
+
+include!(concat!(env!("OUT_DIR"), "/material.rs"));
+
+impl Material {
     /// Whether texels with an alpha of 0 are unseen.
     pub(crate) fn shows_alpha(&self) -> bool {
         self.alpha_mode == AlphaMode::Blend || (self.alpha_mode == AlphaMode::Mask && self.alpha_cutoff > 0.0)
     }
 
-    pub(crate) fn textures_mut(&mut self) -> [&mut TextureRef; 12] {
-        [
-            &mut self.base_color_texture,
-            &mut self.metallic_roughness_texture,
-            &mut self.normal_texture,
-            &mut self.occlusion_texture,
-            &mut self.emissive_texture,
-            &mut self.specular_texture,
-            &mut self.specular_color_texture,
-            &mut self.transmission_texture,
-            &mut self.thickness_texture,
-            &mut self.clearcoat_texture,
-            &mut self.clearcoat_roughness_texture,
-            &mut self.clearcoat_normal_texture,
-        ]
-    }
-
     /// With rounding errors clamped. It checks all but the textures' ids, which needs an engine.
     pub(crate) fn checked(mut self) -> Result<Self> {
-        for (name, share) in [
-            ("metallic", &mut self.metallic),
-            ("roughness", &mut self.roughness),
-            ("occlusion_strength", &mut self.occlusion_strength),
-            ("specular", &mut self.specular),
-            ("transmission", &mut self.transmission),
-            ("clearcoat", &mut self.clearcoat),
-            ("clearcoat_roughness", &mut self.clearcoat_roughness),
-        ] {
-            *share = check::clamped(name, *share, 0.0..=1.0)?;
-        }
-        for (name, values) in [
-            ("base_color", &mut self.base_color[..]),
-            ("emissive", &mut self.emissive),
-            ("alpha_cutoff", from_mut(&mut self.alpha_cutoff)),
-            ("specular_color", &mut self.specular_color),
-            ("thickness", from_mut(&mut self.thickness)),
-            ("attenuation_color", &mut self.attenuation_color),
-            ("attenuation_distance", from_mut(&mut self.attenuation_distance)),
-        ] {
-            check::raise_to_zero(name, values)?;
-        }
-        check::finite("normal_scale", &[self.normal_scale])?;
-        check::finite("clearcoat_normal_scale", &[self.clearcoat_normal_scale])?;
-        self.ior = check::clamped("ior", self.ior, 1.0..=1000.0)?;
+        FACTORS.iter().try_for_each(|factor| factor.check((factor.values)(&mut self)))?;
         self.textures().into_iter().try_for_each(|(name, map)| map.check().map_err(|error| error.within(name)))?;
         Ok(self)
+    }
+}
+
+impl Factor {
+    fn check(&self, values: &mut [f32]) -> Result<()> {
+        match (self.low, self.high) {
+            (f32::MIN, f32::MAX) => check::finite(self.name, values),
+            (0.0, f32::MAX) => check::raise_to_zero(self.name, values),
+            (low, high) => values
+                .iter_mut()
+                .try_for_each(|value| check::clamped(self.name, *value, low..=high).map(|inside| *value = inside)),
+        }
     }
 }
 

@@ -139,31 +139,16 @@ impl Pools {
         }
         let distance = material.attenuation_distance;
         let record = GpuMaterial {
-            base_color: material.base_color,
-            emissive: material.emissive.into(),
             present_maps: maps.iter().enumerate().map(|(index, map)| u32::from(map.is_some()) << index).sum(),
-            metallic: material.metallic,
-            roughness: material.roughness,
-            alpha_cutoff: material.alpha_cutoff,
-            normal_scale: material.normal_scale,
-            specular_color: material.specular_color.into(),
-            specular: material.specular,
-            ior: material.ior,
-            occlusion_strength: material.occlusion_strength,
-            transmission: material.transmission,
-            thickness: material.thickness,
             absorption: Vec3::from(material.attenuation_color.map(|share| match distance {
                 0.0 => 0.0,
                 _ => (-share.clamp(1e-6, 1.0).ln() / distance).min(1e30),
             })),
-            clearcoat: material.clearcoat,
-            clearcoat_roughness: material.clearcoat_roughness,
-            clearcoat_normal_scale: material.clearcoat_normal_scale,
             id: UVec2::from_array(bytemuck::cast(id.to_bits())),
             pattern_revision: self.material_or_default(id).pattern_revision,
             is_premultiplied: is_premultiplied.into(),
-            padding: UVec2::ZERO,
             maps: maps.map(Option::unwrap_or_default),
+            ..record_with_factors(material)
         };
         gpu.upload(|commands| commands.update(&self.material_or_default(id).buffer, 0, &[record]))
     }
@@ -183,6 +168,8 @@ impl Pools {
         })
     }
 }
+
+include!(concat!(env!("OUT_DIR"), "/material_record.rs"));
 
 fn texture_uses(id: MaterialId, material: &Material) -> impl Iterator<Item = (u64, u64)> {
     let textures = material.textures().into_iter().map(|(_, map)| map.texture);

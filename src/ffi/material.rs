@@ -4,36 +4,7 @@ use super::support::*;
 use crate::error::Status;
 use crate::{Engine, Material, MaterialId};
 
-descriptor!(
-    Material: alpha_mode,
-    double_sided,
-    unlit,
-    base_color_texture,
-    metallic_roughness_texture,
-    normal_texture,
-    occlusion_texture,
-    emissive_texture,
-    specular_texture,
-    specular_color_texture,
-    transmission_texture,
-    thickness_texture,
-    clearcoat_texture,
-    clearcoat_roughness_texture,
-    clearcoat_normal_texture;
-    reserved,
-    base_color_texture.reserved,
-    metallic_roughness_texture.reserved,
-    normal_texture.reserved,
-    occlusion_texture.reserved,
-    emissive_texture.reserved,
-    specular_texture.reserved,
-    specular_color_texture.reserved,
-    transmission_texture.reserved,
-    thickness_texture.reserved,
-    clearcoat_texture.reserved,
-    clearcoat_roughness_texture.reserved,
-    clearcoat_normal_texture.reserved,
-);
+include!(concat!(env!("OUT_DIR"), "/material_descriptor.rs"));
 
 /// Fills a material with the defaults. `size` is `sizeof *material`.
 #[unsafe(no_mangle)]

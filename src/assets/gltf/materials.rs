@@ -6,16 +6,21 @@ use ::gltf::json::texture::{MagFilter, MinFilter, WrappingMode};
 use ::gltf::json::validation::Checked::Valid;
 
 use super::images::Images;
-use super::json::{self, Map, SpecularGlossiness, TextureInfo};
+use super::json::{self, TextureInfo, Values};
 use super::{Import, label};
-use crate::assets::material::{AlphaMode, Filter, Material, MipFilter, TextureRef, Wrap};
-use crate::assets::model::parts::{MapRole, MapSource, MaterialSource};
+use crate::assets::material::{
+    AlphaMode, FACTORS, Filter, HIGHEST_IOR, MAPS, MapRole, MapSlot, Material, MipFilter, TextureRef, Wrap,
+};
+use crate::assets::model::parts::{MapSource, MaterialSource};
 use crate::error::Result;
 
-/// Stands for an infinite index of refraction, at which the specular colour is the whole reflectance.
-const HIGHEST_IOR: f32 = 1000.0;
+const GLOSSY: &str = "extensions/KHR_materials_pbrSpecularGlossiness";
 
-type Field = fn(&mut Material) -> &mut TextureRef;
+/// Whether one of a material's parameters lies in this extension.
+pub(super) fn reads_extension(name: &str) -> bool {
+    let mut paths = FACTORS.iter().map(|factor| factor.gltf).chain(MAPS.iter().map(|map| map.gltf));
+    paths.any(|path| path.split('/').take(2).eq(["extensions", name]))
+}
 
 pub(super) fn convert(import: &Import, images: &mut Images, progress: &dyn Fn(f32)) -> Result<Vec<MaterialSource>> {
     let sources = &import.document.materials;
@@ -28,18 +33,13 @@ pub(super) fn convert(import: &Import, images: &mut Images, progress: &dyn Fn(f3
 }
 
 fn one(import: &Import, images: &mut Images, source: &json::Material) -> Result<MaterialSource> {
-    let mut material = factors(source);
-    material.alpha_mode = match source.alpha_mode.as_deref() {
-        Some("MASK") => AlphaMode::Mask,
-        Some("BLEND") => AlphaMode::Blend,
-        _ => AlphaMode::Opaque,
-    };
-    let used = maps(source);
-    let uv_sets = choose_uv_sets(used.iter().map(|(_, _, info)| uv_set(info)));
+    let values = source.values();
+    let (mut material, used) = (factors(&values), maps(&values));
+    let uv_sets = choose_uv_sets(used.iter().map(|(_, info)| uv_set(info)));
     let slot = |info: &TextureInfo| uv_sets.partition_point(|set| *set < uv_set(info));
 
     let mut maps = Vec::new();
-    for (field, role, info) in used {
+    for &(MapSlot { field, role, .. }, ref info) in &used {
         let texture = info.index.map(|index| (index, &import.document.textures[index]));
         let sampler = texture.and_then(|(_, texture)| texture.sampler).map(|index| &import.document.samplers[index]);
         let transform = &info.extensions.transform;
@@ -53,106 +53,74 @@ fn one(import: &Import, images: &mut Images, source: &json::Material) -> Result<
         let image = texture.map(|(index, texture)| images.choose(index, texture)).transpose()?.flatten();
         maps.push(MapSource { field, role, image });
     }
-    let normal_map =
-        source.normal_texture.as_deref().or(source.extensions.clearcoat.clearcoat_normal_texture.as_deref());
-    let normal_map_set = normal_map.map(slot);
+    let normal_map_set = used.iter().find(|(map, _)| map.role == MapRole::Normals).map(|(_, info)| slot(info));
     Ok(MaterialSource { name: source.name.clone(), material, maps, uv_sets, normal_map_set })
 }
 
-fn share(value: f32) -> f32 {
-    value.clamp(0.0, 1.0)
+fn factors(values: &Values) -> Material {
+    let mut material = Material {
+        alpha_mode: match values.get::<String>("alphaMode").as_deref() {
+            Some("MASK") => AlphaMode::Mask,
+            Some("BLEND") => AlphaMode::Blend,
+            _ => AlphaMode::Opaque,
+        },
+        double_sided: values.get("doubleSided").unwrap_or(false),
+        unlit: values.at("extensions/KHR_materials_unlit").is_some(),
+        ..Material::default()
+    };
+    for factor in &FACTORS {
+        let given = match factor.gltf_default {
+            [_] => values.get::<f32>(factor.gltf).map(|value| vec![value]),
+            _ => values.get(factor.gltf),
+        };
+        let given = given.as_deref().unwrap_or(factor.gltf_default).iter();
+        for (value, given) in (factor.values)(&mut material).iter_mut().zip(given) {
+            *value = given.clamp(factor.low, factor.high);
+        }
+    }
+
+    let strength = values.get("extensions/KHR_materials_emissive_strength/emissiveStrength").unwrap_or(1.0_f32);
+    material.emissive = material.emissive.map(|channel| (channel * strength).clamp(0.0, f32::MAX));
+    // Both have a way to say "infinite".
+    if values.get("extensions/KHR_materials_ior/ior") == Some(0.0_f32) {
+        material.ior = HIGHEST_IOR;
+    }
+    if material.attenuation_distance >= 1e30 {
+        material.attenuation_distance = 0.0;
+    }
+    values.at(GLOSSY).map_or(material, |glossy| Material {
+        base_color: color(glossy.get("diffuseFactor")),
+        metallic: 0.0,
+        // With a map, the factor is part of the roughness that is made from it.
+        roughness: if glossy.at("specularGlossinessTexture").is_some() { 1.0 } else { 1.0 - glossiness(glossy) },
+        specular: 1.0,
+        specular_color: color(glossy.get("specularFactor")),
+        ior: HIGHEST_IOR,
+        ..material
+    })
 }
 
 fn color<const N: usize>(value: Option<[f32; N]>) -> [f32; N] {
     value.map_or([1.0; N], |color| color.map(|channel| channel.max(0.0)))
 }
 
-fn factors(source: &json::Material) -> Material {
-    let (pbr, extensions) = (&source.pbr_metallic_roughness, &source.extensions);
-    let (volume, clearcoat) = (&extensions.volume, &extensions.clearcoat);
-    let strength = extensions.emission.emissive_strength.unwrap_or(1.0);
-    let normal_scale = |map: &Map| map.as_ref().and_then(|info| info.scale).unwrap_or(1.0);
-    let material = Material {
-        base_color: color(pbr.base_color_factor),
-        metallic: share(pbr.metallic_factor.unwrap_or(1.0)),
-        roughness: share(pbr.roughness_factor.unwrap_or(1.0)),
-        emissive: source.emissive_factor.map(|channel| (channel * strength).clamp(0.0, f32::MAX)),
-        alpha_cutoff: source.alpha_cutoff.unwrap_or(0.5).max(0.0),
-        normal_scale: normal_scale(&source.normal_texture),
-        occlusion_strength: share(source.occlusion_texture.as_ref().and_then(|info| info.strength).unwrap_or(1.0)),
-        specular: share(extensions.specular.specular_factor.unwrap_or(1.0)),
-        specular_color: color(extensions.specular.specular_color_factor),
-        ior: match extensions.refraction.ior {
-            Some(0.0) => HIGHEST_IOR,
-            ior => ior.unwrap_or(1.5).clamp(1.0, HIGHEST_IOR),
-        },
-        transmission: share(extensions.transmission.transmission_factor),
-        thickness: volume.thickness_factor.max(0.0),
-        attenuation_color: color(volume.attenuation_color),
-        attenuation_distance: volume
-            .attenuation_distance
-            .filter(|distance| (0.0..1e30).contains(distance))
-            .unwrap_or(0.0) as f32,
-        clearcoat: share(clearcoat.clearcoat_factor),
-        clearcoat_roughness: share(clearcoat.clearcoat_roughness_factor),
-        clearcoat_normal_scale: normal_scale(&clearcoat.clearcoat_normal_texture),
-        double_sided: source.double_sided,
-        unlit: extensions.unlit.is_some(),
-        ..Material::default()
-    };
-    match &extensions.specular_glossiness {
-        Some(glossy) => Material {
-            base_color: color(glossy.diffuse_factor),
-            metallic: 0.0,
-            // With a map, the factor is part of the roughness that is made from it.
-            roughness: if glossy.specular_glossiness_texture.is_some() { 1.0 } else { 1.0 - glossiness(glossy) },
-            specular: 1.0,
-            specular_color: color(glossy.specular_factor),
-            ior: HIGHEST_IOR,
-            ..material
-        },
-        None => material,
-    }
+fn glossiness(glossy: &Values) -> f32 {
+    glossy.get("glossinessFactor").unwrap_or(1.0_f32).clamp(0.0, 1.0)
 }
 
-fn glossiness(source: &SpecularGlossiness) -> f32 {
-    share(source.glossiness_factor.unwrap_or(1.0))
-}
-
-/// The maps that a material has, the most important first.
-fn maps(source: &json::Material) -> Vec<(Field, MapRole, &TextureInfo)> {
-    use MapRole::*;
-    let (pbr, extensions) = (&source.pbr_metallic_roughness, &source.extensions);
-    let (specular, clearcoat) = (&extensions.specular, &extensions.clearcoat);
-    let surface: [(Field, MapRole, &Map); 4] = match &extensions.specular_glossiness {
-        Some(glossy) => [
-            (|it| &mut it.base_color_texture, BaseColor, &glossy.diffuse_texture),
-            (
-                |it| &mut it.metallic_roughness_texture,
-                Glossiness(glossiness(glossy)),
-                &glossy.specular_glossiness_texture,
-            ),
-            (|it| &mut it.specular_color_texture, Tint, &glossy.specular_glossiness_texture),
-            (|it| &mut it.specular_texture, Numbers, &None),
-        ],
-        None => [
-            (|it| &mut it.base_color_texture, BaseColor, &pbr.base_color_texture),
-            (|it| &mut it.metallic_roughness_texture, MetalRoughness, &pbr.metallic_roughness_texture),
-            (|it| &mut it.specular_color_texture, Tint, &specular.specular_color_texture),
-            (|it| &mut it.specular_texture, Numbers, &specular.specular_texture),
-        ],
+/// The maps that a material has. The specular-glossiness model replaces the metallic-roughness and specular ones.
+fn maps(values: &Values) -> Vec<(MapSlot, TextureInfo)> {
+    let read = |map: &MapSlot| match (values.at(GLOSSY), map.gltf.rsplit('/').next()?) {
+        (Some(glossy), "baseColorTexture") => Some((*map, glossy.get("diffuseTexture")?)),
+        (Some(glossy), "metallicRoughnessTexture") => Some((
+            MapSlot { role: MapRole::Glossiness(glossiness(glossy)), ..*map },
+            glossy.get("specularGlossinessTexture")?,
+        )),
+        (Some(glossy), "specularColorTexture") => Some((*map, glossy.get("specularGlossinessTexture")?)),
+        (Some(_), "specularTexture") => None,
+        _ => Some((*map, values.get(map.gltf)?)),
     };
-    let others: [(Field, MapRole, &Map); 8] = [
-        (|it| &mut it.normal_texture, Numbers, &source.normal_texture),
-        (|it| &mut it.emissive_texture, Emission, &source.emissive_texture),
-        (|it| &mut it.occlusion_texture, Numbers, &source.occlusion_texture),
-        (|it| &mut it.transmission_texture, Numbers, &extensions.transmission.transmission_texture),
-        (|it| &mut it.thickness_texture, Numbers, &extensions.volume.thickness_texture),
-        (|it| &mut it.clearcoat_texture, Numbers, &clearcoat.clearcoat_texture),
-        (|it| &mut it.clearcoat_roughness_texture, Numbers, &clearcoat.clearcoat_roughness_texture),
-        (|it| &mut it.clearcoat_normal_texture, Numbers, &clearcoat.clearcoat_normal_texture),
-    ];
-    surface.into_iter().chain(others).filter_map(|(field, role, map)| Some((field, role, map.as_deref()?))).collect()
+    MAPS.iter().filter_map(read).collect()
 }
 
 fn uv_set(info: &TextureInfo) -> usize {

@@ -40,21 +40,17 @@ use super::model::workers;
 use crate::error::{Error, Result, Status, ensure};
 use crate::limits::MAX_FILE_BYTES;
 
-const EXTENSIONS: [&str; 22] = [
+/// Those that Fra supports, besides the ones in which a material's parameters lie.
+const EXTENSIONS: [&str; 17] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
-    "KHR_materials_clearcoat",
     "KHR_materials_emissive_strength",
-    "KHR_materials_ior",
     "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_specular",
-    "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_materials_variants",
-    "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
@@ -173,7 +169,7 @@ fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
 
 fn check_extensions(document: &Document, warnings: &Warnings) -> Result<()> {
     fn unknown(names: &[Text]) -> impl Iterator<Item = &str> {
-        names.iter().map(Text::as_str).filter(|name| !EXTENSIONS.contains(name))
+        names.iter().map(Text::as_str).filter(|name| !EXTENSIONS.contains(name) && !materials::reads_extension(name))
     }
     let required = unknown(&document.extensions_required).take(10).collect::<Vec<_>>();
     ensure!(required.is_empty(), Unsupported, "it requires {}, which Fra does not support", required.join(", "));

@@ -6,7 +6,7 @@ use glam::{Mat4, Vec3};
 
 use super::storage::{Bytes, Text};
 use crate::animation::{Timeline, Track};
-use crate::assets::material::{Material, TextureRef};
+use crate::assets::material::{MapRole, Material, TextureRef};
 use crate::assets::mesh_data::Topology;
 use crate::scene::camera::Camera;
 use crate::scene::light::{Light, LightKind};
@@ -132,18 +132,6 @@ pub(crate) struct MapSource {
     pub role: MapRole,
     /// None when it is missing or broken.
     pub image: Option<usize>,
-}
-
-/// What a material reads from an image, which decides how it is uploaded and what stands in for it.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum MapRole {
-    BaseColor,
-    Emission,
-    Tint,
-    MetalRoughness,
-    Numbers,
-    /// Glossiness in alpha, with its factor, to become roughness in green.
-    Glossiness(f32),
 }
 
 /// An image as its file has it. Pixels exist only while it is uploaded.

@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use parking_lot::Mutex;
 
-use super::parts::{Geometry, ImageSource, MapRole, MaterialSource};
+use super::parts::{Geometry, ImageSource, MaterialSource};
 use super::{Model, workers};
 use crate::assets::engine::Engine;
-use crate::assets::material::Material;
+use crate::assets::material::{MapRole, Material};
 use crate::assets::mesh_data::{MeshData, MorphTarget};
 use crate::assets::picture::Picture;
 use crate::assets::texture_data::{ColorSpace, TextureData};
@@ -138,7 +138,7 @@ impl From<MapRole> for Reading {
     fn from(role: MapRole) -> Self {
         match role {
             MapRole::BaseColor | MapRole::Emission | MapRole::Tint => Self::Plain(ColorSpace::Srgb),
-            MapRole::MetalRoughness | MapRole::Numbers => Self::Plain(ColorSpace::Linear),
+            MapRole::MetalRoughness | MapRole::Normals | MapRole::Numbers => Self::Plain(ColorSpace::Linear),
             MapRole::Glossiness(factor) => Self::Roughness(factor.to_bits()),
         }
     }
@@ -311,7 +311,7 @@ fn make_material(made: &Made, ids: &mut Ids, source: &MaterialSource) -> Result<
             (None, MapRole::Emission) => material.emissive = [0.0; 3],
             (None, MapRole::MetalRoughness) => material.metallic = 0.0,
             (None, MapRole::Glossiness(_)) => material.specular_color = [0.04; 3],
-            (None, MapRole::Tint | MapRole::Numbers) => {}
+            (None, MapRole::Tint | MapRole::Normals | MapRole::Numbers) => {}
         }
     }
     made.material(&material)

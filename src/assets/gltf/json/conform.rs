@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::outline::Lengths;
 use super::repairs::{Fault, Place, Repairs, Step};
-use super::rules::{COMMON, Field, Kind, LISTS, List, Need, ROOT};
+use super::rules::{COMMON, Field, Kind, LISTS, List, Need, ROOT, in_material};
 use super::tokens::{Token, Tokens};
 use crate::error::{Result, ensure};
 
@@ -47,7 +47,8 @@ impl<'a> Checker<'a, '_> {
         Ok(match (first.mark(), kind) {
             (b'{', Kind::Object(fields)) => self.object(fields)?,
             (b'{', Kind::Map(kind)) => self.members(|_| Some((Need::Optional, *kind)))?,
-            (b'[', Kind::Object(_) | Kind::Map(_)) if self.tokens.peek() == b']' => {
+            (b'{', Kind::InMaterial(start)) => self.members(|key| Some((Need::Optional, in_material(start, key)?)))?,
+            (b'[', Kind::Object(_) | Kind::InMaterial(_) | Kind::Map(_)) if self.tokens.peek() == b']' => {
                 // Languages with one type for both write an empty object so.
                 self.repairs.replace(first.start..self.tokens.take().span().end, "{}");
                 if let Kind::Object(fields) = kind { self.lacking(fields, 0) } else { Verdict::Sound }
@@ -115,7 +116,7 @@ impl<'a> Checker<'a, '_> {
                     return Err("which has a parent already".to_owned());
                 }
             }
-            Kind::Object(_) | Kind::Map(_) => return must_be("an object"),
+            Kind::Object(_) | Kind::InMaterial(_) | Kind::Map(_) => return must_be("an object"),
             Kind::Numbers(_) | Kind::Color(_) | Kind::Entries(..) | Kind::Set(..) | Kind::Whole(..) => {
                 return must_be("an array");
             }

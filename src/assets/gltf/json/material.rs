@@ -1,113 +1,63 @@
 //! Materials and textures in glTF's JSON.
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use std::collections::HashMap;
+
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
 
 use crate::assets::model::storage::Text;
 
-pub(crate) type Map = Option<Box<TextureInfo>>;
+/// The most keys in the path to a material's value, as in `extensions/KHR_materials_ior/ior`. A map's own are one more.
+const DEEPEST: usize = 4;
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+/// Stays JSON, since its parameters are found by the paths that they are declared with.
 pub(crate) struct Material {
     pub name: Text,
-    pub pbr_metallic_roughness: MetallicRoughness,
-    pub normal_texture: Map,
-    pub occlusion_texture: Map,
-    pub emissive_texture: Map,
-    pub emissive_factor: [f32; 3],
-    pub alpha_mode: Option<String>,
-    pub alpha_cutoff: Option<f32>,
-    pub double_sided: bool,
-    pub extensions: MaterialExtensions,
+    json: Box<RawValue>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct MetallicRoughness {
-    pub base_color_factor: Option<[f32; 4]>,
-    pub base_color_texture: Map,
-    pub metallic_factor: Option<f32>,
-    pub roughness_factor: Option<f32>,
-    pub metallic_roughness_texture: Map,
+impl<'de> Deserialize<'de> for Material {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Named {
+            #[serde(default)]
+            name: Text,
+        }
+        let json = Box::<RawValue>::deserialize(deserializer)?;
+        let Named { name } = serde_json::from_str(json.get()).map_err(D::Error::custom)?;
+        Ok(Self { name, json })
+    }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct MaterialExtensions {
-    #[serde(rename = "KHR_materials_unlit")]
-    pub unlit: Option<IgnoredAny>,
-    #[serde(rename = "KHR_materials_emissive_strength")]
-    pub emission: Emission,
-    #[serde(rename = "KHR_materials_ior")]
-    pub refraction: Refraction,
-    #[serde(rename = "KHR_materials_specular")]
-    pub specular: Specular,
-    #[serde(rename = "KHR_materials_transmission")]
-    pub transmission: Transmission,
-    #[serde(rename = "KHR_materials_volume")]
-    pub volume: Volume,
-    #[serde(rename = "KHR_materials_clearcoat")]
-    pub clearcoat: Clearcoat,
-    #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
-    pub specular_glossiness: Option<Box<SpecularGlossiness>>,
+impl Material {
+    pub(crate) fn values(&self) -> Values<'_> {
+        Values::new(&self.json, DEEPEST)
+    }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Emission {
-    pub emissive_strength: Option<f32>,
+/// A value, and those within it if it is an object.
+pub(crate) struct Values<'a> {
+    json: &'a RawValue,
+    members: HashMap<String, Self>,
 }
 
-#[derive(Default, Deserialize)]
-pub(crate) struct Refraction {
-    pub ior: Option<f32>,
-}
+impl<'a> Values<'a> {
+    fn new(json: &'a RawValue, depth: usize) -> Self {
+        let is_opened = depth > 0 && json.get().starts_with('{');
+        let members = is_opened.then(|| serde_json::from_str::<HashMap<String, &RawValue>>(json.get()).ok()).flatten();
+        let members = members.into_iter().flatten().filter(|(key, json)| key != "extras" && json.get() != "null");
+        Self { json, members: members.map(|(key, json)| (key, Self::new(json, depth - 1))).collect() }
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Specular {
-    pub specular_factor: Option<f32>,
-    pub specular_texture: Map,
-    pub specular_color_factor: Option<[f32; 3]>,
-    pub specular_color_texture: Map,
-}
+    /// At a path of keys with `/` between them.
+    pub(crate) fn at(&self, path: &str) -> Option<&Self> {
+        path.split('/').try_fold(self, |values, key| values.members.get(key))
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct Transmission {
-    pub transmission_factor: f32,
-    pub transmission_texture: Map,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct Volume {
-    pub thickness_factor: f32,
-    pub thickness_texture: Map,
-    /// Double, since writers spell "infinite" as the largest one.
-    pub attenuation_distance: Option<f64>,
-    pub attenuation_color: Option<[f32; 3]>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct Clearcoat {
-    pub clearcoat_factor: f32,
-    pub clearcoat_texture: Map,
-    pub clearcoat_roughness_factor: f32,
-    pub clearcoat_roughness_texture: Map,
-    pub clearcoat_normal_texture: Map,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct SpecularGlossiness {
-    pub diffuse_factor: Option<[f32; 4]>,
-    pub diffuse_texture: Map,
-    pub specular_factor: Option<[f32; 3]>,
-    pub glossiness_factor: Option<f32>,
-    pub specular_glossiness_texture: Map,
+    pub(crate) fn get<T: DeserializeOwned>(&self, path: &str) -> Option<T> {
+        serde_json::from_str(self.at(path)?.json.get()).ok()
+    }
 }
 
 #[derive(Deserialize)]
@@ -117,8 +67,6 @@ pub(crate) struct TextureInfo {
     pub index: Option<usize>,
     #[serde(default)]
     pub tex_coord: usize,
-    pub scale: Option<f32>,
-    pub strength: Option<f32>,
     #[serde(default)]
     pub extensions: TextureInfoExtensions,
 }

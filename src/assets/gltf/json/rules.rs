@@ -2,6 +2,7 @@
 
 use self::Kind::*;
 use self::List::*;
+use crate::assets::material::{FACTORS, Factor, MAPS};
 use crate::limits::{MAX_JOINTS, MAX_MODEL_PARTS, MAX_MORPH_TARGETS, MAX_NODES};
 
 /// A list that indices point into.
@@ -60,6 +61,8 @@ pub(super) enum Kind {
     /// The same, which may also come with or without alpha.
     Color(&'static [f32]),
     Object(&'static [Field]),
+    /// An object in a material, whose path starts so. [`in_material`] has its members' kinds.
+    InMaterial(&'static str),
     /// An object with any keys. A faulty member is removed.
     Map(&'static Kind),
     /// An array of at most so many, which others count in. A faulty one becomes `{}` or 0.
@@ -125,7 +128,7 @@ pub(super) const ROOT: Kind = Object(&[
     optional("bufferViews", Entries(MAX_NODES, &VIEW)),
     optional("accessors", Entries(MAX_NODES, &ACCESSOR)),
     entries("meshes", &Object(&[entries("primitives", &PRIMITIVE), WEIGHTS])),
-    entries("materials", &MATERIAL),
+    entries("materials", &InMaterial("")),
     entries("textures", &TEXTURE),
     entries(
         "images",
@@ -248,85 +251,47 @@ const TRANSFORM: &[Field] = &[
 ];
 
 /// A map without an index stays, so that it gets the stand-in of a broken image.
-const fn map(key: &'static str) -> Field {
-    const FIELDS: &[Field] = &[
-        optional("index", Index(Textures)),
-        optional("texCoord", Count),
-        number("scale"),
-        number("strength"),
-        object("extensions", &[object("KHR_texture_transform", TRANSFORM)]),
-    ];
-    object(key, FIELDS)
-}
+const MAP: Kind = Object(&[
+    optional("index", Index(Textures)),
+    optional("texCoord", Count),
+    number("scale"),
+    number("strength"),
+    object("extensions", &[object("KHR_texture_transform", TRANSFORM)]),
+]);
 
 const fn number(key: &'static str) -> Field {
     optional(key, Number)
 }
 
-const MATERIAL: Kind = Object(&[
-    object(
-        "pbrMetallicRoughness",
-        &[
-            optional("baseColorFactor", Color(&[1.0; 4])),
-            map("baseColorTexture"),
-            number("metallicFactor"),
-            number("roughnessFactor"),
-            map("metallicRoughnessTexture"),
-        ],
-    ),
-    map("normalTexture"),
-    map("occlusionTexture"),
-    map("emissiveTexture"),
-    optional("emissiveFactor", Color(&[0.0; 3])),
-    optional("alphaMode", Word(&["OPAQUE", "MASK", "BLEND"])),
-    number("alphaCutoff"),
-    optional("doubleSided", Flag),
-    object("extensions", MATERIAL_EXTENSIONS),
-]);
-
-const MATERIAL_EXTENSIONS: &[Field] = &[
-    object("KHR_materials_emissive_strength", &[number("emissiveStrength")]),
-    object("KHR_materials_ior", &[number("ior")]),
-    object(
-        "KHR_materials_specular",
-        &[
-            number("specularFactor"),
-            map("specularTexture"),
-            optional("specularColorFactor", WHITE),
-            map("specularColorTexture"),
-        ],
-    ),
-    object("KHR_materials_transmission", &[number("transmissionFactor"), map("transmissionTexture")]),
-    object(
-        "KHR_materials_volume",
-        &[
-            number("thicknessFactor"),
-            map("thicknessTexture"),
-            optional("attenuationDistance", Double),
-            optional("attenuationColor", WHITE),
-        ],
-    ),
-    object(
-        "KHR_materials_clearcoat",
-        &[
-            number("clearcoatFactor"),
-            map("clearcoatTexture"),
-            number("clearcoatRoughnessFactor"),
-            map("clearcoatRoughnessTexture"),
-            map("clearcoatNormalTexture"),
-        ],
-    ),
-    object(
-        "KHR_materials_pbrSpecularGlossiness",
-        &[
-            optional("diffuseFactor", Color(&[1.0; 4])),
-            map("diffuseTexture"),
-            optional("specularFactor", WHITE),
-            number("glossinessFactor"),
-            map("specularGlossinessTexture"),
-        ],
-    ),
+/// The paths in a material that are not simply those of its factors and maps.
+const OTHERS_IN_MATERIAL: [(&str, Kind); 10] = [
+    ("name", Text),
+    ("alphaMode", Word(&["OPAQUE", "MASK", "BLEND"])),
+    ("doubleSided", Flag),
+    ("extensions/KHR_materials_emissive_strength/emissiveStrength", Number),
+    // Writers spell "infinite" as the largest double.
+    ("extensions/KHR_materials_volume/attenuationDistance", Double),
+    ("extensions/KHR_materials_pbrSpecularGlossiness/diffuseFactor", Color(&[1.0; 4])),
+    ("extensions/KHR_materials_pbrSpecularGlossiness/diffuseTexture", MAP),
+    ("extensions/KHR_materials_pbrSpecularGlossiness/specularFactor", WHITE),
+    ("extensions/KHR_materials_pbrSpecularGlossiness/glossinessFactor", Number),
+    ("extensions/KHR_materials_pbrSpecularGlossiness/specularGlossinessTexture", MAP),
 ];
+
+/// What the member with this key must be, in the object of a material whose path is `start`.
+pub(super) fn in_material(start: &str, key: &str) -> Option<Kind> {
+    let kind_of = |factor: &Factor| match factor.gltf_default {
+        [_] => Number,
+        pair @ [_, _] => Numbers(pair),
+        color => Color(color),
+    };
+    let (maps, factors) = (MAPS.iter().map(|map| (map.gltf, MAP)), FACTORS.iter().map(|it| (it.gltf, kind_of(it))));
+    OTHERS_IN_MATERIAL.into_iter().chain(maps).chain(factors).find_map(|(path, kind)| {
+        let rest = path.strip_prefix(start)?.strip_prefix(key)?;
+        let within = || rest.strip_prefix('/').map(|rest| InMaterial(&path[..path.len() - rest.len()]));
+        if rest.is_empty() { Some(kind) } else { within() }
+    })
+}
 
 const SOURCE: Field = optional("source", Index(Images));
 
