@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-pub const SOURCE: &str = "src/assets/material.rs";
+pub const SOURCE: &str = "src/import/material.rs";
 
 const KEYS: [&str; 6] = ["default", "range", "gltf", "gltf_default", "role", "shaders"];
 

@@ -10,6 +10,7 @@ mod ffi;
 
 mod animation;
 mod assets;
+mod import;
 mod render;
 mod scene;
 
@@ -18,9 +19,6 @@ mod gpu;
 mod platform;
 
 pub mod culling;
-
-/// cbindgen:ignore
-mod import;
 
 mod check;
 mod error;
@@ -33,13 +31,14 @@ pub mod names;
 #[doc(hidden)]
 pub mod whole_file;
 #[doc(hidden)]
-pub use assets::gltf::uri;
+pub use assets::model::uri;
 
 pub use animation::Playback;
 pub use assets::api::*;
 pub use error::{Error, Result, Status};
 pub use glam;
 pub use id::{InstanceId, LightId, MaterialId, MeshId, TextureId};
+pub use import::api::*;
 pub use platform::api::*;
 pub use render::api::*;
 pub use scene::api::*;

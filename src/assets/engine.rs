@@ -6,16 +6,16 @@ use std::sync::Arc;
 use glam::Vec3;
 use parking_lot::{Mutex, MutexGuard};
 
-use super::material::Material;
 use super::mesh::Mesh;
-use super::mesh_data::MeshData;
 use super::pools::Pools;
 use super::texture::Texture;
-use super::texture_data::TextureData;
 use crate::check;
 use crate::error::{Result, Status, ensure};
 use crate::gpu::{Gpu, GpuOptions};
 use crate::id::{MaterialId, MeshId, TextureId};
+use crate::import::material::Material;
+use crate::import::mesh_data::MeshData;
+use crate::import::texture_data::TextureData;
 use crate::limits::MAX_TEXTURES;
 use crate::log::log;
 

@@ -7,10 +7,10 @@ use glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 use half::f16;
 
 use super::clusters::Clustered;
-use super::mesh_data::{MeshData, MorphTarget, Topology};
 use crate::error::{Result, ensure};
 use crate::gpu::shaders::{GpuMesh, Influences, MorphDelta, NO_NORMAL};
 use crate::gpu::{Address, Buffer, Gpu, Memory};
+use crate::import::mesh_data::{MeshData, MorphTarget, Topology};
 use crate::limits::MAX_MESH_BYTES;
 use crate::scene::bounds::Bounds;
 use crate::scene::retained::Deformation;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use glam::{Mat2, UVec2, Vec2, Vec3};
 
-use super::material::{AlphaMode, Material, TextureRef};
 use super::mesh::Mesh;
 use super::texture::Texture;
 use crate::error::Result;
@@ -14,6 +13,7 @@ use crate::gpu::shaders::{
 };
 use crate::gpu::{Buffer, Gpu, Memory, sampler_index};
 use crate::id::{MaterialId, MeshId, Table, TextureId};
+use crate::import::material::{AlphaMode, Material, TextureRef};
 
 pub(crate) struct PooledMaterial {
     pub material: Material,

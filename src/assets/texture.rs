@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use glam::UVec2;
 use half::f16;
 
-use super::texture_data::{ColorSpace, TextureData, TextureFormat};
 use crate::error::{Result, ensure};
 use crate::gpu::{Format, Gpu, Image, ImageDesc, ImageUsage, SampledId};
+use crate::import::texture_data::{ColorSpace, TextureData, TextureFormat};
 
 pub(crate) struct Texture {
     pub image: Image,

@@ -7,8 +7,8 @@ use safer_ffi::derive_ReprC;
 use super::support::*;
 use crate::Model;
 use crate::assets::model::entry;
-use crate::assets::model::storage::Text;
 use crate::error::Status;
+use crate::import::model::storage::Text;
 
 /// An index that may be absent, as C has it.
 pub(super) fn or_none(index: Option<usize>) -> i32 {

@@ -7,8 +7,8 @@ use safer_ffi::derive_ReprC;
 use super::model_info::or_none;
 use super::support::*;
 use crate::assets::model::entry;
-use crate::assets::model::storage::Text;
 use crate::error::Status;
+use crate::import::model::storage::Text;
 use crate::{Camera, Light, Model};
 
 /// A node of a model, at rest.

@@ -1,3 +1,22 @@
-//! Files to plain data. Nothing here knows Vulkan or an engine.
+//! Files to plain data, and the plain data that hosts describe their own assets with. Nothing here knows Vulkan
+//! or an engine.
 
+/// cbindgen:ignore
+pub(crate) mod gltf;
+pub(crate) mod material;
+pub(crate) mod mesh_data;
+pub(crate) mod model;
+/// cbindgen:ignore
 pub(crate) mod panorama;
+pub(crate) mod picture;
+pub(crate) mod texture_data;
+pub(crate) mod workers;
+
+pub(crate) mod api {
+    pub use super::material::{AlphaMode, Filter, Material, MipFilter, TextureRef, Wrap};
+    pub use super::mesh_data::{MeshData, MeshLod, MorphTarget, Topology};
+    pub use super::model::node::Node;
+    pub use super::model::options::{LoadOptions, ReadFile};
+    pub use super::model::parts::{Clip, ModelCamera, ModelLight, ModelMesh, Primitive, Skin};
+    pub use super::texture_data::{ColorSpace, TextureData, TextureFormat};
+}

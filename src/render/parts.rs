@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use super::deform::DeformedMesh;
 use crate::assets::mesh::Mesh;
-use crate::assets::mesh_data::Topology;
 use crate::assets::pools::{Pools, part_flags};
 use crate::error::Result;
 use crate::gpu::shaders::{
@@ -16,6 +15,7 @@ use crate::gpu::shaders::{
 };
 use crate::gpu::{Address, Buffer, Commands, Gpu};
 use crate::id::{MaterialId, MeshId};
+use crate::import::mesh_data::Topology;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct PartKey {

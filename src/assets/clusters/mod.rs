@@ -9,8 +9,8 @@ use glam::Vec3;
 
 use self::pieces::{Detached, Pieces, adapter, has_large_fans, is_bunched};
 use self::simplify::Simplifier;
-use super::mesh_data::{MeshData, Topology};
 use crate::gpu::shaders::{CLUSTER_TRIANGLES, Cluster, Lod};
+use crate::import::mesh_data::{MeshData, Topology};
 use crate::limits::MAX_MESH_LODS;
 use crate::scene::bounds::Bounds;
 

@@ -4,7 +4,7 @@ use glam::Vec3;
 use meshopt::SimplifyOptions;
 
 use super::pieces::{Pieces, adapter, has_large_fans};
-use crate::assets::mesh_data::MeshData;
+use crate::import::mesh_data::MeshData;
 use crate::scene::bounds::Bounds;
 
 /// How much a change in the normal, the texture coordinates and the colour counts as error.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use glam::{Mat3A, Mat4, Vec3, Vec3A};
 
 use super::Model;
-use super::parts::{Geometry, Skin};
+use crate::import::model::parts::{Geometry, Skin};
 
 /// A primitive on a node.
 struct Shape<'a> {

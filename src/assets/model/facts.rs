@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use glam::Vec3;
 
 use super::Model;
-use super::storage::Text;
-use crate::assets::mesh_data::Topology;
+use crate::import::mesh_data::Topology;
+use crate::import::model::storage::Text;
 use crate::scene::light::LightKind;
 
 /// What a model's scene holds, at rest.

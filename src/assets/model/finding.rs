@@ -1,17 +1,6 @@
 //! Finds a model's nodes, cameras and clips by their names.
 
-use std::sync::OnceLock;
-
 use super::Model;
-use crate::names::NameIndex;
-
-/// Each is made at its first use.
-#[derive(Default)]
-pub(crate) struct NameIndices {
-    nodes: OnceLock<NameIndex>,
-    cameras: OnceLock<NameIndex>,
-    clips: OnceLock<NameIndex>,
-}
 
 impl Model {
     /// The first node with this name, preferring those of the scene.

@@ -2,129 +2,20 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::Ordering;
 
 use parking_lot::Mutex;
 
-use super::parts::{Geometry, ImageSource, MaterialSource};
-use super::{Model, workers};
+use super::Model;
+use super::uploaded::{Made, ModelAssets, PrimitiveIds, Uploaded};
 use crate::assets::engine::Engine;
-use crate::assets::material::{MapRole, Material};
-use crate::assets::mesh_data::{MeshData, MorphTarget};
-use crate::assets::picture::Picture;
-use crate::assets::texture_data::{ColorSpace, TextureData};
 use crate::error::{Result, Status};
 use crate::id::{MaterialId, MeshId, TextureId};
-
-/// The ids that a primitive is drawn with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PrimitiveIds {
-    /// None for a primitive with nothing to draw.
-    pub mesh: MeshId,
-    /// Its material, or one that is glTF's default.
-    pub material: MaterialId,
-}
-
-/// What a model has in one engine. It is freed when the model, every clone of this value and every
-/// instance that was placed from it are gone.
-#[derive(Clone)]
-pub struct ModelAssets(pub(super) Arc<Uploaded>);
-
-impl ModelAssets {
-    /// The ids of a mesh's primitives, and none for a mesh that does not exist.
-    pub fn primitives(&self, mesh: usize) -> &[PrimitiveIds] {
-        self.0.primitives.get(mesh).map_or(&[], Vec::as_slice)
-    }
-
-    /// The id of each material of the file.
-    pub fn materials(&self) -> &[MaterialId] {
-        &self.0.materials
-    }
-}
-
-pub(super) struct Uploaded {
-    made: Made,
-    primitives: Vec<Vec<PrimitiveIds>>,
-    materials: Vec<MaterialId>,
-}
-
-#[derive(Default)]
-pub(crate) struct Uploads {
-    done: Mutex<Vec<ModelAssets>>,
-    /// Held for a whole upload, so that a second thread waits for it and does not repeat it.
-    turn: Mutex<()>,
-    /// The bits of an `f32`.
-    progress: AtomicU32,
-}
-
-/// Owns what is made, so that an upload that fails halfway leaves nothing behind.
-struct Made {
-    engine: Engine,
-    meshes: Mutex<Vec<MeshId>>,
-    textures: Mutex<Vec<TextureId>>,
-    materials: Mutex<Vec<MaterialId>>,
-}
-
-impl Made {
-    fn mesh(&self, geometry: &Geometry) -> Result<MeshId> {
-        fn later(sets: &[Vec<[f32; 2]>]) -> Vec<&[[f32; 2]]> {
-            sets[2..].iter().map(Vec::as_slice).collect()
-        }
-        let later_offsets: Vec<_> = geometry.targets.iter().map(|target| later(&target.uvs)).collect();
-        let targets = geometry.targets.iter().zip(&later_offsets).map(|(target, more_uvs)| MorphTarget {
-            positions: &target.positions,
-            normals: &target.normals,
-            tangents: &target.tangents,
-            uvs0: &target.uvs[0],
-            uvs1: &target.uvs[1],
-            more_uvs,
-            colors: &target.colors,
-        });
-        let (targets, more_uvs) = (targets.collect::<Vec<_>>(), later(&geometry.uvs));
-        let mesh = MeshData {
-            topology: geometry.topology,
-            positions: &geometry.positions,
-            normals: &geometry.normals,
-            tangents: &geometry.tangents,
-            uvs0: &geometry.uvs[0],
-            uvs1: &geometry.uvs[1],
-            more_uvs: &more_uvs,
-            colors: &geometry.colors,
-            joints: &geometry.joints,
-            weights: &geometry.weights,
-            indices: &geometry.indices,
-            morph_targets: &targets,
-            ..MeshData::default()
-        };
-        self.engine.create_mesh(&mesh).inspect(|id| self.meshes.lock().push(*id))
-    }
-
-    fn texture(&self, texture: &TextureData) -> Result<TextureId> {
-        self.engine.create_texture(texture).inspect(|id| self.textures.lock().push(*id))
-    }
-
-    fn material(&self, material: &Material) -> Result<MaterialId> {
-        self.engine.create_material(material).inspect(|id| self.materials.lock().push(*id))
-    }
-
-    /// A magenta and grey check, which nobody takes for the real colour.
-    fn placeholder(&self) -> Result<TextureId> {
-        let texel =
-            |i: usize| if (i / 8 + i / 512).is_multiple_of(2) { [255, 0, 255, 255] } else { [160, 160, 160, 255] };
-        let bytes: Vec<u8> = (0..64 * 64).flat_map(texel).collect();
-        self.texture(&TextureData { width: 64, height: 64, bytes: &bytes, ..TextureData::default() })
-    }
-}
-
-impl Drop for Made {
-    fn drop(&mut self) {
-        // The only errors are for ids that the host has destroyed itself.
-        self.materials.get_mut().iter().for_each(|id| drop(self.engine.destroy_material(*id)));
-        self.textures.get_mut().iter().for_each(|id| drop(self.engine.destroy_texture(*id)));
-        self.meshes.get_mut().iter().for_each(|id| drop(self.engine.destroy_mesh(*id)));
-    }
-}
+use crate::import::material::{MapRole, Material};
+use crate::import::model::parts::{Geometry, ImageSource, MaterialSource};
+use crate::import::picture::Picture;
+use crate::import::texture_data::{ColorSpace, TextureData};
+use crate::import::workers;
 
 /// One of the textures that an image becomes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -205,12 +96,7 @@ impl Model {
     }
 
     fn make(&self, engine: &Engine, progress: &dyn Fn(f32)) -> Result<Uploaded> {
-        let made = Made {
-            engine: engine.clone(),
-            meshes: Mutex::default(),
-            textures: Mutex::default(),
-            materials: Mutex::default(),
-        };
+        let made = Made::new(engine);
         let ids = Mutex::new(Ids::default());
         let threads = self.0.threads.uploading(engine.gpu().is_drawing_elsewhere());
         workers::map(threads, &self.jobs(), progress, |job| match job {
@@ -273,7 +159,7 @@ impl Model {
     /// A texture for each reading, or none at all if the image is broken.
     fn make_textures(&self, made: &Made, image: &ImageSource, readings: &[Reading]) -> Result<Vec<TextureId>> {
         let plain = readings.iter().all(|reading| matches!(reading, Reading::Plain(_)));
-        let picture = match Picture::decode(&image.bytes, plain, &made.engine) {
+        let picture = match Picture::decode(&image.bytes, plain && made.engine.info().bc_textures) {
             Ok(picture) => picture,
             Err(error) if error.status() == Status::OutOfMemory => return Err(error),
             Err(error) => {

@@ -8,8 +8,8 @@ use std::io::{BufRead, Seek};
 
 use image::Rgb32FImage;
 
-use crate::assets::model::workers::decoding;
 use crate::error::{Result, error};
+use crate::import::workers::decoding;
 
 /// Linear radiance, top row first, from a Radiance or an OpenEXR file.
 pub(crate) fn decode(mut source: impl BufRead + Seek) -> Result<Rgb32FImage> {

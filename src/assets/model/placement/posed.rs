@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::{Mat4, Vec4};
 
-use crate::assets::model::upload::ModelAssets;
+use crate::assets::model::uploaded::ModelAssets;
 use crate::assets::model::{Model, entry};
 use crate::error::{Result, ensure};
 use crate::id::{Id, InstanceId};

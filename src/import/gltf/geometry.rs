@@ -6,12 +6,13 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 
 use super::accessor::{Elements, all_finite};
+use super::context::Import;
 use super::draco::DracoMesh;
 use super::json::{Attributes, Draco};
-use super::{Import, tangents, topology};
-use crate::assets::mesh_data::Topology;
-use crate::assets::model::parts::{Geometry, Offsets};
+use super::{tangents, topology};
 use crate::error::{Result, ensure};
+use crate::import::mesh_data::Topology;
+use crate::import::model::parts::{Geometry, Offsets};
 use crate::limits::{MAX_JOINTS, MAX_MESH_TRIANGLES, MAX_MESH_VERTICES};
 
 /// All that decides a primitive's geometry, so that equal ones are decoded and uploaded once.

@@ -8,12 +8,13 @@ use glam::Mat4;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::context::Import;
+use super::faults::label;
 use super::json;
-use super::{Import, label};
-use crate::assets::model::node::Tree;
-use crate::assets::model::parts::ModelLight;
-use crate::assets::model::storage::Text;
 use crate::error::{Result, error};
+use crate::import::model::node::Tree;
+use crate::import::model::parts::ModelLight;
+use crate::import::model::storage::Text;
 use crate::scene::light::{Light, LightKind};
 
 pub(super) enum LightSource {

@@ -1,9 +1,9 @@
 //! Checks that the nodes form trees, and puts them in order. Nothing here recurses.
 
+use super::faults::label;
 use super::json::Document;
-use super::label;
-use crate::assets::model::warnings::Warnings;
 use crate::error::{Result, ensure, error};
+use crate::import::model::warnings::Warnings;
 use crate::limits::MAX_NODE_DEPTH;
 
 pub(super) fn choose_scene(document: &Document, asked: Option<usize>) -> Result<Option<usize>> {

@@ -4,16 +4,17 @@ use glam::{Mat4, Quat, Vec3, Vec4};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::context::Import;
+use super::faults::label;
 use super::hierarchy::Layout;
 use super::json::{self, Attributes, Instancing};
 use super::lights::LightSource;
-use super::{Import, label};
 use crate::animation::Trs;
-use crate::assets::model::node::{Node, NodeDetails, Tree};
-use crate::assets::model::parts::{ModelMesh, Skin};
-use crate::assets::model::storage::Text;
-use crate::assets::model::warnings::Warnings;
 use crate::error::{Result, ensure, error};
+use crate::import::model::node::{Node, NodeDetails, Tree};
+use crate::import::model::parts::{ModelMesh, Skin};
+use crate::import::model::storage::Text;
+use crate::import::model::warnings::Warnings;
 use crate::limits::MAX_INSTANCES;
 
 /// The cameras and lights on the scene's nodes.

@@ -11,9 +11,9 @@ use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use percent_encoding::percent_decode_str;
 
 use super::budget::Budget;
-use crate::assets::model::options::LoadOptions;
-use crate::assets::model::storage::Bytes;
 use crate::error::{Result, ensure, error};
+use crate::import::model::options::LoadOptions;
+use crate::import::model::storage::Bytes;
 use crate::limits::MAX_FILE_BYTES;
 use crate::names::folded;
 
@@ -58,20 +58,9 @@ impl<'a> Files<'a> {
     }
 }
 
-/// The files that a model refers to, for a program that writes the model again.
-pub mod uri {
-    pub use super::Finder;
-    use super::data_of;
-
-    /// Whether a URI holds its data itself.
-    pub fn is_data(uri: &str) -> bool {
-        data_of(uri).is_some()
-    }
-
-    /// An image's file as it was loaded. None for one that no material needed, or that was faulty.
-    pub fn loaded_image(model: &crate::Model, index: usize) -> Option<&[u8]> {
-        Some(&model.0.images.get(index)?.as_ref()?.bytes)
-    }
+/// Whether a URI holds its data itself.
+pub fn is_data(uri: &str) -> bool {
+    data_of(uri).is_some()
 }
 
 /// A URI as messages show it.

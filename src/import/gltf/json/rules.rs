@@ -2,7 +2,7 @@
 
 use self::Kind::*;
 use self::List::*;
-use crate::assets::material::{FACTORS, Factor, MAPS};
+use crate::import::material::{FACTORS, Factor, MAPS};
 use crate::limits::{MAX_JOINTS, MAX_MODEL_PARTS, MAX_MORPH_TARGETS, MAX_NODES};
 
 /// A list that indices point into.

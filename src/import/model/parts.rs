@@ -6,8 +6,8 @@ use glam::{Mat4, Vec3};
 
 use super::storage::{Bytes, Text};
 use crate::animation::{Timeline, Track};
-use crate::assets::material::{MapRole, Material, TextureRef};
-use crate::assets::mesh_data::Topology;
+use crate::import::material::{MapRole, Material, TextureRef};
+use crate::import::mesh_data::Topology;
 use crate::scene::camera::Camera;
 use crate::scene::light::{Light, LightKind};
 

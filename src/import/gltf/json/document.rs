@@ -14,8 +14,8 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::material::{Material, Texture};
-use crate::assets::model::storage::Text;
 use crate::error::{Result, error};
+use crate::import::model::storage::Text;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -2,11 +2,11 @@
 
 use draco_core::{DataType, DecodeLimits, DecoderBuffer, ErrorKind, Mesh, MeshDecoder, PointIndex};
 
-use super::Import;
 use super::accessor::{Component, Elements};
+use super::context::Import;
 use super::json::Draco;
-use crate::assets::model::workers::decoding;
 use crate::error::{Result, error};
+use crate::import::workers::decoding;
 use crate::limits::{MAX_MESH_TRIANGLES, MAX_MESH_VERTICES};
 
 /// About what the decoder's tables take for each vertex or face.

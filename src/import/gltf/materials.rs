@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use ::gltf::json::texture::{MagFilter, MinFilter, WrappingMode};
 use ::gltf::json::validation::Checked::Valid;
 
+use super::context::Import;
+use super::faults::label;
 use super::images::Images;
 use super::json::{self, TextureInfo, Values};
-use super::{Import, label};
-use crate::assets::material::{
+use crate::error::Result;
+use crate::import::material::{
     AlphaMode, FACTORS, Filter, HIGHEST_IOR, MAPS, MapRole, MapSlot, Material, MipFilter, TextureRef, Wrap,
 };
-use crate::assets::model::parts::{MapSource, MaterialSource};
-use crate::error::Result;
+use crate::import::model::parts::{MapSource, MaterialSource};
 
 const GLOSSY: &str = "extensions/KHR_materials_pbrSpecularGlossiness";
 

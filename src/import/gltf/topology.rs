@@ -1,7 +1,7 @@
 //! Turns glTF's seven modes into plain lists over the vertices that they use.
 
-use crate::assets::mesh_data::Topology;
 use crate::error::{Result, error};
+use crate::import::mesh_data::Topology;
 
 pub(super) const POINTS: usize = 0;
 pub(super) const TRIANGLES: usize = 4;

@@ -6,7 +6,7 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use crate::assets::model::storage::Text;
+use crate::import::model::storage::Text;
 
 /// The most keys in the path to a material's value, as in `extensions/KHR_materials_ior/ior`. A map's own are one more.
 const DEEPEST: usize = 4;

@@ -2,8 +2,8 @@
 
 use ::gltf::binary::{Error as GlbError, Glb};
 
-use crate::assets::model::storage::Bytes;
 use crate::error::{Result, error};
+use crate::import::model::storage::Bytes;
 
 const HEADER: usize = 12;
 const CHUNK_HEADER: usize = 8;

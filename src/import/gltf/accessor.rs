@@ -8,8 +8,8 @@ use ::gltf::json::accessor::Type as Shape;
 use ::gltf::json::accessor::sparse::Sparse;
 use ::gltf::json::validation::Checked;
 
-use super::Import;
 use super::buffers::size;
+use super::context::Import;
 use super::json::Accessor;
 use crate::error::{Result, ensure, error};
 use crate::limits::MAX_ACCESSOR_COUNT;

@@ -1,20 +1,14 @@
 //! Decodes PNG, JPEG, WebP and KTX2 files into textures.
 
-use std::fmt::Display;
 use std::io::Cursor;
-use std::path::Path;
 
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use image::{ImageError, ImageFormat, ImageReader, Limits};
 
-use super::engine::Engine;
-use super::gltf::read_regular_file;
-use super::model::workers::decoding;
 use super::texture_data::{ColorSpace, TextureData, TextureFormat};
+use super::workers::decoding;
 use crate::error::{Error, Result, ensure, error};
-use crate::id::TextureId;
-use crate::limits::{MAX_FILE_BYTES, MAX_TEXTURE_SIZE};
-use crate::log::log;
+use crate::limits::MAX_TEXTURE_SIZE;
 
 const KTX2_MAGIC: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
 
@@ -51,12 +45,12 @@ impl Picture {
         Ok((width, height))
     }
 
-    /// Gives 8-bit RGBA, or BC7 for a KTX2 file if `bc7` and the engine allow it.
-    pub(crate) fn decode(file: &[u8], bc7: bool, engine: &Engine) -> Result<Self> {
+    /// Gives 8-bit RGBA, or BC7 for a KTX2 file if `bc7` allows it.
+    pub(crate) fn decode(file: &[u8], bc7: bool) -> Result<Self> {
         let (width, height) = Self::size(file)?;
         decoding(|| {
             if file.starts_with(KTX2_MAGIC) {
-                return transcode(file, width, height, bc7 && engine.info().bc_textures);
+                return transcode(file, width, height, bc7);
             }
             let ended = with_png_end(file);
             let pixels = reader(ended.as_deref().unwrap_or(file))?.decode().map_err(image_error)?.into_rgba8();
@@ -157,27 +151,4 @@ fn transcode(file: &[u8], width: u32, height: u32, bc7: bool) -> Result<Picture>
         .check()
         .map_err(|cause| error!(InvalidData, "the KTX2 picture is broken: {cause}"))?;
     Ok(picture)
-}
-
-impl Engine {
-    /// Adds a texture from a PNG, JPEG, WebP or Basis Universal KTX2 file.
-    pub fn create_texture_from_file(&self, path: impl AsRef<Path>, color_space: ColorSpace) -> Result<TextureId> {
-        let path = path.as_ref();
-        read_regular_file(path, MAX_FILE_BYTES)
-            .and_then(|file| self.decode_texture(&file, color_space, &path.display()))
-            .map_err(|error| error.within(path.display()))
-    }
-
-    /// Adds a texture from the bytes of such a file.
-    pub fn create_texture_from_memory(&self, bytes: &[u8], color_space: ColorSpace) -> Result<TextureId> {
-        self.decode_texture(bytes, color_space, &"a texture from memory")
-    }
-
-    fn decode_texture(&self, bytes: &[u8], color_space: ColorSpace, name: &dyn Display) -> Result<TextureId> {
-        let picture = Picture::decode(bytes, true, self)?;
-        if let Some(warning) = picture.warning {
-            log!(Warning, "{name}: {warning}");
-        }
-        self.create_texture(&picture.texture(color_space))
-    }
 }

@@ -7,13 +7,14 @@ use ::gltf::json::animation::Interpolation as Stated;
 use ::gltf::json::validation::Checked;
 use glam::Mat4;
 
+use super::context::Import;
+use super::faults::label;
 use super::json::{self, Channel, Entry};
-use super::{Import, label};
 use crate::animation::{Interpolation, Property, Rig, Track};
-use crate::assets::model::node::Tree;
-use crate::assets::model::parts::{Clip, Skin};
-use crate::assets::model::storage::Text;
 use crate::error::{Result, ensure, error};
+use crate::import::model::node::Tree;
+use crate::import::model::parts::{Clip, Skin};
+use crate::import::model::storage::Text;
 
 /// A faulty skin has no joints.
 pub(super) fn skins(import: &Import) -> Result<Vec<Skin>> {

@@ -5,13 +5,14 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::budget::Budget;
+use super::faults::is_fatal;
 use super::files::Files;
 use super::json::{Buffer, BufferView, Document, MeshoptView};
-use super::{is_fatal, meshopt};
-use crate::assets::model::storage::Bytes;
-use crate::assets::model::warnings::Warnings;
-use crate::assets::model::workers;
+use super::meshopt;
 use crate::error::{Result, ensure, error};
+use crate::import::model::storage::Bytes;
+use crate::import::model::warnings::Warnings;
+use crate::import::workers;
 
 /// A buffer view, decompressed.
 pub(super) struct View {

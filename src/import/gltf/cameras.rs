@@ -2,11 +2,12 @@
 
 use glam::Mat4;
 
+use super::context::Import;
+use super::faults::label;
 use super::json;
-use super::{Import, label};
-use crate::assets::model::node::Tree;
-use crate::assets::model::parts::ModelCamera;
 use crate::error::{Result, error};
+use crate::import::model::node::Tree;
+use crate::import::model::parts::ModelCamera;
 use crate::scene::camera::{Camera, Projection};
 
 pub(super) fn convert(

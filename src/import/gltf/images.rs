@@ -1,12 +1,13 @@
 //! Reads the images that materials use, and checks their headers. Pixels wait for the upload.
 
+use super::context::Import;
+use super::faults::{is_fatal, label};
 use super::files::{Files, short_uri};
 use super::json::{Image, Texture};
-use super::{Import, is_fatal, label};
-use crate::assets::model::parts::ImageSource;
-use crate::assets::model::storage::Bytes;
-use crate::assets::picture::Picture;
 use crate::error::{Result, ensure, error};
+use crate::import::model::parts::ImageSource;
+use crate::import::model::storage::Bytes;
+use crate::import::picture::Picture;
 use crate::limits::MAX_TEXTURES;
 
 enum State {

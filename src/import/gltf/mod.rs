@@ -7,7 +7,9 @@ mod budget;
 mod buffers;
 mod cameras;
 mod container;
+mod context;
 mod draco;
+mod faults;
 mod files;
 mod geometry;
 mod hierarchy;
@@ -21,23 +23,22 @@ mod nodes;
 mod tangents;
 mod topology;
 
-use std::fmt::Display;
 use std::path::Path;
 
 use self::budget::Budget;
-use self::buffers::View;
 use self::container::Container;
+use self::context::Import;
 use self::files::Files;
 pub(crate) use self::files::read_regular_file;
-pub use self::files::uri;
+pub use self::files::{Finder, is_data};
 use self::images::Images;
 use self::json::{Document, Json};
 use super::model::ModelData;
 use super::model::options::LoadOptions;
 use super::model::storage::{Bytes, Text};
 use super::model::warnings::Warnings;
-use super::model::workers;
-use crate::error::{Error, Result, Status, ensure};
+use super::workers;
+use crate::error::{Result, ensure};
 use crate::limits::MAX_FILE_BYTES;
 
 /// Those that Fra supports, besides the ones in which a material's parameters lie.
@@ -61,38 +62,6 @@ const EXTENSIONS: [&str; 17] = [
     "KHR_xmp_json_ld",
     "FB_ngon_encoding",
 ];
-
-/// What every step of an import reads.
-struct Import<'a> {
-    document: &'a Document,
-    views: Vec<Result<View>>,
-    budget: &'a Budget,
-    warnings: &'a Warnings,
-    threads: usize,
-}
-
-impl Import<'_> {
-    /// Turns a fault into a warning that ends with what it costs.
-    fn spare<T>(&self, result: Result<T>, part: impl FnOnce() -> String, cost: impl Display) -> Result<Option<T>> {
-        match result {
-            Ok(value) => Ok(Some(value)),
-            Err(error) if is_fatal(&error) => Err(error.within(part())),
-            Err(error) => {
-                self.warnings.add(format_args!("{}: {error}; {cost}", part()));
-                Ok(None)
-            }
-        }
-    }
-
-    fn view(&self, index: usize) -> Result<&View> {
-        self.views[index].as_ref().map_err(Error::clone)
-    }
-}
-
-/// Whether an error refuses the whole model, and not just the part that it is in.
-fn is_fatal(error: &Error) -> bool {
-    matches!(error.status(), Status::Limit | Status::OutOfMemory)
-}
 
 pub(crate) fn import_file(path: &Path, options: &LoadOptions) -> Result<ModelData> {
     let name = path.display().to_string();
@@ -161,9 +130,6 @@ fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
         rig,
         threads,
         warnings,
-        bounds: Default::default(),
-        names: Default::default(),
-        uploads: Default::default(),
     })
 }
 
@@ -177,12 +143,4 @@ fn check_extensions(document: &Document, warnings: &Warnings) -> Result<()> {
         warnings.add(format_args!("the optional extension {name} is not supported, and is ignored"));
     }
     Ok(())
-}
-
-/// Names an entry of the file in a message, such as `node 3 "Wheel"`.
-fn label(kind: &str, index: usize, name: &str) -> String {
-    match name {
-        "" => format!("{kind} {index}"),
-        name => format!("{kind} {index} \"{name:.100}\""),
-    }
 }

@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::context::Import;
+use super::faults::label;
 use super::geometry::Recipe;
 use super::json::{self, Fault};
-use super::{Import, label, topology};
-use crate::assets::model::parts::{Geometry, MaterialSource, ModelMesh, Primitive};
-use crate::assets::model::workers;
+use super::topology;
 use crate::error::{Result, error};
+use crate::import::model::parts::{Geometry, MaterialSource, ModelMesh, Primitive};
+use crate::import::workers;
 use crate::names::Wanted;
 
 const LEFT_OUT: &str = "the primitive is left out";

@@ -6,8 +6,8 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::tokens::Token;
-use crate::assets::gltf::label;
-use crate::assets::model::warnings;
+use crate::import::gltf::faults::label;
+use crate::import::model::warnings;
 
 /// The lists whose entries messages call by a noun and a number.
 const NOUNS: [(&str, &str); 17] = [

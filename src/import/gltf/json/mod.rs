@@ -17,8 +17,8 @@ pub(super) use self::document::*;
 pub(super) use self::material::*;
 pub(super) use self::repairs::Fault;
 use self::repairs::Repairs;
-use crate::assets::model::storage::Bytes;
 use crate::error::{Error, Result, ensure, error};
+use crate::import::model::storage::Bytes;
 use crate::limits::MAX_MODEL_PARTS;
 
 /// The bytes of JSON that are worth a second thread.

@@ -1,0 +1,36 @@
+//! A model as its file describes it.
+
+pub(crate) mod node;
+pub(crate) mod options;
+pub(crate) mod parts;
+pub(crate) mod storage;
+pub(crate) mod warnings;
+
+use self::node::Tree;
+use self::parts::{Clip, ImageSource, MaterialSource, ModelCamera, ModelLight, ModelMesh, Skin};
+use self::storage::{Bytes, Text};
+use self::warnings::Warnings;
+use super::workers;
+use crate::animation::Rig;
+
+pub(crate) struct ModelData {
+    pub name: Text,
+    pub json: Bytes,
+    pub is_repaired: bool,
+    pub buffers: Vec<Bytes>,
+    pub generator: Option<Text>,
+    pub extensions_used: Vec<Text>,
+    pub extensions_required: Vec<Text>,
+    pub scene: Option<usize>,
+    pub tree: Tree,
+    pub meshes: Vec<ModelMesh>,
+    pub materials: Vec<MaterialSource>,
+    pub images: Vec<Option<ImageSource>>,
+    pub cameras: Vec<ModelCamera>,
+    pub lights: Vec<ModelLight>,
+    pub skins: Vec<Skin>,
+    pub clips: Vec<Clip>,
+    pub rig: Rig,
+    pub threads: workers::Threads,
+    pub warnings: Warnings,
+}
