@@ -28,11 +28,15 @@ pub fn memory_after(round: Round, counts: [usize; 2]) -> Result<[f64; 2]> {
     let mut renderer = renderer(&engine)?;
     let mut after = |rounds: usize| {
         (0..rounds).try_for_each(|_| round(&mut renderer, &scene))?;
-        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-        let kib = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse().ok());
-        Ok::<_, Error>((kib.unwrap_or(0.0) + engine.memory_bytes() as f64 / 1024.0) / 1024.0)
+        Ok::<_, Error>((resident_kib(std::process::id()) + engine.memory_bytes() as f64 / 1024.0) / 1024.0)
     };
     Ok([after(counts[0])?, after(counts[1] - counts[0])?])
+}
+
+pub fn resident_kib(process: u32) -> f64 {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
+    let kib = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse().ok());
+    kib.unwrap_or(0.0)
 }
 
 fn objects(renderer: &mut Renderer, scene: &Scene) -> Result<()> {

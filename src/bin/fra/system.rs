@@ -35,6 +35,12 @@ extern "C" fn note_signal(signal: c_int) {
 
 /// From now on, Ctrl+C, SIGTERM and a closed terminal only set [`is_interrupted`].
 pub fn catch_interruptions() {
+    // A limit on the size of files then fails the write, as a full disk does, and does not end the program.
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal runs no code.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
     for signal in INTERRUPTIONS {
         // SAFETY: the handler touches only atomics, and calls only what a handler may.
         unsafe {

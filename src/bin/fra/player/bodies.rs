@@ -11,7 +11,7 @@ use std::rc::Rc;
 use fra::glam::{Affine3A, Vec3};
 use fra::{Model, Primitive, Topology};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
-use rapier3d::parry::partitioning::Bvh;
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::parry::query::{Ray, RayCast};
 use rapier3d::parry::shape::{TriMesh, Triangle};
 
@@ -19,6 +19,8 @@ use crate::level::{Changes, Level, NodeId};
 
 /// The scale below which a body counts as flat. It is kept that thick so that its matrix has an inverse.
 const THINNEST: f32 = 1e-5;
+/// Fewer moves than this do the tree no harm.
+const FEWEST_MOVES: usize = 64;
 
 struct Geometry {
     model: Model,
@@ -51,6 +53,8 @@ struct Body {
     geometry: Rc<Geometry>,
     in_node: Affine3A,
     to_world: Affine3A,
+    /// In the world. None while it is deleted, or out of all bounds.
+    bounds: Option<Aabb>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,6 +75,7 @@ pub struct Bodies {
     /// Where runs of unused bodies start, by their length.
     free: HashMap<usize, Vec<usize>>,
     tree: Bvh,
+    moves_since_build: usize,
     moved: BTreeSet<NodeId>,
     reused: BTreeSet<NodeId>,
 }
@@ -83,19 +88,38 @@ impl Bodies {
 
     /// Catches up with the level. It is put off until a query, so that a viewer never pays for it.
     pub fn refresh(&mut self, level: &Level) {
+        let mut changed = Vec::new();
         while let Some(node) = self.reused.pop_first() {
             let old = self.of_node[node].clone();
-            old.clone().for_each(|index| self.tree.remove(index as u32));
+            self.bodies[old.clone()].iter_mut().for_each(|body| body.bounds = None);
+            changed.extend(old.clone());
             self.free.entry(old.len()).or_default().extend((!old.is_empty()).then_some(old.start));
             self.of_node[node] = self.add(level, node).unwrap_or_default();
         }
         for node in self.of_node.len()..level.id_count() {
             let bodies = self.add(level, node).unwrap_or_default();
             self.of_node.push(bodies);
-            self.place(level, node);
+            changed.extend(self.place(level, node));
         }
         while let Some(node) = self.moved.pop_first() {
-            self.place(level, node);
+            changed.extend(self.place(level, node));
+        }
+        self.update_tree(&changed);
+    }
+
+    /// A move only ever widens the tree's boxes, so it is built anew once there have been as many as it has bodies.
+    fn update_tree(&mut self, changed: &[usize]) {
+        self.moves_since_build += changed.len();
+        if self.moves_since_build >= self.bodies.len().max(FEWEST_MOVES) {
+            let leaves = self.bodies.iter().enumerate().filter_map(|(index, body)| Some((index, body.bounds?)));
+            (self.tree, self.moves_since_build) = (Bvh::from_iter(BvhBuildStrategy::Binned, leaves), 0);
+            return;
+        }
+        for index in changed {
+            match self.bodies[*index].bounds {
+                Some(bounds) => self.tree.insert(bounds, *index as u32),
+                None => self.tree.remove(*index as u32),
+            }
         }
     }
 
@@ -111,24 +135,21 @@ impl Bodies {
             Some(Rc::new(Geometry { model, mesh, bounds, indexed: OnceCell::new() }))
         });
         let (geometry, copies) = (geometry.as_ref()?, model.nodes()[origin.index].copies());
-        let body = |in_node| Body { node, geometry: geometry.clone(), in_node, to_world: in_node };
+        let body = |in_node| Body { node, geometry: geometry.clone(), in_node, to_world: in_node, bounds: None };
         let first = self.free.get_mut(&copies.len()).and_then(Vec::pop).unwrap_or(self.bodies.len());
         let replaced = first..self.bodies.len().min(first + copies.len());
         self.bodies.splice(replaced, copies.iter().copied().map(Affine3A::from_mat4).map(body));
         Some(first..first + copies.len())
     }
 
-    fn place(&mut self, level: &Level, node: NodeId) {
-        for index in self.of_node[node].clone() {
-            let body = &mut self.bodies[index];
+    /// Gives the node's bodies.
+    fn place(&mut self, level: &Level, node: NodeId) -> Range<usize> {
+        for body in &mut self.bodies[self.of_node[node].clone()] {
             body.to_world = thickened(level.placed(node).world * body.in_node);
             let bounds = transformed(&body.geometry.bounds, &body.to_world);
-            if level.contains(node) && bounds.extents().is_finite() {
-                self.tree.insert(bounds, index as u32);
-            } else {
-                self.tree.remove(index as u32);
-            }
+            body.bounds = (level.contains(node) && bounds.extents().is_finite()).then_some(bounds);
         }
+        self.of_node[node].clone()
     }
 
     fn of(&self, nodes: &[NodeId]) -> impl Iterator<Item = &Body> {
