@@ -29,7 +29,7 @@ fn main() {
 
     for file in &files {
         let Some(stage) = stage_of(file) else { continue };
-        let name = file.replace(['/', '.'], "_").to_uppercase();
+        let name = file.trim_start_matches("features/").replace(['/', '.'], "_").to_uppercase();
         let mut source = String::from("#version 460\n#extension GL_GOOGLE_cpp_style_line_directive : require\n");
         let mut included = HashSet::new();
         expand("common/prelude.glsl", &generated, &mut included, &mut source);

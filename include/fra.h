@@ -82,6 +82,8 @@
 #define FRA_MAX_PUSH_CONSTANT_BYTES 128
 /* Bytes of a custom stage's SPIR-V. */
 #define FRA_MAX_SHADER_BYTES 4194304
+/* Views of one renderer, the main one included. */
+#define FRA_MAX_VIEWS 256
 
 // What a call came to. `fra_last_error` has the message of any result but `FRA_STATUS_OK`.
 enum FraStatus
@@ -566,6 +568,29 @@ enum FraColorSpace
 typedef enum FraColorSpace FraColorSpace;
 #else
 typedef uint32_t FraColorSpace;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Where a view's picture goes.
+enum FraViewTarget
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // A rectangle of the renderer's window or picture.
+    FRA_VIEW_TARGET_RECTANGLE = 0,
+    // A texture with the finished picture, for a minimap or a monitor.
+    FRA_VIEW_TARGET_PICTURE = 1,
+    // A texture with the radiance, before bloom, exposure and tone mapping.
+    FRA_VIEW_TARGET_RADIANCE = 2,
+    // The same, which a material shows by the place in the picture and not by coordinates: a portal or a mirror.
+    FRA_VIEW_TARGET_PORTAL = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraViewTarget FraViewTarget;
+#else
+typedef uint32_t FraViewTarget;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -1223,6 +1248,8 @@ typedef struct FraLight {
     bool cast_shadows;
     // Must be zero.
     uint8_t reserved[3];
+    // It lights the views that share a bit with this. All by default.
+    uint32_t layers;
 } FraLight;
 
 // A light in a renderer, or 0 for none.
@@ -1779,13 +1806,13 @@ typedef struct FraFrameStats {
     float wait_ms;
     // The time of all stages on the GPU.
     float gpu_ms;
-    // The clusters of up to 64 triangles that were drawn for the camera.
+    // The clusters of up to 64 triangles that were drawn for the cameras.
     uint32_t visible_clusters;
     // Those that were drawn into shadow maps.
     uint32_t shadow_clusters;
     // The instances that were sent to the GPU for the last frame, because they had changed.
     uint32_t uploaded_instances;
-    // How many frames the accumulated picture averages.
+    // How many frames the main view's accumulated picture averages.
     uint32_t accumulated_frames;
     // Ray traced: how many meshes had their acceleration structure built for the last frame.
     uint32_t traced_mesh_builds;
@@ -1795,6 +1822,10 @@ typedef struct FraFrameStats {
     uint32_t traced_scene_updates;
     // The rays that were traced.
     uint64_t rays;
+    // How many meshes were skinned or morphed for the last frame.
+    uint32_t deformed_meshes;
+    // How many views it drew.
+    uint32_t drawn_views;
 } FraFrameStats;
 
 // One mesh with a material, somewhere in the world.
@@ -1815,6 +1846,10 @@ typedef struct FraInstance {
     bool cast_shadows;
     // Must be zero.
     uint8_t reserved[6];
+    // The views that share a bit with this show it. 1 by default.
+    uint32_t layers;
+    // Must be zero.
+    uint32_t reserved2;
 } FraInstance;
 
 // How the texels of a texture lie in memory: top row first, with no padding.
@@ -1833,6 +1868,40 @@ typedef struct FraTextureDesc {
     // rest. Compressed textures keep the levels that they come with.
     uint32_t mip_levels;
 } FraTextureDesc;
+
+// One camera's part in a renderer's frames.
+typedef struct FraView {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // A rectangle by default.
+    FraViewTarget target;
+    // A rectangle's left, top, width and height, as shares of the renderer's size. All of it by default.
+    float rectangle[4];
+    // A texture's width in pixels, or 0, the default, to follow the renderer's.
+    uint32_t texture_width;
+    // The same for its height.
+    uint32_t texture_height;
+    // It shows the instances, and is lit by the lights, that share a bit with this. All by default.
+    uint32_t layers;
+    // Lower ones are drawn first, and equal ones as they were added. All textures come before all rectangles.
+    int32_t order;
+    // It is drawn in one of so many frames, and keeps its picture between. 1 by default. With 0 it is drawn only when
+    // it, its camera, its settings or its size has changed, or its history has been reset.
+    uint32_t update_period;
+    // A plane in the world. The camera sees no point where `x*a + y*b + z*c + d` is below 0. Zeros by default.
+    float clip_plane[4];
+    // Whether it is drawn at all. True by default.
+    bool enabled;
+    // Whether it has no background. A rectangle then lies over the views before it, and takes their exposure.
+    bool transparent;
+    // Whether the renderer's custom and removed stages apply to it. True by default.
+    bool custom_stages;
+    // Whether it shows the outline, and the draw list's billboards, labels and lines in the world. True by default.
+    bool annotations;
+} FraView;
+
+// A view of a renderer, or 0 for none.
+typedef uint64_t FraViewId;
 
 // How a window opens.
 typedef struct FraWindowDesc {
@@ -2780,6 +2849,9 @@ FraStatus fra_scene_set_visibilities(struct FraScene *scene,
                                      const bool *visibilities,
                                      size_t count);
 
+// Puts `count` instances, or none, into these layers. `fra_placement_get_instances` lists a placement's.
+FraStatus fra_scene_set_layers(struct FraScene *scene, const FraInstanceId *ids, size_t count, uint32_t layers);
+
 // Says whether an instance is expected to move.
 FraStatus fra_scene_set_mobility(struct FraScene *scene, FraInstanceId id, FraMobility mobility);
 
@@ -2827,6 +2899,50 @@ FraStatus fra_engine_get_texture_size(const struct FraEngine *engine,
 
 // Frees a texture, and takes it out of the materials that use it.
 FraStatus fra_engine_destroy_texture(struct FraEngine *engine, FraTextureId texture);
+
+// Fills a view with the defaults. `size` is `sizeof *view`.
+FraStatus fra_view_init(struct FraView *view, size_t size);
+
+// The view that a renderer starts with, which has its camera and its settings. It cannot be removed.
+FraStatus fra_renderer_get_main_view(const struct FraRenderer *renderer, FraViewId *out_id);
+
+// Adds a view. It starts with the main view's camera, and follows the renderer's settings until it is given its own.
+FraStatus fra_renderer_add_view(struct FraRenderer *renderer, const struct FraView *view, FraViewId *out_id);
+
+// Copies a view out.
+FraStatus fra_renderer_get_view(const struct FraRenderer *renderer, FraViewId id, struct FraView *out_view);
+
+// Replaces every field of a view. Its texture keeps its id for as long as the view has one.
+FraStatus fra_renderer_update_view(struct FraRenderer *renderer, FraViewId id, const struct FraView *view);
+
+// Removes a view, and destroys its texture.
+FraStatus fra_renderer_remove_view(struct FraRenderer *renderer, FraViewId id);
+
+// Copies a view's camera out.
+FraStatus fra_renderer_get_view_camera(const struct FraRenderer *renderer, FraViewId id, struct FraCamera *out_camera);
+
+// Replaces a view's camera. After a cut to another place, call `fra_renderer_reset_view_history` too.
+FraStatus fra_renderer_set_view_camera(struct FraRenderer *renderer, FraViewId id, const struct FraCamera *camera);
+
+// Copies a view's settings out.
+FraStatus fra_renderer_get_view_settings(const struct FraRenderer *renderer,
+                                         FraViewId id,
+                                         struct FraRenderSettings *out_settings);
+
+// Gives a view settings of its own. `settings` may be null, to have it follow the renderer's again. `max_lights`,
+// `vsync`, `physical` and the maps of spot and point lights are always the renderer's.
+FraStatus fra_renderer_set_view_settings(struct FraRenderer *renderer,
+                                         FraViewId id,
+                                         const struct FraRenderSettings *settings);
+
+// A view's texture, for materials and the overlay. It is clear until the view is drawn, and 0 for a rectangle.
+FraStatus fra_renderer_get_view_texture(const struct FraRenderer *renderer, FraViewId id, FraTextureId *out_texture);
+
+// As `fra_renderer_get_view_projection`, for any view. `out_matrix` is 16 floats.
+FraStatus fra_renderer_get_view_projection_of(const struct FraRenderer *renderer, FraViewId id, float *out_matrix);
+
+// Has one view be drawn in the next frame, and use nothing of earlier ones.
+FraStatus fra_renderer_reset_view_history(struct FraRenderer *renderer, FraViewId id);
 
 // Fills a window's description with the defaults. `size` is `sizeof *desc`.
 FraStatus fra_window_desc_init(struct FraWindowDesc *desc, size_t size);

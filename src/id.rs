@@ -1,6 +1,6 @@
 //! Generational ids, and the table that hands them out.
 //!
-//! An id has 53 bits, so that a double holds it: from the top, kind (3), owner (8), generation (18)
+//! An id has 53 bits, so that a double holds it: from the top, kind (5), owner (7), generation (17)
 //! and slot (24).
 
 use std::marker::PhantomData;
@@ -11,12 +11,12 @@ use safer_ffi::derive_ReprC;
 use crate::error::{Error, Result, ensure, error};
 
 const SLOT_BITS: u32 = 24;
-const GENERATION_BITS: u32 = 18;
-const OWNER_BITS: u32 = 8;
+const GENERATION_BITS: u32 = 17;
+const OWNER_BITS: u32 = 7;
 const GENERATION_MASK: u32 = (1 << GENERATION_BITS) - 1;
 const OWNER_MASK: u32 = (1 << OWNER_BITS) - 1;
 const KIND_SHIFT: u32 = SLOT_BITS + GENERATION_BITS + OWNER_BITS;
-const KIND_NAMES: [&str; 7] = ["", "mesh", "texture", "material", "instance", "light", "occluder"];
+const KIND_NAMES: [&str; 8] = ["", "mesh", "texture", "material", "instance", "light", "occluder", "view"];
 
 static OWNERS: AtomicU32 = AtomicU32::new(0);
 
@@ -50,6 +50,12 @@ pub struct InstanceId(u64);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct LightId(u64);
 
+/// A view of a renderer, or 0 for none.
+#[derive_ReprC]
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ViewId(u64);
+
 pub(crate) trait Id: Copy {
     const KIND: u64;
 
@@ -67,7 +73,7 @@ pub(crate) trait Id: Copy {
         ensure!(bits != 0, InvalidId, "the {name} id is 0");
         match bits >> KIND_SHIFT {
             kind if kind == Self::KIND => Ok(()),
-            kind @ 1..=6 => {
+            kind @ 1.. if kind < KIND_NAMES.len() as u64 => {
                 Err(error!(InvalidId, "{name} id {bits} is of another kind: {}", KIND_NAMES[kind as usize]))
             }
             _ => Err(error!(InvalidId, "{name} id {bits} is not an id that Fra made")),
@@ -108,7 +114,7 @@ macro_rules! id_kinds {
     )+};
 }
 
-id_kinds!(MeshId = 1, TextureId = 2, MaterialId = 3, InstanceId = 4, LightId = 5);
+id_kinds!(MeshId = 1, TextureId = 2, MaterialId = 3, InstanceId = 4, LightId = 5, ViewId = 7);
 
 struct Slot<T> {
     generation: u32,
@@ -129,7 +135,7 @@ impl<I: Id, T> Default for Table<I, T> {
     fn default() -> Self {
         let serial = OWNERS.fetch_add(1, Ordering::Relaxed);
         // Tables that share their owner bits start far apart in their generations.
-        let first_generation = (serial >> OWNER_BITS).wrapping_mul(0x2_78dd) & GENERATION_MASK;
+        let first_generation = (serial >> OWNER_BITS).wrapping_mul(0x1_3c6f) & GENERATION_MASK;
         Self {
             owner: serial & OWNER_MASK,
             first_generation,

@@ -8,11 +8,20 @@
 #[allow(unsafe_code)]
 mod ffi;
 
+mod renderer;
+
+mod frame;
+
+mod features;
+mod view;
+mod world;
+
 mod animation;
 mod assets;
 mod import;
-mod render;
 mod scene;
+
+mod graph;
 
 #[allow(unsafe_code)]
 mod gpu;
@@ -36,9 +45,12 @@ pub use assets::model::uri;
 pub use animation::Playback;
 pub use assets::api::*;
 pub use error::{Error, Result, Status};
+pub use features::api::*;
 pub use glam;
-pub use id::{InstanceId, LightId, MaterialId, MeshId, TextureId};
+pub use id::{InstanceId, LightId, MaterialId, MeshId, TextureId, ViewId};
 pub use import::api::*;
 pub use platform::api::*;
-pub use render::api::*;
+pub use renderer::api::*;
 pub use scene::api::*;
+pub use view::api::*;
+pub use world::environment::Environment;

@@ -55,3 +55,5 @@ pub const MAX_STAGE_INPUTS: usize = 16;
 pub const MAX_PUSH_CONSTANT_BYTES: usize = 128;
 /// Bytes of a custom stage's SPIR-V.
 pub const MAX_SHADER_BYTES: usize = 4 << 20;
+/// Views of one renderer, the main one included.
+pub const MAX_VIEWS: usize = 256;

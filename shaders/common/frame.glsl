@@ -1,14 +1,13 @@
-// The constants of a frame, and the camera's spaces.
+// The constants of a view's frame, and the camera's spaces.
 //
 // Pixels count from the top left, and clip space has Y down to match. Depth is reversed: 1 at the near
 // plane, and 0 at the far plane and where there is no surface. "View depth" is the distance along the
 // camera's axis. Positions are relative to `frame.origin`, which follows the camera, so that floats are as
 // fine around it anywhere in the world.
 #include "common/math.glsl"
-#include "scene/types.glsl"
-#include "light/constants.glsl"
-#include "raster/view.glsl"
-#include "trace/constants.glsl"
+#include "world/types.glsl"
+#include "world/environment/constants.glsl"
+#include "world/rays/constants.glsl"
 
 SHARED struct CameraConstants {
     mat4 to_clip; // from a position relative to `eye`, without jitter
@@ -26,6 +25,7 @@ SHARED struct CameraConstants {
 
 SHARED struct FrameConstants {
     InstancesPtr instances;
+    InstanceDetailsPtr instance_details;
     TransformsPtr previous_transforms;
     PartsPtr parts;
     LightsPtr lights;
@@ -33,7 +33,7 @@ SHARED struct FrameConstants {
     CameraConstants camera;
     CameraConstants previous_camera;
     uvec2 size;
-    uint number; // counts a renderer's frames, from 1
+    uint number; // counts the world's frames, from 1
     uint light_count;
     vec3 ambient;
     uint instance_slots;
@@ -44,13 +44,13 @@ SHARED struct FrameConstants {
     uint plain_background;
     float texture_gradient_scale; // below 1 while frames are blended, which filters textures too
     uint physical;
-    SampledId ambient_occlusion; // none unless its stage has run
-    SampledId bloom; // likewise
-    uint light_tile_shift; // the base-2 logarithm of a light cell's width in pixels
+    uint layers; // the view's
+    float frames_since; // since the view's last
+    uint padding;
     uint seen_patterns; // the highest `pattern_revision` that the last frame could show
     vec3 origin; // in the world
     float vast_size; // see vast.glsl
-    ShadowConstants shadows;
+    vec4 clip_plane; // the camera sees nothing below it; zeros for none
     EnvironmentConstants environment;
 };
 
@@ -122,6 +122,16 @@ vec4 background_motion(ivec2 pixel) {
     return vec4(clamp(point - sample_point(pixel), -MAX_RADIANCE, MAX_RADIANCE), 0, 0);
 }
 
+// Where the camera sees a position, in pixels.
+vec2 point_of(vec3 position) {
+    vec4 clip = frame.camera.to_clip * vec4(position - frame.camera.eye, 1);
+    return (clip.xy / max(clip.w, 1e-6) * 0.5 + 0.5) * vec2(frame.size);
+}
+
+bool has_clip_plane() {
+    return frame.clip_plane.xyz != vec3(0);
+}
+
 // The share of a surface's light that the fog lets through.
 float fog_transmittance(float distance) {
     return exp(-frame.fog_density * max(distance - frame.fog_start, 0.0));
@@ -144,6 +154,10 @@ mat3 placed(mat4x3 transform, mat3 corners) {
     return mat3(placed(transform, corners[0]), placed(transform, corners[1]), placed(transform, corners[2]));
 }
 
+bool is_in_view(uint layers) {
+    return (layers & frame.layers) != 0;
+}
+
 GpuPart part_of(uint instance) {
-    return frame.parts.items[frame.instances.items[instance].part_and_flags & INSTANCE_PART_MASK];
+    return frame.parts.items[frame.instances.items[instance].part];
 }

@@ -8,15 +8,14 @@ use parking_lot::{Mutex, MutexGuard};
 
 use super::mesh::Mesh;
 use super::pools::Pools;
-use super::texture::Texture;
+use super::texture::{Texture, TextureSource};
 use crate::check;
-use crate::error::{Result, Status, ensure};
+use crate::error::{Result, ensure};
 use crate::gpu::{Gpu, GpuOptions};
 use crate::id::{MaterialId, MeshId, TextureId};
 use crate::import::material::Material;
 use crate::import::mesh_data::MeshData;
 use crate::import::texture_data::TextureData;
-use crate::limits::MAX_TEXTURES;
 use crate::log::log;
 
 /// How to make an engine.
@@ -146,7 +145,7 @@ impl Engine {
 
     /// Adds a texture to the pool.
     pub fn create_texture(&self, texture: &TextureData) -> Result<TextureId> {
-        ensure!(self.pools().textures.len() < MAX_TEXTURES, Limit, "an engine holds at most {MAX_TEXTURES} textures");
+        self.pools().check_room_for_texture()?;
         let uploaded = self.gpu().reclaiming(|| Texture::new(self.gpu(), texture))?;
         self.gpu().note_traffic(texture.bytes.len())?;
         self.pools().textures.insert(uploaded)
@@ -160,12 +159,9 @@ impl Engine {
     /// Frees a texture, and takes it out of the materials that use it.
     pub fn destroy_texture(&self, id: TextureId) -> Result<()> {
         let mut pools = self.pools();
-        pools.textures.get(id)?;
-        match pools.forget_texture(self.gpu(), id) {
-            // A lost device will never read those materials again.
-            Err(error) if error.status() != Status::DeviceLost => Err(error),
-            _ => pools.textures.remove(id).map(drop),
-        }
+        let is_hosts = pools.textures.get(id)?.source == TextureSource::Host;
+        ensure!(is_hosts, InvalidArgument, "texture id {} belongs to a view, and goes with that", id.to_bits());
+        pools.remove_texture(self.gpu(), id)
     }
 
     /// Adds a material to the pool.

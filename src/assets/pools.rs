@@ -6,14 +6,16 @@ use std::sync::Arc;
 use glam::{Mat2, UVec2, Vec2, Vec3};
 
 use super::mesh::Mesh;
-use super::texture::Texture;
-use crate::error::Result;
+use super::texture::{Texture, TextureSource};
+use crate::error::{Result, Status, ensure};
 use crate::gpu::shaders::{
-    GpuMap, GpuMaterial, PART_BLENDED, PART_DOUBLE_SIDED, PART_MASKED, PART_TRANSMISSIVE, PART_UNLIT,
+    GpuMap, GpuMaterial, PART_BLENDED, PART_DOUBLE_SIDED, PART_LAYERED, PART_MASKED, PART_TRANSMISSIVE, PART_UNLIT,
+    UV_SET_PICTURE,
 };
 use crate::gpu::{Buffer, Gpu, Memory, sampler_index};
 use crate::id::{MaterialId, MeshId, Table, TextureId};
 use crate::import::material::{AlphaMode, Material, TextureRef};
+use crate::limits::MAX_TEXTURES;
 
 pub(crate) struct PooledMaterial {
     pub material: Material,
@@ -116,8 +118,46 @@ impl Pools {
         Ok(())
     }
 
+    pub fn check_room_for_texture(&self) -> Result<()> {
+        ensure!(self.textures.len() < MAX_TEXTURES, Limit, "an engine holds at most {MAX_TEXTURES} textures");
+        Ok(())
+    }
+
+    /// Makes a view's texture if `id` is none, and otherwise gives it another image if it needs one.
+    pub fn fit_view_texture(&mut self, gpu: &Gpu, id: TextureId, size: UVec2, is_portal: bool) -> Result<TextureId> {
+        let Some(texture) = self.textures.find(id) else {
+            self.check_room_for_texture()?;
+            return self.textures.insert(Texture::for_view(gpu, size, is_portal)?);
+        };
+        if (texture.image.size(), texture.source) != (size, TextureSource::View { is_portal }) {
+            // The old one goes only once no material points at it.
+            let _old = std::mem::replace(self.textures.get_mut(id)?, Texture::for_view(gpu, size, is_portal)?);
+            self.renew_texture(gpu, id)?;
+        }
+        Ok(id)
+    }
+
+    /// Tells the materials that use a texture that it has changed, and returns whether there are any.
+    pub fn renew_texture(&mut self, gpu: &Gpu, texture: TextureId) -> Result<bool> {
+        let uses = (texture.to_bits(), 0)..=(texture.to_bits(), u64::MAX);
+        self.pattern_revision = self.pattern_revision.wrapping_add(1);
+        for id in self.texture_uses.range(uses.clone()).map(|(_, id)| MaterialId::from_bits(*id)) {
+            self.materials.get_mut(id)?.pattern_revision = self.pattern_revision;
+            self.upload_material(gpu, id, &self.materials.get(id)?.material)?;
+        }
+        Ok(self.texture_uses.range(uses).next().is_some())
+    }
+
+    pub fn remove_texture(&mut self, gpu: &Gpu, id: TextureId) -> Result<()> {
+        match self.forget_texture(gpu, id) {
+            // A lost device will never read those materials again.
+            Err(error) if error.status() != Status::DeviceLost => Err(error),
+            _ => self.textures.remove(id).map(drop),
+        }
+    }
+
     /// Takes a texture out of every material that uses it.
-    pub fn forget_texture(&mut self, gpu: &Gpu, texture: TextureId) -> Result<()> {
+    fn forget_texture(&mut self, gpu: &Gpu, texture: TextureId) -> Result<()> {
         let uses = (texture.to_bits(), 0)..=(texture.to_bits(), u64::MAX);
         while let Some(id) = self.texture_uses.range(uses.clone()).next().map(|(_, id)| MaterialId::from_bits(*id)) {
             let mut material = self.materials.get(id)?.material;
@@ -159,12 +199,14 @@ impl Pools {
             sampler_index(wrap_u as u32, wrap_v as u32, mag_filter as u32, min_filter as u32, mip_filter as u32);
         // V points down, so a turn that looks counter-clockwise has a negative angle.
         let linear = Mat2::from_scale_angle(Vec2::from(map.scale), -map.rotation);
-        let image = self.textures.find(map.texture)?.image.id();
+        let texture = self.textures.find(map.texture)?;
+        let uv_set =
+            if texture.source == (TextureSource::View { is_portal: true }) { UV_SET_PICTURE } else { map.uv_set };
         Some(GpuMap {
             linear: linear.to_cols_array(),
             offset: map.offset.into(),
-            image,
-            sampling: gpu.shader_taps(sampler) << 16 | sampler << 8 | map.uv_set,
+            image: texture.image.id(),
+            sampling: gpu.shader_taps(sampler) << 16 | sampler << 8 | uv_set,
         })
     }
 }
@@ -184,6 +226,7 @@ pub(crate) fn part_flags(material: &Material) -> u32 {
         (material.alpha_mode == AlphaMode::Blend, PART_BLENDED),
         (material.transmission > 0.0 && !material.unlit, PART_TRANSMISSIVE),
         (material.unlit, PART_UNLIT),
+        (material.clearcoat > 0.0, PART_LAYERED),
     ];
     flags.into_iter().map(|(is_set, flag)| if is_set { flag } else { 0 }).sum()
 }

@@ -14,18 +14,47 @@ pub(crate) struct Texture {
     /// For uses in which alpha is opacity, since filtering would spread the colour of texels that do not show. The
     /// plain image stays for the others, such as an opaque material. None if the two would filter alike.
     premultiplied: Option<Image>,
+    pub source: TextureSource,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum TextureSource {
+    Host,
+    /// A view draws it, with premultiplied alpha. A portal's is mapped by the place in the picture.
+    View {
+        is_portal: bool,
+    },
 }
 
 impl Texture {
     pub fn new(gpu: &Gpu, texture: &TextureData) -> Result<Self> {
         texture.check()?;
         let premultiplied = premultiplied(texture).map(|bytes| upload(gpu, &TextureData { bytes: &bytes, ..*texture }));
-        Ok(Self { image: upload(gpu, texture)?, premultiplied: premultiplied.transpose()? })
+        Ok(Self {
+            image: upload(gpu, texture)?,
+            premultiplied: premultiplied.transpose()?,
+            source: TextureSource::Host,
+        })
+    }
+
+    /// One that is clear, for a view to draw.
+    pub fn for_view(gpu: &Gpu, size: UVec2, is_portal: bool) -> Result<Self> {
+        let desc = ImageDesc::new(size, Format::R16G16B16A16_SFLOAT, ImageUsage::Storage);
+        // A portal is seen pixel for pixel.
+        let image = Image::new(gpu, "a view's texture", if is_portal { desc } else { desc.with_mips() })?;
+        gpu.upload(|commands| {
+            commands.clear(&image, [0.0; 4]);
+            Ok(())
+        })?;
+        Ok(Self { image, premultiplied: None, source: TextureSource::View { is_portal } })
     }
 
     /// The image to filter where alpha is opacity, and whether it is premultiplied.
     pub fn for_blending(&self) -> (SampledId, bool) {
-        (self.premultiplied.as_ref().unwrap_or(&self.image).id(), self.premultiplied.is_some())
+        (
+            self.premultiplied.as_ref().unwrap_or(&self.image).id(),
+            self.premultiplied.is_some() || self.source != TextureSource::Host,
+        )
     }
 }
 

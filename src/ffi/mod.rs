@@ -29,5 +29,6 @@ mod render_settings;
 mod renderer;
 mod scene;
 mod texture;
+mod view;
 mod window;
 mod window_event;

@@ -6,7 +6,7 @@ use super::support::*;
 use crate::error::{Result, Status};
 use crate::{Instance, InstanceId, MaterialId, MeshId, Mobility, Scene};
 
-descriptor!(Instance: mobility, visible, cast_shadows; reserved);
+descriptor!(Instance: mobility, visible, cast_shadows; reserved, reserved2);
 
 /// Fills an instance with the defaults. `size` is `sizeof *instance`.
 #[unsafe(no_mangle)]
@@ -184,6 +184,18 @@ pub unsafe extern "C" fn fra_scene_set_visibilities(
     guard("fra_scene_set_visibilities", || unsafe {
         owner("scene", scene)?.set_visibilities(slice("ids", ids, count)?, bools("visibilities", visibilities, count)?)
     })
+}
+
+/// Puts `count` instances, or none, into these layers. `fra_placement_get_instances` lists a placement's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_scene_set_layers(
+    scene: *mut Scene,
+    ids: *const InstanceId,
+    count: usize,
+    layers: u32,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_scene_set_layers", || unsafe { owner("scene", scene)?.set_layers(slice("ids", ids, count)?, layers) })
 }
 
 /// Says whether an instance is expected to move.

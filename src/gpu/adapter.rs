@@ -39,6 +39,14 @@ pub(crate) struct Capabilities {
     pub(super) timestamp_bits: u32,
 }
 
+impl Capabilities {
+    /// The shape of the workgroups of a shader that runs over pixels. A CPU's images lie in rows, and its caches fetch
+    /// ahead along them.
+    pub(super) fn pixel_group(&self) -> glam::UVec2 {
+        if self.software { glam::UVec2::new(128, 1) } else { glam::UVec2::splat(8) }
+    }
+}
+
 pub(super) struct Adapter {
     pub raw: vk::PhysicalDevice,
     pub properties: vk::PhysicalDeviceProperties,

@@ -13,8 +13,8 @@ use crate::limits::MAX_TEXTURES;
 
 /// Render targets take slots too, and so do textures that wait to be destroyed.
 /// A texture may have two images.
-const SAMPLED_SLOTS: u32 = 2 * MAX_TEXTURES as u32 + 8192;
-const STORAGE_SLOTS: u32 = 8192;
+const SAMPLED_SLOTS: u32 = 2 * MAX_TEXTURES as u32 + 16_384;
+const STORAGE_SLOTS: u32 = 32_768;
 
 /// An image that a shader samples. The default, 0, stands for none.
 #[repr(transparent)]
@@ -89,7 +89,7 @@ impl Bindless {
             .flags(vk::DescriptorSetLayoutCreateFlags::UPDATE_AFTER_BIND_POOL)
             .bindings(&bindings)
             .push_next(&mut flags);
-        let constants = [binding(0, vk::DescriptorType::UNIFORM_BUFFER, 1)];
+        let constants = [binding(0, vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC, 1)];
         let constants = vk::DescriptorSetLayoutCreateInfo::default().bindings(&constants);
         let pool = vk::DescriptorPoolCreateInfo::default().flags(vk::DescriptorPoolCreateFlags::UPDATE_AFTER_BIND);
         let samplers: Vec<_> = self.samplers.iter().map(|it| vk::DescriptorImageInfo::default().sampler(*it)).collect();

@@ -14,10 +14,15 @@ use glam::UVec2;
 
 use super::buffer::ALIGNMENT;
 use super::device::Device;
+use super::pipelines::Key;
 use super::{Address, Buffer, Doing, Gpu, Image, Memory, SampledId, Shader, StorageId};
-use crate::error::Result;
+use crate::error::{Result, ensure};
+use crate::limits::MAX_VIEWS;
 
-const CONSTANTS_BYTES: usize = 4096;
+/// A multiple of any device's alignment.
+const CONSTANTS_BYTES: usize = 768;
+/// Each view sets the constants once, and the world a few times.
+const CONSTANTS_SLOTS: usize = MAX_VIEWS + 8;
 const STAGING_BYTES: usize = 1 << 20;
 /// Staging memory beyond this is let go after use: it came from a load, not from a steady frame.
 const STAGING_KEPT_BYTES: usize = 16 << 20;
@@ -36,13 +41,22 @@ pub(crate) struct Indirect(pub(super) vk::Buffer);
 /// A command buffer with the host memory that its commands read. It is recorded again and again.
 pub(crate) struct Commands {
     pub(super) device: Arc<Device>,
+    /// The piece that is being recorded.
     pub(super) raw: vk::CommandBuffer,
+    /// A recording is submitted in pieces of so many passes.
+    pub piece_passes: u32,
+    /// This recording has the first `piece_count`.
+    pieces: Vec<vk::CommandBuffer>,
+    piece_count: usize,
+    passes_in_piece: u32,
     /// The timeline value at which the last recording is done.
     pub(super) submitted: u64,
     pool: vk::CommandPool,
     descriptor_pool: vk::DescriptorPool,
     constants_set: vk::DescriptorSet,
     constants: Buffer,
+    /// How many times this recording has set them.
+    constants_set_count: usize,
     staging: Vec<Buffer>,
     /// The staging buffer in use, and how much of it is taken.
     cursor: (usize, usize),
@@ -59,25 +73,29 @@ impl Commands {
         let mut commands = Self {
             device: device.clone(),
             raw: vk::CommandBuffer::null(),
+            piece_passes: u32::MAX,
+            pieces: Vec::new(),
+            piece_count: 0,
+            passes_in_piece: 0,
+            constants_set_count: 0,
             submitted: 0,
             pool: vk::CommandPool::null(),
             descriptor_pool: vk::DescriptorPool::null(),
             constants_set: vk::DescriptorSet::null(),
-            constants: Buffer::new(gpu, "frame constants", CONSTANTS_BYTES, Memory::Upload)?,
+            constants: Buffer::new(gpu, "frame constants", CONSTANTS_SLOTS * CONSTANTS_BYTES, Memory::Upload)?,
             staging: Vec::new(),
             cursor: (0, 0),
             pass: 0,
             first_unordered: 0,
             needs_barrier: false,
         };
-        let (vulkan, action, uniform) = (&device.raw, "creating a command buffer", vk::DescriptorType::UNIFORM_BUFFER);
+        let (vulkan, action, uniform) =
+            (&device.raw, "creating a command buffer", vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC);
         // SAFETY: each object is made from live ones, and `drop` takes null handles.
         unsafe {
             let info = vk::CommandPoolCreateInfo::default().queue_family_index(device.adapter.queue_family);
             commands.pool =
                 vulkan.create_command_pool(&info.flags(vk::CommandPoolCreateFlags::TRANSIENT), None).doing(action)?;
-            let info = vk::CommandBufferAllocateInfo::default().command_pool(commands.pool).command_buffer_count(1);
-            commands.raw = vulkan.allocate_command_buffers(&info).doing(action)?[0];
 
             let (sizes, layouts) =
                 ([vk::DescriptorPoolSize { ty: uniform, descriptor_count: 1 }], [device.bindless.constants_layout]);
@@ -87,7 +105,8 @@ impl Commands {
                 .descriptor_pool(commands.descriptor_pool)
                 .set_layouts(&layouts);
             commands.constants_set = vulkan.allocate_descriptor_sets(&info).doing(action)?[0];
-            let buffer = [vk::DescriptorBufferInfo::default().buffer(commands.constants.raw).range(vk::WHOLE_SIZE)];
+            let buffer =
+                [vk::DescriptorBufferInfo::default().buffer(commands.constants.raw).range(CONSTANTS_BYTES as u64)];
             let write = vk::WriteDescriptorSet::default().dst_set(commands.constants_set).descriptor_type(uniform);
             vulkan.update_descriptor_sets(&[write.buffer_info(&buffer)], &[]);
         }
@@ -113,40 +132,61 @@ impl Commands {
             (kept, index) = (kept + buffer.size(), index + 1);
             index <= used || kept <= STAGING_KEPT_BYTES
         });
-        self.cursor = (0, 0);
+        (self.cursor, self.piece_count, self.constants_set_count) = ((0, 0), 0, 0);
         self.pass = self.device.recordings.fetch_add(1, Ordering::Relaxed) << 24;
-        let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: the GPU is done with the buffer, and `&mut self` keeps other threads from the pool.
-        unsafe {
-            self.device
-                .raw
-                .reset_command_pool(self.pool, vk::CommandPoolResetFlags::empty())
-                .doing("resetting commands")?;
-            self.device.raw.begin_command_buffer(self.raw, &info).doing("beginning commands")?;
-        }
-        self.bind_sets(vk::PipelineBindPoint::COMPUTE);
+        // SAFETY: the GPU is done with the buffers, and `&mut self` keeps other threads from the pool.
+        unsafe { self.device.raw.reset_command_pool(self.pool, vk::CommandPoolResetFlags::empty()) }
+            .doing("resetting commands")?;
+        self.begin_piece()?;
         // Orders this recording after all earlier ones, uploads included.
         self.barrier();
         Ok(())
     }
 
+    fn begin_piece(&mut self) -> Result<()> {
+        let (vulkan, action) = (&self.device.raw, "beginning commands");
+        // SAFETY: `&mut self` keeps other threads from the pool, which has been reset since this buffer was last begun.
+        unsafe {
+            if self.piece_count == self.pieces.len() {
+                let info = vk::CommandBufferAllocateInfo::default().command_pool(self.pool).command_buffer_count(1);
+                self.pieces.push(vulkan.allocate_command_buffers(&info).doing(action)?[0]);
+            }
+            let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+            vulkan.begin_command_buffer(self.pieces[self.piece_count], &info).doing(action)?;
+        }
+        (self.raw, self.passes_in_piece) = (self.pieces[self.piece_count], 0);
+        self.piece_count += 1;
+        self.bind_sets(vk::PipelineBindPoint::COMPUTE);
+        Ok(())
+    }
+
     pub(super) fn end(&mut self) -> Result<()> {
         self.memory_barrier(vk::PipelineStageFlags2::HOST, vk::AccessFlags2::HOST_READ);
-        // SAFETY: the buffer is recording, outside any render pass.
-        unsafe { self.device.raw.end_command_buffer(self.raw) }.doing("ending commands")
+        // SAFETY: every piece is recording, outside any render pass.
+        self.pieces()
+            .iter()
+            .try_for_each(|piece| unsafe { self.device.raw.end_command_buffer(*piece) })
+            .doing("ending commands")
     }
 
     pub(super) fn bind_sets(&self, point: vk::PipelineBindPoint) {
         let sets = [self.device.bindless.set, self.constants_set];
+        let offset = (self.constants_set_count.saturating_sub(1) * CONSTANTS_BYTES) as u32;
         // SAFETY: the buffer is recording, and the sets fit the layout.
         unsafe {
-            self.device.raw.cmd_bind_descriptor_sets(self.raw, point, self.device.pipelines.layout, 0, &sets, &[])
+            self.device.raw.cmd_bind_descriptor_sets(self.raw, point, self.device.pipelines.layout, 0, &sets, &[offset])
         };
     }
 
-    /// Sets what every shader of this recording sees as `frame`, those already recorded included.
-    pub fn set_constants<T: Pod>(&mut self, constants: &T) {
-        self.constants.bytes_mut()[..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(constants));
+    /// Sets what the shaders that follow see as `frame`.
+    pub fn set_constants<T: Pod>(&mut self, constants: &T) -> Result<()> {
+        const { assert!(size_of::<T>() <= CONSTANTS_BYTES) };
+        ensure!(self.constants_set_count < CONSTANTS_SLOTS, Limit, "a frame has at most {MAX_VIEWS} views");
+        self.constants.bytes_mut()[self.constants_set_count * CONSTANTS_BYTES..][..size_of::<T>()]
+            .copy_from_slice(bytemuck::bytes_of(constants));
+        self.constants_set_count += 1;
+        self.bind_sets(vk::PipelineBindPoint::COMPUTE);
+        Ok(())
     }
 
     /// Host memory that shaders can read during this recording. Write it in order and never read it:
@@ -214,6 +254,26 @@ impl Commands {
         image.id()
     }
 
+    /// As [`Self::sampled`], with the id that stands for none.
+    pub fn sampled_or_none(&mut self, image: Option<&Image>) -> SampledId {
+        image.map(|image| self.sampled(image)).unwrap_or_default()
+    }
+
+    /// Declares that the next commands use what others have reached through pointers and stored ids, or the other way round.
+    pub fn follow_pointers(&mut self) {
+        self.needs_barrier = true;
+    }
+
+    /// Has an image, with undefined contents, take over memory that something else has used.
+    pub fn take_over(&mut self, image: &Image) {
+        // Leaving the undefined layout may write the memory, so it waits for what used that last.
+        self.declare_write(&image.backing.last_use);
+        if self.needs_barrier {
+            self.barrier();
+        }
+        self.change_layout(image.raw, image.desc().whole(), vk::ImageLayout::UNDEFINED, vk::ImageLayout::GENERAL);
+    }
+
     /// Declares that the next command stores to the image, and may load from it.
     pub fn storage(&mut self, image: &Image) -> StorageId {
         self.storage_level(image, 0)
@@ -231,10 +291,30 @@ impl Commands {
             self.barrier();
         }
         self.pass += 1;
+        // If no other piece can be begun, this one simply goes on.
+        if self.passes_in_piece >= self.piece_passes {
+            let _ = self.begin_piece();
+        }
+        self.passes_in_piece += 1;
+    }
+
+    /// How many passes this recording has.
+    pub fn passes(&self) -> u32 {
+        self.pass as u32 & 0xff_ffff
+    }
+
+    /// This recording's command buffers, each of which is a job of its own for the driver.
+    pub(super) fn pieces(&self) -> &[vk::CommandBuffer] {
+        &self.pieces[..self.piece_count]
+    }
+
+    #[cfg(test)]
+    pub fn piece_count(&self) -> usize {
+        self.piece_count
     }
 
     /// Orders all that follows after all that came before, declared or not.
-    pub fn barrier(&mut self) {
+    pub(super) fn barrier(&mut self) {
         self.memory_barrier(
             vk::PipelineStageFlags2::ALL_COMMANDS,
             vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE,
@@ -273,7 +353,7 @@ impl Commands {
     }
 
     fn begin_dispatch<T: Pod>(&mut self, shader: Shader, push: &T) -> Result<()> {
-        let pipeline = self.device.compute_pipeline(shader)?;
+        let pipeline = self.device.pipeline(Key::Compute(shader))?;
         self.begin_pass();
         // SAFETY: the buffer is recording, and the pipeline lives as long as the device.
         unsafe { self.device.raw.cmd_bind_pipeline(self.raw, vk::PipelineBindPoint::COMPUTE, pipeline) };
@@ -291,8 +371,7 @@ impl Commands {
 
     /// Runs a shader with `PIXEL_GROUP` over an area. It must check that its pixel lies inside.
     pub fn dispatch_pixels<T: Pod>(&mut self, shader: Shader, push: &T, size: UVec2) -> Result<()> {
-        // A CPU's images lie in rows, and its caches fetch ahead along them.
-        let group = if self.device.adapter.capabilities.software { UVec2::new(128, 1) } else { UVec2::splat(8) };
+        let group = self.device.adapter.capabilities.pixel_group();
         self.dispatch(shader.in_groups_of(group), push, [size.x.div_ceil(group.x), size.y.div_ceil(group.y), 1])
     }
 

@@ -6,7 +6,7 @@ use ash::vk;
 
 use super::device::Device;
 use super::pipelines::{Module, PUSH_BYTES};
-use super::shaders::{CUSTOM_WHOLE_PICTURE_VERT, SAMPLER_LINEAR, SAMPLER_NEAREST};
+use super::shaders::{SAMPLER_LINEAR, SAMPLER_NEAREST, STAGES_WHOLE_PICTURE_VERT};
 use super::{Attachments, Commands, Doing, Gpu, Graphics, Image, Load};
 use crate::error::Result;
 
@@ -21,16 +21,15 @@ pub(crate) struct HostPipeline {
     raw: vk::Pipeline,
     layout: vk::PipelineLayout,
     set_layout: vk::DescriptorSetLayout,
-    pool: vk::DescriptorPool,
-    /// One for each frame in flight.
-    sets: Vec<vk::DescriptorSet>,
+    /// One for each draw that may be in flight, each in a pool of its own.
+    sets: Vec<(vk::DescriptorPool, vk::DescriptorSet)>,
     bindings: usize,
     format: vk::Format,
 }
 
 impl HostPipeline {
     /// `code` must be a valid fragment shader that keeps to the first `bindings` of set 0.
-    pub fn new(gpu: &Gpu, code: &[u32], bindings: usize, format: vk::Format, frames: usize) -> Result<Self> {
+    pub fn new(gpu: &Gpu, code: &[u32], bindings: usize, format: vk::Format) -> Result<Self> {
         let (device, action) = (&gpu.device, "creating a stage's layout");
         device.check_not_lost()?;
         let mut pipeline = Self {
@@ -38,32 +37,44 @@ impl HostPipeline {
             raw: vk::Pipeline::null(),
             layout: vk::PipelineLayout::null(),
             set_layout: vk::DescriptorSetLayout::null(),
-            pool: vk::DescriptorPool::null(),
             sets: Vec::new(),
             bindings,
             format,
         };
         let sampler = vk::DescriptorSetLayoutBinding::default().descriptor_type(COMBINED).descriptor_count(1);
         let samplers: Vec<_> = (0..bindings as u32).map(|index| sampler.binding(index).stage_flags(FRAGMENT)).collect();
-        let sizes = [vk::DescriptorPoolSize { ty: COMBINED, descriptor_count: (bindings * frames).max(1) as u32 }];
         let push = [vk::PushConstantRange::default().stage_flags(FRAGMENT).size(PUSH_BYTES)];
         // SAFETY: each object is made from live ones, and `drop` takes null handles.
         unsafe {
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&samplers);
             pipeline.set_layout = device.raw.create_descriptor_set_layout(&info, None).doing(action)?;
-            let layouts = vec![pipeline.set_layout; frames];
-            let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&layouts[..1]).push_constant_ranges(&push);
+            let layouts = [pipeline.set_layout];
+            let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&layouts).push_constant_ranges(&push);
             pipeline.layout = device.raw.create_pipeline_layout(&info, None).doing(action)?;
-            let info = vk::DescriptorPoolCreateInfo::default().max_sets(frames as u32).pool_sizes(&sizes);
-            pipeline.pool = device.raw.create_descriptor_pool(&info, None).doing(action)?;
-            let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pipeline.pool).set_layouts(&layouts);
-            pipeline.sets = device.raw.allocate_descriptor_sets(&info).doing(action)?;
         }
         let (state, fragment) =
-            (Graphics::new(CUSTOM_WHOLE_PICTURE_VERT, None), Module::from_words(&device.raw, code)?);
+            (Graphics::new(STAGES_WHOLE_PICTURE_VERT, None), Module::from_words(&device.raw, code)?);
         pipeline.raw =
             device.compile_graphics(&state, Some(&fragment), [format, vk::Format::UNDEFINED], pipeline.layout)?;
         Ok(pipeline)
+    }
+
+    fn add_set(&mut self) -> Result<()> {
+        let (vulkan, action) = (&self.device.raw, "creating a stage's descriptors");
+        let (sizes, layouts) = (
+            [vk::DescriptorPoolSize { ty: COMBINED, descriptor_count: self.bindings.max(1) as u32 }],
+            [self.set_layout],
+        );
+        // SAFETY: each object is made from live ones, and nothing has used a pool that gives no set.
+        unsafe {
+            let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
+            let pool = vulkan.create_descriptor_pool(&info, None).doing(action)?;
+            let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
+            let sets =
+                vulkan.allocate_descriptor_sets(&info).inspect_err(|_| vulkan.destroy_descriptor_pool(pool, None));
+            self.sets.push((pool, sets.doing(action)?[0]));
+        }
+        Ok(())
     }
 
     /// Fills `target`, with an image for each binding. The last commands that used this `slot` must have run.
@@ -76,8 +87,11 @@ impl HostPipeline {
         target: &Image,
     ) -> Result<()> {
         assert!(images.len() == self.bindings && target.desc().format == self.format);
+        while self.sets.len() <= slot {
+            self.add_set()?;
+        }
         commands.clear(target, UNTOUCHED);
-        let (vulkan, set) = (&self.device.raw, self.sets[slot]);
+        let (vulkan, set) = (&self.device.raw, self.sets[slot].1);
         for (binding, image) in (0..).zip(images) {
             commands.sampled(image);
             // Devices need not filter the formats with 32-bit channels.
@@ -106,12 +120,13 @@ impl HostPipeline {
 
 impl Drop for HostPipeline {
     fn drop(&mut self) {
-        let Self { raw, layout, set_layout, pool, .. } = *self;
+        let (sets, Self { raw, layout, set_layout, .. }) = (std::mem::take(&mut self.sets), &*self);
+        let (raw, layout, set_layout) = (*raw, *layout, *set_layout);
         // SAFETY: retired objects are destroyed once the GPU is done with them.
         self.device.retire(move |device| unsafe {
             device.raw.destroy_pipeline(raw, None);
             device.raw.destroy_pipeline_layout(layout, None);
-            device.raw.destroy_descriptor_pool(pool, None);
+            sets.into_iter().for_each(|(pool, _)| device.raw.destroy_descriptor_pool(pool, None));
             device.raw.destroy_descriptor_set_layout(set_layout, None);
         });
     }

@@ -33,11 +33,13 @@ pub(crate) struct ImageDesc {
     pub mip_levels: u32,
     /// Six layers, sampled as a cube and stored to as an array.
     pub cube: bool,
+    /// With more than 1 it has three dimensions, and one level.
+    pub depth: u32,
 }
 
 impl ImageDesc {
     pub fn new(size: UVec2, format: vk::Format, usage: ImageUsage) -> Self {
-        Self { size, format, usage, mip_levels: 1, cube: false }
+        Self { size, format, usage, mip_levels: 1, cube: false, depth: 1 }
     }
 
     /// With every mip level down to one texel.
@@ -48,6 +50,18 @@ impl ImageDesc {
 
     pub fn level_size(&self, level: u32) -> UVec2 {
         (self.size >> level).max(UVec2::ONE)
+    }
+
+    /// Of all its texels, tightly packed. Its format must be one that frames draw into.
+    pub fn bytes(&self) -> usize {
+        let texel = match self.format {
+            vk::Format::R32G32B32A32_UINT | vk::Format::R32G32B32A32_SFLOAT => 16,
+            vk::Format::R16G16B16A16_SFLOAT | vk::Format::R32G32_UINT => 8,
+            vk::Format::R32_SFLOAT | vk::Format::R32_UINT | vk::Format::D32_SFLOAT | vk::Format::R8G8B8A8_UNORM => 4,
+            other => unreachable!("no frame draws into {other:?}"),
+        };
+        let texels: usize = (0..self.mip_levels).map(|level| self.level_size(level).element_product() as usize).sum();
+        texels * (self.depth * self.whole().layer_count) as usize * texel
     }
 
     pub(super) fn is_depth(&self) -> bool {
@@ -136,9 +150,9 @@ impl Image {
             .sharing_mode(sharing)
             .queue_family_indices(&families)
             .flags(flags)
-            .image_type(vk::ImageType::TYPE_2D)
+            .image_type(if desc.depth > 1 { vk::ImageType::TYPE_3D } else { vk::ImageType::TYPE_2D })
             .format(desc.format)
-            .extent(vk::Extent3D { width, height, depth: 1 })
+            .extent(vk::Extent3D { width, height, depth: desc.depth })
             .mip_levels(desc.mip_levels)
             .array_layers(desc.whole().layer_count)
             .samples(vk::SampleCountFlags::TYPE_1)
@@ -166,13 +180,13 @@ impl Image {
         unsafe { device.raw.bind_image_memory(raw, memory, offset) }.doing("binding an image")?;
         device.set_name(raw, name);
 
-        let flat = vk::ImageViewType::TYPE_2D;
+        let plain = if desc.depth > 1 { vk::ImageViewType::TYPE_3D } else { vk::ImageViewType::TYPE_2D };
         image.view =
-            image.create_view(if desc.cube { vk::ImageViewType::CUBE } else { flat }, desc.format, desc.whole())?;
+            image.create_view(if desc.cube { vk::ImageViewType::CUBE } else { plain }, desc.format, desc.whole())?;
         image.sampled = SampledId(device.bindless.add(&device.raw, Binding::Sampled, image.view)?);
         if info.usage.contains(vk::ImageUsageFlags::STORAGE) {
             for level in 0..desc.mip_levels {
-                let kind = if desc.cube { vk::ImageViewType::TYPE_2D_ARRAY } else { flat };
+                let kind = if desc.cube { vk::ImageViewType::TYPE_2D_ARRAY } else { plain };
                 let view =
                     image.create_view(kind, storage_format, desc.whole().base_mip_level(level).level_count(1))?;
                 image.levels.push((view, StorageId::default()));

@@ -25,6 +25,7 @@ pub(super) struct Instance {
     pub entry: ash::Entry,
     pub raw: ash::Instance,
     extensions: Vec<&'static CStr>,
+    pub validates: bool,
     messenger: vk::DebugUtilsMessengerEXT,
     /// Boxed, because the layer holds its address.
     validation_errors: Box<AtomicU64>,
@@ -88,8 +89,14 @@ impl Instance {
             other => other.doing("creating an instance")?,
         };
         drop(alone);
-        let mut instance =
-            Self { entry, raw, extensions, messenger: vk::DebugUtilsMessengerEXT::null(), validation_errors };
+        let mut instance = Self {
+            entry,
+            validates: validation,
+            raw,
+            extensions,
+            messenger: vk::DebugUtilsMessengerEXT::null(),
+            validation_errors,
+        };
         if validation {
             ensure!(instance.has(ext::debug_utils::NAME), Unsupported, "validation needs VK_EXT_debug_utils");
             // SAFETY: the counter is dropped after the messenger.

@@ -10,6 +10,7 @@ mod bindless;
 mod budget;
 mod buffer;
 mod commands;
+mod compiling;
 mod copier;
 mod device;
 mod garbage;
@@ -24,12 +25,12 @@ mod process_lock;
 mod ray_pipeline;
 mod render_pass;
 pub(crate) mod shaders;
+mod slab;
 mod streaming;
 mod submit;
 mod swapchain;
 mod timer;
 mod transfer;
-mod transient;
 mod wayland;
 
 pub(crate) use ash::vk::{Format, PrimitiveTopology};
@@ -38,16 +39,17 @@ pub(crate) use self::acceleration::{Builder, CompactedSizes, Contents, Structure
 pub(crate) use self::bindless::{SampledId, StorageId, sampler_index};
 pub(crate) use self::buffer::{Address, Buffer, Memory};
 pub(crate) use self::commands::Commands;
+pub(crate) use self::compiling::PipelineList;
 pub(crate) use self::host_pipeline::HostPipeline;
 pub(crate) use self::image::{Image, ImageDesc, ImageUsage};
-pub(crate) use self::pipelines::{Blend, DepthTest, Graphics, Shader};
-pub(crate) use self::ray_pipeline::{RayKind, RayPipeline};
+pub(crate) use self::pipelines::{Blend, DepthTest, Graphics, RayKind, RayShaders, Shader};
+pub(crate) use self::ray_pipeline::RayPipeline;
 pub(crate) use self::render_pass::{Attachments, Load};
+pub(crate) use self::slab::Slab;
 pub(crate) use self::submit::{Gpu, GpuOptions};
 pub(crate) use self::swapchain::Swapchain;
 pub(crate) use self::timer::Timer;
 pub(crate) use self::transfer::Region;
-pub(crate) use self::transient::Transients;
 
 use ash::vk;
 

@@ -1,9 +1,11 @@
-//! Pipelines, each compiled at its first use, and the driver's cache of them on disk.
+//! Pipelines, each compiled once by whichever thread asks first, and the driver's cache of them on disk.
 
 use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use ash::vk;
 use glam::UVec2;
@@ -140,12 +142,28 @@ impl Graphics {
 }
 
 /// The formats of a pass's colour and depth attachments, `UNDEFINED` for none.
-pub(super) type Formats = [vk::Format; 2];
+pub(crate) type Formats = [vk::Format; 2];
+
+/// The shaders of one kind of ray. Its place in a pipeline's list is both its miss index and its hit group.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct RayKind {
+    pub miss: Shader,
+    pub closest_hit: Option<Shader>,
+    pub any_hit: Option<Shader>,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Key {
+pub(crate) struct RayShaders {
+    pub generation: Shader,
+    pub kinds: [RayKind; 2],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[expect(clippy::large_enum_variant, reason = "a frame looks keys up without allocating")]
+pub(super) enum Key {
     Compute(Shader),
     Graphics(Graphics, Formats),
+    Rays(RayShaders),
 }
 
 #[derive(Default)]
@@ -155,7 +173,11 @@ pub(super) struct Pipelines {
     pub cache: vk::PipelineCache,
     cache_file: Option<PathBuf>,
     loaded_bytes: usize,
-    compiled: Mutex<HashMap<Key, vk::Pipeline>>,
+    /// Null until it has been compiled. Each has a lock of its own, so that only those who need it wait.
+    compiled: Mutex<HashMap<Key, Arc<Mutex<vk::Pipeline>>>>,
+    /// Whether a pipeline that was not expected counts as a validation error, and how many have.
+    is_strict: AtomicBool,
+    unlisted: AtomicU64,
 }
 
 impl Pipelines {
@@ -191,17 +213,42 @@ impl Pipelines {
         Ok(())
     }
 
+    pub fn expect(&self, keys: impl Iterator<Item = Key>, is_strict: bool) {
+        let mut compiled = self.compiled.lock();
+        keys.for_each(|key| _ = compiled.entry(key).or_default());
+        self.is_strict.store(is_strict, Ordering::Relaxed);
+    }
+
+    pub fn unlisted(&self) -> u64 {
+        self.unlisted.load(Ordering::Relaxed)
+    }
+
+    pub fn compiled_count(&self) -> usize {
+        self.compiled.lock().values().filter(|pipeline| *pipeline.lock() != vk::Pipeline::null()).count()
+    }
+
+    fn place_of(&self, key: Key, name: &str) -> Arc<Mutex<vk::Pipeline>> {
+        let unlisted = || {
+            if self.is_strict.load(Ordering::Relaxed) {
+                log!(Error, "{name} is missing from its feature's list of pipelines, so it stalls a frame");
+                self.unlisted.fetch_add(1, Ordering::Relaxed);
+            }
+            Arc::default()
+        };
+        self.compiled.lock().entry(key).or_insert_with(unlisted).clone()
+    }
+
     pub unsafe fn destroy(&mut self, device: &ash::Device) {
         // SAFETY: the caller has waited for the GPU.
         unsafe {
-            if let Some(file) = self.cache_file.as_ref().filter(|_| !self.compiled.lock().is_empty())
+            if let Some(file) = self.cache_file.as_ref().filter(|_| self.compiled_count() > 0)
                 && let Ok(data) = device.get_pipeline_cache_data(self.cache)
                 && data.len() != self.loaded_bytes
                 && let Err(cause) = save(file, &data)
             {
                 log!(Info, "cannot save the pipeline cache {}: {cause}", file.display());
             }
-            self.compiled.get_mut().values().for_each(|pipeline| device.destroy_pipeline(*pipeline, None));
+            self.compiled.get_mut().values().for_each(|pipeline| device.destroy_pipeline(*pipeline.lock(), None));
             device.destroy_pipeline_cache(self.cache, None);
             device.destroy_pipeline_layout(self.layout, None);
         }
@@ -221,33 +268,37 @@ fn save(file: &Path, data: &[u8]) -> std::io::Result<()> {
 }
 
 impl Device {
-    fn pipeline(&self, key: Key, name: &str, compile: impl FnOnce() -> Result<vk::Pipeline>) -> Result<vk::Pipeline> {
-        let mut compiled = self.pipelines.compiled.lock();
-        if let Some(pipeline) = compiled.get(&key) {
-            return Ok(*pipeline);
+    /// Compiles it unless another thread has, or is doing so.
+    pub(super) fn pipeline(&self, key: Key) -> Result<vk::Pipeline> {
+        let name = match key {
+            Key::Compute(shader) | Key::Rays(RayShaders { generation: shader, .. }) => shader.name,
+            Key::Graphics(state, _) => state.fragment.unwrap_or(state.vertex).name,
+        };
+        let place = self.pipelines.place_of(key, name);
+        let mut pipeline = place.lock();
+        if *pipeline == vk::Pipeline::null() {
+            *pipeline = self.compile(key).map_err(|error| error.within(name))?;
+            self.set_name(*pipeline, name);
         }
-        let pipeline = compile().map_err(|error| error.within(name))?;
-        self.set_name(pipeline, name);
-        compiled.insert(key, pipeline);
-        Ok(pipeline)
+        Ok(*pipeline)
     }
 
-    pub(super) fn compute_pipeline(&self, shader: Shader) -> Result<vk::Pipeline> {
-        self.pipeline(Key::Compute(shader), shader.name, || {
-            let module = Module::new(&self.raw, &shader)?;
-            let stage = module.stage(vk::ShaderStageFlags::COMPUTE);
-            let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(self.pipelines.layout);
-            // SAFETY: every built-in shader fits the one layout.
-            let made = unsafe { self.raw.create_compute_pipelines(self.pipelines.cache, &[info], None) };
-            Ok(made.map_err(|(_, code)| code).doing("compiling a pipeline")?[0])
-        })
-    }
-
-    pub(super) fn graphics_pipeline(&self, state: &Graphics, formats: Formats) -> Result<vk::Pipeline> {
-        self.pipeline(Key::Graphics(*state, formats), state.fragment.unwrap_or(state.vertex).name, || {
-            let fragment = state.fragment.as_ref().map(|shader| Module::new(&self.raw, shader)).transpose()?;
-            self.compile_graphics(state, fragment.as_ref(), formats, self.pipelines.layout)
-        })
+    fn compile(&self, key: Key) -> Result<vk::Pipeline> {
+        match key {
+            Key::Compute(shader) => {
+                let module = Module::new(&self.raw, &shader)?;
+                let stage = module.stage(vk::ShaderStageFlags::COMPUTE);
+                let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(self.pipelines.layout);
+                // SAFETY: every built-in shader fits the one layout.
+                let made = unsafe { self.raw.create_compute_pipelines(self.pipelines.cache, &[info], None) };
+                Ok(made.map_err(|(_, code)| code).doing("compiling a pipeline")?[0])
+            }
+            Key::Graphics(state, formats) => {
+                let fragment = state.fragment.as_ref().map(|shader| Module::new(&self.raw, shader)).transpose()?;
+                self.compile_graphics(&state, fragment.as_ref(), formats, self.pipelines.layout)
+            }
+            Key::Rays(shaders) => compile_rays(self, shaders),
+        }
     }
 
     /// `fragment` stands in for the state's own, so that it can be a host's.
@@ -307,4 +358,39 @@ impl Device {
         let made = unsafe { self.raw.create_graphics_pipelines(self.pipelines.cache, &[info], None) };
         Ok(made.map_err(|(_, code)| code).doing("compiling a pipeline")?[0])
     }
+}
+
+fn compile_rays(device: &Device, RayShaders { generation, kinds }: RayShaders) -> Result<vk::Pipeline> {
+    use vk::{RayTracingShaderGroupTypeKHR as Type, ShaderStageFlags as Stage};
+    let mut shaders = Vec::new();
+    let mut add = |shader: Option<Shader>, stage| {
+        shaders.extend(shader.map(|shader| (shader, stage)));
+        shader.map_or(vk::SHADER_UNUSED_KHR, |_| shaders.len() as u32 - 1)
+    };
+    let none = vk::SHADER_UNUSED_KHR;
+    let group = |kind, general, closest_hit, any_hit| {
+        let group = vk::RayTracingShaderGroupCreateInfoKHR::default().ty(kind).general_shader(general);
+        group.closest_hit_shader(closest_hit).any_hit_shader(any_hit).intersection_shader(none)
+    };
+    let mut groups = vec![group(Type::GENERAL, add(Some(generation), Stage::RAYGEN_KHR), none, none)];
+    groups.extend(kinds.iter().map(|kind| group(Type::GENERAL, add(Some(kind.miss), Stage::MISS_KHR), none, none)));
+    groups.extend(kinds.iter().map(|kind| {
+        group(
+            Type::TRIANGLES_HIT_GROUP,
+            none,
+            add(kind.closest_hit, Stage::CLOSEST_HIT_KHR),
+            add(kind.any_hit, Stage::ANY_HIT_KHR),
+        )
+    }));
+
+    let modules = shaders.iter().map(|(shader, _)| Module::new(&device.raw, shader)).collect::<Result<Vec<_>>>()?;
+    let stages: Vec<_> = modules.iter().zip(&shaders).map(|(module, (_, stage))| module.stage(*stage)).collect();
+    let info = vk::RayTracingPipelineCreateInfoKHR::default().stages(&stages).groups(&groups);
+    let info = info.max_pipeline_ray_recursion_depth(1).layout(device.pipelines.layout);
+    let functions = ash::khr::ray_tracing_pipeline::Device::new(&device.instance.raw, &device.raw);
+    // SAFETY: every built-in shader fits the one layout, and all that `info` points at is alive.
+    let made = unsafe {
+        functions.create_ray_tracing_pipelines(vk::DeferredOperationKHR::null(), device.pipelines.cache, &[info], None)
+    };
+    Ok(made.map_err(|(_, code)| code).doing("compiling a pipeline")?[0])
 }

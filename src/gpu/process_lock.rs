@@ -17,3 +17,8 @@ pub(super) fn exclusive() -> RwLockWriteGuard<'static, ()> {
 pub(super) fn shared() -> RwLockReadGuard<'static, ()> {
     LOCK.read()
 }
+
+/// Waits a while for every other thread to let go. This one may hold it itself.
+pub(super) fn wait_for_others() {
+    drop(LOCK.try_write_for(std::time::Duration::from_secs(10)));
+}

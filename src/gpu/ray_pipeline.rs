@@ -7,19 +7,11 @@ use bytemuck::Pod;
 use glam::UVec2;
 
 use super::device::Device;
-use super::pipelines::Module;
-use super::{Address, Buffer, Commands, Doing, Gpu, Memory, Shader};
+use super::pipelines::{Key, RayShaders};
+use super::{Address, Buffer, Commands, Doing, Gpu, Memory};
 use crate::error::{Result, ensure};
 
 const POINT: vk::PipelineBindPoint = vk::PipelineBindPoint::RAY_TRACING_KHR;
-
-/// The shaders of one kind of ray. Its place in a pipeline's list is both its miss index and its hit group.
-#[derive(Clone, Copy)]
-pub(crate) struct RayKind {
-    pub miss: Shader,
-    pub closest_hit: Option<Shader>,
-    pub any_hit: Option<Shader>,
-}
 
 pub(crate) struct RayPipeline {
     raw: vk::Pipeline,
@@ -28,24 +20,24 @@ pub(crate) struct RayPipeline {
     table: Option<Buffer>,
     max_launch: u32,
     functions: khr::ray_tracing_pipeline::Device,
-    device: Arc<Device>,
+    /// It owns the pipeline.
+    _device: Arc<Device>,
 }
 
 impl RayPipeline {
     /// The device must have ray tracing.
-    pub fn new(gpu: &Gpu, commands: &mut Commands, generation: Shader, kinds: &[RayKind]) -> Result<Self> {
-        let device = &gpu.device;
+    pub fn new(gpu: &Gpu, commands: &mut Commands, shaders: RayShaders) -> Result<Self> {
+        let (device, kinds) = (&gpu.device, &shaders.kinds);
         assert!(gpu.capabilities().ray_tracing);
         let mut limits = vk::PhysicalDeviceRayTracingPipelinePropertiesKHR::default();
         let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut limits);
         // SAFETY: the device has the extension.
         unsafe { device.instance.raw.get_physical_device_properties2(device.adapter.raw, &mut properties) };
         let functions = khr::ray_tracing_pipeline::Device::new(&device.instance.raw, &device.raw);
-        let raw = compile(device, &functions, generation, kinds).map_err(|error| error.within(generation.name))?;
-        device.set_name(raw, generation.name);
+        let raw = device.pipeline(Key::Rays(shaders))?;
         let max_launch = limits.max_ray_dispatch_invocation_count;
         let mut pipeline =
-            Self { raw, regions: Default::default(), table: None, max_launch, functions, device: device.clone() };
+            Self { raw, regions: Default::default(), table: None, max_launch, functions, _device: device.clone() };
 
         let (counts, handle_size) = ([1, kinds.len(), kinds.len()], limits.shader_group_handle_size as usize);
         let groups = counts.iter().sum::<usize>();
@@ -75,53 +67,6 @@ impl RayPipeline {
         commands.update(&table, 0, &bytes)?;
         pipeline.table = Some(table);
         Ok(pipeline)
-    }
-}
-
-fn compile(
-    device: &Device,
-    functions: &khr::ray_tracing_pipeline::Device,
-    generation: Shader,
-    kinds: &[RayKind],
-) -> Result<vk::Pipeline> {
-    use vk::{RayTracingShaderGroupTypeKHR as Type, ShaderStageFlags as Stage};
-    let mut shaders = Vec::new();
-    let mut add = |shader: Option<Shader>, stage| {
-        shaders.extend(shader.map(|shader| (shader, stage)));
-        shader.map_or(vk::SHADER_UNUSED_KHR, |_| shaders.len() as u32 - 1)
-    };
-    let none = vk::SHADER_UNUSED_KHR;
-    let group = |kind, general, closest_hit, any_hit| {
-        let group = vk::RayTracingShaderGroupCreateInfoKHR::default().ty(kind).general_shader(general);
-        group.closest_hit_shader(closest_hit).any_hit_shader(any_hit).intersection_shader(none)
-    };
-    let mut groups = vec![group(Type::GENERAL, add(Some(generation), Stage::RAYGEN_KHR), none, none)];
-    groups.extend(kinds.iter().map(|kind| group(Type::GENERAL, add(Some(kind.miss), Stage::MISS_KHR), none, none)));
-    groups.extend(kinds.iter().map(|kind| {
-        group(
-            Type::TRIANGLES_HIT_GROUP,
-            none,
-            add(kind.closest_hit, Stage::CLOSEST_HIT_KHR),
-            add(kind.any_hit, Stage::ANY_HIT_KHR),
-        )
-    }));
-
-    let modules = shaders.iter().map(|(shader, _)| Module::new(&device.raw, shader)).collect::<Result<Vec<_>>>()?;
-    let stages: Vec<_> = modules.iter().zip(&shaders).map(|(module, (_, stage))| module.stage(*stage)).collect();
-    let info = vk::RayTracingPipelineCreateInfoKHR::default().stages(&stages).groups(&groups);
-    let info = info.max_pipeline_ray_recursion_depth(1).layout(device.pipelines.layout);
-    // SAFETY: every built-in shader fits the one layout, and all that `info` points at is alive.
-    let made = unsafe {
-        functions.create_ray_tracing_pipelines(vk::DeferredOperationKHR::null(), device.pipelines.cache, &[info], None)
-    };
-    Ok(made.map_err(|(_, code)| code).doing("compiling a pipeline")?[0])
-}
-
-impl Drop for RayPipeline {
-    fn drop(&mut self) {
-        let raw = self.raw;
-        // SAFETY: retired objects are destroyed once the GPU is done with them.
-        self.device.retire(move |device| unsafe { device.raw.destroy_pipeline(raw, None) });
     }
 }
 
@@ -161,7 +106,7 @@ impl Commands {
         self.begin_pass();
         self.bind_sets(POINT);
         self.push(push);
-        // SAFETY: the buffer is recording, and the pipeline is retired only after this recording.
+        // SAFETY: the buffer is recording, and the pipeline lives as long as the device.
         unsafe { self.device.raw.cmd_bind_pipeline(self.raw, POINT, pipeline.raw) };
         &pipeline.regions
     }

@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 
 use super::adapter::Capabilities;
 use super::budget::Budget;
+use super::compiling::{Compilers, PipelineList};
 use super::copier::Copier;
 use super::device::Device;
 use super::garbage::Effort;
@@ -39,6 +40,8 @@ struct Uploads {
 
 /// A device and its queues. Any thread may use it.
 pub(crate) struct Gpu {
+    /// First, so that its threads have let go of the device before the rest is dropped.
+    compilers: Compilers,
     pub(super) device: Arc<Device>,
     /// Held from the start of a recording until it is submitted. What is dropped meanwhile is then sure
     /// to outlive the commands that use it.
@@ -60,7 +63,15 @@ impl Gpu {
     pub fn new(options: &GpuOptions) -> Result<Self> {
         let (device, anisotropy) = (Arc::new(Device::new(options)?), options.anisotropy);
         let (copier, budget) = (Copier::new(&device), Budget::default());
-        Ok(Self { device, recording: Mutex::default(), uploads: Mutex::default(), copier, budget, anisotropy })
+        Ok(Self {
+            compilers: Compilers::default(),
+            device,
+            recording: Mutex::default(),
+            uploads: Mutex::default(),
+            copier,
+            budget,
+            anisotropy,
+        })
     }
 
     /// The most samples that a shader takes with a sampler, where the device leaves anisotropy to it.
@@ -78,7 +89,13 @@ impl Gpu {
     }
 
     pub fn validation_errors(&self) -> u64 {
-        self.device.instance.validation_errors()
+        self.device.instance.validation_errors() + self.device.pipelines.unlisted()
+    }
+
+    /// Starts to compile all the pipelines that these functions list, on other threads. Only the first call counts.
+    pub fn compile_ahead(&self, listers: &[fn(&mut PipelineList)]) {
+        // A software driver generates its code at the first use all the same, and needs its cores for frames.
+        self.compilers.start(&self.device, listers, !self.capabilities().software);
     }
 
     pub fn memory_bytes(&self) -> u64 {
@@ -193,12 +210,7 @@ impl Gpu {
     }
 
     fn send_buffers(&self, buffers: &mut [Option<&mut Commands>; 2], presenting: Option<Presenting>) -> Result<u64> {
-        let (mut infos, mut count) = ([vk::CommandBufferSubmitInfo::default(); 2], 0);
-        for commands in buffers.iter_mut().flatten() {
-            commands.end()?;
-            infos[count].command_buffer = commands.raw;
-            count += 1;
-        }
+        buffers.iter_mut().flatten().try_for_each(|commands| commands.end())?;
         let copied = self.copier.flush()?;
         let (queue, last_value) = &mut *self.device.queue.lock();
         let info = |semaphore| {
@@ -211,12 +223,23 @@ impl Gpu {
             info(self.device.timeline).value(*last_value + 1),
             info(presenting.map(|it| it.drawn).unwrap_or_default()),
         ];
-        let submit = vk::SubmitInfo2::default()
-            .wait_semaphore_infos(&waits[..semaphores])
-            .command_buffer_infos(&infos[..count])
-            .signal_semaphore_infos(&signals[..semaphores]);
-        // SAFETY: the lock gives this thread the queue, and all that the commands use is retired after them.
-        unsafe { self.device.raw.queue_submit2(*queue, &[submit], vk::Fence::null()) }.doing("submitting commands")?;
+        // The uploads go with the first piece. The first submission waits for all, and the last signals for all.
+        let [uploads, pieces] = buffers.each_ref().map(|commands| commands.as_ref().map_or(&[][..], |it| it.pieces()));
+        let last = pieces.len().saturating_sub(1);
+        for index in 0..=last {
+            let (mut infos, mut count) = ([vk::CommandBufferSubmitInfo::default(); 2], 0);
+            for buffer in uploads.first().filter(|_| index == 0).into_iter().chain(pieces.get(index)) {
+                infos[count].command_buffer = *buffer;
+                count += 1;
+            }
+            let submit = vk::SubmitInfo2::default()
+                .wait_semaphore_infos(&waits[..if index == 0 { semaphores } else { 0 }])
+                .command_buffer_infos(&infos[..count])
+                .signal_semaphore_infos(&signals[..if index == last { semaphores } else { 0 }]);
+            // SAFETY: the lock gives this thread the queue, and all that the commands use is retired after them.
+            unsafe { self.device.raw.queue_submit2(*queue, &[submit], vk::Fence::null()) }
+                .doing("submitting commands")?;
+        }
         *last_value += 1;
         Ok(*last_value)
     }

@@ -81,6 +81,16 @@ impl Commands {
         self.copy_bytes(source.raw, from, target, at, bytes);
     }
 
+    /// The same from the start of a buffer, into a stretch that no other command touches, and so waits for none.
+    pub fn copy_apart(&mut self, source: &Buffer, target: &Buffer, at: usize, bytes: usize) {
+        assert!(0 < bytes && bytes <= source.size() && at + bytes <= target.size());
+        self.read(source);
+        self.begin_pass();
+        let region = vk::BufferCopy { src_offset: 0, dst_offset: at as u64, size: bytes as u64 };
+        // SAFETY: the region lies inside both buffers.
+        unsafe { self.device.raw.cmd_copy_buffer(self.raw, source.raw, target.raw, &[region]) };
+    }
+
     fn copy_bytes(&mut self, source: vk::Buffer, from: usize, target: &Buffer, at: usize, bytes: usize) {
         assert!(at + bytes <= target.size());
         if bytes > 0 {
@@ -145,10 +155,17 @@ impl Commands {
         self.declare_read(&image.backing.last_use);
         self.write(target);
         self.begin_pass();
-        let region =
-            vk::BufferImageCopy::default().image_subresource(image.desc().level(0)).image_extent(extent(image.size()));
+        let region = vk::BufferImageCopy::default()
+            .image_subresource(image.desc().level(0))
+            .image_extent(extent(image.size()).depth(image.desc().depth));
         // SAFETY: the region is one whole level, and callers size the buffer from the image.
         unsafe { self.device.raw.cmd_copy_image_to_buffer(self.raw, image.raw, GENERAL, target.raw, &[region]) };
+    }
+
+    /// Fills each smaller level from the one before.
+    pub fn fill_mip_levels(&mut self, image: &Image) {
+        (1..image.desc().mip_levels)
+            .for_each(|level| self.halve_into(image, level, 0..image.desc().level_size(level).y));
     }
 
     /// Fills some rows of a mip level from the level before, in a format that filters linearly. Unless they are all

@@ -40,6 +40,10 @@ pub struct Instance {
     pub cast_shadows: bool,
     /// Must be zero.
     pub reserved: [u8; 6],
+    /// The views that share a bit with this show it. 1 by default.
+    pub layers: u32,
+    /// Must be zero.
+    pub reserved2: u32,
 }
 
 impl Default for Instance {
@@ -53,6 +57,8 @@ impl Default for Instance {
             visible: true,
             cast_shadows: true,
             reserved: [0; 6],
+            layers: 1,
+            reserved2: 0,
         }
     }
 }

@@ -18,6 +18,7 @@ pub(crate) struct Appearance {
     pub material: MaterialId,
     pub visible: bool,
     pub cast_shadows: bool,
+    pub layers: u32,
 }
 
 #[inline(always)]
@@ -34,8 +35,8 @@ impl Place {
 
 impl Appearance {
     fn of(instance: &Instance) -> Self {
-        let Instance { mesh, material, visible, cast_shadows, .. } = *instance;
-        Self { mesh, material, visible, cast_shadows }
+        let Instance { mesh, material, visible, cast_shadows, layers, .. } = *instance;
+        Self { mesh, material, visible, cast_shadows, layers }
     }
 }
 
@@ -88,11 +89,11 @@ impl Instances {
     }
 
     pub fn get(&self, id: InstanceId) -> Result<Instance> {
-        let Appearance { mesh, material, visible, cast_shadows } = *self.appearances.get(id)?;
+        let Appearance { mesh, material, visible, cast_shadows, layers } = *self.appearances.get(id)?;
         let Place { transform: [a, b, c, d, e, f, g, h, i, x, y, z], mobility, .. } =
             *self.place(id.slot()).expect("it has an appearance");
         let transform = [a, b, c, 0.0, d, e, f, 0.0, g, h, i, 0.0, x, y, z, 1.0];
-        Ok(Instance { mesh, material, visible, cast_shadows, mobility, transform, ..Instance::default() })
+        Ok(Instance { mesh, material, visible, cast_shadows, layers, mobility, transform, ..Instance::default() })
     }
 
     /// Brings places into the cache. Work on scattered ones is mostly waiting for memory, and in a loop

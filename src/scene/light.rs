@@ -57,6 +57,8 @@ pub struct Light {
     pub cast_shadows: bool,
     /// Must be zero.
     pub reserved: [u8; 3],
+    /// It lights the views that share a bit with this. All by default.
+    pub layers: u32,
 }
 
 impl Default for Light {
@@ -76,6 +78,7 @@ impl Default for Light {
             half_height: 0.5,
             cast_shadows: false,
             reserved: [0; 3],
+            layers: u32::MAX,
         }
     }
 }

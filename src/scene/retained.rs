@@ -187,6 +187,15 @@ impl Scene {
         self.lock().instances.edit(id, |instance| instance.visible = visible)
     }
 
+    /// Puts all of the instances, or none, into these layers. A placement lists its own.
+    pub fn set_layers(&self, ids: &[InstanceId], layers: u32) -> Result<()> {
+        let mut data = self.lock();
+        for (index, id) in ids.iter().enumerate() {
+            data.instances.check(*id).map_err(|error| error.within(format_args!("ids[{index}]")))?;
+        }
+        ids.iter().try_for_each(|id| data.instances.edit(*id, |instance| instance.layers = layers))
+    }
+
     /// Shows or hides all of the instances, or none. There is one bool for each id.
     pub fn set_visibilities(&self, ids: &[InstanceId], visibilities: &[bool]) -> Result<()> {
         let (id_count, count) = (ids.len(), visibilities.len());

@@ -31,5 +31,6 @@ mod support;
 mod surfaces;
 mod translucency;
 mod uploads;
+mod views;
 mod wayland;
 mod windows;

@@ -220,3 +220,22 @@ fn only_a_static_casters_material_has_the_cache_drawn_again() {
     });
     assert_eq!(drawn, [1, 2]);
 }
+
+#[test]
+fn a_static_caster_has_only_the_maps_that_it_reaches_drawn_again() {
+    let mut rig = Rig::new(&plain_settings());
+    let cards = [-2.0, 2.0].map(|x| {
+        let light = Light::spot(Vec3::new(x, 0.0, 2.0), Vec3::NEG_Z, Vec3::ONE, 10.0, 0.2, 0.3, 1.0);
+        rig.renderer.add_light(&Light { cast_shadows: true, ..light }).unwrap();
+        let card = rig.instance(&Shape::quad().data(), &Material::default(), placed(Vec3::X * x, Vec3::splat(0.3)));
+        rig.scene.add(&Instance { mobility: Mobility::Static, ..card }).unwrap()
+    });
+    let drawn = [None, Some(-2.1), None, Some(-40.0), Some(-50.0), Some(2.1)].map(|moved_to| {
+        if let Some(x) = moved_to {
+            rig.scene.set_transform(cards[0], placed(Vec3::X * x, Vec3::splat(0.3))).unwrap();
+        }
+        rig.render();
+        rig.renderer.stats().shadow_clusters
+    });
+    assert_eq!(drawn, [2, 1, 0, 0, 0, 2]);
+}

@@ -1,4 +1,4 @@
-//! The GGX lobe of `shaders/light/brdf.glsl`, around +Z and with Fresnel left out.
+//! The GGX lobe of `shaders/common/brdf.glsl`, around +Z and with Fresnel left out.
 
 use std::f64::consts::{PI, TAU};
 

@@ -72,7 +72,7 @@ impl<'a> Fit<'a> {
         shape
     }
 
-    /// As `to_cosine_lobe` in `shaders/light/area.glsl` reads it, whose axes point the other way.
+    /// As `to_cosine_lobe` in `shaders/common/area_lights.glsl` reads it, whose axes point the other way.
     pub fn texel(&self, shape: DVec3) -> [f64; 4] {
         [shape.x.exp(), shape.y.exp(), -shape.z, -self.lean]
     }

@@ -11,7 +11,7 @@ use half::f16;
 
 use self::ggx::Ggx;
 
-// The library does not compile unless these agree with `shaders/light/constants.glsl`.
+// The library does not compile unless these agree with `shaders/world/environment/constants.glsl`.
 const ALBEDO_SIZE: usize = 64;
 const LTC_SIZE: usize = 32;
 
@@ -37,5 +37,5 @@ fn ltc_row(y: usize) -> [[f64; 4]; LTC_SIZE] {
 /// As little-endian 16-bit floats.
 fn write(name: &str, values: impl Iterator<Item = f64>) -> std::io::Result<()> {
     let bytes: Vec<_> = values.flat_map(|value| f16::from_f64(value).to_le_bytes()).collect();
-    std::fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/render/environment").join(name), bytes)
+    std::fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/world/environment").join(name), bytes)
 }

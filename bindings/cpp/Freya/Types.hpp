@@ -41,6 +41,7 @@ template <> inline constexpr auto detail::kInit<FraRenderSettings> = fra_render_
 template <> inline constexpr auto detail::kInit<FraFrameStats> = fra_frame_stats_init;
 template <> inline constexpr auto detail::kInit<FraInstance> = fra_instance_init;
 template <> inline constexpr auto detail::kInit<FraTextureDesc> = fra_texture_desc_init;
+template <> inline constexpr auto detail::kInit<FraView> = fra_view_init;
 template <> inline constexpr auto detail::kInit<FraWindowDesc> = fra_window_desc_init;
 template <> inline constexpr auto detail::kInit<FraWindowEvent> = fra_window_event_init;
 
@@ -58,6 +59,9 @@ using LightHandle = Handle<struct LightHandleTag>;
 
 /// A mesh in an engine's pool, or null for none.
 using MeshHandle = Handle<struct MeshHandleTag>;
+
+/// A view of a renderer, or null for none.
+using ViewHandle = Handle<struct ViewHandleTag>;
 
 /// How a camera flattens space.
 enum class Projection : uint32_t {
@@ -251,6 +255,18 @@ enum class ColorSpace : uint32_t {
     Srgb = FRA_COLOR_SPACE_SRGB,
     /// Plain numbers: normals, roughness and the rest.
     Linear = FRA_COLOR_SPACE_LINEAR,
+};
+
+/// Where a view's picture goes.
+enum class ViewTarget : uint32_t {
+    /// A rectangle of the renderer's window or picture.
+    Rectangle = FRA_VIEW_TARGET_RECTANGLE,
+    /// A texture with the finished picture, for a minimap or a monitor.
+    Picture = FRA_VIEW_TARGET_PICTURE,
+    /// A texture with the radiance, before bloom, exposure and tone mapping.
+    Radiance = FRA_VIEW_TARGET_RADIANCE,
+    /// The same, which a material shows by the place in the picture and not by coordinates: a portal or a mirror.
+    Portal = FRA_VIEW_TARGET_PORTAL,
 };
 
 /// What happened to a window, and so which fields of the event are set. Skip kinds that you do not know.
@@ -1539,13 +1555,13 @@ struct FrameStats {
     float waitMs = {};
     /// The time of all stages on the GPU.
     float gpuMs = {};
-    /// The clusters of up to 64 triangles that were drawn for the camera.
+    /// The clusters of up to 64 triangles that were drawn for the cameras.
     uint32_t visibleClusters = {};
     /// Those that were drawn into shadow maps.
     uint32_t shadowClusters = {};
     /// The instances that were sent to the GPU for the last frame, because they had changed.
     uint32_t uploadedInstances = {};
-    /// How many frames the accumulated picture averages.
+    /// How many frames the main view's accumulated picture averages.
     uint32_t accumulatedFrames = {};
     /// Ray traced: how many meshes had their acceleration structure built for the last frame.
     uint32_t tracedMeshBuilds = {};
@@ -1555,6 +1571,10 @@ struct FrameStats {
     uint32_t tracedSceneUpdates = {};
     /// The rays that were traced.
     uint64_t rays = {};
+    /// How many meshes were skinned or morphed for the last frame.
+    uint32_t deformedMeshes = {};
+    /// How many views it drew.
+    uint32_t drawnViews = {};
 };
 
 template <>
@@ -1574,6 +1594,8 @@ struct detail::Mirror<FrameStats> {
         copy(value.tracedMeshRefits, c.traced_mesh_refits);
         copy(value.tracedSceneUpdates, c.traced_scene_updates);
         copy(value.rays, c.rays);
+        copy(value.deformedMeshes, c.deformed_meshes);
+        copy(value.drawnViews, c.drawn_views);
     }
 };
 
@@ -1591,6 +1613,10 @@ struct SceneInstance {
     bool visible = detail::Default<bool>(&FraInstance::visible);
     /// Whether it blocks light. True by default.
     bool castShadows = detail::Default<bool>(&FraInstance::cast_shadows);
+    /// The views that share a bit with this show it. 1 by default.
+    uint32_t layers = detail::Default<uint32_t>(&FraInstance::layers);
+    /// Must be zero.
+    uint32_t reserved2 = detail::Default<uint32_t>(&FraInstance::reserved2);
 };
 
 template <>
@@ -1603,6 +1629,8 @@ struct detail::Mirror<SceneInstance> {
         copy(value.transform, c.transform);
         copy(value.visible, c.visible);
         copy(value.castShadows, c.cast_shadows);
+        copy(value.layers, c.layers);
+        copy(value.reserved2, c.reserved2);
     }
 };
 
@@ -1630,6 +1658,54 @@ struct detail::Mirror<TextureDesc> {
         copy(value.format, c.format);
         copy(value.colorSpace, c.color_space);
         copy(value.mipLevels, c.mip_levels);
+    }
+};
+
+/// One camera's part in a renderer's frames.
+struct View {
+    /// A rectangle by default.
+    ViewTarget target = detail::Default<ViewTarget>(&FraView::target);
+    /// A rectangle's left, top, width and height, as shares of the renderer's size. All of it by default.
+    glm::vec4 rectangle = detail::Default<glm::vec4>(&FraView::rectangle);
+    /// A texture's width in pixels, or 0, the default, to follow the renderer's.
+    uint32_t textureWidth = detail::Default<uint32_t>(&FraView::texture_width);
+    /// The same for its height.
+    uint32_t textureHeight = detail::Default<uint32_t>(&FraView::texture_height);
+    /// It shows the instances, and is lit by the lights, that share a bit with this. All by default.
+    uint32_t layers = detail::Default<uint32_t>(&FraView::layers);
+    /// Lower ones are drawn first, and equal ones as they were added. All textures come before all rectangles.
+    int32_t order = detail::Default<int32_t>(&FraView::order);
+    /// It is drawn in one of so many frames, and keeps its picture between. 1 by default. With 0 it is drawn only when
+    /// it, its camera, its settings or its size has changed, or its history has been reset.
+    uint32_t updatePeriod = detail::Default<uint32_t>(&FraView::update_period);
+    /// A plane in the world. The camera sees no point where `x*a + y*b + z*c + d` is below 0. Zeros by default.
+    glm::vec4 clipPlane = detail::Default<glm::vec4>(&FraView::clip_plane);
+    /// Whether it is drawn at all. True by default.
+    bool enabled = detail::Default<bool>(&FraView::enabled);
+    /// Whether it has no background. A rectangle then lies over the views before it, and takes their exposure.
+    bool transparent = detail::Default<bool>(&FraView::transparent);
+    /// Whether the renderer's custom and removed stages apply to it. True by default.
+    bool customStages = detail::Default<bool>(&FraView::custom_stages);
+    /// Whether it shows the outline, and the draw list's billboards, labels and lines in the world. True by default.
+    bool annotations = detail::Default<bool>(&FraView::annotations);
+};
+
+template <>
+struct detail::Mirror<View> {
+    using C = FraView;
+    static void Pair(auto& value, auto& c, auto copy) {
+        copy(value.target, c.target);
+        copy(value.rectangle, c.rectangle);
+        copy(value.textureWidth, c.texture_width);
+        copy(value.textureHeight, c.texture_height);
+        copy(value.layers, c.layers);
+        copy(value.order, c.order);
+        copy(value.updatePeriod, c.update_period);
+        copy(value.clipPlane, c.clip_plane);
+        copy(value.enabled, c.enabled);
+        copy(value.transparent, c.transparent);
+        copy(value.customStages, c.custom_stages);
+        copy(value.annotations, c.annotations);
     }
 };
 

@@ -113,6 +113,7 @@ local Window = object.class()
 ---@field Mobility table<string, fra.Mobility>
 ---@field TextureFormat table<string, fra.TextureFormat>
 ---@field ColorSpace table<string, fra.ColorSpace>
+---@field ViewTarget table<string, fra.ViewTarget>
 ---@field EventKind table<string, fra.EventKind>
 ---@field Key table<string, fra.Key>
 ---@field MouseButton table<string, fra.MouseButton>
@@ -1075,6 +1076,98 @@ function Renderer:SavePng(path)
     check(C.fra_renderer_save_png(self._box[0], path))
 end
 
+--- The view that a renderer starts with, which has its camera and its settings. It cannot be removed.
+---@return fra.ViewHandle id
+function Renderer:GetMainView()
+    check(C.fra_renderer_get_main_view(self._box[0], uint64_out1))
+    return tonumber(uint64_out1[0])
+end
+
+--- Adds a view. It starts with the main view's camera, and follows the renderer's settings until it is given its own.
+---@param view fra.View
+---@return fra.ViewHandle id
+function Renderer:AddView(view)
+    check(C.fra_renderer_add_view(self._box[0], structs.View:to_c(view), uint64_out1))
+    return tonumber(uint64_out1[0])
+end
+
+--- Copies a view out.
+---@param id fra.ViewHandle
+---@return fra.View view
+function Renderer:GetView(id)
+    local result = structs.View:blank()
+    check(C.fra_renderer_get_view(self._box[0], id, result))
+    return structs.View:from_c(result)
+end
+
+--- Replaces every field of a view. Its texture keeps its id for as long as the view has one.
+---@param id fra.ViewHandle
+---@param view fra.View
+function Renderer:UpdateView(id, view)
+    check(C.fra_renderer_update_view(self._box[0], id, structs.View:to_c(view)))
+end
+
+--- Removes a view, and destroys its texture.
+---@param id fra.ViewHandle
+function Renderer:RemoveView(id)
+    check(C.fra_renderer_remove_view(self._box[0], id))
+end
+
+--- Copies a view's camera out.
+---@param id fra.ViewHandle
+---@return fra.Camera camera
+function Renderer:GetViewCamera(id)
+    local result = structs.Camera:blank()
+    check(C.fra_renderer_get_view_camera(self._box[0], id, result))
+    return structs.Camera:from_c(result)
+end
+
+--- Replaces a view's camera. After a cut to another place, call `ResetViewHistory` too.
+---@param id fra.ViewHandle
+---@param camera fra.Camera
+function Renderer:SetViewCamera(id, camera)
+    check(C.fra_renderer_set_view_camera(self._box[0], id, structs.Camera:to_c(camera)))
+end
+
+--- Copies a view's settings out.
+---@param id fra.ViewHandle
+---@return fra.RenderSettings settings
+function Renderer:GetViewSettings(id)
+    local result = structs.RenderSettings:blank()
+    check(C.fra_renderer_get_view_settings(self._box[0], id, result))
+    return structs.RenderSettings:from_c(result)
+end
+
+--- Gives a view settings of its own. `settings` may be null, to have it follow the renderer's again. `maxLights`,
+--- `vsync`, `physical` and the maps of spot and point lights are always the renderer's.
+---@param id fra.ViewHandle
+---@param settings? fra.RenderSettings
+function Renderer:SetViewSettings(id, settings)
+    check(C.fra_renderer_set_view_settings(self._box[0], id, structs.RenderSettings:to_c(settings or {})))
+end
+
+--- A view's texture, for materials and the overlay. It is clear until the view is drawn, and 0 for a rectangle.
+---@param id fra.ViewHandle
+---@return fra.TextureHandle texture
+function Renderer:GetViewTexture(id)
+    check(C.fra_renderer_get_view_texture(self._box[0], id, uint64_out1))
+    return tonumber(uint64_out1[0])
+end
+
+--- As `GetViewProjection`, for any view. `outMatrix` is 16 floats.
+---@param id fra.ViewHandle
+---@return fra.mat4 matrix
+function Renderer:GetViewProjectionOf(id)
+    check(C.fra_renderer_get_view_projection_of(self._box[0], id, floats_out1))
+    return shapes.mat4:load(floats_out1)
+end
+
+--- Has one view be drawn in the next frame, and use nothing of earlier ones.
+---@param id fra.ViewHandle
+function Renderer:ResetViewHistory(id)
+    check(C.fra_renderer_reset_view_history(self._box[0], id))
+end
+
 --- Shows instances in place of a scene. An instance's place in the list is its identity from frame to frame. It costs
 --- time for every instance, changed or not.
 ---@param instances fra.SceneInstance[]
@@ -1212,6 +1305,15 @@ function Scene:SetVisibilities(ids, visibilities, count)
     local c_visibilities, visibilities_count = bools_in1(visibilities, "visibilities", count)
     arrays.match(ids_count, visibilities_count)
     check(C.fra_scene_set_visibilities(self._box[0], c_ids, c_visibilities, ids_count))
+end
+
+--- Puts instances, or none, into these layers. `GetInstances` lists a placement's.
+---@param ids fra.Array
+---@param layers integer
+---@param count? integer # All by default.
+function Scene:SetLayers(ids, layers, count)
+    local c_ids, ids_count = uint64s_in1(ids, "ids", count)
+    check(C.fra_scene_set_layers(self._box[0], c_ids, ids_count, layers))
 end
 
 --- Says whether an instance is expected to move.

@@ -144,6 +144,13 @@ enum {
     FRA_COLOR_SPACE_SRGB = 0,
     FRA_COLOR_SPACE_LINEAR = 1,
 };
+typedef uint32_t FraViewTarget;
+enum {
+    FRA_VIEW_TARGET_RECTANGLE = 0,
+    FRA_VIEW_TARGET_PICTURE = 1,
+    FRA_VIEW_TARGET_RADIANCE = 2,
+    FRA_VIEW_TARGET_PORTAL = 3,
+};
 typedef uint32_t FraEventKind;
 enum {
     FRA_EVENT_KIND_NONE = 0,
@@ -293,6 +300,7 @@ typedef uint64_t FraTextureId;
 typedef uint64_t FraInstanceId;
 typedef uint64_t FraLightId;
 typedef uint64_t FraMeshId;
+typedef uint64_t FraViewId;
 typedef void (*FraLogCallback)(void *user, FraLogLevel level, const char *message);
 typedef void (*FraReadFileCallback)(void *user, const char *path, const uint8_t **out_bytes, size_t *out_count);
 typedef void (*FraProgressCallback)(void *user, float share);
@@ -452,6 +460,7 @@ typedef struct FraLight {
     float half_height;
     bool cast_shadows;
     uint8_t reserved[3];
+    uint32_t layers;
 } FraLight;
 typedef struct FraTextureRef {
     FraTextureId texture;
@@ -725,6 +734,8 @@ typedef struct FraFrameStats {
     uint32_t traced_mesh_refits;
     uint32_t traced_scene_updates;
     uint64_t rays;
+    uint32_t deformed_meshes;
+    uint32_t drawn_views;
 } FraFrameStats;
 typedef struct FraInstance {
     uint32_t size;
@@ -735,6 +746,8 @@ typedef struct FraInstance {
     bool visible;
     bool cast_shadows;
     uint8_t reserved[6];
+    uint32_t layers;
+    uint32_t reserved2;
 } FraInstance;
 typedef struct FraTextureDesc {
     uint32_t size;
@@ -744,6 +757,21 @@ typedef struct FraTextureDesc {
     FraColorSpace color_space;
     uint32_t mip_levels;
 } FraTextureDesc;
+typedef struct FraView {
+    uint32_t size;
+    FraViewTarget target;
+    float rectangle[4];
+    uint32_t texture_width;
+    uint32_t texture_height;
+    uint32_t layers;
+    int32_t order;
+    uint32_t update_period;
+    float clip_plane[4];
+    bool enabled;
+    bool transparent;
+    bool custom_stages;
+    bool annotations;
+} FraView;
 typedef struct FraWindowDesc {
     uint32_t size;
     uint32_t width;
@@ -996,6 +1024,7 @@ FraStatus fra_scene_set_transform(FraScene *scene, FraInstanceId id, const float
 FraStatus fra_scene_set_transforms(FraScene *scene, const FraInstanceId *ids, const float *transforms, size_t count);
 FraStatus fra_scene_set_visible(FraScene *scene, FraInstanceId id, bool visible);
 FraStatus fra_scene_set_visibilities(FraScene *scene, const FraInstanceId *ids, const bool *visibilities, size_t count);
+FraStatus fra_scene_set_layers(FraScene *scene, const FraInstanceId *ids, size_t count, uint32_t layers);
 FraStatus fra_scene_set_mobility(FraScene *scene, FraInstanceId id, FraMobility mobility);
 FraStatus fra_scene_set_mesh(FraScene *scene, FraInstanceId id, FraMeshId mesh);
 FraStatus fra_scene_set_material(FraScene *scene, FraInstanceId id, FraMaterialId material);
@@ -1007,6 +1036,19 @@ FraStatus fra_engine_create_texture_from_file(FraEngine *engine, const char *pat
 FraStatus fra_engine_create_texture_from_memory(FraEngine *engine, const void *bytes, size_t byte_count, FraColorSpace color_space, FraTextureId *out_texture);
 FraStatus fra_engine_get_texture_size(const FraEngine *engine, FraTextureId texture, uint32_t *out_width, uint32_t *out_height);
 FraStatus fra_engine_destroy_texture(FraEngine *engine, FraTextureId texture);
+FraStatus fra_view_init(FraView *view, size_t size);
+FraStatus fra_renderer_get_main_view(const FraRenderer *renderer, FraViewId *out_id);
+FraStatus fra_renderer_add_view(FraRenderer *renderer, const FraView *view, FraViewId *out_id);
+FraStatus fra_renderer_get_view(const FraRenderer *renderer, FraViewId id, FraView *out_view);
+FraStatus fra_renderer_update_view(FraRenderer *renderer, FraViewId id, const FraView *view);
+FraStatus fra_renderer_remove_view(FraRenderer *renderer, FraViewId id);
+FraStatus fra_renderer_get_view_camera(const FraRenderer *renderer, FraViewId id, FraCamera *out_camera);
+FraStatus fra_renderer_set_view_camera(FraRenderer *renderer, FraViewId id, const FraCamera *camera);
+FraStatus fra_renderer_get_view_settings(const FraRenderer *renderer, FraViewId id, FraRenderSettings *out_settings);
+FraStatus fra_renderer_set_view_settings(FraRenderer *renderer, FraViewId id, const FraRenderSettings *settings);
+FraStatus fra_renderer_get_view_texture(const FraRenderer *renderer, FraViewId id, FraTextureId *out_texture);
+FraStatus fra_renderer_get_view_projection_of(const FraRenderer *renderer, FraViewId id, float *out_matrix);
+FraStatus fra_renderer_reset_view_history(FraRenderer *renderer, FraViewId id);
 FraStatus fra_window_desc_init(FraWindowDesc *desc, size_t size);
 FraStatus fra_window_create(const FraWindowDesc *desc, FraWindow **out_window);
 void fra_window_destroy(FraWindow *window);

@@ -19,6 +19,9 @@ local enums = {}
 --- A mesh in an engine's pool, or 0 for none.
 ---@alias fra.MeshHandle integer
 
+--- A view of a renderer, or 0 for none.
+---@alias fra.ViewHandle integer
+
 --- What a call came to. `fra_last_error` has the message of any result but `FRA_STATUS_OK`.
 ---@enum fra.Status
 enums.Status = {
@@ -283,6 +286,19 @@ enums.ColorSpace = {
     Srgb = 0,
     --- Plain numbers: normals, roughness and the rest.
     Linear = 1,
+}
+
+--- Where a view's picture goes.
+---@enum fra.ViewTarget
+enums.ViewTarget = {
+    --- A rectangle of the renderer's window or picture.
+    Rectangle = 0,
+    --- A texture with the finished picture, for a minimap or a monitor.
+    Picture = 1,
+    --- A texture with the radiance, before bloom, exposure and tone mapping.
+    Radiance = 2,
+    --- The same, which a material shows by the place in the picture and not by coordinates: a portal or a mirror.
+    Portal = 3,
 }
 
 --- What happened to a window, and so which fields of the event are set. Skip kinds that you do not know.
@@ -608,6 +624,8 @@ enums.Limits = {
     MaxPushConstantBytes = 128,
     --- Bytes of a custom stage's SPIR-V.
     MaxShaderBytes = 4194304,
+    --- Views of one renderer, the main one included.
+    MaxViews = 256,
 }
 
 return enums

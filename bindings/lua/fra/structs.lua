@@ -260,6 +260,7 @@ structs.HostWindowDesc = Struct.new("HostWindowDesc", "FraHostWindowDesc", "fra_
 ---@field outerCutoff? number # The cosine of the half-angle beyond which a spot light is dark.
 ---@field halfHeight? number # Half of an area light's extent along `cross(direction, tangent)`.
 ---@field castShadows? boolean # Whether it casts shadows, as far as the raster renderer's budgets allow. False by default. Area lights cast them only when ray traced.
+---@field layers? integer # It lights the views that share a bit with this. All by default.
 
 structs.Light = Struct.new("Light", "FraLight", "fra_light_init", {
     { "type", "kind", "number" },
@@ -273,6 +274,7 @@ structs.Light = Struct.new("Light", "FraLight", "fra_light_init", {
     { "outerCutoff", "outer_cutoff", "number" },
     { "halfHeight", "half_height", "number" },
     { "castShadows", "cast_shadows", "boolean" },
+    { "layers", "layers", "number" },
 })
 
 --- A material's use of a texture: which one, where it lies, and how it is sampled. `fra_material_init` fills each of a
@@ -744,14 +746,16 @@ structs.RenderSettings = Struct.new("RenderSettings", "FraRenderSettings", "fra_
 ---@field cpuMs number # The calling thread's time from the start of the last frame to its end, waits left out.
 ---@field waitMs number # Its time waiting for the GPU and the display in that frame.
 ---@field gpuMs number # The time of all stages on the GPU.
----@field visibleClusters integer # The clusters of up to 64 triangles that were drawn for the camera.
+---@field visibleClusters integer # The clusters of up to 64 triangles that were drawn for the cameras.
 ---@field shadowClusters integer # Those that were drawn into shadow maps.
 ---@field uploadedInstances integer # The instances that were sent to the GPU for the last frame, because they had changed.
----@field accumulatedFrames integer # How many frames the accumulated picture averages.
+---@field accumulatedFrames integer # How many frames the main view's accumulated picture averages.
 ---@field tracedMeshBuilds integer # Ray traced: how many meshes had their acceleration structure built for the last frame.
 ---@field tracedMeshRefits integer # Ray traced: how many deformed meshes had theirs refitted.
 ---@field tracedSceneUpdates integer # Ray traced: 1 if the structure over all instances was built or refitted, and 0 if nothing had moved.
 ---@field rays integer # The rays that were traced.
+---@field deformedMeshes integer # How many meshes were skinned or morphed for the last frame.
+---@field drawnViews integer # How many views it drew.
 
 structs.FrameStats = Struct.new("FrameStats", "FraFrameStats", "fra_frame_stats_init", {
     { "frameIndex", "frame_index", "number" },
@@ -767,6 +771,8 @@ structs.FrameStats = Struct.new("FrameStats", "FraFrameStats", "fra_frame_stats_
     { "tracedMeshRefits", "traced_mesh_refits", "number" },
     { "tracedSceneUpdates", "traced_scene_updates", "number" },
     { "rays", "rays", "number" },
+    { "deformedMeshes", "deformed_meshes", "number" },
+    { "drawnViews", "drawn_views", "number" },
 })
 
 --- One mesh with a material, somewhere in the world.
@@ -777,6 +783,8 @@ structs.FrameStats = Struct.new("FrameStats", "FraFrameStats", "fra_frame_stats_
 ---@field transform? fra.mat4|number[] # Object to world, affine: the bottom row is taken as 0, 0, 0, 1. A negative determinant reverses the winding.
 ---@field visible? boolean # Whether it is drawn. True by default.
 ---@field castShadows? boolean # Whether it blocks light. True by default.
+---@field layers? integer # The views that share a bit with this show it. 1 by default.
+---@field reserved2? integer # Must be zero.
 
 structs.SceneInstance = Struct.new("SceneInstance", "FraInstance", "fra_instance_init", {
     { "mobility", "mobility", "number" },
@@ -785,6 +793,8 @@ structs.SceneInstance = Struct.new("SceneInstance", "FraInstance", "fra_instance
     { "transform", "transform", shapes.mat4 },
     { "visible", "visible", "boolean" },
     { "castShadows", "cast_shadows", "boolean" },
+    { "layers", "layers", "number" },
+    { "reserved2", "reserved2", "number" },
 })
 
 --- How the texels of a texture lie in memory: top row first, with no padding.
@@ -801,6 +811,36 @@ structs.TextureDesc = Struct.new("TextureDesc", "FraTextureDesc", "fra_texture_d
     { "format", "format", "number" },
     { "colorSpace", "color_space", "number" },
     { "mipLevels", "mip_levels", "number" },
+})
+
+--- One camera's part in a renderer's frames.
+---@class fra.View
+---@field target? fra.ViewTarget # A rectangle by default.
+---@field rectangle? fra.vec4|number[] # A rectangle's left, top, width and height, as shares of the renderer's size. All of it by default.
+---@field textureWidth? integer # A texture's width in pixels, or 0, the default, to follow the renderer's.
+---@field textureHeight? integer # The same for its height.
+---@field layers? integer # It shows the instances, and is lit by the lights, that share a bit with this. All by default.
+---@field order? integer # Lower ones are drawn first, and equal ones as they were added. All textures come before all rectangles.
+---@field updatePeriod? integer # It is drawn in one of so many frames, and keeps its picture between. 1 by default. With 0 it is drawn only when it, its camera, its settings or its size has changed, or its history has been reset.
+---@field clipPlane? fra.vec4|number[] # A plane in the world. The camera sees no point where `x*a + y*b + z*c + d` is below 0. Zeros by default.
+---@field enabled? boolean # Whether it is drawn at all. True by default.
+---@field transparent? boolean # Whether it has no background. A rectangle then lies over the views before it, and takes their exposure.
+---@field customStages? boolean # Whether the renderer's custom and removed stages apply to it. True by default.
+---@field annotations? boolean # Whether it shows the outline, and the draw list's billboards, labels and lines in the world. True by default.
+
+structs.View = Struct.new("View", "FraView", "fra_view_init", {
+    { "target", "target", "number" },
+    { "rectangle", "rectangle", shapes.vec4 },
+    { "textureWidth", "texture_width", "number" },
+    { "textureHeight", "texture_height", "number" },
+    { "layers", "layers", "number" },
+    { "order", "order", "number" },
+    { "updatePeriod", "update_period", "number" },
+    { "clipPlane", "clip_plane", shapes.vec4 },
+    { "enabled", "enabled", "boolean" },
+    { "transparent", "transparent", "boolean" },
+    { "customStages", "custom_stages", "boolean" },
+    { "annotations", "annotations", "boolean" },
 })
 
 --- How a window opens.

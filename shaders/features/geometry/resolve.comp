@@ -1,0 +1,46 @@
+// Turns the id of each pixel's triangle into the G-buffer.
+#include "common/gbuffer.glsl"
+#include "world/drawing/triangle_id.glsl"
+#include "features/geometry/visibility.glsl"
+
+PIXEL_GROUP;
+
+PUSH(ResolvePush) {
+    Visibility visibility;
+    PairsPtr candidates;
+    StorageId color;
+    StorageId depth;
+    StorageId normal;
+    StorageId material;
+    StorageId material_layers;
+    StorageId motion;
+    StorageId instance;
+} push;
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!is_inside_picture(pixel)) return;
+    uvec2 visible = visible_at(push.visibility, pixel);
+    float depth = uintBitsToFloat(visible.y);
+    vec3 origin, direction, emissive = vec3(0);
+    line_of_sight(sample_point(pixel), origin, direction);
+    vec3 to_viewer = -normalize(direction), normal = to_viewer;
+    vec4 motion = background_motion(pixel);
+    uint instance = 0;
+
+    if (visible.x != 0) {
+        TrianglePoint point = point_of_id(push.candidates, visible.x, pixel, depth);
+        motion = motion_at(pixel, depth, point);
+        Surface surface = surface_at(point, to_viewer);
+        emissive = surface.emissive;
+        normal = surface.normal;
+        instance = point.instance + 1;
+        imageStore(rgba32ui_images[push.material], pixel, pack_material(surface));
+        if (surface.clearcoat > 0.0) imageStore(rgba32ui_images[push.material_layers], pixel, pack_layers(surface));
+    }
+    imageStore(rgba16f_images[push.color], pixel, vec4(storable(emissive), instance != 0));
+    imageStore(r32f_images[push.depth], pixel, vec4(depth));
+    imageStore(r32ui_images[push.normal], pixel, uvec4(pack_direction(normal)));
+    imageStore(rgba16f_images[push.motion], pixel, motion);
+    imageStore(rg32ui_images[push.instance], pixel, uvec4(instance, floatBitsToUint(depth), 0, 0));
+}

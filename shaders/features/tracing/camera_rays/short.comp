@@ -1,0 +1,11 @@
+// Finishes the lines of sight that end with their first ray.
+#include "features/tracing/camera_rays/follow.glsl"
+
+PIXEL_GROUP;
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!is_inside_picture(pixel)) return;
+    uvec4 first = imageLoad(rgba32ui_images[push.first_rays], pixel);
+    if (follow_camera_ray(pixel, first)) imageStore(rgba32ui_images[push.first_rays], pixel, uvec4(first.xyz, 1));
+}

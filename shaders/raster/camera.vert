@@ -1,1 +1,0 @@
-#include "raster/cluster.glsl"

@@ -1,8 +1,0 @@
-#include "raster/cut_out.glsl"
-
-layout(location = 0) out uint out_id;
-
-void main() {
-    discard_if_cut_out();
-    out_id = id;
-}

@@ -1,2 +1,0 @@
-#define CUT_OUT
-#include "raster/cluster.glsl"

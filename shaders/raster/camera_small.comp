@@ -1,2 +1,0 @@
-#include "raster/camera_store.glsl"
-#include "raster/small_triangles.glsl"

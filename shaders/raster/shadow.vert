@@ -1,2 +1,0 @@
-#define ATLAS
-#include "raster/cluster.glsl"

@@ -1,5 +1,0 @@
-#include "raster/cut_out.glsl"
-
-void main() {
-    discard_if_cut_out();
-}

@@ -1,3 +1,0 @@
-#define ATLAS
-#define CUT_OUT
-#include "raster/cluster.glsl"

@@ -1,8 +1,0 @@
-#include "raster/cut_out.glsl"
-
-layout(location = 0) out float depth;
-
-void main() {
-    discard_if_cut_out();
-    depth = gl_FragCoord.z;
-}

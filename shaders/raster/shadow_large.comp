@@ -1,2 +1,0 @@
-#include "raster/shadow_store.glsl"
-#include "raster/large_triangles.glsl"

@@ -1,9 +1,0 @@
-// Says that nothing was hit.
-#extension GL_EXT_ray_tracing : require
-#include "trace/payload.glsl"
-
-layout(location = 0) rayPayloadInEXT Hit hit;
-
-void main() {
-    hit.instance = NO_INSTANCE;
-}

@@ -1,0 +1,2 @@
+#define CUT_OUT
+#include "world/drawing/cluster.glsl"

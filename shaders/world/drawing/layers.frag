@@ -1,0 +1,7 @@
+#include "world/drawing/link_layer.glsl"
+
+layout(location = 0) flat in uint id;
+
+void main() {
+    link_layer(id);
+}

@@ -1,0 +1,2 @@
+#define ATLAS
+#include "world/drawing/cluster.glsl"

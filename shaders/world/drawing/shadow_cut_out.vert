@@ -1,0 +1,3 @@
+#define ATLAS
+#define CUT_OUT
+#include "world/drawing/cluster.glsl"

@@ -1,0 +1,2 @@
+#include "world/drawing/shadow_store.glsl"
+#include "world/drawing/small_triangles.glsl"

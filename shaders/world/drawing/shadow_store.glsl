@@ -1,0 +1,6 @@
+// The compute rasterizer's depth test for shadow maps. Positive floats order as their bits do.
+#include "world/drawing/work.glsl"
+
+void store(ivec2 pixel, float depth, uint id) {
+    imageAtomicMax(r32ui_images[push.target_image], pixel, floatBitsToUint(depth));
+}

@@ -1,0 +1,141 @@
+// Meshes, materials, instances and lights as they lie in GPU memory.
+
+SHARED const uint CLUSTER_TRIANGLES = 64;
+SHARED const uint MAX_LODS = 8;
+
+// Neighbouring triangles that are culled together. Bounds are in object space.
+SHARED struct Cluster {
+    vec3 center;
+    uint first_triangle;
+    vec3 extent;
+    uint triangle_count;
+    vec3 cone_axis;
+    float cone_cutoff; // 1 when the triangles face too many ways to be culled as one
+};
+
+SHARED struct Lod {
+    uint first_cluster;
+    uint cluster_count;
+    float error; // in object space
+};
+
+CONST_ARRAY_PTR(ClustersPtr, Cluster, 16);
+CONST_ARRAY_PTR(TrianglesPtr, uvec3, 4);
+
+// Drivers multiply the sides of boxes to build acceleration structures, which must not overflow.
+SHARED const float FURTHEST_TRACED = 1e15;
+
+// Stands for the normal of each triangle at the vertex. `pack_direction` never gives it.
+SHARED const uint NO_NORMAL = 0x80008000;
+
+// Heads a mesh's buffer. A stream that the mesh lacks is null.
+SHARED struct GpuMesh {
+    vec3 center;
+    uint lod_count;
+    vec3 extent;
+    uint corners; // 3, or 2 for lines and 1 for points, which repeat their last index
+    Vec3sPtr positions;
+    TrianglesPtr triangles; // every level of detail, the full one first
+    ClustersPtr clusters;
+    Vec3sPtr previous_positions; // a deformed mesh's in the last frame
+    WordsPtr normals; // pack_direction, or NO_NORMAL
+    WordsPtr tangents; // pack_tangent
+    Vec2sPtr uvs; // the sets that it has, one after the other
+    uint uv_sets; // a bit for each of those
+    uint vertex_count;
+    PairsPtr colors; // four 16-bit floats
+    uint has_new_pattern; // whether morphs have changed its colours or coordinates since the last frame
+    uint padding;
+    Lod lods[MAX_LODS];
+};
+
+// MAP_COUNT, and a constant such as MAP_BASE_COLOR for each texture of `Material`.
+#include "material_maps.glsl"
+
+// In place of a set of coordinates: the point's place in the picture.
+SHARED const uint UV_SET_PICTURE = 255;
+
+SHARED struct GpuMap {
+    vec4 linear; // the 2x2 part of the coordinates' transform, by columns
+    vec2 offset;
+    SampledId image;
+    uint sampling; // a byte each: the set of coordinates, the sampler's slot, and the most taps that the shader takes
+};
+
+SHARED struct GpuMaterial {
+    vec3 absorption; // per metre
+    uint present_maps; // a bit for each MAP_ constant
+    uvec2 id; // the material's id, low word first
+    uint pattern_revision; // the pools' count of changes to how textures lie, at this material's last
+    uint is_premultiplied; // whether the base colour's texture is
+    // The floats of `Material`, by their names there.
+#include "material_factors.glsl"
+    GpuMap maps[MAP_COUNT];
+};
+
+CONST_PTR(MeshPtr, GpuMesh);
+CONST_PTR(MaterialPtr, GpuMaterial);
+
+SHARED const uint PART_DOUBLE_SIDED = 1;
+SHARED const uint PART_MASKED = 2;
+SHARED const uint PART_BLENDED = 4;
+SHARED const uint PART_TRANSMISSIVE = 8;
+SHARED const uint PART_UNLIT = 16;
+SHARED const uint PART_DEFORMED = 32;
+SHARED const uint PART_LINES_OR_POINTS = 64;
+SHARED const uint PART_CLOSED = 128;
+SHARED const uint PART_LAYERED = 256; // its material has a layer over its base, such as a clearcoat
+const uint PART_TRANSLUCENT = PART_BLENDED | PART_TRANSMISSIVE;
+
+// A mesh with a material: what instances share. The mesh is null once it has been destroyed.
+SHARED struct GpuPart {
+    MeshPtr mesh;
+    MaterialPtr material;
+    uint flags;
+    uint padding;
+};
+
+SHARED const uint INSTANCE_VISIBLE = 1; // unset in an empty slot too
+SHARED const uint INSTANCE_CASTS_SHADOWS = 2;
+SHARED const uint INSTANCE_STATIC = 4;
+const uint INSTANCE_NEW_PART = 8; // it got another mesh or material in `moved_in_frame`
+
+SHARED const uint DEFAULT_LAYERS = 1;
+
+// What culling reads of every instance, in one line of the cache.
+SHARED struct GpuInstance {
+    mat4x3 transform;
+    uint part;
+    uint flags;
+    uint layers;
+    uint moved_in_frame; // the last frame whose transform differed from the one before
+};
+
+// What is read only where an instance shows, and so has room to grow.
+SHARED struct InstanceDetails {
+    uvec2 id; // low word first
+};
+
+CONST_ARRAY_PTR(PartsPtr, GpuPart, 8);
+CONST_ARRAY_PTR(InstancesPtr, GpuInstance, 16);
+ARRAY_PTR(InstanceDetailsPtr, InstanceDetails);
+ARRAY_PTR(TransformsPtr, mat4x3);
+
+const uint LIGHT_POINT = 0, LIGHT_DIRECTIONAL = 1, LIGHT_SPOT = 2, LIGHT_AREA = 3;
+
+SHARED struct GpuLight {
+    vec3 position;
+    float range; // nothing farther is lit; huge when there is no limit
+    vec3 intensity; // colour times intensity
+    uint kind;
+    vec3 direction; // unit, the way that the light travels
+    float fade; // 1 / radius^2 when the light fades out towards its range, and otherwise 0
+    vec3 tangent; // unit and across `direction`
+    uint casts_shadows;
+    vec2 cone; // a spot light's strength is saturate(cosine * x + y)^2; (0, 1) for the others
+    vec2 half_size;
+    uint layers;
+    uvec3 padding;
+};
+
+CONST_ARRAY_PTR(LightsPtr, GpuLight, 16);

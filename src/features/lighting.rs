@@ -1,0 +1,58 @@
+//! Sorts the lights into cells of the view, and lights the G-buffer.
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::gpu::shaders::{
+    LIGHT_SLICES, LIGHTING_CELLS_COMP, LIGHTING_SLABS_COMP, LIGHTING_SURFACES_COMP, LightClustersPush, LightSlabsPush,
+    LightingPush, MAX_LIGHT_TILES, MIN_LIGHT_TILE_PIXELS,
+};
+use crate::gpu::{Buffer, Image, PipelineList};
+use crate::graph::Graph;
+use crate::scene::light::LightKind;
+use crate::view::{Canvas, GBuffer, Lighting, ViewFrame};
+use crate::world::World;
+
+pub(crate) fn pipelines(list: &mut PipelineList) {
+    list.compute([LIGHTING_SLABS_COMP, LIGHTING_CELLS_COMP]);
+    list.pixels([0, 1].map(|has_area_lights| LIGHTING_SURFACES_COMP.with([has_area_lights])));
+}
+
+/// Which lights reach each cell. See `light_cells.glsl`.
+pub(crate) fn sort_lights(graph: &mut Graph, view: &ViewFrame) -> Result<Arc<Buffer>> {
+    let tile_pixels = (view.size.max_element().next_power_of_two() / MAX_LIGHT_TILES).max(MIN_LIGHT_TILE_PIXELS);
+    let (tiles, words) =
+        (view.size.map(|length| length.div_ceil(tile_pixels)), view.constants.light_count.div_ceil(32));
+    let (slab_count, cell_count) = (tiles.element_sum() + LIGHT_SLICES, tiles.element_product() * LIGHT_SLICES);
+    // The lights of each column of tiles, each row and each slice.
+    let slabs = graph.roomy_buffer("light slabs", (slab_count * words * 4) as usize)?;
+    let cells = graph.roomy_buffer("light cells", (cell_count * (words + 1) * 4) as usize)?;
+    graph.fill(&cells, 0);
+    let push = LightSlabsPush { slabs: graph.write(&slabs) };
+    graph.dispatch(LIGHTING_SLABS_COMP, &push, [slab_count.div_ceil(64), words, 1])?;
+    let push = LightClustersPush { slabs: graph.read(&slabs), cells: graph.write(&cells) };
+    graph.dispatch(LIGHTING_CELLS_COMP, &push, [(tiles.y * MAX_LIGHT_TILES).div_ceil(64), words, LIGHT_SLICES])?;
+    Ok(cells)
+}
+
+/// Adds the light of the opaque surfaces to the colour, and fills in the background.
+pub(crate) fn render(
+    graph: &mut Graph,
+    world: &World,
+    canvas: &Canvas,
+    gbuffer: Option<&GBuffer>,
+    lighting: &Lighting,
+    occlusion: Option<&Image>,
+) -> Result<()> {
+    let push = LightingPush {
+        lighting: lighting.declare(graph),
+        depth: graph.sampled(&canvas.surfaces.depth),
+        normal: graph.sampled(&canvas.surfaces.normal),
+        material: graph.sampled_or_none(gbuffer.map(|it| &*it.base)),
+        material_layers: graph.sampled_or_none(gbuffer.and_then(|it| it.layers.as_deref())),
+        ambient_occlusion: graph.sampled_or_none(occlusion),
+        color: graph.storage(&canvas.color),
+    };
+    let has_area_lights = world.lights.encoded.iter().any(|light| light.kind == LightKind::Area as u32);
+    graph.dispatch_pixels(LIGHTING_SURFACES_COMP.with([has_area_lights.into()]), &push, canvas.color.size())
+}

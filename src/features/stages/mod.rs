@@ -1,0 +1,11 @@
+//! The named stages of a frame, and those that hosts make of their own fragment shaders.
+
+mod custom;
+mod list;
+mod pass;
+mod spirv;
+
+pub use custom::{CustomStage, StageInput, StageOptions};
+pub use list::StageInfo;
+pub(crate) use list::{Stage, StageList};
+pub(crate) use pass::{Images, pipelines};

@@ -1,0 +1,284 @@
+//! The whole frame, from top to bottom. This is the only place that connects features.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use crate::assets::pools::Pools;
+use crate::error::Result;
+use crate::features::accumulation::{self, Accumulation};
+use crate::features::anti_aliasing::{self, TemporalFilter};
+use crate::features::denoising::{self, Denoiser};
+use crate::features::geometry::{self, Geometry};
+use crate::features::metering::{self, Metering};
+use crate::features::outline::{self, Outline};
+use crate::features::overlay::{self, DrawList, Overlay};
+use crate::features::picking::{self, Lookup, Picks};
+use crate::features::shadows::{self, Cascades, LocalShadows};
+use crate::features::stages::{self, Images, Stage, StageList};
+use crate::features::tracing::{self, Tracer};
+use crate::features::translucency::{self, LayerBudget};
+use crate::features::unjittering::{self, Unjittering};
+use crate::features::{ambient_occlusion, bloom, composing, lighting, tone_mapping};
+use crate::gpu::shaders::FrameConstants;
+use crate::gpu::{Image, PipelineList};
+use crate::graph::Graph;
+use crate::view::settings::{RenderSettings, RendererKind};
+use crate::view::{Canvas, Drawn, Exposure, Lighting, Surroundings, ViewFrame, ViewState, ViewTarget};
+use crate::world::{Needs, World};
+
+/// What features keep for all of a renderer's views.
+#[derive(Default)]
+pub(crate) struct Shared {
+    pub stages: StageList,
+    pub picks: Picks,
+    pub outline: Outline,
+    pub layer_budget: LayerBudget,
+    local_shadows: LocalShadows,
+    tracer: Tracer,
+    overlay: Overlay,
+    /// Counts the changes to views' textures that materials show.
+    texture_revision: u64,
+}
+
+/// What they keep for one view.
+#[derive(Default)]
+pub(crate) struct Own {
+    cascades: Cascades,
+    geometry: Geometry,
+    anti_aliasing: TemporalFilter,
+    /// The translucent surfaces come after the rest has been smoothed.
+    layer_anti_aliasing: TemporalFilter,
+    denoiser: Denoiser,
+    accumulation: Accumulation,
+    metering: Metering,
+    unjittering: Unjittering,
+}
+
+/// Every pipeline that a frame may use, roughly as the first frame needs them.
+pub(crate) const PIPELINES: &[fn(&mut PipelineList)] = &[
+    World::pipelines,
+    shadows::pipelines,
+    geometry::pipelines,
+    ambient_occlusion::pipelines,
+    lighting::pipelines,
+    anti_aliasing::pipelines,
+    bloom::pipelines,
+    tone_mapping::pipelines,
+    translucency::pipelines,
+    overlay::pipelines,
+    accumulation::pipelines,
+    metering::pipelines,
+    unjittering::pipelines,
+    outline::pipelines,
+    picking::pipelines,
+    composing::pipelines,
+    stages::pipelines,
+    tracing::pipelines,
+    denoising::pipelines,
+];
+
+/// What a frame is drawn from, apart from its views.
+pub(crate) struct Frame<'a> {
+    pub world: &'a mut World,
+    pub pools: &'a mut Pools,
+    pub shared: &'a mut Shared,
+    pub draw_list: &'a DrawList,
+    pub settings: &'a RenderSettings,
+    pub size: UVec2,
+}
+
+impl Frame<'_> {
+    /// Draws the views that are due, which must be in their order, and returns the renderer's picture.
+    pub fn draw(&mut self, graph: &mut Graph, needs: &Needs, views: &mut [(ViewState, Own)]) -> Result<Arc<Image>> {
+        self.world.prepare(graph, self.pools, needs)?;
+        if needs.rays {
+            self.world.prepare_rays(graph, self.pools)?;
+            graph.time_as(Stage::Trace as u32);
+        }
+        let cameras =
+            views.iter().filter_map(|(state, _)| state.setup).map(|setup| setup.camera_constants(&self.world.origin));
+        self.shared.local_shadows.begin_frame(self.settings, cameras);
+        self.shared.overlay.begin_frame();
+        let picks = self.shared.picks.begin(graph)?;
+
+        let (mut exposure_beneath, mut is_opaque) = (None, false);
+        for (index, (state, own)) in views.iter_mut().enumerate() {
+            if state.is_due {
+                let view = state.begin(self.world, self.surroundings(index));
+                graph.begin_view(&view.constants, view.step)?;
+                self.draw_view(graph, &view, state, own, picks.as_ref(), exposure_beneath.as_ref())?;
+                graph.time_rest();
+                is_opaque = view.is_opaque();
+            }
+            if let Some(setup) = state.setup.filter(|it| !it.description.has_texture() && !it.description.transparent) {
+                exposure_beneath = Some(own.metering.exposure(&setup.settings));
+            }
+        }
+        if let Some(picks) = &picks {
+            self.shared.picks.end(graph, picks)?;
+        }
+
+        graph.set_constants(&FrameConstants { size: self.size, ..self.world.constants })?;
+        let (picture, is_one_view) = self.compose(graph, views)?;
+        self.shared.overlay.render_flat(graph, self.pools, self.draw_list, &picture, is_one_view && is_opaque)?;
+        graph.time_rest();
+        Ok(picture)
+    }
+
+    fn draw_view(
+        &mut self,
+        graph: &mut Graph,
+        view: &ViewFrame,
+        state: &mut ViewState,
+        own: &mut Own,
+        picks: Option<&Lookup>,
+        exposure_beneath: Option<&Exposure>,
+    ) -> Result<()> {
+        let mut canvas = match view.settings.renderer {
+            RendererKind::Raster => self.rasterize(graph, view, own)?,
+            RendererKind::RayTraced => self.trace(graph, view, own)?,
+        };
+        own.accumulation.render(graph, view, &canvas.color)?;
+        if matches!(view.description.target, ViewTarget::Radiance | ViewTarget::Portal) {
+            return self.fill_texture(graph, view, state, &canvas.color);
+        }
+
+        let (shared, is_rectangle) = (&mut *self.shared, !view.description.has_texture());
+        if let Some(picks) = picks.filter(|_| is_rectangle) {
+            picks.render(graph, view, &canvas.surfaces)?;
+        }
+        let has_annotations = view.description.annotations;
+        if (has_annotations && (shared.outline.is_shown() || self.draw_list.tests_depth()))
+            || shared.stages.sees_unjittered_surfaces()
+        {
+            canvas.surfaces = own.unjittering.render(graph, view, &canvas.surfaces)?;
+        }
+        let exposure = match exposure_beneath.filter(|_| view.description.transparent && is_rectangle) {
+            Some(exposure) => exposure.clone(),
+            None => own.metering.render(graph, view, &canvas)?,
+        };
+        let glow = shared.stages.run(graph, view, Stage::Bloom, Images::of(&canvas), |graph| {
+            bloom::render(graph, view, &canvas.color, &exposure)
+        })?;
+
+        let picture = Canvas::new_picture(graph, view.size)?;
+        let images = Images { canvas: &canvas, picture: Some(&picture) };
+        shared.stages.run(graph, view, Stage::Composite, images, |graph| {
+            tone_mapping::render(graph, view, &canvas.color, glow.flatten().as_deref(), &exposure, &picture)
+        })?;
+        shared.stages.run(graph, view, Stage::End, images, |_| Ok(()))?;
+        if has_annotations {
+            shared.outline.render(graph, view, &canvas.surfaces, &picture)?;
+            shared.overlay.render_world(graph, self.pools, view, self.draw_list, &canvas.surfaces.depth, &picture)?;
+        }
+        if !is_rectangle {
+            return self.fill_texture(graph, view, state, &picture);
+        }
+        state.drawn = Some(Drawn { corner: view.corner, radiance: canvas.color, picture });
+        Ok(())
+    }
+
+    fn rasterize(&mut self, graph: &mut Graph, view: &ViewFrame, own: &mut Own) -> Result<Canvas> {
+        let (world, Shared { stages, local_shadows, layer_budget, .. }) = (&*self.world, &mut *self.shared);
+        let (blank, exposure) =
+            (blank_without(graph, view, stages, Stage::DeferredGeometry)?, own.metering.exposure(&view.settings));
+        let early = blank.as_ref().map(Images::of);
+
+        stages.run(graph, view, Stage::Pick, early, |_| Ok(()))?;
+        let shadows = stages.run(graph, view, Stage::Shadow, early, |graph| {
+            shadows::render(graph, world, view, local_shadows, &mut own.cascades)
+        })?;
+        let (canvas, gbuffer) = stages
+            .run(graph, view, Stage::DeferredGeometry, early, |graph| own.geometry.render(graph, world, view))?
+            .unzip();
+        let mut canvas = canvas.or(blank).expect("there is a blank one without that stage");
+
+        let occlusion = stages.run(graph, view, Stage::Ssao, Images::of(&canvas), |graph| {
+            ambient_occlusion::render(graph, view, &canvas.surfaces)
+        })?;
+        let lights = Lighting { cells: lighting::sort_lights(graph, view)?, shadows: shadows.unwrap_or_default() };
+        stages.run(graph, view, Stage::Lighting, Images::of(&canvas), |graph| {
+            lighting::render(graph, world, &canvas, { gbuffer }.as_ref(), &lights, occlusion.flatten().as_deref())
+        })?;
+
+        let smoothed = stages.run(graph, view, Stage::Taa, Images::of(&canvas), |graph| {
+            own.anti_aliasing.render(graph, view, &canvas, &exposure, None)
+        })?;
+        canvas.color = smoothed.unwrap_or(canvas.color);
+        let layered = stages.run(graph, view, Stage::Translucent, Images::of(&canvas), |graph| {
+            let Some(layered) = translucency::render(graph, world, view, layer_budget, &canvas, &lights)? else {
+                own.layer_anti_aliasing = TemporalFilter::default();
+                return Ok(canvas.color.clone());
+            };
+            own.layer_anti_aliasing.render(
+                graph,
+                view,
+                &Canvas { color: layered.color, ..canvas.clone() },
+                &exposure,
+                Some(&layered.mask),
+            )
+        })?;
+        Ok(Canvas { color: layered.unwrap_or(canvas.color), ..canvas })
+    }
+
+    fn trace(&mut self, graph: &mut Graph, view: &ViewFrame, own: &mut Own) -> Result<Canvas> {
+        let (world, Shared { stages, tracer, .. }) = (&*self.world, &mut *self.shared);
+        let (blank, exposure) =
+            (blank_without(graph, view, stages, Stage::Trace)?, own.metering.exposure(&view.settings));
+        let early = blank.as_ref().map(Images::of);
+
+        stages.run(graph, view, Stage::Pick, early, |_| Ok(()))?;
+        let is_denoised = stages.runs(Stage::Trace, view) && stages.runs(Stage::Denoise, view);
+        let signals = if is_denoised { own.denoiser.signals(graph, view)? } else { None };
+        let canvas = stages
+            .run(graph, view, Stage::Trace, early, |graph| tracer.render(graph, world, view, signals.as_ref()))?;
+        let canvas = canvas.or(blank).expect("there is a blank one without that stage");
+
+        let denoised = stages.run(graph, view, Stage::Denoise, Images::of(&canvas), |graph| {
+            signals.map_or(Ok(()), |signals| own.denoiser.render(graph, view, &signals, &canvas.color))?;
+            own.anti_aliasing.render(graph, view, &canvas, &exposure, None)
+        })?;
+        Ok(Canvas { color: denoised.unwrap_or(canvas.color), ..canvas })
+    }
+
+    fn fill_texture(&mut self, graph: &mut Graph, view: &ViewFrame, state: &ViewState, source: &Image) -> Result<()> {
+        composing::into_texture(graph, source, &self.pools.textures.get(state.texture)?.image)?;
+        if view.has_changed && self.pools.renew_texture(graph.gpu, state.texture)? {
+            self.shared.texture_revision += 1;
+        }
+        Ok(())
+    }
+
+    /// The rectangles as one picture, and whether that is simply the one view's own.
+    fn compose(&self, graph: &mut Graph, views: &[(ViewState, Own)]) -> Result<(Arc<Image>, bool)> {
+        let rectangles =
+            || views.iter().filter_map(|(state, _)| Some((state.drawn.as_ref()?, state.description.update_period)));
+        // A picture that is kept for later frames must stay without the overlay.
+        if let (Some((only, 1)), 1) =
+            (rectangles().find(|(drawn, _)| drawn.picture.size() == self.size), rectangles().count())
+        {
+            return Ok((only.picture.clone(), true));
+        }
+        let picture = Canvas::new_picture(graph, self.size)?;
+        graph.clear(&picture, [0.0; 4]);
+        rectangles().try_for_each(|(drawn, _)| composing::into_rectangle(graph, drawn, &picture))?;
+        Ok((picture, false))
+    }
+
+    fn surroundings(&self, index: usize) -> Surroundings {
+        let Shared { stages, texture_revision, .. } = &*self.shared;
+        Surroundings {
+            pattern_revision: self.pools.pattern_revision,
+            stage_revision: stages.revision(),
+            texture_revision: *texture_revision,
+            has_taa_stage: stages.has_built_in(Stage::Taa),
+            index,
+        }
+    }
+}
+
+/// An empty canvas, if the host has taken out the stage that would make one.
+fn blank_without(graph: &mut Graph, view: &ViewFrame, stages: &StageList, stage: Stage) -> Result<Option<Canvas>> {
+    (!stages.runs(stage, view)).then(|| Canvas::blank(graph, view.size)).transpose()
+}

@@ -1,0 +1,130 @@
+//! What features take and give. Holding one of these keeps its images from serving anything else.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use crate::error::Result;
+use crate::gpu::shaders::{self, ShadowConstants};
+use crate::gpu::{Buffer, Format, Image, ImageDesc, ImageUsage};
+use crate::graph::Graph;
+
+pub(crate) const COLOR_FORMAT: Format = Format::R16G16B16A16_SFLOAT;
+/// Of a finished picture, which is encoded as sRGB and has straight alpha.
+pub(crate) const PICTURE_FORMAT: Format = Format::R8G8B8A8_UNORM;
+
+/// What the camera sees at each pixel. Both renderers fill these.
+#[derive(Clone)]
+pub(crate) struct Surfaces {
+    /// `R32_SFLOAT`, reversed, of the opaque surfaces: 0 where there is none.
+    pub depth: Arc<Image>,
+    /// `R32_UINT`: the shading normal in world space, by `pack_direction`.
+    pub normal: Arc<Image>,
+    /// `R32G32_UINT`, of the nearest surface, a translucent one included: its instance's slot plus 1 (0 where there
+    /// is none), and the bits of its depth.
+    pub instance: Arc<Image>,
+    /// `R16G16B16A16_SFLOAT`: see `motion_of` in `frame.glsl`.
+    pub motion: Arc<Image>,
+}
+
+/// A view's frame so far.
+#[derive(Clone)]
+pub(crate) struct Canvas {
+    /// Linear radiance with premultiplied alpha. Before lighting it holds emission alone.
+    pub color: Arc<Image>,
+    pub surfaces: Surfaces,
+}
+
+impl Canvas {
+    /// With undefined contents.
+    pub fn new(graph: &mut Graph, size: UVec2) -> Result<Self> {
+        let color = Self::new_color(graph, size)?;
+        let mut image = |name, format| graph.image(name, ImageDesc::new(size, format, ImageUsage::Storage));
+        let surfaces = Surfaces {
+            depth: image("depth", Format::R32_SFLOAT)?,
+            normal: image("normal", Format::R32_UINT)?,
+            instance: image("instance", Format::R32G32_UINT)?,
+            motion: image("motion", Format::R16G16B16A16_SFLOAT)?,
+        };
+        Ok(Self { color, surfaces })
+    }
+
+    /// One that shows nothing.
+    pub fn blank(graph: &mut Graph, size: UVec2) -> Result<Self> {
+        let canvas = Self::new(graph, size)?;
+        let Surfaces { depth, normal, instance, motion } = &canvas.surfaces;
+        [&canvas.color, depth, normal, instance, motion].into_iter().for_each(|image| graph.clear(image, [0.0; 4]));
+        Ok(canvas)
+    }
+
+    pub fn new_color(graph: &mut Graph, size: UVec2) -> Result<Arc<Image>> {
+        graph.image("color", ImageDesc::new(size, COLOR_FORMAT, ImageUsage::StorageAndAttachment))
+    }
+
+    pub fn new_picture(graph: &mut Graph, size: UVec2) -> Result<Arc<Image>> {
+        graph.image("picture", ImageDesc::new(size, PICTURE_FORMAT, ImageUsage::StorageAndAttachment))
+    }
+}
+
+/// The materials of the opaque surfaces. See `gbuffer.glsl`.
+pub(crate) struct GBuffer {
+    pub base: Arc<Image>,
+    /// None while no material has a further layer.
+    pub layers: Option<Arc<Image>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Shadows {
+    pub constants: ShadowConstants,
+    /// Those that the constants lead to.
+    pub atlases: [Option<Arc<Image>>; 2],
+}
+
+/// What shading a rasterized surface reads.
+pub(crate) struct Lighting {
+    /// Which lights reach each cell of the view.
+    pub cells: Arc<Buffer>,
+    pub shadows: Shadows,
+}
+
+impl Lighting {
+    pub fn declare(&self, graph: &mut Graph) -> shaders::Lighting {
+        self.shadows.atlases.iter().flatten().for_each(|atlas| _ = graph.sampled(atlas));
+        shaders::Lighting { cells: graph.read(&self.cells), shadows: self.shadows.constants }
+    }
+}
+
+/// What radiance is multiplied by before tone mapping.
+#[derive(Clone)]
+pub(crate) struct Exposure {
+    /// Automatic exposure, in stops.
+    pub automatic: Option<Arc<Buffer>>,
+    pub fixed_factor: f32,
+}
+
+impl Exposure {
+    pub fn declare(&self, graph: &mut Graph) -> Result<shaders::Exposure> {
+        let automatic = match &self.automatic {
+            Some(stops) => graph.read(stops),
+            None => graph.share(&[0.0_f32])?,
+        };
+        Ok(shaders::Exposure { automatic, fixed_factor: self.fixed_factor, padding: 0 })
+    }
+}
+
+/// What the ray tracer hands to the denoiser. See `signals.glsl`.
+pub(crate) struct Signals {
+    pub noisy: Arc<Image>,
+    pub guides: Arc<Image>,
+    pub previous_guides: Option<Arc<Image>>,
+    pub guide_motions: Arc<Image>,
+    pub albedos: Arc<Image>,
+    /// The part of the picture that has no noise.
+    pub certain: Arc<Image>,
+}
+
+/// A linear colour as a finished picture holds it: bytes in sRGB, red lowest, with straight alpha.
+pub(crate) fn encode_color([red, green, blue, alpha]: [f32; 4]) -> u32 {
+    let srgb = |value: f32| if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 };
+    u32::from_le_bytes([srgb(red), srgb(green), srgb(blue), alpha].map(|value| (value * 255.0 + 0.5) as u8))
+}

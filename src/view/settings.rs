@@ -1,0 +1,344 @@
+//! Everything about a renderer that can be changed while it runs.
+
+use std::slice::from_mut;
+
+use safer_ffi::derive_ReprC;
+
+use crate::check;
+use crate::error::{Result, ensure};
+use crate::gpu::Gpu;
+use crate::limits::MAX_LIGHTS;
+
+/// The two ways to draw a scene.
+#[derive_ReprC]
+#[repr(u32)]
+#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RendererKind {
+    /// The deferred rasterizer.
+    Raster = 0,
+    /// The ray tracer, where the device has ray tracing.
+    RayTraced = 1,
+}
+
+/// A preset of an effect.
+#[derive_ReprC]
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Quality {
+    /// The effect is not drawn.
+    Off = 0,
+    /// The cheapest.
+    Low = 1,
+    /// Between the two.
+    Medium = 2,
+    /// The default.
+    High = 3,
+    /// The best, at any cost.
+    Ultra = 4,
+}
+
+/// How radiance becomes a colour on the screen.
+#[derive_ReprC]
+#[repr(u32)]
+#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ToneMapping {
+    /// The fitted ACES curve: film-like contrast.
+    Aces = 0,
+    /// Khronos PBR Neutral, which keeps base colours true.
+    Neutral = 1,
+    /// Reinhard's curve: soft, with little contrast.
+    Reinhard = 2,
+    /// Values above 1 are clipped.
+    None = 3,
+}
+
+/// What the camera sees where there is no surface.
+#[derive_ReprC]
+#[repr(u32)]
+#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Background {
+    /// The environment map or the sky, opaque.
+    Environment = 0,
+    /// `background_color`. The environment still lights the scene.
+    Color = 1,
+}
+
+/// What turns triangles into pixels. All give the same picture.
+#[derive_ReprC]
+#[repr(u32)]
+#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rasterizer {
+    /// The fastest of the others for the device.
+    Auto = 0,
+    /// The graphics pipeline.
+    Hardware = 1,
+    /// Compute shaders for small triangles, and the graphics pipeline for the rest.
+    Hybrid = 2,
+    /// Compute shaders wherever the device allows.
+    Compute = 3,
+}
+
+/// Everything about a renderer that can be changed while it runs.
+#[derive_ReprC]
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RenderSettings {
+    /// The size of this struct in bytes, which its init function sets.
+    pub size: u32,
+    /// Raster by default.
+    pub renderer: RendererKind,
+    /// The far plane of a camera that has none. 1000 m by default.
+    pub draw_distance: f32,
+    /// How many lights the renderer accepts. 64 by default.
+    pub max_lights: u32,
+
+    /// Multiplies radiance before tone mapping, on top of automatic exposure. 0.7 by default.
+    pub exposure: f32,
+    /// How fast automatic exposure adapts, per second. 3 by default.
+    pub exposure_speed: f32,
+    /// ACES by default.
+    pub tone_mapping: ToneMapping,
+    /// Radiance that reaches every surface from all around. 0.03 by default.
+    pub ambient: [f32; 3],
+    /// Multiplies the environment. 0.7 by default.
+    pub ibl_intensity: f32,
+    /// The environment by default.
+    pub background: Background,
+    /// The radiance and alpha of a plain background. Opaque black by default.
+    pub background_color: [f32; 4],
+    /// The radiance that distant things fade to.
+    pub fog_color: [f32; 3],
+    /// The share of light lost per metre. 0, the default, is no fog.
+    pub fog_density: f32,
+    /// The distance from the camera at which fog begins.
+    pub fog_start: f32,
+
+    /// Cascades of each directional light, from 0 to 4. 4 by default.
+    pub shadow_cascade_count: u32,
+    /// The width of a cascade in texels, from 16 to 8192. 2048 by default.
+    pub shadow_map_resolution: u32,
+    /// How far a surface must lie behind a caster to be shadowed, in units of 500 texels of the
+    /// map. 0.002 by default, which is one texel.
+    pub shadow_bias: f32,
+    /// The distance from the camera at which cascades end. 200 m by default.
+    pub shadow_distance: f32,
+    /// How many directional lights get shadows, the most important first, up to 4. 2 by default.
+    pub max_directional_shadows: u32,
+    /// How many spot lights do, up to 64. 4 by default.
+    pub max_spot_shadows: u32,
+    /// How many point lights do, up to 24. 2 by default.
+    pub max_point_shadows: u32,
+    /// Taps of the shadow filter, from 1 to 64. 16 by default.
+    pub shadow_sample_count: u32,
+    /// A spot light's map is a cascade's width over this. 2 by default.
+    pub shadow_spot_resolution_divisor: u32,
+    /// A point light's faces are a cascade's width over this. 2 by default.
+    pub shadow_point_resolution_divisor: u32,
+    /// A point light that stands still redraws its shadows every so many frames. 1 by default.
+    pub shadow_point_update_period: u32,
+
+    /// High by default.
+    pub ssao_quality: Quality,
+    /// How far occluders reach, in metres. 0.75 by default.
+    pub ssao_radius: f32,
+    /// The power that ambient occlusion is raised to. 1 by default.
+    pub ssao_intensity: f32,
+    /// High by default.
+    pub taa_quality: Quality,
+    /// High by default.
+    pub bloom_quality: Quality,
+    /// The share of light that bloom spreads, from 0 to 1. 0.04 by default.
+    pub bloom_intensity: f32,
+
+    /// How many pixels a level of detail may stray from the full mesh. 1 by default; 0 turns them off.
+    pub lod_error: f32,
+    /// Automatic by default.
+    pub rasterizer: Rasterizer,
+
+    /// Ray traced: diffuse paths for each pixel and frame: 0 (no indirect light), 1, 2 or 4. 1 by default.
+    pub gi_samples: u32,
+    /// Ray traced: how many times light may bounce off rough surfaces. 1 by default. With `physical`,
+    /// every reflection and refraction counts as a bounce.
+    pub bounces: u32,
+    /// Ray traced: how many mirror reflections and refractions a path may take besides. 8 by default.
+    pub specular_bounces: u32,
+    /// Ray traced: surfaces reached after more bounces than this get no shadow rays. 255 by default.
+    pub shadow_ray_depth: u32,
+
+    /// Whether a window waits for the display. True by default.
+    pub vsync: bool,
+    /// Whether exposure follows the picture's brightness. False by default.
+    pub auto_exposure: bool,
+    /// Whether frames in which nothing changed are averaged into one picture, in place of TAA. Any
+    /// change starts it again. False by default.
+    pub accumulate: bool,
+    /// Whether to leave out all that bends radiance: the cut-off of lights without a radius, the
+    /// clamping of bright samples and the ray tracer's shortcuts. False by default.
+    pub physical: bool,
+    /// Whether what is out of view or faces away is skipped. True by default.
+    pub frustum_culling: bool,
+    /// Whether what is hidden is skipped. True by default.
+    pub occlusion_culling: bool,
+    /// Whether shadow maps keep static instances between frames. True by default.
+    pub cache_shadows: bool,
+    /// Ray traced: whether noise is filtered. True by default.
+    pub denoise: bool,
+    /// Ray traced: whether surfaces reached by diffuse paths get shadow rays. True by default.
+    pub gi_shadows: bool,
+    /// Ray traced: whether glass reflects a path that has already been refracted. True by default.
+    pub reflections_in_refraction: bool,
+    /// Must be zero.
+    pub reserved: [u8; 2],
+}
+
+impl Default for RenderSettings {
+    fn default() -> Self {
+        Self {
+            size: size_of::<Self>() as u32,
+            renderer: RendererKind::Raster,
+            draw_distance: 1000.0,
+            max_lights: 64,
+            exposure: 0.7,
+            exposure_speed: 3.0,
+            tone_mapping: ToneMapping::Aces,
+            ambient: [0.03; 3],
+            ibl_intensity: 0.7,
+            background: Background::Environment,
+            background_color: [0.0, 0.0, 0.0, 1.0],
+            fog_color: [0.5, 0.6, 0.7],
+            fog_density: 0.0,
+            fog_start: 0.0,
+            shadow_cascade_count: 4,
+            shadow_map_resolution: 2048,
+            shadow_bias: 0.002,
+            shadow_distance: 200.0,
+            max_directional_shadows: 2,
+            max_spot_shadows: 4,
+            max_point_shadows: 2,
+            shadow_sample_count: 16,
+            shadow_spot_resolution_divisor: 2,
+            shadow_point_resolution_divisor: 2,
+            shadow_point_update_period: 1,
+            ssao_quality: Quality::High,
+            ssao_radius: 0.75,
+            ssao_intensity: 1.0,
+            taa_quality: Quality::High,
+            bloom_quality: Quality::High,
+            bloom_intensity: 0.04,
+            lod_error: 1.0,
+            rasterizer: Rasterizer::Auto,
+            gi_samples: 1,
+            bounces: 1,
+            specular_bounces: 8,
+            shadow_ray_depth: 255,
+            vsync: true,
+            auto_exposure: false,
+            accumulate: false,
+            physical: false,
+            frustum_culling: true,
+            occlusion_culling: true,
+            cache_shadows: true,
+            denoise: true,
+            gi_shadows: true,
+            reflections_in_refraction: true,
+            reserved: [0; 2],
+        }
+    }
+}
+
+impl RenderSettings {
+    /// Sets the shadows' resolution, cascades, budgets and taps from a preset.
+    pub fn set_shadow_quality(&mut self, quality: Quality) {
+        (
+            self.shadow_map_resolution,
+            self.shadow_cascade_count,
+            self.max_spot_shadows,
+            self.max_point_shadows,
+            self.shadow_sample_count,
+        ) = match quality {
+            Quality::Off => (self.shadow_map_resolution, 0, 0, 0, self.shadow_sample_count),
+            Quality::Low => (512, 2, 2, 2, 4),
+            Quality::Medium => (1024, 3, 4, 2, 8),
+            Quality::High => (2048, 4, 4, 2, 16),
+            Quality::Ultra => (4096, 4, 4, 2, 16),
+        };
+    }
+
+    /// With rounding errors clamped.
+    /// The settings that decide how much time and memory a frame takes.
+    pub(crate) fn workload(&self) -> impl PartialEq + use<> {
+        (
+            (self.renderer, self.rasterizer, self.physical, self.accumulate, self.denoise),
+            (self.gi_samples, self.bounces, self.specular_bounces, self.shadow_map_resolution),
+            (self.ssao_quality, self.taa_quality, self.bloom_quality, self.auto_exposure),
+        )
+    }
+
+    pub(crate) fn checked(mut self) -> Result<Self> {
+        for (name, value) in [
+            ("draw_distance", self.draw_distance),
+            ("exposure_speed", self.exposure_speed),
+            ("shadow_distance", self.shadow_distance),
+            ("ssao_radius", self.ssao_radius),
+        ] {
+            check::positive(name, value)?;
+        }
+        for (name, values) in [
+            ("exposure", from_mut(&mut self.exposure)),
+            ("ambient", &mut self.ambient),
+            ("ibl_intensity", from_mut(&mut self.ibl_intensity)),
+            ("background_color", &mut self.background_color),
+            ("fog_color", &mut self.fog_color),
+            ("fog_density", from_mut(&mut self.fog_density)),
+            ("fog_start", from_mut(&mut self.fog_start)),
+            ("shadow_bias", from_mut(&mut self.shadow_bias)),
+            ("ssao_intensity", from_mut(&mut self.ssao_intensity)),
+            ("lod_error", from_mut(&mut self.lod_error)),
+        ] {
+            check::raise_to_zero(name, values)?;
+        }
+        for (name, value, range) in [
+            ("max_lights", self.max_lights, 0..=MAX_LIGHTS),
+            ("shadow_cascade_count", self.shadow_cascade_count, 0..=4),
+            ("shadow_map_resolution", self.shadow_map_resolution, 16..=8192),
+            ("max_directional_shadows", self.max_directional_shadows, 0..=4),
+            ("max_spot_shadows", self.max_spot_shadows, 0..=64),
+            ("max_point_shadows", self.max_point_shadows, 0..=24),
+            ("shadow_sample_count", self.shadow_sample_count, 1..=64),
+            ("shadow_spot_resolution_divisor", self.shadow_spot_resolution_divisor, 1..=256),
+            ("shadow_point_resolution_divisor", self.shadow_point_resolution_divisor, 1..=256),
+            ("shadow_point_update_period", self.shadow_point_update_period, 1..=1 << 20),
+            ("bounces", self.bounces, 0..=1024),
+            ("specular_bounces", self.specular_bounces, 0..=1024),
+            ("shadow_ray_depth", self.shadow_ray_depth, 0..=2048),
+        ] {
+            check::within(name, value, range)?;
+        }
+        self.bloom_intensity = check::clamped("bloom_intensity", self.bloom_intensity, 0.0..=1.0)?;
+        let samples = self.gi_samples;
+        ensure!(matches!(samples, 0 | 1 | 2 | 4), InvalidArgument, "gi_samples is {samples}, and must be 0, 1, 2 or 4");
+        Ok(self)
+    }
+}
+
+impl Rasterizer {
+    /// The one to use on a device, which is never the automatic one.
+    pub(crate) fn resolved(self, gpu: &Gpu) -> Self {
+        match self {
+            Self::Auto if gpu.capabilities().small_graphics_pipeline => Self::Compute,
+            Self::Auto => Self::Hybrid,
+            chosen => chosen,
+        }
+    }
+}
+
+impl Quality {
+    /// One of a feature's presets, from low to ultra, or none when it is off.
+    pub(crate) fn choose<T: Copy>(self, presets: [T; 4]) -> Option<T> {
+        (self as usize).checked_sub(1).map(|index| presets[index])
+    }
+}

@@ -1,0 +1,299 @@
+//! What a view keeps from frame to frame, and what follows from that for the frame that is being drawn.
+
+use std::sync::Arc;
+
+use glam::{DVec4, Mat4, UVec2, Vec2, Vec3, Vec4};
+
+use super::camera::{camera_constants, jitter};
+use super::description::View;
+use super::settings::{Background, Quality, RenderSettings};
+use crate::gpu::shaders::{CameraConstants, EnvironmentConstants, FrameConstants, TraceConstants, Viewpoint};
+use crate::gpu::{Format, Image, ImageDesc, ImageUsage};
+use crate::id::{TextureId, ViewId};
+use crate::scene::camera::Camera;
+use crate::world::drawing::plain_viewpoint;
+use crate::world::{Origin, World};
+
+/// How many different offsets TAA's jitter takes.
+const JITTER_PERIOD: u32 = 16;
+/// An added view's cascades are no wider than its longer side needs, and no narrower than this.
+const SMALLEST_CASCADE: u32 = 256;
+
+/// All that a view's picture follows from, apart from the world.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Setup {
+    pub description: View,
+    pub corner: UVec2,
+    pub size: UVec2,
+    /// Resolved.
+    pub camera: Camera,
+    pub settings: RenderSettings,
+}
+
+/// What a frame tells each view of the rest of the renderer.
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings {
+    /// The pools' count of changes to how textures lie.
+    pub pattern_revision: u32,
+    /// Counts the changes to the custom stages whose results are accumulated.
+    pub stage_revision: u64,
+    /// Counts the changes to views' textures that materials show.
+    pub texture_revision: u64,
+    pub has_taa_stage: bool,
+    /// Which of the frame's views this is.
+    pub index: usize,
+}
+
+#[derive(Clone, Copy)]
+struct LastFrame {
+    setup: Setup,
+    surroundings: Surroundings,
+    camera: CameraConstants,
+    /// The world's number for it.
+    frame: u64,
+    still_frames: u32,
+}
+
+/// What a view's last frame left.
+pub(crate) struct Drawn {
+    pub corner: UVec2,
+    pub radiance: Arc<Image>,
+    pub picture: Arc<Image>,
+}
+
+pub(crate) struct ViewState {
+    pub id: ViewId,
+    pub description: View,
+    pub camera: Camera,
+    /// None to follow the renderer's.
+    pub settings: Option<RenderSettings>,
+    pub texture: TextureId,
+    /// For the frame that is being drawn, or was last. None while it is not shown.
+    pub setup: Option<Setup>,
+    pub is_due: bool,
+    /// Of a view that is a rectangle.
+    pub drawn: Option<Drawn>,
+    is_main: bool,
+    /// None when there is no history to use.
+    last: Option<LastFrame>,
+    frames_drawn: u32,
+    step: u64,
+    seconds_since: f32,
+}
+
+/// A view in the frame that is being drawn.
+pub(crate) struct ViewFrame {
+    pub description: View,
+    pub corner: UVec2,
+    pub size: UVec2,
+    pub settings: RenderSettings,
+    pub constants: FrameConstants,
+    /// False in the first frame, and after a resize, a camera cut or a switch of renderers.
+    pub has_history: bool,
+    /// How many frames just before this one showed exactly the same thing.
+    pub still_frames: u32,
+    /// Whether anything but a view's texture has changed since its last frame.
+    pub has_changed: bool,
+    /// Counts its frames, from 1.
+    pub number: u32,
+    /// For [`Graph::begin_view`](crate::graph::Graph::begin_view).
+    pub step: u64,
+    /// Seconds since its last frame.
+    pub time_step: f32,
+    pub index: usize,
+}
+
+impl ViewFrame {
+    /// Whether every pixel's alpha is sure to be 1.
+    pub fn is_opaque(&self) -> bool {
+        self.settings.background != Background::Color || self.settings.background_color[3] >= 1.0
+    }
+
+    /// The camera's viewpoint with this frame's jitter.
+    pub fn viewpoint(&self) -> Viewpoint {
+        let camera = &self.constants.camera;
+        let shift = Mat4::from_translation((camera.jitter * -2.0 / self.size.as_vec2()).extend(0.0));
+        Viewpoint {
+            to_clip: (shift * Mat4::from_cols_array(&camera.to_clip)).to_cols_array(),
+            origin: camera.eye,
+            forward: camera.forward,
+            orthographic: camera.orthographic,
+            pixel_size: camera.pixel_size,
+            lod_error: self.settings.lod_error,
+            ..plain_viewpoint(self.size)
+        }
+    }
+
+    /// An image of its size for shaders to write.
+    pub fn image_desc(&self, format: Format) -> ImageDesc {
+        ImageDesc::new(self.size, format, ImageUsage::Storage)
+    }
+}
+
+impl Setup {
+    pub fn camera_constants(&self, origin: &Origin) -> CameraConstants {
+        camera_constants(&self.camera, origin, self.size, Vec2::ZERO)
+    }
+}
+
+impl ViewState {
+    pub fn new(id: ViewId, description: View, is_main: bool) -> Self {
+        Self {
+            id,
+            description,
+            camera: Camera::default(),
+            settings: None,
+            texture: TextureId::default(),
+            setup: None,
+            is_due: false,
+            drawn: None,
+            is_main,
+            last: None,
+            frames_drawn: 0,
+            step: 0,
+            seconds_since: 0.0,
+        }
+    }
+
+    /// Has its next frame use nothing of earlier ones, and be the renderer's next.
+    pub fn cut(&mut self) {
+        self.last = None;
+    }
+
+    /// How many frames its last picture averages.
+    pub fn accumulated_frames(&self) -> u32 {
+        self.last.filter(|last| last.setup.settings.accumulate).map_or(0, |last| last.still_frames.saturating_add(1))
+    }
+
+    /// How it would be drawn now, in a renderer with these settings and this size.
+    pub fn current_setup(&self, shared: &RenderSettings, renderer_size: UVec2) -> Setup {
+        let (description, (corner, size)) = (self.description, self.description.area_within(renderer_size));
+        let mut settings = RenderSettings { physical: shared.physical, ..self.settings.unwrap_or(*shared) };
+        if description.transparent {
+            (settings.background, settings.background_color) = (Background::Color, [0.0; 4]);
+        }
+        if !self.is_main {
+            let enough = size.max_element().next_power_of_two().max(SMALLEST_CASCADE);
+            settings.shadow_map_resolution = settings.shadow_map_resolution.min(enough);
+        }
+        let shape = size.max(UVec2::ONE).as_vec2();
+        Setup {
+            description,
+            corner,
+            size,
+            settings,
+            camera: self.camera.resolved(shape.x / shape.y, settings.draw_distance),
+        }
+    }
+
+    /// Decides whether, and how, it is drawn in the frame with this number. Returns whether that is other work than before.
+    pub fn plan(&mut self, setup: Setup, frame: u64, seconds: f32, is_picked: bool) -> bool {
+        let setup = Some(setup).filter(|it| it.description.enabled && it.size.min_element() > 0);
+        let [before, now] = [self.setup, setup].map(|setup| setup.map(|it| (it.size, it.settings.workload())));
+        let is_alike = |a: &Setup, b: &Setup| {
+            (a.size, a.settings.renderer, a.description.target) == (b.size, b.settings.renderer, b.description.target)
+        };
+        self.last = self.last.filter(|last| setup.is_some_and(|setup| is_alike(&setup, &last.setup)));
+        self.is_due = setup.is_some_and(|setup| {
+            self.last.is_none_or(|last| match setup.description.update_period {
+                _ if last.setup.description != setup.description || (is_picked && !setup.description.has_texture()) => {
+                    true
+                }
+                0 => last.setup != setup,
+                period => frame - last.frame >= period.into(),
+            })
+        });
+        if self.is_due || setup.is_none() {
+            self.drawn = None;
+        }
+        (self.setup, self.seconds_since) = (setup, self.seconds_since + seconds);
+        before != now
+    }
+
+    /// Starts the frame of a view that is due.
+    pub fn begin(&mut self, world: &World, surroundings: Surroundings) -> ViewFrame {
+        let (setup, last, frame) = (self.setup.expect("it is due"), self.last, world.changes.frame());
+        let Setup { description, corner, size, settings, .. } = setup;
+        let unchanged = last.filter(|last| {
+            last.setup == setup
+                && last.surroundings.stage_revision == surroundings.stage_revision
+                && !world.changes.since(last.frame).can_show()
+        });
+        let still = unchanged.filter(|last| last.surroundings.texture_revision == surroundings.texture_revision);
+        let still_frames = still.map_or(0, |last| last.still_frames.saturating_add(1));
+        let has_taa =
+            settings.taa_quality != Quality::Off && (surroundings.has_taa_stage || !description.custom_stages);
+        let offset = match (settings.accumulate, last) {
+            (true, _) => jitter(still_frames),
+            (false, Some(_)) if has_taa => jitter(self.frames_drawn % JITTER_PERIOD),
+            _ => Vec2::ZERO,
+        };
+        let camera = camera_constants(&setup.camera, &world.origin, size, offset);
+        let constants = FrameConstants {
+            camera,
+            previous_camera: last.map_or(camera, |last| CameraConstants {
+                eye: world.origin.offset_of(last.setup.camera.exact_position()),
+                ..last.camera
+            }),
+            frames_since: last.map_or(1.0, |last| (frame - last.frame) as f32),
+            seen_patterns: last.map_or(surroundings, |last| last.surroundings).pattern_revision,
+            ..constants_of(&setup, world, still_frames)
+        };
+        self.last = Some(LastFrame { setup, surroundings, camera, frame, still_frames });
+        self.frames_drawn = self.frames_drawn.wrapping_add(1);
+        self.step += if last.is_some() { 1 } else { 2 };
+        ViewFrame {
+            description,
+            corner,
+            size,
+            settings,
+            constants,
+            has_history: last.is_some(),
+            still_frames,
+            has_changed: unchanged.is_none(),
+            number: self.frames_drawn,
+            step: self.step,
+            time_step: std::mem::take(&mut self.seconds_since),
+            index: surroundings.index,
+        }
+    }
+}
+
+/// The world's constants, with those that follow from a view's description and settings.
+fn constants_of(Setup { description, settings, size, .. }: &Setup, world: &World, still_frames: u32) -> FrameConstants {
+    let [red, green, blue, alpha] = settings.background_color;
+    let (shared, plane) = (&world.constants, Vec4::from(description.clip_plane).as_dvec4());
+    let plane = plane / plane.truncate().length();
+    let plane = DVec4 { w: plane.dot(shared.origin.as_dvec3().extend(1.0)), ..plane };
+    FrameConstants {
+        size: *size,
+        layers: description.layers,
+        clip_plane: if description.is_clipped() { plane.as_vec4().into() } else { [0.0; 4] },
+        ambient: settings.ambient.into(),
+        background_color: (Vec4::new(red, green, blue, 1.0) * alpha.min(1.0)).into(),
+        plain_background: (settings.background == Background::Color).into(),
+        fog_color: Vec3::from(settings.fog_color),
+        fog_density: settings.fog_density,
+        fog_start: settings.fog_start,
+        texture_gradient_scale: match (settings.accumulate, settings.taa_quality) {
+            (true, _) if settings.physical => 0.25,
+            (false, Quality::Off) => 1.0,
+            _ => 0.7,
+        },
+        environment: EnvironmentConstants {
+            intensity: (shared.environment.intensity * settings.ibl_intensity).min(1e30),
+            ..shared.environment
+        },
+        trace: TraceConstants {
+            gi_samples: settings.gi_samples,
+            bounces: settings.bounces,
+            specular_bounces: settings.specular_bounces,
+            shadow_ray_depth: settings.shadow_ray_depth,
+            gi_shadows: settings.gi_shadows.into(),
+            reflections_in_refraction: settings.reflections_in_refraction.into(),
+            still_frames: if settings.accumulate { still_frames } else { 0 },
+            ..shared.trace
+        },
+        ..*shared
+    }
+}

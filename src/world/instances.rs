@@ -1,0 +1,381 @@
+//! A renderer's copy of a scene on the GPU, kept up by sending only what changed.
+
+use std::collections::HashMap;
+
+use glam::{Affine3A, UVec2};
+
+use super::changes::Changes;
+use super::parts::{PartKey, Parts, Summary};
+use super::poses::Pose;
+use crate::assets::engine::Engine;
+use crate::assets::pools::Pools;
+use crate::error::{Result, ensure};
+use crate::gpu::shaders::{
+    DEFAULT_LAYERS, FrameConstants, GpuInstance, GpuMesh, INSTANCE_CASTS_SHADOWS, INSTANCE_STATIC, INSTANCE_VISIBLE,
+    InstanceChange, InstanceDetails, InstanceMove, MovePush, ScatterPush, WORLD_DEFORM_COMP, WORLD_MOVE_INSTANCES_COMP,
+    WORLD_SCATTER_INSTANCES_COMP,
+};
+use crate::gpu::{Buffer, Memory, PipelineList};
+use crate::graph::Graph;
+use crate::id::{Id, InstanceId, MaterialId, MeshId};
+use crate::limits::MAX_INSTANCES;
+use crate::scene::bounds::Bounds;
+use crate::scene::instance::{Instance, Mobility};
+use crate::scene::instances::STRETCH;
+use crate::scene::retained::{Scene, SceneData};
+
+pub(crate) const CASTER: u32 = INSTANCE_VISIBLE | INSTANCE_CASTS_SHADOWS;
+pub(crate) const STATIC_CASTER: u32 = CASTER | INSTANCE_STATIC;
+/// Marks, beside the shaders' flags, a slot that has an instance and so a part.
+const OCCUPIED: u32 = 1 << 31;
+/// Room for more changes than this is let go after a frame that used little of it.
+const CHANGES_KEPT: usize = 1 << 16;
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    part: u32,
+    flags: u32,
+    layers: u32,
+    /// Its place in `changes`, if that entry is this slot's.
+    change: u32,
+}
+
+struct Buffers {
+    instances: Buffer,
+    details: Buffer,
+    previous_transforms: Buffer,
+}
+
+#[derive(Default)]
+pub(crate) struct Instances {
+    pub(super) parts: Parts,
+    pub dynamic_casters: u32,
+    pub static_casters: u32,
+    /// How many are not in just the default layer.
+    in_other_layers: u32,
+    /// What has changed since the last frame.
+    news: Changes,
+    /// By slot, as far as there are static casters: where each was taken to be.
+    caster_bounds: Vec<Bounds>,
+    /// The largest sum of the squares of a transform's axes that an instance has had.
+    largest_squared_scale: f32,
+    /// The scene that is shown, and how far its journal has been read.
+    source: Option<(Scene, u64)>,
+    slots: Vec<Slot>,
+    changes: Vec<InstanceChange>,
+    /// Of dynamic instances, which take the least time this way.
+    moves: Vec<InstanceMove>,
+    /// By slot.
+    poses: HashMap<u32, Pose>,
+    buffers: Option<Buffers>,
+    /// The scene behind `upload_instances`, with its ids in order.
+    listed: (Scene, Vec<InstanceId>),
+}
+
+pub(super) fn pipelines(list: &mut PipelineList) {
+    list.compute([WORLD_SCATTER_INSTANCES_COMP, WORLD_MOVE_INSTANCES_COMP, WORLD_DEFORM_COMP]);
+}
+
+impl Instances {
+    pub fn summary(&self) -> &Summary {
+        &self.parts.summary
+    }
+
+    pub fn has_other_layers(&self) -> bool {
+        self.in_other_layers > 0
+    }
+
+    pub fn pending_changes(&self) -> u32 {
+        (self.changes.len() + self.moves.len()) as u32
+    }
+
+    /// No instance stretches a length by more.
+    pub fn largest_scale(&self) -> f32 {
+        self.largest_squared_scale.sqrt()
+    }
+
+    #[inline(always)]
+    fn note_scale(&mut self, transform: &[f32; 12]) {
+        self.largest_squared_scale = self.largest_squared_scale.max(transform[..9].iter().map(|it| it * it).sum());
+    }
+
+    /// Takes what changed in the scene. An instance whose mesh or material is not in the pools is taken
+    /// too, and the first such is the error.
+    fn follow(&mut self, scene: &Scene, engine: &Engine) -> Result<()> {
+        // In this order, because a scene frees a model's meshes while it is locked.
+        let data = scene.lock();
+        let pools = &engine.pools();
+        let position = self.source.as_ref().filter(|(source, _)| source.is(scene)).map(|(_, position)| *position);
+        self.slots.resize(self.slots.len().max(data.instances.slot_count()), Slot::default());
+        let mut outcome = Ok(());
+        let mut take = |this: &mut Self, slot| {
+            let taken = this.take(&data, slot, pools);
+            if taken.is_err() && outcome.is_ok() {
+                outcome = taken;
+            }
+        };
+        // After a second upload in one frame, every slot must again be listed only once, which `take` sees to.
+        let is_first = self.pending_changes() == 0;
+        match position.and_then(|position| Some((position as u32, data.instances.journal().since(position)?))) {
+            Some((mut position, runs)) => {
+                while let Some(earlier) = self.moves.pop() {
+                    take(self, earlier.slot);
+                }
+                for stretch in runs.into_iter().flat_map(|run| run.chunks(STRETCH)) {
+                    data.instances.fetch(stretch.iter().map(|change| change.slot()));
+                    for change in stretch {
+                        if !(is_first && change.is_move() && self.take_move(&data, change.slot(), position)) {
+                            take(self, change.slot());
+                        }
+                        position = position.wrapping_add(1);
+                    }
+                }
+            }
+            None => {
+                self.moves.clear();
+                (0..self.slots.len() as u32).for_each(|slot| take(self, slot));
+            }
+        }
+        self.news.moved |= !self.moves.is_empty();
+        self.source = Some((scene.clone(), data.instances.journal().end()));
+        outcome
+    }
+
+    /// Takes the move at a position of the journal, and returns false if the instance is not a dynamic one.
+    #[inline(always)]
+    fn take_move(&mut self, data: &SceneData, slot: u32, position: u32) -> bool {
+        let Some(place) = data.instances.place(slot).filter(|place| place.mobility == Mobility::Dynamic) else {
+            return false;
+        };
+        // Otherwise a later change brings the same transform, or an earlier one has.
+        if place.last_change == position && self.queued(slot).is_none() {
+            self.note_scale(&place.transform);
+            self.moves.push(InstanceMove { transform: place.transform, slot });
+        }
+        true
+    }
+
+    /// The slot's place in `changes`. While that is empty, no slot is fetched from memory.
+    #[inline]
+    fn queued(&self, slot: u32) -> Option<usize> {
+        let place = (!self.changes.is_empty()).then(|| self.slots[slot as usize].change as usize)?;
+        (self.changes.get(place)?.slot == slot).then_some(place)
+    }
+
+    #[inline(never)]
+    fn take(&mut self, data: &SceneData, slot: u32, pools: &Pools) -> Result<()> {
+        let old = self.slots[slot as usize];
+        let old_part = (old.flags & OCCUPIED != 0).then_some(old.part);
+        let (mut record, mut details, mut outcome) = (GpuInstance::default(), InstanceDetails::default(), Ok(()));
+        let is_deformed = (!data.deformations.is_empty() || !self.poses.is_empty()) && self.take_pose(data, slot);
+
+        if let Some((place, appearance)) = data.instances.at(slot) {
+            let key = PartKey {
+                mesh: appearance.mesh,
+                material: appearance.material,
+                deformed_slot: is_deformed.then_some(slot),
+            };
+            let part = old_part.filter(|part| self.parts.get(*part).key == key).unwrap_or_else(|| {
+                outcome = check_assets(appearance.mesh, appearance.material, pools)
+                    .map_err(|error| error.within(format_args!("instance {}", place.id.bits())));
+                self.parts.acquire(key)
+            });
+            let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
+            let flags = OCCUPIED
+                | flag(appearance.visible, INSTANCE_VISIBLE)
+                | flag(appearance.cast_shadows, INSTANCE_CASTS_SHADOWS)
+                | flag(place.mobility == Mobility::Static && !is_deformed, INSTANCE_STATIC);
+            details.id = UVec2::from_array(bytemuck::cast(place.id.bits()));
+            self.note_scale(&place.transform);
+            record =
+                GpuInstance { transform: place.transform, part, flags, layers: appearance.layers, moved_in_frame: 0 };
+        }
+        let (place, change) =
+            (self.queued(slot).unwrap_or(self.changes.len()), InstanceChange { instance: record, details, slot });
+        let new = Slot { part: record.part, flags: record.flags, layers: record.layers, change: place as u32 };
+        self.count(slot, &old, None, pools);
+        self.count(slot, &new, Some(&record.transform), pools);
+        if let Some(part) = old_part.filter(|part| new.flags & OCCUPIED == 0 || *part != new.part) {
+            self.parts.release(part);
+        }
+        self.news.membership |= (old.part, old.flags, old.layers) != (new.part, new.flags, new.layers);
+        self.news.moved = true;
+
+        self.slots[slot as usize] = new;
+        match self.changes.get_mut(place) {
+            Some(earlier) => *earlier = change,
+            None => self.changes.push(change),
+        }
+        outcome
+    }
+
+    /// Adds an instance that has a transform to the counts, or takes one without out of them.
+    fn count(&mut self, slot: u32, instance: &Slot, transform: Option<&[f32; 12]>, pools: &Pools) {
+        let add = |count: &mut u32, counts: bool| {
+            *count = count.wrapping_add_signed(i32::from(counts) * if transform.is_some() { 1 } else { -1 })
+        };
+        add(&mut self.in_other_layers, instance.flags & OCCUPIED != 0 && instance.layers != DEFAULT_LAYERS);
+        add(&mut self.dynamic_casters, instance.flags & STATIC_CASTER == CASTER);
+        if instance.flags & STATIC_CASTER != STATIC_CASTER {
+            return;
+        }
+        let part = self.parts.get_mut(instance.part);
+        add(&mut self.static_casters, true);
+        add(&mut part.static_casters, true);
+        if let Some(transform) = transform {
+            let around = |mesh: &GpuMesh| Bounds { min: mesh.center - mesh.extent, max: mesh.center + mesh.extent };
+            let bounds = pools
+                .meshes
+                .find(part.key.mesh)
+                .map(|mesh| around(&mesh.record).transformed(&Affine3A::from_cols_array(transform).into()));
+            self.caster_bounds.resize(self.caster_bounds.len().max(slot as usize + 1), Bounds::EMPTY);
+            self.caster_bounds[slot as usize] = bounds.unwrap_or(Bounds::EMPTY);
+        }
+        self.news.static_casters = self.news.static_casters.union(self.caster_bounds[slot as usize]);
+    }
+
+    /// Returns whether the slot has a pose.
+    fn take_pose(&mut self, data: &SceneData, slot: u32) -> bool {
+        let Some(new) = data.deformations.get(&slot) else {
+            self.poses.remove(&slot);
+            return false;
+        };
+        let Pose { deformation, is_new } =
+            self.poses.entry(slot).or_insert_with(|| Pose { is_new: true, ..Pose::default() });
+        if deformation.joints != new.joints || deformation.weights != new.weights {
+            deformation.joints.clone_from(&new.joints);
+            deformation.weights.clone_from(&new.weights);
+            *is_new = true;
+        }
+        true
+    }
+
+    /// Sends the changes, deforms the meshes, and points the constants at it all. Returns how many it deformed.
+    pub(super) fn prepare(
+        &mut self,
+        graph: &mut Graph,
+        pools: &Pools,
+        constants: &mut FrameConstants,
+        changes: &mut Changes,
+    ) -> Result<u32> {
+        // Kept until all has been sent, so that a frame which fails loses none.
+        *changes = changes.union(&self.news);
+        constants.parts = self.parts.prepare(graph, pools, changes)?;
+        self.grow(graph)?;
+        let Buffers { instances, details, previous_transforms } = self.buffers.as_ref().expect("just grown");
+        (constants.instances, constants.previous_transforms) = (instances.address(), previous_transforms.address());
+        (constants.instance_details, constants.instance_slots) = (details.address(), self.slots.len() as u32);
+
+        if !self.changes.is_empty() {
+            let push = ScatterPush {
+                changes: graph.share(&self.changes)?,
+                instances: graph.write(instances),
+                details: graph.write(details),
+                previous_transforms: graph.write(previous_transforms),
+                count: self.changes.len() as u32,
+            };
+            graph.dispatch_items(WORLD_SCATTER_INSTANCES_COMP, &push, push.count)?;
+        }
+        recycle(&mut self.changes);
+        if !self.moves.is_empty() {
+            let push = MovePush {
+                moves: graph.share(&self.moves)?,
+                instances: graph.write(instances),
+                previous_transforms: graph.write(previous_transforms),
+                count: self.moves.len() as u32,
+            };
+            graph.dispatch_items(WORLD_MOVE_INSTANCES_COMP, &push, push.count)?;
+        }
+        recycle(&mut self.moves);
+
+        let mut deformed_count = 0;
+        for (slot, pose) in &mut self.poses {
+            let part = self.parts.get_mut(self.slots[*slot as usize].part);
+            if let (Some(deformed), Some(rest)) = (&mut part.deformed, &part.mesh) {
+                deformed_count += u32::from(deformed.compute(graph, rest, pose)?);
+            }
+        }
+        for slot in self.poses.keys() {
+            let part = self.parts.get_mut(self.slots[*slot as usize].part);
+            part.deformed.as_mut().map_or(Ok(()), |deformed| deformed.upload_record(graph))?;
+        }
+        self.news = Changes::default();
+        Ok(deformed_count)
+    }
+
+    fn grow(&mut self, graph: &mut Graph) -> Result<()> {
+        let capacity = self.buffers.as_ref().map(|buffers| buffers.instances.size() / size_of::<GpuInstance>());
+        if capacity.is_none_or(|capacity| capacity < self.slots.len()) {
+            let capacity = self.slots.len().max(capacity.unwrap_or(0) * 3 / 2).max(64);
+            let buffer = |name, bytes_each: usize| Buffer::new(graph.gpu, name, capacity * bytes_each, Memory::Device);
+            let new = Buffers {
+                instances: buffer("instances", size_of::<GpuInstance>())?,
+                details: buffer("instance details", size_of::<InstanceDetails>())?,
+                // They are read only in the frame that wrote them, so they need no copy.
+                previous_transforms: buffer("previous transforms", size_of::<[f32; 12]>())?,
+            };
+            graph.fill(&new.instances, 0);
+            graph.fill(&new.details, 0);
+            if let Some(old) = &self.buffers {
+                graph.copy(&old.instances, 0, &new.instances, 0, old.instances.size());
+                graph.copy(&old.details, 0, &new.details, 0, old.details.size());
+            }
+            self.buffers = Some(new);
+        }
+        Ok(())
+    }
+
+    /// Shows a scene as it is now.
+    pub fn show(&mut self, scene: &Scene, engine: &Engine) -> Result<()> {
+        // Dropped after the locks, since the last reference to a scene may free meshes.
+        let _shown_before = self.source.clone();
+        self.follow(scene, engine)
+    }
+
+    /// `instances` is called twice, to check them all and then to take them, so C's array needs no copy.
+    pub fn show_list<I: Iterator<Item = Result<Instance>>>(
+        &mut self,
+        engine: &Engine,
+        count: usize,
+        instances: impl Fn() -> Result<I>,
+    ) -> Result<()> {
+        ensure!(count <= MAX_INSTANCES, Limit, "a renderer shows at most {MAX_INSTANCES} instances");
+        let pools = engine.pools();
+        for (index, instance) in instances()?.enumerate() {
+            let instance = instance?;
+            let checked = instance.check().and_then(|()| check_assets(instance.mesh, instance.material, &pools));
+            checked.map_err(|error| error.within(format_args!("instances[{index}]")))?;
+        }
+        drop(pools);
+
+        let (scene, ids) = &mut self.listed;
+        let mut data = scene.lock();
+        // From the end, so that slots are reused in order and stay equal to places in the list.
+        ids.drain(count.min(ids.len())..).rev().try_for_each(|id| data.remove(id))?;
+        for (index, instance) in instances()?.enumerate() {
+            let instance = instance?;
+            match ids.get(index) {
+                Some(id) => data.instances.edit(*id, |current| *current = instance)?,
+                None => ids.push(data.add(&instance, None)?),
+            }
+        }
+        drop(data);
+        let scene = scene.clone();
+        self.show(&scene, engine)
+    }
+}
+
+/// Empties a list for the next frame.
+fn recycle<T>(list: &mut Vec<T>) {
+    let used = list.len();
+    list.clear();
+    list.shrink_to(CHANGES_KEPT.max(4 * used));
+}
+
+fn check_assets(mesh: MeshId, material: MaterialId, pools: &Pools) -> Result<()> {
+    pools.meshes.get(mesh)?;
+    if !material.is_none() {
+        pools.materials.get(material)?;
+    }
+    Ok(())
+}

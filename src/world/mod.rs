@@ -1,0 +1,15 @@
+//! What all of a renderer's views share on the GPU. Each piece of its work is done once a frame.
+
+mod changes;
+pub(crate) mod drawing;
+pub(crate) mod environment;
+pub(crate) mod instances;
+pub(crate) mod lights;
+mod origin;
+mod parts;
+mod poses;
+mod rays;
+mod whole;
+
+pub(crate) use origin::Origin;
+pub(crate) use whole::{Needs, Work, World};

@@ -1,0 +1,95 @@
+//! The world, and the order in which a frame brings it up to date.
+
+use super::changes::ChangeLog;
+use super::drawing::{self, ClusterBudget};
+use super::environment::{self, EnvironmentLight};
+use super::instances::{self, Instances};
+use super::lights::Lights;
+use super::origin::Origin;
+use super::rays::{self, RayScene};
+use crate::assets::pools::Pools;
+use crate::error::Result;
+use crate::gpu::PipelineList;
+use crate::gpu::shaders::FrameConstants;
+use crate::graph::Graph;
+use crate::scene::camera::Camera;
+
+/// What a frame's views ask of the world.
+pub(crate) struct Needs {
+    /// The camera that positions are kept precise around.
+    pub camera: Camera,
+    pub physical: bool,
+    pub environment: bool,
+    pub rays: bool,
+}
+
+/// How much a frame had to do.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Work {
+    pub uploaded_instances: u32,
+    pub deformed_meshes: u32,
+    pub rays: rays::Work,
+}
+
+#[derive(Default)]
+pub(crate) struct World {
+    pub instances: Instances,
+    pub lights: Lights,
+    pub environment: EnvironmentLight,
+    pub cluster_budget: ClusterBudget,
+    pub origin: Origin,
+    pub changes: ChangeLog,
+    /// The world's part of what shaders see. A view adds its own.
+    pub constants: FrameConstants,
+    pub work: Work,
+    /// Nothing until a frame is traced.
+    rays: Option<RayScene>,
+    /// The pools' count of changes to materials, as of the last frame.
+    appearance_revision: u64,
+}
+
+impl World {
+    pub fn pipelines(list: &mut PipelineList) {
+        instances::pipelines(list);
+        environment::pipelines(list);
+        drawing::pipelines(list);
+        rays::pipelines(list);
+    }
+
+    /// Starts a frame: sends what has changed, deforms meshes, and publishes the changes.
+    pub fn prepare(&mut self, graph: &mut Graph, pools: &Pools, needs: &Needs) -> Result<()> {
+        let number = (self.changes.frame() + 1) as u32;
+        let (changes, before) = (self.changes.next_frame(), self.origin);
+        self.origin.follow(&needs.camera);
+        changes.origin = self.origin != before;
+        changes.materials =
+            std::mem::replace(&mut self.appearance_revision, pools.appearance_revision) != pools.appearance_revision;
+        let Origin { position: origin, vast_size } = self.origin;
+        self.constants =
+            FrameConstants { number, origin, vast_size, physical: needs.physical.into(), ..Default::default() };
+        graph.set_constants(&self.constants)?;
+
+        self.work = Work { uploaded_instances: self.instances.pending_changes(), ..Work::default() };
+        self.work.deformed_meshes = self.instances.prepare(graph, pools, &mut self.constants, changes)?;
+        self.constants.lights = self.lights.prepare(graph, needs.physical, origin, changes)?;
+        self.constants.light_count = self.lights.encoded.len() as u32;
+        self.constants.environment = self.environment.prepare(graph, needs.environment, changes)?;
+        Ok(())
+    }
+
+    /// Brings what rays read up to date, after [`Self::prepare`].
+    pub fn prepare_rays(&mut self, graph: &mut Graph, pools: &Pools) -> Result<()> {
+        // Taken out, so that after a failure the next frame starts afresh and trusts nothing half built.
+        let mut rays = self.rays.take().map_or_else(|| RayScene::new(graph.gpu), Ok)?;
+        let source = rays::Source { instances: &self.instances, lights: &self.lights, pools };
+        self.work.rays = rays.prepare(graph, &source, &self.changes, &mut self.constants)?;
+        self.rays = Some(rays);
+        Ok(())
+    }
+
+    /// Whether rays need their any-hit shaders.
+    pub fn has_any_hit(&self) -> bool {
+        let is_needed = |rays: &RayScene| rays.has_any_hit(self.instances.largest_scale(), self.origin.vast_size);
+        self.rays.as_ref().is_some_and(is_needed) || self.instances.has_other_layers()
+    }
+}
