@@ -1,15 +1,22 @@
 //! The memory behind buffers and images.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use ash::vk;
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, AllocationScheme};
 
-use super::commands::LastUse;
 use super::device::Device;
 use super::memory::Held;
 use crate::error::Result;
+
+/// The passes that last read and wrote a resource.
+#[derive(Default)]
+pub(super) struct LastUse {
+    pub read: AtomicU64,
+    pub written: AtomicU64,
+}
 
 /// Uses are tracked here, so resources that share their memory get barriers between them.
 pub(super) struct Backing {

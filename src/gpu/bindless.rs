@@ -1,7 +1,6 @@
 //! The one descriptor set through which shaders reach every image and sampler.
 
 use ash::vk;
-use bytemuck::{Pod, Zeroable};
 use parking_lot::Mutex;
 
 use super::Doing;
@@ -15,16 +14,6 @@ use crate::limits::MAX_TEXTURES;
 /// A texture may have two images.
 const SAMPLED_SLOTS: u32 = 2 * MAX_TEXTURES as u32 + 16_384;
 const STORAGE_SLOTS: u32 = 32_768;
-
-/// An image that a shader samples. The default, 0, stands for none.
-#[repr(transparent)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-pub(crate) struct SampledId(pub(super) u32);
-
-/// One mip level that a shader loads from and stores to. The default, 0, stands for none.
-#[repr(transparent)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-pub(crate) struct StorageId(pub(super) u32);
 
 /// The slot of a material's sampler. Wraps count repeat, mirror, clamp; filters count linear, nearest,
 /// and for mips, none.

@@ -3,43 +3,23 @@
 use std::sync::Arc;
 
 use ash::vk;
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::AllocationScheme;
 
 use super::backing::Backing;
 use super::device::Device;
-use super::{Doing, Gpu};
+use super::{Address, Doing};
 use crate::error::Result;
 
 /// Enough for any use, acceleration structures and their scratch space included.
 pub(super) const ALIGNMENT: u64 = 256;
 
-/// A pointer as shaders see it. The default is null. It is two words so that shared structs need no padding.
-#[repr(transparent)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-pub(crate) struct Address([u32; 2]);
-
-impl Address {
-    pub(super) fn new(address: u64) -> Self {
-        Self(bytemuck::cast(address))
-    }
-
-    pub(super) fn get(self) -> u64 {
-        bytemuck::cast(self.0)
-    }
-
-    #[must_use]
-    pub fn offset(self, bytes: usize) -> Self {
-        Self::new(self.get() + bytes as u64)
-    }
-}
-
 /// Where a buffer lives.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Memory {
     Device,
-    /// On the device, and filled by [`Gpu::stream_to_buffer`].
+    /// On the device, and filled by `Gpu::stream_to_buffer`.
     Streamed,
     /// Written by the host.
     Upload,
@@ -57,10 +37,6 @@ pub(crate) struct Buffer {
 }
 
 impl Buffer {
-    pub fn new(gpu: &Gpu, name: &str, size: usize, memory: Memory) -> Result<Self> {
-        Self::on(&gpu.device, name, size, memory)
-    }
-
     pub(super) fn on(device: &Arc<Device>, name: &str, size: usize, memory: Memory) -> Result<Self> {
         let location = match memory {
             Memory::Device | Memory::Streamed => MemoryLocation::GpuOnly,
@@ -107,16 +83,6 @@ impl Buffer {
             device.set_name(raw, name);
             Ok(buffer)
         }
-    }
-
-    /// The device buffer in `slot`, made anew, and so emptied, unless it has `size` bytes or more.
-    pub fn at_least<'a>(slot: &'a mut Option<Self>, gpu: &Gpu, name: &str, size: usize) -> Result<&'a Self> {
-        if slot.as_ref().is_none_or(|buffer| buffer.size < size) {
-            // Room to grow, so that a scene that gains an object a frame does not allocate every frame.
-            let size = if slot.is_some() { size + size / 2 } else { size };
-            *slot = Some(Self::new(gpu, name, size, Memory::Device)?);
-        }
-        Ok(slot.as_ref().expect("just filled"))
     }
 
     pub fn size(&self) -> usize {

@@ -6,16 +6,17 @@
 
 use std::ffi::CStr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::Ordering;
 
 use ash::vk;
 use bytemuck::Pod;
 use glam::UVec2;
 
+use super::backing::LastUse;
 use super::buffer::ALIGNMENT;
 use super::device::Device;
 use super::pipelines::Key;
-use super::{Address, Buffer, Doing, Gpu, Image, Memory, SampledId, Shader, StorageId};
+use super::{Address, Buffer, Doing, Image, Memory, SampledId, Shader, StorageId};
 use crate::error::{Result, ensure};
 use crate::limits::MAX_VIEWS;
 
@@ -26,13 +27,6 @@ const CONSTANTS_SLOTS: usize = MAX_VIEWS + 8;
 const STAGING_BYTES: usize = 1 << 20;
 /// Staging memory beyond this is let go after use: it came from a load, not from a steady frame.
 const STAGING_KEPT_BYTES: usize = 16 << 20;
-
-/// The passes that last read and wrote a resource.
-#[derive(Default)]
-pub(super) struct LastUse {
-    read: AtomicU64,
-    written: AtomicU64,
-}
 
 /// A buffer that has been declared as the source of indirect arguments.
 #[derive(Clone, Copy)]
@@ -68,8 +62,7 @@ pub(crate) struct Commands {
 }
 
 impl Commands {
-    pub fn new(gpu: &Gpu) -> Result<Self> {
-        let device = &gpu.device;
+    pub(super) fn on(device: &Arc<Device>) -> Result<Self> {
         let mut commands = Self {
             device: device.clone(),
             raw: vk::CommandBuffer::null(),
@@ -82,7 +75,7 @@ impl Commands {
             pool: vk::CommandPool::null(),
             descriptor_pool: vk::DescriptorPool::null(),
             constants_set: vk::DescriptorSet::null(),
-            constants: Buffer::new(gpu, "frame constants", CONSTANTS_SLOTS * CONSTANTS_BYTES, Memory::Upload)?,
+            constants: Buffer::on(device, "frame constants", CONSTANTS_SLOTS * CONSTANTS_BYTES, Memory::Upload)?,
             staging: Vec::new(),
             cursor: (0, 0),
             pass: 0,

@@ -9,8 +9,9 @@ use parking_lot::Mutex;
 
 use super::adapter::Capabilities;
 use super::device::Device;
-use super::pipelines::{Formats, Graphics, Key, RayShaders, Shader};
+use super::pipelines::{Formats, Graphics, Key, RayShaders};
 use super::process_lock;
+use super::shader::Shader;
 
 const MOST_THREADS: usize = 8;
 

@@ -1,6 +1,7 @@
 //! The logical device, with its memory and the objects that wait to be destroyed.
 
 use std::ffi::CString;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use ash::{ext, vk};
@@ -14,7 +15,7 @@ use super::garbage::{Effort, Garbage};
 use super::instance::Instance;
 use super::memory::{Heap, Held};
 use super::pipelines::Pipelines;
-use super::{Doing, GpuOptions, process_lock};
+use super::{Doing, process_lock};
 use crate::error::{Result, Status, ensure, error};
 use crate::log::log;
 
@@ -22,6 +23,14 @@ use crate::log::log;
 const BLOCK_BYTES: u64 = 12 << 20;
 
 type Destroy = Box<dyn FnOnce(&Device) + Send>;
+
+pub(crate) struct GpuOptions<'a> {
+    pub device: Option<&'a str>,
+    pub validation: bool,
+    pub ray_tracing: bool,
+    pub anisotropy: u32,
+    pub cache_folder: Option<&'a Path>,
+}
 
 /// Every Vulkan object holds this, and so keeps it alive.
 pub(super) struct Device {

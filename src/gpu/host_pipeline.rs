@@ -5,7 +5,8 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::device::Device;
-use super::pipelines::{Module, PUSH_BYTES};
+use super::pipelines::PUSH_BYTES;
+use super::shader::Module;
 use super::shaders::{SAMPLER_LINEAR, SAMPLER_NEAREST, STAGES_WHOLE_PICTURE_VERT};
 use super::{Attachments, Commands, Doing, Gpu, Graphics, Image, Load};
 use crate::error::Result;

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use ash::vk;
 use glam::UVec2;
-use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::AllocationScheme;
 
 use super::backing::Backing;
 use super::bindless::Binding;
 use super::device::Device;
-use super::{Doing, Gpu, SampledId, StorageId};
+use super::{Doing, SampledId, StorageId};
 use crate::error::{Result, ensure};
 
 /// What an image is for, besides being sampled and copied.
@@ -108,32 +107,15 @@ pub(crate) struct Image {
 }
 
 impl Image {
-    pub fn new(gpu: &Gpu, name: &str, desc: ImageDesc) -> Result<Self> {
-        let back = |needs, user| Backing::new(&gpu.device, name, needs, MemoryLocation::GpuOnly, user);
-        let image = Self::backed_by(gpu, name, desc, back)?;
-        gpu.upload(|commands| {
-            commands.change_layout(image.raw, desc.whole(), vk::ImageLayout::UNDEFINED, vk::ImageLayout::GENERAL);
-            Ok(())
-        })?;
-        Ok(image)
-    }
-
-    /// A texture in the undefined layout, for the copier to fill.
-    pub(super) fn streamed(gpu: &Gpu, desc: ImageDesc) -> Result<Self> {
-        assert_eq!(desc.usage, ImageUsage::Texture);
-        let back = |needs, user| Backing::new(&gpu.device, "texture", needs, MemoryLocation::GpuOnly, user);
-        Self::backed_by(gpu, "texture", desc, back)
-    }
-
     /// An image in the undefined layout. `back` must return memory that meets the needs that it is told.
     pub(super) fn backed_by(
-        gpu: &Gpu,
+        device: &Arc<Device>,
         name: &str,
         desc: ImageDesc,
         back: impl FnOnce(vk::MemoryRequirements, AllocationScheme) -> Result<Arc<Backing>>,
     ) -> Result<Self> {
-        let (device, UVec2 { x: width, y: height }) = (&gpu.device, desc.size);
-        let limit = gpu.capabilities().max_image_size;
+        let UVec2 { x: width, y: height } = desc.size;
+        let limit = device.adapter.capabilities.max_image_size;
         ensure!(desc.size.min_element() > 0, InvalidArgument, "{name} would be {width}x{height}");
         ensure!(
             width.max(height) <= limit,
@@ -194,21 +176,6 @@ impl Image {
             }
         }
         Ok(image)
-    }
-
-    /// The image in `slot`, made anew unless it fits `desc`, and whether it is new.
-    pub fn matching<'a>(
-        slot: &'a mut Option<Self>,
-        gpu: &Gpu,
-        name: &str,
-        desc: ImageDesc,
-    ) -> Result<(&'a Self, bool)> {
-        let is_new = slot.as_ref().is_none_or(|image| image.desc != desc);
-        if is_new {
-            *slot = None;
-            *slot = Some(Self::new(gpu, name, desc)?);
-        }
-        Ok((slot.as_ref().expect("just filled"), is_new))
     }
 
     pub fn desc(&self) -> &ImageDesc {

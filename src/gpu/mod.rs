@@ -12,8 +12,10 @@ mod buffer;
 mod commands;
 mod compiling;
 mod copier;
+mod create_pipeline;
 mod device;
 mod garbage;
+mod handles;
 mod host_pipeline;
 mod image;
 mod instance;
@@ -24,6 +26,9 @@ mod polling;
 mod process_lock;
 mod ray_pipeline;
 mod render_pass;
+mod resources;
+mod result;
+mod shader;
 pub(crate) mod shaders;
 mod slab;
 mod streaming;
@@ -36,42 +41,21 @@ mod wayland;
 pub(crate) use ash::vk::{Format, PrimitiveTopology};
 
 pub(crate) use self::acceleration::{Builder, CompactedSizes, Contents, Structure};
-pub(crate) use self::bindless::{SampledId, StorageId, sampler_index};
-pub(crate) use self::buffer::{Address, Buffer, Memory};
+pub(crate) use self::bindless::sampler_index;
+pub(crate) use self::buffer::{Buffer, Memory};
 pub(crate) use self::commands::Commands;
 pub(crate) use self::compiling::PipelineList;
+pub(crate) use self::device::GpuOptions;
+pub(crate) use self::handles::{Address, SampledId, StorageId};
 pub(crate) use self::host_pipeline::HostPipeline;
 pub(crate) use self::image::{Image, ImageDesc, ImageUsage};
-pub(crate) use self::pipelines::{Blend, DepthTest, Graphics, RayKind, RayShaders, Shader};
+pub(crate) use self::pipelines::{Blend, DepthTest, Graphics, RayKind, RayShaders};
 pub(crate) use self::ray_pipeline::RayPipeline;
 pub(crate) use self::render_pass::{Attachments, Load};
+use self::result::Doing;
+pub(crate) use self::shader::Shader;
 pub(crate) use self::slab::Slab;
-pub(crate) use self::submit::{Gpu, GpuOptions};
+pub(crate) use self::submit::Gpu;
 pub(crate) use self::swapchain::Swapchain;
 pub(crate) use self::timer::Timer;
 pub(crate) use self::transfer::Region;
-
-use ash::vk;
-
-use crate::error::{Error, Result, Status};
-
-/// Turns a Vulkan result into Fra's, saying what was being done.
-trait Doing<T> {
-    fn doing(self, action: &str) -> Result<T>;
-}
-
-impl<T> Doing<T> for Result<T, vk::Result> {
-    fn doing(self, action: &str) -> Result<T> {
-        self.map_err(|code| {
-            let status = match code {
-                vk::Result::ERROR_OUT_OF_HOST_MEMORY
-                | vk::Result::ERROR_OUT_OF_DEVICE_MEMORY
-                | vk::Result::ERROR_OUT_OF_POOL_MEMORY => Status::OutOfMemory,
-                vk::Result::ERROR_DEVICE_LOST => Status::DeviceLost,
-                vk::Result::ERROR_SURFACE_LOST_KHR => Status::SurfaceLost,
-                _ => Status::System,
-            };
-            Error::new(status, format!("Vulkan failed while {action}: {code} ({code:?})"))
-        })
-    }
-}

@@ -25,7 +25,7 @@ impl Slab {
 
     /// The same for an image, which must [take over](super::Commands::take_over) before it is used.
     pub fn image(&mut self, gpu: &Gpu, name: &str, desc: ImageDesc) -> Result<Option<Image>> {
-        unless_refused(Image::backed_by(gpu, name, desc, |needs, _| self.meeting(gpu, name, needs)))
+        unless_refused(Image::backed_by(&gpu.device, name, desc, |needs, _| self.meeting(gpu, name, needs)))
     }
 
     fn meeting(&mut self, gpu: &Gpu, name: &str, needs: vk::MemoryRequirements) -> Result<Arc<Backing>> {

@@ -1,7 +1,6 @@
 //! Recording and submitting: frames, and the uploads that run before them.
 
 use std::collections::VecDeque;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,7 +11,7 @@ use super::adapter::Capabilities;
 use super::budget::Budget;
 use super::compiling::{Compilers, PipelineList};
 use super::copier::Copier;
-use super::device::Device;
+use super::device::{Device, GpuOptions};
 use super::garbage::Effort;
 use super::{Commands, Doing, process_lock};
 use crate::error::{Result, Status};
@@ -21,14 +20,6 @@ use crate::error::{Result, Status};
 const FLUSH_BYTES: usize = 8 << 20;
 /// Or once so many objects wait to be freed, in a program that draws no frames meanwhile.
 const FLUSH_OBJECTS: usize = 1024;
-
-pub(crate) struct GpuOptions<'a> {
-    pub device: Option<&'a str>,
-    pub validation: bool,
-    pub ray_tracing: bool,
-    pub anisotropy: u32,
-    pub cache_folder: Option<&'a Path>,
-}
 
 #[derive(Default)]
 struct Uploads {
@@ -112,7 +103,7 @@ impl Gpu {
             open => {
                 let completed = self.device.completed()?;
                 let idle = uploads.submitted.pop_front_if(|commands| commands.submitted <= completed);
-                let mut commands = idle.map_or_else(|| Commands::new(self), Ok)?;
+                let mut commands = idle.map_or_else(|| Commands::on(&self.device), Ok)?;
                 commands.begin()?;
                 open.insert(commands)
             }

@@ -1,0 +1,95 @@
+//! Embedded shaders, and the modules that pipelines are made of.
+
+use std::hash::{Hash, Hasher};
+
+use ash::vk;
+use glam::UVec2;
+
+use super::Doing;
+use crate::error::Result;
+
+/// Four are a shader's own, and the last two the shape of its workgroups, if it runs over pixels.
+const CONSTANT_COUNT: usize = 6;
+
+/// An embedded shader, with the values of its specialization constants.
+#[derive(Clone, Copy)]
+pub(crate) struct Shader {
+    pub(super) name: &'static str,
+    code: &'static [u8],
+    constants: [u32; CONSTANT_COUNT],
+}
+
+impl Shader {
+    pub(super) const fn new(name: &'static str, code: &'static [u8]) -> Self {
+        Self { name, code, constants: [0; CONSTANT_COUNT] }
+    }
+
+    /// With its first constants set. The rest are 0.
+    #[must_use]
+    pub fn with<const N: usize>(mut self, constants: [u32; N]) -> Self {
+        self.constants[..N].copy_from_slice(&constants);
+        self
+    }
+
+    pub(super) fn in_groups_of(mut self, pixels: UVec2) -> Self {
+        pixels.write_to_slice(&mut self.constants[CONSTANT_COUNT - 2..]);
+        self
+    }
+
+    fn key(&self) -> (*const u8, [u32; CONSTANT_COUNT]) {
+        (self.code.as_ptr(), self.constants)
+    }
+}
+
+impl PartialEq for Shader {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Shader {}
+
+impl Hash for Shader {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}
+
+/// A shader module, for as long as a pipeline is being made of it.
+pub(super) struct Module<'a> {
+    device: &'a ash::Device,
+    raw: vk::ShaderModule,
+    specialization: vk::SpecializationInfo<'a>,
+}
+
+impl<'a> Module<'a> {
+    pub fn new(device: &'a ash::Device, shader: &'a Shader) -> Result<Self> {
+        const fn entry(id: u32) -> vk::SpecializationMapEntry {
+            vk::SpecializationMapEntry { constant_id: id, offset: id * 4, size: 4 }
+        }
+        static ENTRIES: [vk::SpecializationMapEntry; CONSTANT_COUNT] =
+            [entry(0), entry(1), entry(2), entry(3), entry(4), entry(5)];
+        let mut module = Self::from_words(device, bytemuck::cast_slice(shader.code))?;
+        module.specialization = module.specialization.map_entries(&ENTRIES).data(bytemuck::bytes_of(&shader.constants));
+        Ok(module)
+    }
+
+    /// `words` must be valid SPIR-V.
+    pub fn from_words(device: &'a ash::Device, words: &[u32]) -> Result<Self> {
+        // SAFETY: the code is valid.
+        let raw = unsafe { device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(words), None) };
+        Ok(Self { device, raw: raw.doing("loading a shader")?, specialization: Default::default() })
+    }
+
+    pub fn stage(&self, stage: vk::ShaderStageFlags) -> vk::PipelineShaderStageCreateInfo<'_> {
+        let info = vk::PipelineShaderStageCreateInfo::default().stage(stage).module(self.raw).name(c"main");
+        info.specialization_info(&self.specialization)
+    }
+}
+
+impl Drop for Module<'_> {
+    fn drop(&mut self) {
+        // SAFETY: pipelines do not need their modules.
+        unsafe { self.device.destroy_shader_module(self.raw, None) };
+    }
+}
