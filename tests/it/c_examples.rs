@@ -67,3 +67,25 @@ fn the_viewer_draws_off_screen_and_in_a_window_that_it_orbits_in() {
     display.xdotool(&["key", "Escape"]);
     assert!(wait_for("the viewer to end", || viewer.0.try_wait().unwrap()).success());
 }
+
+#[test]
+fn both_players_show_in_each_of_the_views() {
+    let program = NativeProgram::build("examples/c/views.c", Linkage::Shared, &[]);
+    run(&mut program.command());
+    let picture = image::open(program.folder().join("views.png")).unwrap().to_rgb8();
+    // The mean column of what is mostly red, and of what is mostly green, in a part of the picture.
+    let players = |[x, y, width, height]: [u32; 4]| {
+        let part = image::imageops::crop_imm(&picture, x, y, width, height).to_image();
+        [0, 1].map(|channel| {
+            let is_pure = |pixel: &[u8; 3]| pixel[channel] / 2 > pixel[1 - channel].max(pixel[2]).max(20);
+            let columns: Vec<_> = part.enumerate_pixels().filter(|(.., it)| is_pure(&it.0)).map(|(x, ..)| x).collect();
+            assert!(columns.len() > 100, "{} pixels of player {channel} at {x}, {y}", columns.len());
+            columns.iter().sum::<u32>() / columns.len() as u32
+        })
+    };
+    let [left, right, monitor, map] =
+        [[0, 195, 320, 42], [380, 0, 260, 360], [100, 105, 140, 85], [264, 240, 112, 112]].map(players);
+    assert!(left[0] < left[1] && right[1] < right[0] && monitor[1] < monitor[0]);
+    // They stand 2 m to each side of the middle of a map that is 12 m wide.
+    assert!(map[0].abs_diff(112 / 3) <= 1 && map[1].abs_diff(2 * 112 / 3) <= 1, "{map:?}");
+}

@@ -60,7 +60,7 @@ class Struct:
 
     @property
     def public_fields(self) -> list[Variable]:
-        return [it for it in self.fields if it.name not in ("size", "reserved")]
+        return [it for it in self.fields if it.name != "size" and not it.name.startswith("reserved")]
 
 
 @dataclass

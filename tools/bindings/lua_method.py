@@ -24,12 +24,16 @@ GETTERS = {
     "fra_culler_set_settings": "fra_culler_get_settings",
     "fra_engine_update_material": "fra_engine_get_material",
     "fra_renderer_set_settings": "fra_renderer_get_settings",
+    "fra_renderer_set_view_camera": "fra_renderer_get_view_camera",
+    "fra_renderer_set_view_settings": "fra_renderer_get_view_settings",
+    "fra_renderer_update_view": "fra_renderer_get_view",
     "fra_renderer_update_light": "fra_renderer_get_light",
     "fra_scene_update": "fra_scene_get",
 }
 # What a comment of the header says that does not hold in Lua.
 PHRASES = [
     ("or -1", "or nil"),
+    ("may be null", "may be nil"),
     (r"^Writes the ids of up to `count` (.*), and how many that was", r"The ids of all \1"),
     (r" `(\*out_)?count`(?= \w)| The array is valid until [^.]*\.", ""),
 ]
@@ -175,6 +179,7 @@ class Method:
     def add_input(self, parameter: Variable) -> None:
         name = argument = "text" if parameter.name == "string" else camel(parameter.name)
         floats, optional = None, (self.function.name, parameter.name) in DEFAULTS
+        nullable = parameter.base in self.header.structs and f"`{parameter.name}` may be null" in self.function.doc
         if optional:
             self.before.append(f"if {name} == nil then {name} = {DEFAULTS[self.function.name, parameter.name]} end")
         if parameter.base in self.header.objects:
@@ -182,11 +187,10 @@ class Method:
         elif parameter.base in self.header.structs and self.function.name in GETTERS:
             argument, struct = f"c_{name}", f"structs.{type_name(parameter.base)}"
             get = f"C.{GETTERS[self.function.name]}({', '.join([*self.arguments, argument])})"
-            self.before += [f"local {argument} = {struct}:blank()", f"check({get})", f"{struct}:write({argument}, {name})"]
+            self.before += [f"local {argument} = {struct}:blank()", f"check({get})"]
+            self.before.append(f"{struct}:write({argument}, {name}{' or {}' * nullable})")
         elif parameter.base in self.header.structs and parameter.type.startswith("const "):
-            nullable = f"`{parameter.name}` may be null" in self.function.doc
-            optional |= nullable
-            argument = f"structs.{type_name(parameter.base)}:to_c({name}{' or {}' * nullable})"
+            argument = f"structs.{type_name(parameter.base)}:to_c({name})"
         elif parameter.type == "const float*":
             floats = self.float_count(parameter)
             store = self.take(f"{SHAPES[floats].lower()}_in", f"shapes.{SHAPES[floats]}:argument()")
@@ -195,6 +199,8 @@ class Method:
             self.before.append(f'local {argument} = {store}({name}, "{name}")')
         elif parameter.type.endswith("*") and parameter.type != "const char*":
             raise self.refuse(parameter)
+        if nullable:
+            argument, optional = f"{name} and {argument}", True
         self.annotations.append(f"---@param {name}{'?' * optional} {annotation(parameter, floats, True)}")
         self.parameters.append(name)
         self.arguments.append(argument)

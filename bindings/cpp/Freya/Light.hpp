@@ -31,6 +31,8 @@ struct Light {
     /// Half of an area light's extent along cross(direction, tangent).
     float halfHeight = detail::Default<float>(&FraLight::half_height);
     bool castShadows = detail::Default<bool>(&FraLight::cast_shadows);
+    /// It lights the views that share a bit with this.
+    uint32_t layers = detail::Default<uint32_t>(&FraLight::layers);
 };
 
 template <>
@@ -48,6 +50,7 @@ struct detail::Mirror<Light> {
         copy(value.outerCutoff, value.type == LightType::Area ? c.half_width : c.outer_cutoff);
         copy(value.halfHeight, c.half_height);
         copy(value.castShadows, c.cast_shadows);
+        copy(value.layers, c.layers);
     }
 };
 

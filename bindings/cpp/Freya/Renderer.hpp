@@ -100,6 +100,34 @@ public:
     /// After a cut to another place: the next frame uses nothing of earlier ones.
     void ResetHistory() { Call(fra_renderer_reset_history); }
 
+    /// The view that a renderer starts with, which has its camera and its settings.
+    ViewHandle GetMainView() const { return Ask<ViewHandle>(fra_renderer_get_main_view); }
+    /// It starts with the main view's camera, and follows the renderer's settings until it is given its own.
+    ViewHandle AddView(const View& view) { return Ask<ViewHandle>(fra_renderer_add_view, view); }
+    /// Also destroys its texture.
+    void RemoveView(ViewHandle id) { Call(fra_renderer_remove_view, id); }
+
+    /// A copy, which UpdateView puts back.
+    const View GetView(ViewHandle id) const { return Ask<View>(fra_renderer_get_view, id); }
+    void UpdateView(ViewHandle id, const View& view) { Call(fra_renderer_update_view, id, view); }
+
+    const Camera GetViewCamera(ViewHandle id) const { return Ask<Camera>(fra_renderer_get_view_camera, id); }
+    void SetViewCamera(ViewHandle id, const Camera& camera) { Call(fra_renderer_set_view_camera, id, camera); }
+    glm::mat4 GetViewProjectionOf(ViewHandle id) const { return Ask<glm::mat4>(fra_renderer_get_view_projection_of, id); }
+    /// Has the view be drawn in the next frame, and use nothing of earlier ones.
+    void ResetViewHistory(ViewHandle id) { Call(fra_renderer_reset_view_history, id); }
+
+    const RenderSettings GetViewSettings(ViewHandle id) const {
+        return Ask<RenderSettings>(fra_renderer_get_view_settings, id);
+    }
+
+    void SetViewSettings(ViewHandle id, const RenderSettings& own) { Call(fra_renderer_set_view_settings, id, own); }
+    /// Has it follow the renderer's settings again.
+    void SetViewSettings(ViewHandle id, std::nullopt_t) { Call(fra_renderer_set_view_settings, id, nullptr); }
+
+    /// For materials and the overlay. It is null for a rectangle.
+    TextureHandle GetViewTexture(ViewHandle id) const { return Ask<TextureHandle>(fra_renderer_get_view_texture, id); }
+
     /// For a renderer without a window, or in the host's.
     void Resize(uint32_t width, uint32_t height) { Call(fra_renderer_resize, width, height); }
     void RebuildSwapChain() { Call(fra_renderer_rebuild_swapchain); }

@@ -47,6 +47,9 @@ public:
         Call(fra_scene_set_visibilities, detail::Together(__func__, ids, visibilities));
     }
 
+    /// Puts all of them, or none, into these layers.
+    void SetLayers(Span<InstanceHandle> ids, uint32_t layers) { Call(fra_scene_set_layers, ids, layers); }
+
     void SetVisible(InstanceHandle id, bool visible) { Call(fra_scene_set_visible, id, visible); }
     void SetMobility(InstanceHandle id, Mobility mobility) { Call(fra_scene_set_mobility, id, mobility); }
     void SetMesh(InstanceHandle id, MeshHandle mesh) { Call(fra_scene_set_mesh, id, mesh); }

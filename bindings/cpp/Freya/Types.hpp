@@ -1615,8 +1615,6 @@ struct SceneInstance {
     bool castShadows = detail::Default<bool>(&FraInstance::cast_shadows);
     /// The views that share a bit with this show it. 1 by default.
     uint32_t layers = detail::Default<uint32_t>(&FraInstance::layers);
-    /// Must be zero.
-    uint32_t reserved2 = detail::Default<uint32_t>(&FraInstance::reserved2);
 };
 
 template <>
@@ -1630,7 +1628,6 @@ struct detail::Mirror<SceneInstance> {
         copy(value.visible, c.visible);
         copy(value.castShadows, c.cast_shadows);
         copy(value.layers, c.layers);
-        copy(value.reserved2, c.reserved2);
     }
 };
 

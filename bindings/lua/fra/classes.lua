@@ -173,14 +173,14 @@ function BillboardDraw:Quads(billboards)
     check(C.fra_renderer_draw_billboards(self._box[0], c_billboards, billboards_count))
 end
 
---- Adds an anti-aliased line in the world. `from` and `to` are 3 floats each. `style` may be null for the defaults.
+--- Adds an anti-aliased line in the world. `from` and `to` are 3 floats each. `style` may be nil for the defaults.
 ---@param from fra.vec3|number[]
 ---@param to fra.vec3|number[]
 ---@param style? fra.LineStyle
 function BillboardDraw:Line(from, to, style)
     local c_from = vec3_in1(from, "from")
     local c_to = vec3_in2(to, "to")
-    check(C.fra_renderer_draw_world_line(self._box[0], c_from, c_to, structs.LineStyle:to_c(style or {})))
+    check(C.fra_renderer_draw_world_line(self._box[0], c_from, c_to, style and structs.LineStyle:to_c(style)))
 end
 
 --- Makes a culler, which needs no engine and no GPU. Each frame: begin, submit occluders, finalize, and then query. A
@@ -1100,11 +1100,15 @@ function Renderer:GetView(id)
     return structs.View:from_c(result)
 end
 
---- Replaces every field of a view. Its texture keeps its id for as long as the view has one.
+--- Changes a view. Its texture keeps its id for as long as the view has one. A field that the table lacks stays as it
+--- is.
 ---@param id fra.ViewHandle
 ---@param view fra.View
 function Renderer:UpdateView(id, view)
-    check(C.fra_renderer_update_view(self._box[0], id, structs.View:to_c(view)))
+    local c_view = structs.View:blank()
+    check(C.fra_renderer_get_view(self._box[0], id, c_view))
+    structs.View:write(c_view, view)
+    check(C.fra_renderer_update_view(self._box[0], id, c_view))
 end
 
 --- Removes a view, and destroys its texture.
@@ -1122,11 +1126,15 @@ function Renderer:GetViewCamera(id)
     return structs.Camera:from_c(result)
 end
 
---- Replaces a view's camera. After a cut to another place, call `ResetViewHistory` too.
+--- Changes a view's camera. After a cut to another place, call `ResetViewHistory` too. A field that the table lacks
+--- stays as it is.
 ---@param id fra.ViewHandle
 ---@param camera fra.Camera
 function Renderer:SetViewCamera(id, camera)
-    check(C.fra_renderer_set_view_camera(self._box[0], id, structs.Camera:to_c(camera)))
+    local c_camera = structs.Camera:blank()
+    check(C.fra_renderer_get_view_camera(self._box[0], id, c_camera))
+    structs.Camera:write(c_camera, camera)
+    check(C.fra_renderer_set_view_camera(self._box[0], id, c_camera))
 end
 
 --- Copies a view's settings out.
@@ -1138,12 +1146,16 @@ function Renderer:GetViewSettings(id)
     return structs.RenderSettings:from_c(result)
 end
 
---- Gives a view settings of its own. `settings` may be null, to have it follow the renderer's again. `maxLights`,
---- `vsync`, `physical` and the maps of spot and point lights are always the renderer's.
+--- Gives a view settings of its own. `settings` may be nil, to have it follow the renderer's again. `maxLights`,
+--- `vsync`, `physical` and the maps of spot and point lights are always the renderer's. A field that the table lacks
+--- stays as it is.
 ---@param id fra.ViewHandle
 ---@param settings? fra.RenderSettings
 function Renderer:SetViewSettings(id, settings)
-    check(C.fra_renderer_set_view_settings(self._box[0], id, structs.RenderSettings:to_c(settings or {})))
+    local c_settings = structs.RenderSettings:blank()
+    check(C.fra_renderer_get_view_settings(self._box[0], id, c_settings))
+    structs.RenderSettings:write(c_settings, settings or {})
+    check(C.fra_renderer_set_view_settings(self._box[0], id, settings and c_settings))
 end
 
 --- A view's texture, for materials and the overlay. It is clear until the view is drawn, and 0 for a rectangle.
@@ -1381,13 +1393,13 @@ function TexturePool:DestroyTexture(texture)
     check(C.fra_engine_destroy_texture(self._box[0], texture))
 end
 
---- Opens a window. `desc` may be null. With no display the result is `FRA_STATUS_UNSUPPORTED`. Windows are opened and
+--- Opens a window. `desc` may be nil. With no display the result is `FRA_STATUS_UNSUPPORTED`. Windows are opened and
 --- pumped on the thread that opened the first one, and any thread may call their other functions.
 ---@param desc? fra.WindowDesc
 ---@return fra.Window window
 function Window.new(desc)
     local made = object.new(Window, "FraWindow", C.fra_window_destroy)
-    check(C.fra_window_create(structs.WindowDesc:to_c(desc or {}), made._box))
+    check(C.fra_window_create(desc and structs.WindowDesc:to_c(desc), made._box))
     return made
 end
 

@@ -784,7 +784,6 @@ structs.FrameStats = Struct.new("FrameStats", "FraFrameStats", "fra_frame_stats_
 ---@field visible? boolean # Whether it is drawn. True by default.
 ---@field castShadows? boolean # Whether it blocks light. True by default.
 ---@field layers? integer # The views that share a bit with this show it. 1 by default.
----@field reserved2? integer # Must be zero.
 
 structs.SceneInstance = Struct.new("SceneInstance", "FraInstance", "fra_instance_init", {
     { "mobility", "mobility", "number" },
@@ -794,7 +793,6 @@ structs.SceneInstance = Struct.new("SceneInstance", "FraInstance", "fra_instance
     { "visible", "visible", "boolean" },
     { "castShadows", "cast_shadows", "boolean" },
     { "layers", "layers", "number" },
-    { "reserved2", "reserved2", "number" },
 })
 
 --- How the texels of a texture lie in memory: top row first, with no padding.

@@ -6,6 +6,7 @@ mod frozen;
 mod lua;
 mod packages;
 mod tutorials;
+mod views;
 mod windows;
 
 use std::path::Path;

@@ -24,6 +24,10 @@ const ACCEPTED: &[(&str, &str, &[&str])] = &[
     ("fra_culler_set", "max_occluders", &["too large"]),
     ("fra_culler_set", "probe_interval", &["too large"]),
     ("fra_model_load", "threads", &["too large"]),
+    ("fra_renderer", "view.update_period", &["too large"]),
+    ("fra_renderer", "view.order", &["too large", "too small"]),
+    // Any bits are a set of layers.
+    ("fra_", "layers", &["too large"]),
     // Questions.
     ("fra_scene_contains", "id", ANY_ID),
     ("fra_placement_find_node", "id", ANY_ID),
@@ -46,7 +50,7 @@ fn is_accepted(function: &Function, case: &Case) -> bool {
 
 /// What is wrong with a call's outcome.
 fn complaint(function: &Function, case: &Case, status: u32, wrote: bool, message: &str) -> Option<&'static str> {
-    let refusals: &[Status] = match case.subject.ends_with("reserved") {
+    let refusals: &[Status] = match case.subject.contains(".reserved") {
         true => &[Status::Unsupported],
         false => &[Status::InvalidArgument, Status::InvalidId, Status::Limit],
     };

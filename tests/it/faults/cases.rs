@@ -140,7 +140,7 @@ impl<'a> Calls<'a> {
             let (subject, place) = (format!("{subject}.{name}"), format!("{place}.{name}"));
             match (self.header.types.get(base), stars, base.as_str()) {
                 _ if name == "size" => {}
-                _ if name == "reserved" => {
+                _ if name.starts_with("reserved") => {
                     self.case(&subject, "not zero", true, format!("((uint8_t *)&{place})[sizeof {place} - 1] = 1"));
                 }
                 (Some(Type::Struct(inner)), 0, _) => self.fields(&subject, &place, inner),

@@ -23,6 +23,7 @@
 #define GOOD_FraMaterialId w->material
 #define GOOD_FraInstanceId w->instance
 #define GOOD_FraLightId w->light
+#define GOOD_FraViewId w->view
 #define GOOD_FraOccluderId w->occluder
 
 #define GOOD_count 2

@@ -43,6 +43,7 @@ typedef struct World {
     FraMaterialId material;
     FraInstanceId instance;
     FraLightId light;
+    FraViewId view;
     FraOccluderId occluder;
 } World;
 
@@ -79,6 +80,7 @@ static inline FraStatus add_items(World *w) {
     FraMaterial material;
     FraInstance instance;
     FraLight light;
+    FraView view;
     OK(fra_mesh_desc_init(&mesh, sizeof mesh));
     mesh.vertex_count = 3, mesh.positions = corners, mesh.uvs0 = uvs;
     STEP(fra_engine_create_mesh(w->engine, &mesh, &w->mesh));
@@ -92,6 +94,9 @@ static inline FraStatus add_items(World *w) {
     OK(fra_light_init(&light, sizeof light));
     light.position[0] = 1, light.position[2] = 2, light.intensity = 10;
     STEP(fra_renderer_add_light(w->renderer, &light, &w->light));
+    OK(fra_view_init(&view, sizeof view));
+    view.target = FRA_VIEW_TARGET_PICTURE, view.texture_width = view.texture_height = 4;
+    STEP(fra_renderer_add_view(w->renderer, &view, &w->view));
     return fra_culler_add_mesh(w->culler, corners, 3, indices, 3, &w->occluder);
 }
 
@@ -102,6 +107,7 @@ static inline FraStatus remove_items(World *w) {
     STEP(fra_engine_destroy_mesh(w->engine, w->mesh));
     STEP(fra_scene_remove(w->scene, w->instance));
     STEP(fra_renderer_remove_light(w->renderer, w->light));
+    STEP(fra_renderer_remove_view(w->renderer, w->view));
     return fra_culler_remove_mesh(w->culler, w->occluder);
 }
 
