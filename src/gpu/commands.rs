@@ -163,12 +163,14 @@ impl Commands {
     }
 
     pub(super) fn bind_sets(&self, point: vk::PipelineBindPoint) {
-        let sets = [self.device.bindless.set, self.constants_set];
+        let (device, layout) = (&self.device.raw, self.device.pipelines.layout);
         let offset = (self.constants_set_count.saturating_sub(1) * CONSTANTS_BYTES) as u32;
+        // Apart, because lavapipe 25 copies every set of a call that has a dynamic offset, and the table is large.
         // SAFETY: the buffer is recording, and the sets fit the layout.
         unsafe {
-            self.device.raw.cmd_bind_descriptor_sets(self.raw, point, self.device.pipelines.layout, 0, &sets, &[offset])
-        };
+            device.cmd_bind_descriptor_sets(self.raw, point, layout, 0, &[self.device.bindless.set], &[]);
+            device.cmd_bind_descriptor_sets(self.raw, point, layout, 1, &[self.constants_set], &[offset]);
+        }
     }
 
     /// Sets what the shaders that follow see as `frame`.
