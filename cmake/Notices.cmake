@@ -64,6 +64,12 @@ foreach(crate IN LISTS crates)
         endif()
     endforeach()
 
+    # The crate has the sources of these two, and not their licences.
+    if(crate MATCHES "^spirv-tools-sys ")
+        string(APPEND notices "contains: SPIRV-Tools (Apache-2.0) and SPIRV-Headers (MIT), copyright The Khronos Group Inc., "
+            "Google LLC and their contributors\n")
+    endif()
+
     string(JSON manifest GET "${package}" manifest_path)
     cmake_path(GET manifest PARENT_PATH folder)
     file(GLOB_RECURSE files RELATIVE "${folder}" "${folder}/*")

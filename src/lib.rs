@@ -20,6 +20,7 @@ mod animation;
 mod assets;
 mod import;
 mod scene;
+mod shader;
 
 mod graph;
 

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use safer_ffi::derive_ReprC;
 
-use super::spirv;
 use crate::error::{Result, ensure, error};
 use crate::id::{Id, MaterialId};
 use crate::limits::{MAX_PUSH_CONSTANT_BYTES, MAX_SHADER_BYTES, MAX_STAGE_INPUTS};
+use crate::shader::{self, Binding, Interface};
 
 const MAX_NAME_BYTES: usize = 128;
 
@@ -54,6 +54,12 @@ impl Default for StageOptions<'_> {
 }
 
 impl StageOptions<'_> {
+    fn interface(&self) -> Interface {
+        let binding =
+            |input: &StageInput| Binding { name: format!("{input:?}"), is_unsigned: *input == StageInput::Instance };
+        Interface { bindings: self.inputs.iter().map(binding).collect(), push_constant_size: self.push_constant_size }
+    }
+
     fn check(&self) -> Result<()> {
         let (name, size) = (self.name, self.push_constant_size);
         ensure!(name.len() <= MAX_NAME_BYTES, Limit, "a stage's name has at most {MAX_NAME_BYTES} bytes");
@@ -113,7 +119,7 @@ impl CustomStage {
             name: options.name.to_owned(),
             inputs: options.inputs.to_vec(),
             push_constant_size: options.push_constant_size,
-            code: spirv::check(words, options)?,
+            code: shader::prepare(words, &options.interface())?,
             parameters: Mutex::new(Parameters { push_constants: [0; _], materials: Vec::new(), revision: 0 }),
         })))
     }

@@ -3,7 +3,6 @@
 mod custom;
 mod list;
 mod pass;
-mod spirv;
 
 pub use custom::{CustomStage, StageInput, StageOptions};
 pub use list::StageInfo;

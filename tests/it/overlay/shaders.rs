@@ -57,14 +57,54 @@ fn a_shader_that_does_not_fit_its_description_or_the_device_is_refused() {
         (entry + 3, u32::from_le_bytes(*b"mein"), Status::InvalidArgument, "\"mein\""),
         (0, 0x7265_7623, Status::InvalidData, "not SPIR-V"),
         (1, 0x1_0700, Status::Unsupported, "version"),
-        (3, 7, Status::InvalidData, "out of range"),
+        (3, 7, Status::InvalidData, "bound"),
         // What is stored is the pointer itself.
-        (branch - 1, affine[branch - 2], Status::InvalidData, "OpStore: the types"),
+        (branch - 1, affine[branch - 2], Status::InvalidData, "OpStore"),
     ] {
         let mut changed = affine.clone();
         changed[at] = word;
         refuse(options, &changed, status, text);
     }
+}
+
+/// A shader with an array of a specialized length, whose functions each call the next one twice.
+fn branching(functions: usize, length: u32) -> Vec<u32> {
+    use spirv_tools::assembler::{Assembler, create};
+    let mut text = format!(
+        r#"OpCapability Shader OpMemoryModel Logical GLSL450
+        OpEntryPoint Fragment %f0 "main" %out OpExecutionMode %f0 OriginUpperLeft OpDecorate %out Location 0
+        %void = OpTypeVoid %plain = OpTypeFunction %void %float = OpTypeFloat 32 %vec4 = OpTypeVector %float 4
+        %uint = OpTypeInt 32 0 %half = OpSpecConstant %uint {} %length = OpSpecConstantOp %uint IAdd %half %half
+        %array = OpTypeArray %float %length %to_array = OpTypePointer Private %array %kept = OpVariable %to_array Private
+        %to_out = OpTypePointer Output %vec4 %out = OpVariable %to_out Output "#,
+        length / 2
+    );
+    for at in 0..functions {
+        let calls = ["a", "b"].map(|call| format!("%{call}{at} = OpFunctionCall %void %f{} ", at + 1)).concat();
+        let calls = if at + 1 < functions { &calls } else { "" };
+        text += &format!("%f{at} = OpFunction %void None %plain %l{at} = OpLabel {calls} OpReturn OpFunctionEnd ");
+    }
+    let binary = create(Some(spirv_tools::TargetEnv::Vulkan_1_0)).assemble(&text, Default::default()).unwrap();
+    binary.as_words().to_vec()
+}
+
+#[test]
+fn a_valid_shader_that_would_swamp_the_driver_is_refused() {
+    let make = |functions, length| CustomStage::new(&StageOptions::default(), &branching(functions, length));
+    assert!(make(10, 16_384).is_ok());
+    assert_refused(make(40, 2), Status::Limit, "more than 250000 instructions");
+    assert_refused(make(1, 16_386), Status::Limit, "more than 16384 scalars");
+}
+
+#[test]
+fn a_specialization_constant_is_checked_like_any_other_operation() {
+    let mut words = branching(1, 2);
+    let (operation, float) = (find(&words, 52), words[find(&words, 22) + 1]);
+    words[operation + 1] = float;
+    assert_refused(CustomStage::new(&StageOptions::default(), &words), Status::InvalidData, "not valid");
+    // One of its operands is a type.
+    (words[operation + 1], words[operation + 4]) = (words[find(&words, 21) + 1], float);
+    assert_refused(CustomStage::new(&StageOptions::default(), &words), Status::InvalidData, "not valid");
 }
 
 #[test]
