@@ -46,6 +46,13 @@ impl Bench {
     }
 }
 
+impl Drop for Bench {
+    /// As after Discard, so that no autosave stays.
+    fn drop(&mut self) {
+        self.0.is_over = true;
+    }
+}
+
 fn named(name: &str, group: &str) -> Value {
     json!({ "name": name, "extras": { "ra_group": group } })
 }

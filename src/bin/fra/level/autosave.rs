@@ -47,7 +47,9 @@ struct Folder {
 }
 
 fn autosaves() -> Result<PathBuf> {
-    Ok(dirs::data_dir().context("the user has no data folder")?.join("fra/autosaves"))
+    // Unit tests share the process, and so cannot each set a data folder in its environment.
+    let data = if cfg!(test) { Some(std::env::temp_dir()) } else { dirs::data_dir() };
+    Ok(data.context("the user has no data folder")?.join("fra/autosaves"))
 }
 
 fn prefix_of(level: Option<&Path>) -> String {
