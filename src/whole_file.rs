@@ -108,11 +108,15 @@ fn copy_rights(old: &Metadata, new: &File) -> io::Result<()> {
 
 #[cfg(target_os = "linux")]
 mod unnamed {
+    use std::fs::File;
+    use std::io;
     use std::os::fd::AsRawFd;
+    use std::path::{Path, PathBuf};
 
     use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+    use tempfile::{Builder, TempPath};
 
-    use super::*;
+    use crate::whole_file::PREFIX;
 
     fn link_to(file: &File) -> PathBuf {
         format!("/proc/self/fd/{}", file.as_raw_fd()).into()
@@ -132,7 +136,11 @@ mod unnamed {
 
 #[cfg(not(target_os = "linux"))]
 mod unnamed {
-    use super::*;
+    use std::fs::File;
+    use std::io::{self, ErrorKind};
+    use std::path::Path;
+
+    use tempfile::TempPath;
 
     pub fn create(_: &Path) -> Option<File> {
         None
