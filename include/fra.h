@@ -904,6 +904,10 @@ typedef struct FraEngine FraEngine;
 // A loaded glTF file. It needs no engine until it is uploaded or placed.
 typedef struct FraModel FraModel;
 
+// Nodes that can be added, moved to other parents and removed. Each inherits its parent's transform, visibility and
+// flags, as a placement's do. It is plain data, and draws nothing.
+typedef struct FraNodeTree FraNodeTree;
+
 // One appearance of a model in a scene. Every change reaches the scene before the call returns.
 typedef struct FraPlacement FraPlacement;
 
@@ -2565,6 +2569,74 @@ FraStatus fra_model_get_clip_info(const struct FraModel *model, uint32_t clip, s
 
 // The first clip with this name, or -1.
 FraStatus fra_model_find_clip(const struct FraModel *model, const char *name, int32_t *out_clip);
+
+// Makes an empty tree of nodes. One thread at a time may call a tree's functions, also those that only ask.
+FraStatus fra_node_tree_create(struct FraNodeTree **out_tree);
+
+// Makes a tree with the same nodes, under the same indices.
+FraStatus fra_node_tree_clone(const struct FraNodeTree *tree, struct FraNodeTree **out_tree);
+
+// Frees a tree.
+void fra_node_tree_destroy(struct FraNodeTree *tree);
+
+// Adds a visible node with all flags set, as the last child of `parent`. A parent of -1 makes it the last root.
+// It gets the index that was freed last, or else the lowest that was never used. `transform` is 16 floats.
+FraStatus fra_node_tree_add(struct FraNodeTree *tree, const float *transform, int32_t parent, uint32_t *out_node);
+
+// Adds a model's nodes at rest, and gives the index of its node 0. The others follow in the file's order. Those
+// without a parent in the file get `parent`, which is -1 for none. Those outside its scene are hidden.
+FraStatus fra_node_tree_add_model(struct FraNodeTree *tree,
+                                  const struct FraModel *model,
+                                  int32_t parent,
+                                  uint32_t *out_first);
+
+// Removes a node with its descendants. Their indices are errors, until new nodes are given them.
+FraStatus fra_node_tree_remove(struct FraNodeTree *tree, uint32_t node);
+
+// A node's parent, or -1 for a root.
+FraStatus fra_node_tree_get_parent(const struct FraNodeTree *tree, uint32_t node, int32_t *out_parent);
+
+// Makes a node the last child of `parent`, which must not be the node or lie under it. A parent of -1 makes it
+// the last root. It keeps its transform within its parent.
+FraStatus fra_node_tree_set_parent(struct FraNodeTree *tree, uint32_t node, int32_t parent);
+
+// The first child of `parent`, or -1. A parent of -1 asks for the first root.
+FraStatus fra_node_tree_get_first_child(const struct FraNodeTree *tree, int32_t parent, int32_t *out_child);
+
+// The next node with the same parent, or -1 after the last.
+FraStatus fra_node_tree_get_next_sibling(const struct FraNodeTree *tree, uint32_t node, int32_t *out_sibling);
+
+// Node to parent. `out_transform` is 16 floats.
+FraStatus fra_node_tree_get_transform(const struct FraNodeTree *tree, uint32_t node, float *out_transform);
+
+// Moves a node within its parent, and its descendants with it. `transform` is 16 floats.
+FraStatus fra_node_tree_set_transform(struct FraNodeTree *tree, uint32_t node, const float *transform);
+
+// Node to world. `out_transform` is 16 floats.
+FraStatus fra_node_tree_get_world_transform(const struct FraNodeTree *tree, uint32_t node, float *out_transform);
+
+// Whether a node is set to be shown.
+FraStatus fra_node_tree_get_visible(const struct FraNodeTree *tree, uint32_t node, bool *out_visible);
+
+// Shows or hides a node, with its descendants.
+FraStatus fra_node_tree_set_visible(struct FraNodeTree *tree, uint32_t node, bool visible);
+
+// Whether a node and all its ancestors are visible.
+FraStatus fra_node_tree_get_seen(const struct FraNodeTree *tree, uint32_t node, bool *out_seen);
+
+// A node's own flags.
+FraStatus fra_node_tree_get_flags(const struct FraNodeTree *tree, uint32_t node, uint8_t *out_flags);
+
+// Sets eight switches that mean what the host likes, such as that a node is solid.
+FraStatus fra_node_tree_set_flags(struct FraNodeTree *tree, uint32_t node, uint8_t flags);
+
+// The flags that a node and all its ancestors have.
+FraStatus fra_node_tree_get_inherited_flags(const struct FraNodeTree *tree, uint32_t node, uint8_t *out_flags);
+
+// The nodes whose world transform, inherited flags or being seen may have changed since the last call, each
+// once. Adding or removing a node is no such change. The array is valid until the next call of this function, or
+// until the tree is destroyed.
+FraStatus fra_node_tree_take_changes(struct FraNodeTree *tree, const uint32_t **out_nodes, size_t *out_count);
 
 // Readies a pick result to be written. `size` is `sizeof *result`.
 FraStatus fra_pick_result_init(struct FraPickResult *result, size_t size);

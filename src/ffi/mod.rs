@@ -22,6 +22,7 @@ mod model;
 mod model_info;
 mod model_meshes;
 mod model_nodes;
+mod node_tree;
 mod pick;
 mod placement;
 mod playback;

@@ -19,6 +19,7 @@ FLOAT_COUNTS = {
 DEFAULTS = {("fra_placement_play", "looping"): "true", ("fra_culler_set_adaptive", "probe_interval"): "20"}
 DEFAULTS |= {("fra_engine_create_texture_from_file", "color_space"): "enums.ColorSpace.Srgb"}
 DEFAULTS |= {("fra_engine_create_material", "material"): "{}"}
+DEFAULTS |= {(f"fra_node_tree_{name}", "parent"): "-1" for name in ("add", "add_model", "set_parent", "get_first_child")}
 # These lay their table over what the getter gives, so a field that it lacks stays as it is.
 GETTERS = {
     "fra_culler_set_settings": "fra_culler_get_settings",

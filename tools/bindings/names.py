@@ -53,6 +53,8 @@ METHODS = {
     "key_find": "FindKey",
     "log_poll": "PollLog",
     "log_set_callback": "SetLogCallback",
+    "node_tree_get_seen": "NodeTree.IsSeen",
+    "node_tree_get_visible": "NodeTree.IsVisible",
     "placement_get_node_visible": "Placement.IsNodeVisible",
     "render_settings_set_shadow_quality": "ApplyShadowQuality",
     "renderer_append_stage": "Renderer.AppendFrameStage",

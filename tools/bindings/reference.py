@@ -16,6 +16,7 @@ SECTIONS = {
     "Scene": ["Scene"],
     "Model": ["Model"],
     "Placement": ["Placement"],
+    "Node tree": ["NodeTree"],
     "Billboards and overlay": ["BillboardDraw", "OverlayDraw"],
     "Custom stages": ["PostProcessBuilder", "PostProcess"],
     "Window": ["Window"],

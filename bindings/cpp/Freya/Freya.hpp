@@ -6,3 +6,4 @@
 #include "Application.hpp"
 #include "Library.hpp"
 #include "Model.hpp"
+#include "NodeTree.hpp"

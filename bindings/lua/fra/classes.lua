@@ -30,6 +30,7 @@ local uint32_out2 = ffi.new("uint32_t[1]")
 local uint32s_in1 = arrays.argument("uint32_t")
 local uint64_out1 = ffi.new("uint64_t[1]")
 local uint64s_in1 = arrays.argument("uint64_t")
+local uint8_out1 = ffi.new("uint8_t[1]")
 local vec3_in1 = shapes.vec3:argument()
 local vec3_in2 = shapes.vec3:argument()
 local vec3s_in1 = arrays.argument("float", shapes.vec3)
@@ -51,6 +52,8 @@ local MaterialPool = object.class()
 local MeshPool = object.class()
 ---@class fra.Model
 local Model = object.class()
+---@class fra.NodeTree
+local NodeTree = object.class()
 ---@class fra.OverlayDraw
 local OverlayDraw = object.class()
 ---@class fra.Placement
@@ -81,6 +84,7 @@ local Window = object.class()
 ---@field MaterialPool fra.MaterialPool
 ---@field MeshPool fra.MeshPool
 ---@field Model fra.Model
+---@field NodeTree fra.NodeTree
 ---@field OverlayDraw fra.OverlayDraw
 ---@field Placement fra.Placement
 ---@field PostProcess fra.PostProcess
@@ -650,6 +654,169 @@ end
 function Model:FindClip(name)
     check(C.fra_model_find_clip(self._box[0], name, int32_out1))
     return int32_out1[0] >= 0 and int32_out1[0] or nil
+end
+
+--- Makes an empty tree of nodes. One thread at a time may call a tree's functions, also those that only ask.
+---@return fra.NodeTree tree
+function NodeTree.new()
+    local made = object.new(NodeTree, "FraNodeTree", C.fra_node_tree_destroy)
+    check(C.fra_node_tree_create(made._box))
+    return made
+end
+
+--- Makes a tree with the same nodes, under the same indices.
+---@return fra.NodeTree tree
+function NodeTree:Clone()
+    local made = object.new(NodeTree, "FraNodeTree", C.fra_node_tree_destroy)
+    check(C.fra_node_tree_clone(self._box[0], made._box))
+    return made
+end
+
+--- Frees a tree.
+function NodeTree:Destroy()
+    object.destroy(self)
+end
+
+--- Adds a visible node with all flags set, as the last child of `parent`. A parent of -1 makes it the last root. It
+--- gets the index that was freed last, or else the lowest that was never used. `transform` is 16 floats.
+---@param transform fra.mat4|number[]
+---@param parent? integer
+---@return integer node
+function NodeTree:Add(transform, parent)
+    local c_transform = mat4_in1(transform, "transform")
+    if parent == nil then parent = -1 end
+    check(C.fra_node_tree_add(self._box[0], c_transform, parent, uint32_out1))
+    return uint32_out1[0]
+end
+
+--- Adds a model's nodes at rest, and gives the index of its node 0. The others follow in the file's order. Those
+--- without a parent in the file get `parent`, which is -1 for none. Those outside its scene are hidden.
+---@param model fra.Model
+---@param parent? integer
+---@return integer first
+function NodeTree:AddModel(model, parent)
+    if parent == nil then parent = -1 end
+    check(C.fra_node_tree_add_model(self._box[0], handle(model, "model"), parent, uint32_out1))
+    return uint32_out1[0]
+end
+
+--- Removes a node with its descendants. Their indices are errors, until new nodes are given them.
+---@param node integer
+function NodeTree:Remove(node)
+    check(C.fra_node_tree_remove(self._box[0], node))
+end
+
+--- A node's parent, or nil for a root.
+---@param node integer
+---@return integer? parent
+function NodeTree:GetParent(node)
+    check(C.fra_node_tree_get_parent(self._box[0], node, int32_out1))
+    return int32_out1[0] >= 0 and int32_out1[0] or nil
+end
+
+--- Makes a node the last child of `parent`, which must not be the node or lie under it. A parent of -1 makes it the
+--- last root. It keeps its transform within its parent.
+---@param node integer
+---@param parent? integer
+function NodeTree:SetParent(node, parent)
+    if parent == nil then parent = -1 end
+    check(C.fra_node_tree_set_parent(self._box[0], node, parent))
+end
+
+--- The first child of `parent`, or nil. A parent of -1 asks for the first root.
+---@param parent? integer
+---@return integer? child
+function NodeTree:GetFirstChild(parent)
+    if parent == nil then parent = -1 end
+    check(C.fra_node_tree_get_first_child(self._box[0], parent, int32_out1))
+    return int32_out1[0] >= 0 and int32_out1[0] or nil
+end
+
+--- The next node with the same parent, or nil after the last.
+---@param node integer
+---@return integer? sibling
+function NodeTree:GetNextSibling(node)
+    check(C.fra_node_tree_get_next_sibling(self._box[0], node, int32_out1))
+    return int32_out1[0] >= 0 and int32_out1[0] or nil
+end
+
+--- Node to parent. `outTransform` is 16 floats.
+---@param node integer
+---@return fra.mat4 transform
+function NodeTree:GetTransform(node)
+    check(C.fra_node_tree_get_transform(self._box[0], node, floats_out1))
+    return shapes.mat4:load(floats_out1)
+end
+
+--- Moves a node within its parent, and its descendants with it. `transform` is 16 floats.
+---@param node integer
+---@param transform fra.mat4|number[]
+function NodeTree:SetTransform(node, transform)
+    local c_transform = mat4_in1(transform, "transform")
+    check(C.fra_node_tree_set_transform(self._box[0], node, c_transform))
+end
+
+--- Node to world. `outTransform` is 16 floats.
+---@param node integer
+---@return fra.mat4 transform
+function NodeTree:GetWorldTransform(node)
+    check(C.fra_node_tree_get_world_transform(self._box[0], node, floats_out1))
+    return shapes.mat4:load(floats_out1)
+end
+
+--- Whether a node is set to be shown.
+---@param node integer
+---@return boolean visible
+function NodeTree:IsVisible(node)
+    check(C.fra_node_tree_get_visible(self._box[0], node, bool_out1))
+    return bool_out1[0]
+end
+
+--- Shows or hides a node, with its descendants.
+---@param node integer
+---@param visible boolean
+function NodeTree:SetVisible(node, visible)
+    check(C.fra_node_tree_set_visible(self._box[0], node, visible))
+end
+
+--- Whether a node and all its ancestors are visible.
+---@param node integer
+---@return boolean seen
+function NodeTree:IsSeen(node)
+    check(C.fra_node_tree_get_seen(self._box[0], node, bool_out1))
+    return bool_out1[0]
+end
+
+--- A node's own flags.
+---@param node integer
+---@return integer flags
+function NodeTree:GetFlags(node)
+    check(C.fra_node_tree_get_flags(self._box[0], node, uint8_out1))
+    return uint8_out1[0]
+end
+
+--- Sets eight switches that mean what the host likes, such as that a node is solid.
+---@param node integer
+---@param flags integer
+function NodeTree:SetFlags(node, flags)
+    check(C.fra_node_tree_set_flags(self._box[0], node, flags))
+end
+
+--- The flags that a node and all its ancestors have.
+---@param node integer
+---@return integer flags
+function NodeTree:GetInheritedFlags(node)
+    check(C.fra_node_tree_get_inherited_flags(self._box[0], node, uint8_out1))
+    return uint8_out1[0]
+end
+
+--- The nodes whose world transform, inherited flags or being seen may have changed since the last call, each once.
+--- Adding or removing a node is no such change.
+---@return integer[] nodes
+function NodeTree:TakeChanges()
+    local values, length = ffi.new("const uint32_t *[1]"), ffi.new("size_t[1]")
+    check(C.fra_node_tree_take_changes(self._box[0], values, length))
+    return arrays.list(values[0], length[0])
 end
 
 --- Fills a rectangle of the 2D overlay, in pixels from the top left. `color` is 4 floats, linear with straight alpha.
@@ -1542,6 +1709,7 @@ return {
     MaterialPool = MaterialPool,
     MeshPool = MeshPool,
     Model = Model,
+    NodeTree = NodeTree,
     OverlayDraw = OverlayDraw,
     Placement = Placement,
     PostProcess = PostProcess,

@@ -1,9 +1,11 @@
-//! Loaded glTF files, and their placements in scenes.
+//! Loaded glTF files, their placements in scenes, and trees of nodes.
 
 mod bounds;
 mod facts;
 mod finding;
+mod hierarchy;
 mod loaded;
+mod node_tree;
 pub(crate) mod placement;
 mod upload;
 mod uploaded;
@@ -15,6 +17,7 @@ pub(crate) use self::loaded::entry;
 pub(crate) mod api {
     pub use super::facts::ModelFacts;
     pub use super::loaded::Model;
+    pub use super::node_tree::NodeTree;
     pub use super::placement::Placement;
     pub use super::uploaded::{ModelAssets, PrimitiveIds};
 }

@@ -4,6 +4,7 @@ mod cpp;
 mod drift;
 mod frozen;
 mod lua;
+mod node_tree;
 mod packages;
 mod tutorials;
 mod views;

@@ -8,6 +8,7 @@ mod from_c;
 mod geometry;
 mod losses;
 mod materials;
+mod node_tree;
 mod nodes;
 mod pictures;
 mod placement;

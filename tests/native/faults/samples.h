@@ -15,6 +15,7 @@
 #define GOOD_FraScene w->scene
 #define GOOD_FraModel w->model
 #define GOOD_FraPlacement w->placement
+#define GOOD_FraNodeTree w->tree
 #define GOOD_FraCustomStage w->stage
 #define GOOD_FraCuller w->culler
 #define GOOD_FraWindow window
@@ -58,6 +59,7 @@
 #define GOOD_fra_custom_stage_create_from_file__path "stage.spv"
 #define AT_fra_custom_stage_create__words (void *)file_bytes("stage.spv")
 #define GOOD_fra_custom_stage_create__word_count file_size("stage.spv") / 4
+#define GOOD_fra_node_tree_set_parent__parent -1
 #define GOOD_fra_model_load__path "model.glb"
 #define AT_fra_model_load_from_memory__bytes file_bytes("model.glb")
 #define GOOD_fra_model_load_from_memory__byte_count file_size("model.glb")

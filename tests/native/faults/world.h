@@ -36,6 +36,7 @@ typedef struct World {
     FraScene *scene;
     FraModel *model;
     FraPlacement *placement;
+    FraNodeTree *tree;
     FraCustomStage *stage;
     FraCuller *culler;
     FraMeshId mesh;
@@ -118,6 +119,7 @@ static inline FraStatus fill_world(World *w) {
     FraLoadDesc load;
     FraCamera camera;
     FraCustomStageDesc stage;
+    uint32_t first_node;
     OK(fra_custom_stage_desc_init(&stage, sizeof stage));
     stage.push_constant_size = 32;
     OK(fra_load_desc_init(&load, sizeof load));
@@ -128,6 +130,8 @@ static inline FraStatus fill_world(World *w) {
     STEP(fra_model_load("model.glb", &load, &w->model));
     STEP(fra_model_place(w->model, w->engine, w->scene, identity, &w->placement));
     STEP(fra_placement_play(w->placement, 0, true));
+    STEP(fra_node_tree_create(&w->tree));
+    STEP(fra_node_tree_add_model(w->tree, w->model, -1, &first_node));
     STEP(fra_model_get_camera(w->model, 0, &camera));
     STEP(fra_renderer_set_camera(w->renderer, &camera));
     STEP(fra_custom_stage_create_from_file("stage.spv", &stage, &w->stage));
@@ -146,6 +150,7 @@ static inline void empty_world(World *w) {
     fra_custom_stage_destroy(w->stage);
     fra_renderer_destroy(w->renderer);
     fra_placement_destroy(w->placement);
+    fra_node_tree_destroy(w->tree);
     fra_culler_destroy(w->culler);
     *w = (World){.engine = w->engine};
 }

@@ -8,7 +8,8 @@ use glam::Mat4;
 
 pub(crate) use self::lamps::OrphanedLights;
 use self::lamps::SyncedLights;
-use self::posed::{PosedTree, affine};
+use self::posed::PosedTree;
+use super::hierarchy::affine;
 use super::uploaded::ModelAssets;
 use super::{Model, entry};
 use crate::animation::Player;

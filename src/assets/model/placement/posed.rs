@@ -1,12 +1,13 @@
 //! A placement's nodes as they are now, and their instances in the scene.
 //!
-//! Nodes go by rank here, so that a subtree is a range and a parent comes before its children.
+//! Nodes go by rank here, so that a subtree lies together in memory and a parent is added before its children.
 
 use std::hint::black_box;
 use std::ops::Range;
 
 use glam::{Mat4, Vec4};
 
+use crate::assets::model::hierarchy::{Entry, Hierarchy, PLACE, VISIBLE};
 use crate::assets::model::uploaded::ModelAssets;
 use crate::assets::model::{Model, entry};
 use crate::error::{Result, ensure};
@@ -15,46 +16,20 @@ use crate::scene::instance::{Instance, Mobility};
 use crate::scene::instances::STRETCH;
 use crate::scene::retained::{KeepAlive, Scene, SceneData};
 
-const NO_PARENT: u32 = u32::MAX;
+/// In nodes. It bounds the work that a batch of moves may do twice.
+const SMALL_SUBTREE: usize = 16;
 
-/// An affine matrix as its top three rows.
-#[derive(Clone, Copy, PartialEq)]
-struct Packed([Vec4; 3]);
-
-impl Packed {
-    #[inline]
-    fn new(matrix: &Mat4) -> Self {
-        let rows = matrix.transpose();
-        Self([rows.x_axis, rows.y_axis, rows.z_axis])
-    }
-
-    #[inline]
-    fn matrix(&self) -> Mat4 {
-        Mat4::from_cols(self.0[0], self.0[1], self.0[2], Vec4::W).transpose()
-    }
-}
-
-pub(super) fn affine(matrix: Mat4) -> Mat4 {
-    Packed::new(&matrix).matrix()
-}
-
-/// All that moving a plain node touches, in two cache lines.
-#[repr(align(64))]
-struct State {
-    local: Packed,
-    in_model: Packed,
-    parent: u32,
-    end: u32,
+/// What follows a node in the scene.
+#[derive(Default)]
+struct Followers {
     instances: Range<u32>,
+    /// Its entry in [`PosedTree::joints`], plus one. 0 if it is no joint.
+    joint: u32,
     /// Whether its instances simply have its transform: it has neither a skin nor copies.
     plain: bool,
-    dirty: bool,
-    visible: bool,
-    /// Whether it and all its ancestors are visible.
-    seen: bool,
-    /// Its part of [`PosedTree::skins_of_joints`].
-    skins: Range<u32>,
 }
+
+const _: () = assert!(size_of::<Entry<Followers>>() == 128);
 
 /// The skinned instances that share a skin.
 struct Skinned {
@@ -70,36 +45,37 @@ pub(super) struct PosedTree {
     root: Mat4,
     /// By node.
     ranks: Vec<u32>,
-    states: Vec<State>,
+    /// Its world is the model's space. Between calls, every node is resolved.
+    nodes: Hierarchy<Followers>,
     instances: Vec<InstanceId>,
     /// Indices into `instances`, in the order of their slots.
     by_slot: Vec<u32>,
     skinned: Vec<Skinned>,
     /// For each joint in turn, the entries of `skinned` that it moves.
     skins_of_joints: Vec<u32>,
+    /// Each joint's part of that.
+    joints: Vec<Range<u32>>,
     /// The entries of `skinned` whose joints have moved since they were posed.
     stale_skins: Vec<u32>,
-    dirty: Vec<u32>,
     joint_matrices: Vec<[f32; 16]>,
 }
 
 impl PosedTree {
     pub(super) fn new(model: &Model, scene: &Scene, assets: &ModelAssets, root: Mat4) -> Result<Self> {
-        let count = model.nodes().len();
         let mut this = Self {
             model: model.clone(),
             scene: scene.clone(),
             root,
             ranks: model.nodes().iter().map(|node| node.rank).collect(),
-            states: Vec::with_capacity(count),
+            nodes: Hierarchy::with_capacity(model.nodes().len()),
             instances: Vec::new(),
             by_slot: Vec::new(),
             skinned: (0..model.skins().len())
                 .map(|skin| Skinned { skin, instances: Vec::new(), is_stale: true })
                 .collect(),
             skins_of_joints: Vec::new(),
+            joints: Vec::new(),
             stale_skins: Vec::new(),
-            dirty: Vec::with_capacity(count),
             joint_matrices: Vec::new(),
         };
         if let Err(error) = this.add_nodes(assets) {
@@ -129,16 +105,15 @@ impl PosedTree {
             let mut data = scene.lock();
             for index in stretch.iter().map(|index| *index as usize) {
                 let node = &model.nodes()[index];
-                let parent = node.parent().map_or(NO_PARENT, |parent| self.ranks[parent]);
-                let (local, above) = (node.transform(), self.states.get(parent as usize));
-                let in_model = above.map_or(local, |above| above.in_model.matrix() * local);
-                let seen = node.visible && above.is_none_or(|above| above.seen);
+                let rank = self.nodes.grow(1);
+                self.nodes.insert(rank, node.parent().map(|it| self.ranks[it]), &node.transform(), node.visible);
+                let (world, seen) = (self.world(rank), self.is_seen(rank));
                 animated[index] |= node.parent().is_some_and(|parent| animated[parent]);
 
                 let first = self.instances.len() as u32;
                 if let Some(mesh) = node.mesh().filter(|_| node.in_scene()) {
                     for copy in node.copies() {
-                        let transform = self.root * in_model * *copy;
+                        let transform = world * *copy;
                         ensure!(transform.is_finite(), InvalidArgument, "transform takes node {index} out of range");
                         for (part, primitive) in model.meshes()[mesh].drawn() {
                             let ids = assets.primitives(mesh)[part];
@@ -160,19 +135,12 @@ impl PosedTree {
                         }
                     }
                 }
-                self.states.push(State {
-                    local: Packed::new(&local),
-                    in_model: Packed::new(&in_model),
-                    parent,
-                    end: node.end,
+                *self.nodes.value_mut(rank) = Followers {
                     instances: first..self.instances.len() as u32,
+                    joint: 0,
                     plain: node.skin().is_none()
                         && node.details.as_ref().is_none_or(|details| details.copies.is_none()),
-                    dirty: false,
-                    visible: node.visible,
-                    seen,
-                    skins: 0..0,
-                });
+                };
             }
         }
         Ok(())
@@ -187,7 +155,8 @@ impl PosedTree {
         for of_joint in links.chunk_by(|a, b| a.0 == b.0) {
             let first = self.skins_of_joints.len() as u32;
             self.skins_of_joints.extend(of_joint.iter().map(|(_, index)| *index));
-            self.states[of_joint[0].0 as usize].skins = first..self.skins_of_joints.len() as u32;
+            self.joints.push(first..self.skins_of_joints.len() as u32);
+            self.nodes.value_mut(of_joint[0].0).joint = self.joints.len() as u32;
         }
     }
 
@@ -201,19 +170,20 @@ impl PosedTree {
     }
 
     pub(super) fn local(&self, rank: u32) -> Mat4 {
-        self.states[rank as usize].local.matrix()
+        self.nodes[rank].local()
     }
 
+    #[inline]
     pub(super) fn world(&self, rank: u32) -> Mat4 {
-        self.root * self.states[rank as usize].in_model.matrix()
+        self.root * self.nodes[rank].world()
     }
 
     pub(super) fn is_visible(&self, rank: u32) -> bool {
-        self.states[rank as usize].visible
+        self.nodes[rank].own() & VISIBLE != 0
     }
 
     pub(super) fn is_seen(&self, rank: u32) -> bool {
-        self.states[rank as usize].seen
+        self.nodes[rank].inherited() & VISIBLE != 0
     }
 
     pub(super) fn instances(&self) -> &[InstanceId] {
@@ -222,21 +192,25 @@ impl PosedTree {
 
     #[inline]
     pub(super) fn instances_of(&self, rank: u32) -> &[InstanceId] {
-        let Range { start, end } = self.states[rank as usize].instances;
+        let Range { start, end } = self.nodes[rank].value.instances;
         self.instances.get(start as usize..end as usize).unwrap_or_default()
     }
 
     pub(super) fn node_of(&self, id: InstanceId) -> Option<usize> {
         let found = self.by_slot.binary_search_by_key(&id.slot(), |index| self.instances[*index as usize].slot());
         let index = Some(self.by_slot[found.ok()?]).filter(|index| self.instances[*index as usize] == id)?;
-        Some(self.model.0.tree.order[self.states.partition_point(|state| state.instances.end <= index)] as usize)
+        let rank = self.nodes.entries().partition_point(|node| node.value.instances.end <= index);
+        Some(self.model.0.tree.order[rank] as usize)
     }
 
     pub(super) fn set_root(&mut self, root: Mat4) {
         if root != self.root {
             self.root = root;
             let scene = self.scene.clone();
-            self.refresh(&mut scene.lock(), 0..self.states.len() as u32);
+            let mut data = scene.lock();
+            (0..self.ranks.len() as u32)
+                .for_each(|rank| self.move_followers(&mut data, rank, &self.nodes[rank].world()));
+            drop(data);
             self.pose_skins();
         }
     }
@@ -244,13 +218,7 @@ impl PosedTree {
     /// Takes effect at the next [`Self::flush`].
     #[inline]
     pub(super) fn set_local(&mut self, rank: u32, local: &Mat4) {
-        let (state, local) = (&mut self.states[rank as usize], Packed::new(local));
-        if state.local != local {
-            state.local = local;
-            if !std::mem::replace(&mut state.dirty, true) {
-                self.dirty.push(rank);
-            }
-        }
+        self.nodes.set_local(rank, local);
     }
 
     /// Moves nodes that exist, and flushes.
@@ -262,13 +230,14 @@ impl PosedTree {
             ranks.iter_mut().zip(&mut nodes).for_each(|(rank, node)| *rank = self.ranks[node]);
             self.fetch(&data, &ranks[..locals.len()]);
             for (rank, local) in ranks.into_iter().zip(locals) {
-                let (state, local) = (&mut self.states[rank as usize], Mat4::from_cols_array(local));
-                if state.end > rank + 1 {
-                    self.set_local(rank, &local);
-                } else if state.local != Packed::new(&local) {
-                    // A leaf is finished while it is in the cache. If an ancestor moves too, the flush does it again.
-                    state.local = Packed::new(&local);
-                    self.refresh_one(&mut data, rank, &local);
+                let earlier = self.nodes.changes().len();
+                // A small subtree is finished while it is in the cache. If an ancestor moves too, it is done again.
+                match self.nodes.set_local_at_once(rank, &Mat4::from_cols_array(local)) {
+                    Some(in_model) => self.move_followers(&mut data, rank, &in_model),
+                    None if self.nodes.changes().len() - earlier <= SMALL_SUBTREE => {
+                        self.follow_changes(&mut data, earlier)
+                    }
+                    None => {}
                 }
             }
         }
@@ -280,47 +249,49 @@ impl PosedTree {
     fn fetch(&self, data: &SceneData, ranks: &[u32]) {
         let mut slots = [u32::MAX; STRETCH];
         for (slot, rank) in slots.iter_mut().zip(ranks) {
-            black_box(self.states[*rank as usize].local.0[0].x);
+            black_box(self.nodes[*rank].local().x_axis.x);
             *slot = self.instances_of(*rank).first().map_or(u32::MAX, |id| id.slot());
         }
         data.instances.fetch(slots);
     }
 
-    /// Brings the scene up to date with the nodes that were moved, visiting each descendant once.
+    /// Brings the scene up to date with the nodes that were changed, visiting each descendant once.
     pub(super) fn flush(&mut self) {
-        self.dirty.sort_unstable();
         let scene = self.scene.clone();
-        let mut data = scene.lock();
-        for index in 0..self.dirty.len() {
-            let rank = self.dirty[index];
-            let state = &self.states[rank as usize];
-            if state.dirty {
-                self.refresh(&mut data, rank..state.end);
-            }
-        }
-        drop(data);
-        self.dirty.clear();
+        self.follow_changes(&mut scene.lock(), 0);
         self.pose_skins();
     }
 
-    fn refresh(&mut self, data: &mut SceneData, ranks: Range<u32>) {
-        ranks.for_each(|rank| self.refresh_one(data, rank, &self.local(rank)));
+    /// Leaves the first `kept` changes for later.
+    #[inline(always)]
+    fn follow_changes(&mut self, data: &mut SceneData, kept: usize) {
+        for index in kept..self.nodes.changes().len() {
+            let rank = self.nodes.changes()[index];
+            let node = self.nodes.resolve(rank);
+            let (changed, in_model) = (node.changed(), node.world());
+            if changed & PLACE != 0 {
+                self.move_followers(data, rank, &in_model);
+            }
+            if changed & VISIBLE != 0 {
+                let seen = self.is_seen(rank);
+                // The only error is for an instance that the host has removed.
+                self.instances_of(rank).iter().for_each(|id| _ = data.instances.edit(*id, |it| it.visible = seen));
+            }
+        }
+        self.nodes.truncate_changes(kept);
     }
 
     #[inline(always)]
-    fn refresh_one(&mut self, data: &mut SceneData, rank: u32, local: &Mat4) {
-        let above = self.states.get(self.states[rank as usize].parent as usize);
-        let in_model = above.map_or(*local, |above| above.in_model.matrix() * *local);
-        let state = &mut self.states[rank as usize];
-        (state.in_model, state.dirty) = (Packed::new(&in_model), false);
-        for link in state.skins.clone() {
+    fn move_followers(&mut self, data: &mut SceneData, rank: u32, in_model: &Mat4) {
+        let Followers { joint, plain, .. } = self.nodes[rank].value;
+        for link in joint.checked_sub(1).map_or(0..0, |joint| self.joints[joint as usize].clone()) {
             let index = self.skins_of_joints[link as usize];
             if !std::mem::replace(&mut self.skinned[index as usize].is_stale, true) {
                 self.stale_skins.push(index);
             }
         }
-        let world = self.root * in_model;
-        if state.plain {
+        let world = self.root * *in_model;
+        if plain {
             self.instances_of(rank).iter().for_each(|id| move_instance(data, *id, &world));
         } else {
             self.move_copies(data, rank, &world);
@@ -346,9 +317,8 @@ impl PosedTree {
             let skinned = &mut self.skinned[index as usize];
             skinned.is_stale = false;
             let skin = &self.model.skins()[skinned.skin];
-            let joints = skin.joints.iter().map(|node| &self.states[self.ranks[*node] as usize]);
-            let mut matrices =
-                joints.zip(&skin.inverse_binds).map(|(joint, bind)| joint.in_model.matrix() * *bind).peekable();
+            let joints = skin.joints.iter().map(|node| &self.nodes[self.ranks[*node]]);
+            let mut matrices = joints.zip(&skin.inverse_binds).map(|(joint, bind)| joint.world() * *bind).peekable();
             // Winding follows the instance's transform, so a mirrored skeleton's mirror is moved there.
             let mirrored = matrices.peek().is_some_and(|first| first.determinant() < 0.0);
             let mirror = Mat4::from_diagonal(Vec4::new(if mirrored { -1.0 } else { 1.0 }, 1.0, 1.0, 1.0));
@@ -379,22 +349,9 @@ impl PosedTree {
         }
     }
 
-    pub(super) fn set_visible(&mut self, mut rank: u32, visible: bool) {
-        self.states[rank as usize].visible = visible;
-        let (mut data, end) = (self.scene.lock(), self.states[rank as usize].end);
-        while rank < end {
-            let state = &self.states[rank as usize];
-            let seen = state.visible && self.states.get(state.parent as usize).is_none_or(|above| above.seen);
-            if state.seen == seen {
-                // Then nothing changes for its descendants either.
-                rank = state.end;
-                continue;
-            }
-            self.states[rank as usize].seen = seen;
-            // The only error is for an instance that the host has removed.
-            self.instances_of(rank).iter().for_each(|id| _ = data.instances.edit(*id, |it| it.visible = seen));
-            rank += 1;
-        }
+    pub(super) fn set_visible(&mut self, rank: u32, visible: bool) {
+        self.nodes.set_visible(rank, visible);
+        self.flush();
     }
 
     pub(super) fn remove_instances(&mut self) {

@@ -120,9 +120,12 @@ impl Hierarchy {
     fn build(&mut self, level: &Level, matches: impl Fn(&str) -> bool) {
         let is_filtered = !self.filter.text.is_empty();
         let mut sections = BTreeMap::<Section, (usize, Vec<Row>)>::new();
-        let present = |ids: &[NodeId]| ids.iter().rev().copied().filter(|id| level.contains(*id)).collect::<Vec<_>>();
-        let mut pending: Vec<_> =
-            present(level.roots()).into_iter().map(|id| (id, Section::Objects, 1, false)).collect();
+        let present = |parent| {
+            let mut children: Vec<_> = level.children(parent).filter(|id| level.contains(*id)).collect();
+            children.reverse();
+            children
+        };
+        let mut pending: Vec<_> = present(None).into_iter().map(|id| (id, Section::Objects, 1, false)).collect();
         while let Some((id, inherited, depth, is_hidden)) = pending.pop() {
             let node = level.node(id);
             let section = match &inherited {
@@ -132,7 +135,7 @@ impl Hierarchy {
                 _ => inherited.clone(),
             };
             let (depth, is_hidden) = if section == inherited && !is_filtered { (depth, is_hidden) } else { (1, false) };
-            let (item, children) = (Item::Node(id), present(&level.links(id).children));
+            let (item, children) = (Item::Node(id), present(Some(id)));
             let hides_children = is_hidden || !children.is_empty() && self.is_folded(&item);
             if !is_filtered || matches(&level.label(id)) || matches!(&section, Section::Group(name) if matches(name)) {
                 let (count, rows) = sections.entry(section.clone()).or_default();

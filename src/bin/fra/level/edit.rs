@@ -15,14 +15,14 @@ impl Level {
     pub fn new(source: Source) -> Result<Self> {
         let mut level = Self { path: source.file.clone(), on_disk: OnDisk::of(&source, None), ..Self::default() };
         let outline = source.parse()?;
-        level.add_part(source, &outline, None);
+        level.add_part(source, &outline, None)?;
         Ok(level)
     }
 
     /// Adds a node that comes from no file.
     pub fn add(&mut self, node: Node) -> NodeId {
         self.make_room();
-        self.attach(node, Links::default())
+        self.attach(node, Links::default(), None)
     }
 
     /// Adds a file's scene, and gives the one node that holds it all.
@@ -33,7 +33,7 @@ impl Level {
             && source.model.clips().is_empty();
         let holder = (!is_one_plain_node).then(|| self.add(Node::new(name, Transform::IDENTITY)));
         let first = self.nodes.len();
-        self.add_part(source, &outline, holder);
+        self.add_part(source, &outline, holder)?;
         for id in first..self.nodes.len() {
             self.record_as_new(id);
         }
@@ -51,11 +51,12 @@ impl Level {
         }
         self.make_room();
         let template = self.templates[&shape];
-        Ok(self.attach(Node { present: true, ..self.nodes[template].clone() }, self.links[template].clone()))
+        Ok(self.attach(Node { present: true, ..self.nodes[template].clone() }, self.links[template].clone(), None))
     }
 
-    fn add_part(&mut self, source: Source, outline: &Outline, holder: Option<NodeId>) {
-        let (part, first_node, model) = (self.parts.len(), self.nodes.len(), source.model.clone());
+    fn add_part(&mut self, source: Source, outline: &Outline, holder: Option<NodeId>) -> Result<()> {
+        let (part, model) = (self.parts.len(), source.model.clone());
+        let first_node = self.tree.add_model(&model, holder)?;
         let (first_material, first_skin) = (self.materials.len(), self.skins.len());
         self.parts.push(Part { source, first_node, first_skin, holder, animated: outline.animated().into() });
         holder.into_iter().for_each(|holder| self.links[holder].holds = Some(part));
@@ -87,8 +88,6 @@ impl Level {
                 ..Node::new(node.name(), Transform::of(node))
             };
             let links = Links {
-                parent: node.parent().map(|parent| first_node + parent).or(holder),
-                children: model.children(index).map(|child| first_node + child).collect(),
                 origin: Some(Origin { part, index }),
                 mesh: node.mesh(),
                 is_camera: cameras.contains(&index),
@@ -100,23 +99,16 @@ impl Level {
             self.push_node(state, links);
         }
         (first_skin..self.skins.len()).for_each(|skin| self.link_joints(skin));
-        self.siblings_mut(holder).extend(model.roots().map(|root| first_node + root));
-        (first_node..self.nodes.len()).for_each(|id| _ = self.placed(id));
         self.outline_revision += 1;
+        Ok(())
     }
 
     fn link_joints(&mut self, skin: usize) {
         self.skins[skin].joints.iter().for_each(|joint| self.links[*joint].joint_of.push(skin));
     }
 
-    pub(super) fn siblings_mut(&mut self, parent: Option<NodeId>) -> &mut Vec<NodeId> {
-        parent.map_or(&mut self.roots, |parent| &mut self.links[parent].children)
-    }
-
-    fn attach(&mut self, node: Node, links: Links) -> NodeId {
-        let parent = links.parent;
-        let id = self.new_node(node, links);
-        self.siblings_mut(parent).push(id);
+    fn attach(&mut self, node: Node, links: Links, parent: Option<NodeId>) -> NodeId {
+        let id = self.new_node(node, links, parent);
         self.record_as_new(id);
         id
     }
@@ -133,11 +125,11 @@ impl Level {
         let mut copies = HashMap::new();
         let originals = self.subtrees(ids);
         for id in &originals {
-            let Links { parent, origin, mesh, is_camera, .. } = self.links[*id];
-            let parent = parent.map(|parent| *copies.get(&parent).unwrap_or(&parent));
-            let links = Links { parent, origin, mesh, is_camera, ..Links::default() };
+            let Links { origin, mesh, is_camera, .. } = self.links[*id];
+            let parent = self.parent(*id).map(|parent| *copies.get(&parent).unwrap_or(&parent));
+            let links = Links { origin, mesh, is_camera, ..Links::default() };
             self.nodes[*id].materials.iter().for_each(|material| self.materials[*material].owner = None);
-            copies.insert(*id, self.attach(self.nodes[*id].clone(), links));
+            copies.insert(*id, self.attach(self.nodes[*id].clone(), links, parent));
         }
         let mut skins = HashMap::new();
         for id in &originals {
@@ -236,14 +228,14 @@ impl Level {
 
     /// Puts a node's origin at a point of the world.
     pub fn set_position(&mut self, id: NodeId, position: Vec3) {
-        let translation = self.parent_placed(id).world.inverse().transform_point3(position);
+        let translation = self.parent_world(id).inverse().transform_point3(position);
         let pose = self.pose(id);
         self.edit(id, |node| node.transform = Transform { translation, ..pose });
     }
 
     /// Moves a node by an offset in the world.
     pub fn shift(&mut self, id: NodeId, offset: Vec3) {
-        let offset = self.parent_placed(id).world.inverse().transform_vector3(offset);
+        let offset = self.parent_world(id).inverse().transform_vector3(offset);
         self.edit(id, |node| node.transform.translation += offset);
     }
 
@@ -251,7 +243,7 @@ impl Level {
     pub fn turn(&mut self, id: NodeId, pivot: Vec3, axis: Vec3, angle: f32) {
         let arm = self.position(id) - pivot;
         self.shift(id, Quat::from_axis_angle(axis, angle) * arm - arm);
-        let parent = self.parent_placed(id).world;
+        let parent = self.parent_world(id);
         // An axis of rotation turns over in a mirror.
         let axis = parent.inverse().transform_vector3(axis) * parent.matrix3.determinant().signum();
         if let Some(axis) = axis.try_normalize() {

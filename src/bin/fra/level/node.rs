@@ -3,11 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use fra::glam::Affine3A;
-
 use super::{Lamp, Source, Surface, Transform};
 
-/// It holds for as long as undo can bring the node back. The scene's own nodes have their index in its file.
+/// Its index in the level's tree. It holds for as long as undo can bring the node back. The scene's own nodes have their index in its file.
 pub type NodeId = usize;
 /// A node's number for scripts. Unlike its id, it is never given to another.
 pub type Serial = usize;
@@ -50,9 +48,6 @@ pub struct Origin {
 #[derive(Clone, Default)]
 pub struct Links {
     pub serial: Serial,
-    pub parent: Option<NodeId>,
-    /// Deleted ones included.
-    pub children: Vec<NodeId>,
     /// The node that it is, or is a copy of. New lights have none.
     pub origin: Option<Origin>,
     /// Of the origin's file.
@@ -65,14 +60,6 @@ pub struct Links {
     pub(super) holds: Option<usize>,
     /// Whether it belongs only to scenes that are not shown.
     pub(super) elsewhere: bool,
-}
-
-/// Where a node is and how it shows, with its ancestors and its animation taken into account.
-#[derive(Clone, Copy)]
-pub struct Placed {
-    pub world: Affine3A,
-    pub visible: bool,
-    pub solid: bool,
 }
 
 /// One of the level's files: the scene first, then each that was added.

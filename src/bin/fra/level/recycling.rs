@@ -1,8 +1,9 @@
 //! Reuses the places of nodes, materials and skins that came and went between two commits, as a game's bullets do.
 //! No undo step can bring those back.
 
-use std::cell::Cell;
 use std::collections::HashSet;
+
+use fra::glam::Mat4;
 
 use super::node::{LevelMaterial, Links, Skin};
 use super::slots::{Slots, put};
@@ -18,17 +19,21 @@ impl Level {
         (self.contains(id) && self.links[id].serial == serial).then_some(id)
     }
 
-    /// Adds a node of a file, after all others.
+    /// Adds a node of a file, after all others. The tree has it already.
     pub(super) fn push_node(&mut self, node: Node, links: Links) {
         self.nodes.push(node);
         self.link(self.nodes.len() - 1, links);
     }
 
-    pub(super) fn new_node(&mut self, node: Node, links: Links) -> NodeId {
+    pub(super) fn new_node(&mut self, node: Node, links: Links, parent: Option<NodeId>) -> NodeId {
+        let id = self.tree.add(Mat4::IDENTITY, parent).expect("the parent exists, and memory runs out before ids do");
         self.slots.made_since_sweep += 1;
-        let id = self.slots.nodes.add(&mut self.nodes, node);
-        self.changes.reused.extend((id < self.links.len()).then_some(id));
+        self.slots.fresh_nodes.push(id);
+        self.changes.reused.extend((id < self.nodes.len()).then_some(id));
+        put(&mut self.nodes, id, node);
         self.link(id, links);
+        self.move_in_tree(id);
+        self.show_in_tree(id);
         id
     }
 
@@ -38,7 +43,6 @@ impl Level {
         self.slots.by_serial.extend((serial != id).then_some((serial, id)));
         put(&mut self.links, id, Links { serial, ..links });
         put(&mut self.poses, id, None);
-        put(&mut self.placed, id, Cell::new(None));
         self.update_names(id, None);
     }
 
@@ -62,26 +66,26 @@ impl Level {
 
     /// To be called before a commit, after which undo needs all that is left.
     pub(super) fn keep_fresh(&mut self) {
-        if !self.slots.nodes.fresh.is_empty() || !self.slots.materials.fresh.is_empty() {
+        if !self.slots.fresh_nodes.is_empty() || !self.slots.materials.fresh.is_empty() {
             self.sweep();
-            let Slots { nodes, materials, skins, .. } = &mut self.slots;
-            [nodes, materials, skins].into_iter().for_each(|pool| pool.fresh.clear());
+            let Slots { fresh_nodes, materials, skins, .. } = &mut self.slots;
+            [fresh_nodes, &mut materials.fresh, &mut skins.fresh].into_iter().for_each(Vec::clear);
         }
     }
 
     fn sweep(&mut self) {
         self.slots.made_since_sweep = 0;
-        let gone = self.slots.nodes.sweep(|id| self.nodes[id].present || self.links[id].holds.is_some());
-        let mut parents = HashSet::new();
-        for id in &gone {
+        let is_gone = |id: &mut NodeId| !self.nodes[*id].present && self.links[*id].holds.is_none();
+        let gone: Vec<_> = self.slots.fresh_nodes.extract_if(.., is_gone).collect();
+        // Backwards, so that children go before their parents, and ids are given out again in the same order.
+        for id in gone.iter().rev() {
+            _ = self.tree.remove(*id);
             let links = std::mem::take(&mut self.links[*id]);
             self.nodes[*id] = Node { present: false, ..Node::new("", Transform::IDENTITY) };
             self.history.open.nodes.remove(id);
             self.slots.by_serial.remove(&links.serial);
-            parents.insert(links.parent);
         }
         let gone: HashSet<_> = gone.into_iter().collect();
-        parents.into_iter().for_each(|parent| self.siblings_mut(parent).retain(|id| !gone.contains(id)));
 
         let mut is_used = vec![false; self.materials.len()];
         self.nodes.iter().flat_map(|node| &node.materials).for_each(|material| is_used[*material] = true);

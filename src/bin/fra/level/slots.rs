@@ -36,7 +36,8 @@ pub fn put<T>(list: &mut Vec<T>, index: usize, item: T) {
 
 #[derive(Default)]
 pub(super) struct Slots {
-    pub nodes: Pool,
+    /// As a pool's. The tree knows which ids are free.
+    pub fresh_nodes: Vec<NodeId>,
     pub materials: Pool,
     pub skins: Pool,
     pub made_since_sweep: usize,

@@ -120,7 +120,7 @@ impl Stage {
             moves.add(origin.index, &node.transform);
         }
         // The placement hides what is under a hidden node of its own, but knows nothing of a holder.
-        let is_top = level.links[id].parent == level.parts[origin.part].holder;
+        let is_top = level.parent(id) == level.parts[origin.part].holder;
         let visible = if is_top { level.placed(id).visible } else { node.present && node.visible };
         if shown.placement.node_visible(origin.index)? != visible {
             shown.placement.set_node_visible(origin.index, visible)?;

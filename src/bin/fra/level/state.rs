@@ -1,14 +1,16 @@
 //! The level itself: looking at its nodes, and changing one.
 
 use std::borrow::Cow;
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+
+use fra::NodeTree;
 
 use super::disk::OnDisk;
 use super::history::History;
 use super::names::Names;
-use super::node::{Changes, LevelMaterial, Links, MaterialIndex, Node, NodeId, Origin, Part, Placed, Skin};
+use super::node::{Changes, LevelMaterial, Links, MaterialIndex, Node, NodeId, Origin, Part, Skin};
 use super::slots::Slots;
 use super::{Primitive, Surface, Transform};
 
@@ -19,11 +21,10 @@ pub struct Level {
     pub(super) parts: Vec<Part>,
     pub(super) nodes: Vec<Node>,
     pub(super) links: Vec<Links>,
-    /// None for a node that has moved since it was last asked for. It is among the changes then.
-    pub(super) placed: Vec<Cell<Option<Placed>>>,
+    /// Deleted nodes stay in it, hidden, for as long as undo can bring them back.
+    pub(super) tree: NodeTree,
     /// Where a clip holds a node for now. That is no edit.
     pub(super) poses: Vec<Option<Transform>>,
-    pub(super) roots: Vec<NodeId>,
     pub(super) materials: Vec<LevelMaterial>,
     pub(super) skins: Vec<Skin>,
     /// The deleted nodes that spawned shapes are copied from.
@@ -61,11 +62,6 @@ impl Level {
 
     pub fn contains(&self, id: NodeId) -> bool {
         self.nodes.get(id).is_some_and(|node| node.present)
-    }
-
-    /// The top nodes, deleted ones included.
-    pub fn roots(&self) -> &[NodeId] {
-        &self.roots
     }
 
     pub fn node(&self, id: NodeId) -> &Node {
@@ -116,14 +112,14 @@ impl Level {
 
     /// Its parent, its parent's parent, and so on.
     pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        std::iter::successors(self.links[id].parent, |id| self.links[*id].parent)
+        std::iter::successors(self.parent(id), |id| self.parent(*id))
     }
 
     /// The nodes and all that are present under them, each parent before its children.
     pub fn subtrees(&self, tops: &[NodeId]) -> Vec<NodeId> {
         let (mut found, mut next) = (self.topmost(tops), 0);
         while let Some(id) = found.get(next) {
-            found.extend(self.links[*id].children.iter().filter(|child| self.nodes[**child].present));
+            found.extend(self.children(Some(*id)).filter(|child| self.nodes[*child].present));
             next += 1;
         }
         found
@@ -136,7 +132,7 @@ impl Level {
         }
         let all: BTreeSet<_> = ids.iter().copied().collect();
         let mut nearest = self.nearest(|id| all.contains(&id));
-        all.iter().copied().filter(|id| self.links[*id].parent.and_then(&mut nearest).is_none()).collect()
+        all.iter().copied().filter(|id| self.parent(*id).and_then(&mut nearest).is_none()).collect()
     }
 
     /// Gives a search for the first that is `wanted` among a node and its ancestors. No way up is climbed twice.
@@ -145,7 +141,7 @@ impl Level {
         move |from| {
             let way = std::iter::once(from).chain(self.ancestors(from));
             let passed: Vec<_> = way.take_while(|id| !wanted(*id) && !known.contains_key(id)).collect();
-            let end = passed.last().map_or(Some(from), |last| self.links[*last].parent);
+            let end = passed.last().map_or(Some(from), |last| self.parent(*last));
             let found = end.and_then(|end| known.get(&end).copied().unwrap_or(Some(end)));
             known.extend(passed.into_iter().map(|id| (id, found)));
             found
@@ -163,8 +159,7 @@ impl Level {
     }
 
     pub fn take_changes(&mut self) -> Changes {
-        // So that the next move of any of them counts as a change again.
-        self.changes.nodes.iter().for_each(|id| _ = self.placed(*id));
+        self.changes.nodes.extend(self.tree.take_changes());
         std::mem::take(&mut self.changes)
     }
 
@@ -195,13 +190,11 @@ impl Level {
         let kind = |node: &Node| node.lamp.map(|lamp| lamp.kind);
         let outline = |node: &Node| (node.present, kind(node));
         let is_relisted = (&node.name, &node.group, outline(node)) != (&before.name, &before.group, outline(before));
-        let has_moved = node.transform != before.transform;
-        if has_moved || (node.present, node.visible, node.solid) != (before.present, before.visible, before.solid) {
-            self.displace(id);
-        }
-        if has_moved {
+        if node.transform != before.transform {
             self.poses[id] = None;
+            self.move_in_tree(id);
         }
+        self.show_in_tree(id);
         if is_relisted {
             self.outline_revision += 1;
             self.update_names(id, Some(before));

@@ -68,7 +68,7 @@ impl Level {
             parts: self.parts.clone(),
             nodes: self.nodes.clone(),
             links: self.links.clone(),
-            roots: self.roots.clone(),
+            tree: self.tree.clone(),
             materials: self.materials.clone(),
             skins: self.skins.clone(),
             ..Self::default()

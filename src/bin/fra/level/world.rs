@@ -1,51 +1,50 @@
-//! Where each node is in the world. That is worked out when it is asked for, so that moving every link of a chain
-//! costs no more than the chain is long.
+//! What the level tells the library's tree about its nodes, and what it asks of it.
 
 use fra::glam::{Affine3A, Vec3};
 
-use super::node::Placed;
 use super::{Level, NodeId, Transform};
 
-const WORLD: Placed = Placed { world: Affine3A::IDENTITY, visible: true, solid: true };
+/// Among a node's flags.
+const SOLID: u8 = 1;
 
+/// Where a node is and how it shows, with its ancestors and its animation taken into account.
+#[derive(Clone, Copy)]
+pub struct Placed {
+    pub world: Affine3A,
+    pub visible: bool,
+    pub solid: bool,
+}
+
+// A node that was swept away has left the tree, but its id may still be among the changes.
 impl Level {
+    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+        self.tree.parent(id).ok().flatten()
+    }
+
+    /// Deleted ones included. Without a parent, the top nodes of the scene.
+    pub fn children(&self, parent: Option<NodeId>) -> impl Iterator<Item = NodeId> {
+        self.tree.children(parent).into_iter().flatten().filter(|id| !self.links[*id].elsewhere)
+    }
+
     pub fn placed(&self, id: NodeId) -> Placed {
-        self.placed[id].get().unwrap_or_else(|| {
-            let stale: Vec<_> = self.ancestors(id).take_while(|above| self.placed[*above].get().is_none()).collect();
-            stale.into_iter().rev().for_each(|above| _ = self.place(above));
-            self.place(id)
-        })
-    }
-
-    fn place(&self, id: NodeId) -> Placed {
-        let (node, parent) = (&self.nodes[id], self.parent_placed(id));
-        let placed = Placed {
-            world: parent.world * self.pose(id).affine(),
-            visible: node.present && node.visible && parent.visible,
-            solid: node.solid && parent.solid,
-        };
-        self.placed[id].set(Some(placed));
-        placed
-    }
-
-    pub(super) fn parent_placed(&self, id: NodeId) -> Placed {
-        self.links[id].parent.map_or(WORLD, |parent| self.placed(parent))
-    }
-
-    /// Forgets where a node and all under it are. All under a node that is already forgotten are so too.
-    pub(super) fn displace(&mut self, top: NodeId) {
-        let mut pending = vec![top];
-        while let Some(id) = pending.pop() {
-            if self.placed[id].take().is_some() {
-                self.changes.nodes.insert(id);
-                pending.extend(&self.links[id].children);
-            }
+        Placed {
+            world: self.world(Some(id)),
+            visible: self.tree.is_seen(id).unwrap_or(false),
+            solid: self.tree.inherited_flags(id).is_ok_and(|flags| flags & SOLID != 0),
         }
+    }
+
+    pub(super) fn parent_world(&self, id: NodeId) -> Affine3A {
+        self.world(self.parent(id))
+    }
+
+    fn world(&self, id: Option<NodeId>) -> Affine3A {
+        id.and_then(|id| self.tree.world_transform(id).ok()).map_or(Affine3A::IDENTITY, Affine3A::from_mat4)
     }
 
     /// Where a node's origin is in the world.
     pub fn position(&self, id: NodeId) -> Vec3 {
-        self.placed(id).world.translation.into()
+        self.world(Some(id)).translation.into()
     }
 
     /// A node's transform, or the one that a clip gives it for now.
@@ -55,7 +54,18 @@ impl Level {
 
     pub fn set_pose(&mut self, id: NodeId, pose: Option<Transform>) {
         if std::mem::replace(&mut self.poses[id], pose) != pose {
-            self.displace(id);
+            self.move_in_tree(id);
         }
+    }
+
+    pub(super) fn move_in_tree(&mut self, id: NodeId) {
+        // A pose that overflows is refused, and the last good one stays.
+        _ = self.tree.set_transform(id, self.pose(id).affine().into());
+    }
+
+    pub(super) fn show_in_tree(&mut self, id: NodeId) {
+        let node = &self.nodes[id];
+        _ = self.tree.set_visible(id, node.present && node.visible);
+        _ = self.tree.set_flags(id, if node.solid { u8::MAX } else { !SOLID });
     }
 }

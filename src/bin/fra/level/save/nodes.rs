@@ -96,7 +96,7 @@ impl<'a> Writer<'a> {
         let children = match links.elsewhere {
             // As the file has them, which may include one that the scene shows as a root.
             true => self.listed(json::items(&json["children"]).iter().filter_map(json::index), false),
-            false => self.listed(links.children.iter().copied(), !node.present),
+            false => self.listed(level.children(Some(id)), !node.present),
         };
         json::set_items(&mut json, &["children"], children);
         match self.skin_of(id).and_then(|skin| self.skins[skin]) {
@@ -253,7 +253,7 @@ impl<'a> Writer<'a> {
 
     fn scenes(&mut self, scene_nodes: usize) {
         let mut scenes = json::take_items(self.root, &["scenes"]);
-        if scenes.is_empty() && self.level.roots.iter().any(|id| *id >= scene_nodes) {
+        if scenes.is_empty() && self.level.children(None).any(|id| id >= scene_nodes) {
             scenes.push(json!({}));
             self.root["scene"] = 0.into();
         }
@@ -261,7 +261,7 @@ impl<'a> Writer<'a> {
         for (index, scene) in scenes.iter_mut().enumerate() {
             let own = json::items(&scene["nodes"]).iter().filter_map(json::index).filter(|id| *id < scene_nodes);
             let nodes =
-                if index == shown { self.listed(self.level.roots.clone(), false) } else { self.listed(own, false) };
+                if index == shown { self.listed(self.level.children(None), false) } else { self.listed(own, false) };
             json::set_items(scene, &["nodes"], nodes);
         }
         json::set_items(self.root, &["scenes"], scenes);
