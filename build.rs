@@ -27,10 +27,15 @@ fn main() {
     let sources: Vec<_> = files.iter().map(|file| (file.as_str(), generated.iter().fold(read(file), inline))).collect();
     let mut rust = shared_items::to_rust(&sources);
 
-    for file in &files {
-        let Some(stage) = stage_of(file) else { continue };
-        let name = file.trim_start_matches("features/").replace(['/', '.'], "_").to_uppercase();
+    let entry_points = files.iter().filter_map(|file| Some((file, stage_of(file)?)));
+    // See `world/rays/casting.glsl`.
+    let in_compute = files.iter().filter(|file| file.ends_with(".rgen")).map(|file| (file, ShaderStage::Compute));
+    for ((file, stage), suffix) in entry_points.map(|it| (it, "")).chain(in_compute.map(|it| (it, "_IN_COMPUTE"))) {
+        let name = file.trim_start_matches("features/").replace(['/', '.'], "_").to_uppercase() + suffix;
         let mut source = String::from("#version 460\n#extension GL_GOOGLE_cpp_style_line_directive : require\n");
+        if !suffix.is_empty() {
+            source.push_str("#define IN_COMPUTE\n");
+        }
         let mut included = HashSet::new();
         expand("common/prelude.glsl", &generated, &mut included, &mut source);
         expand(file, &generated, &mut included, &mut source);

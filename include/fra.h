@@ -34,6 +34,8 @@
 #define FRA_MAX_INSTANCES 8388608
 /* The highest `max_lights` of a renderer. */
 #define FRA_MAX_LIGHTS 16384
+/* The highest `bounces` of a renderer, which stands for no limit. */
+#define FRA_MAX_BOUNCES 1024
 /* Width or height of a render target, in pixels. */
 #define FRA_MAX_TARGET_SIZE 16384
 /* Width or height of a texture or an environment map, in texels. */
@@ -409,9 +411,9 @@ enum FraRendererKind
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // The deferred rasterizer.
+    // Rasterizes what the camera sees, and traces its light.
     FRA_RENDERER_KIND_RASTER = 0,
-    // The ray tracer, where the device has ray tracing.
+    // Traces all of it, with more paths.
     FRA_RENDERER_KIND_RAY_TRACED = 1,
 };
 #ifndef __cplusplus
@@ -509,6 +511,31 @@ enum FraRasterizer
 typedef enum FraRasterizer FraRasterizer;
 #else
 typedef uint32_t FraRasterizer;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Which of the traced light a picture shows. Direct, indirect and reflected light add up to all of it.
+enum FraShownLight
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The whole picture.
+    FRA_SHOWN_LIGHT_ALL = 0,
+    // What is emitted, and what surfaces scatter of the light that comes straight from a source.
+    FRA_SHOWN_LIGHT_DIRECT = 1,
+    // What they scatter of the light from other surfaces.
+    FRA_SHOWN_LIGHT_INDIRECT = 2,
+    // What mirrors and glossy surfaces show.
+    FRA_SHOWN_LIGHT_REFLECTIONS = 3,
+    // What the radiance cache holds, and black where it holds nothing.
+    FRA_SHOWN_LIGHT_CACHE = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraShownLight FraShownLight;
+#else
+typedef uint32_t FraShownLight;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -1247,13 +1274,15 @@ typedef struct FraLight {
     float half_width;
     // Half of an area light's extent along `cross(direction, tangent)`.
     float half_height;
-    // Whether it casts shadows, as far as the raster renderer's budgets allow. False by default.
-    // Area lights cast them only when ray traced.
+    // Whether it casts shadows. False by default, and true for a model's lights.
     bool cast_shadows;
     // Must be zero.
     uint8_t reserved[3];
     // It lights the views that share a bit with this. All by default.
     uint32_t layers;
+    // The radius of a point or spot light's bulb in metres, or of a directional light's disc in radians, which
+    // softens its shadows. 0 by default. The sun's is 0.0047.
+    float source_radius;
 } FraLight;
 
 // A light in a renderer, or 0 for none.
@@ -1700,7 +1729,7 @@ typedef struct FraRenderSettings {
     FraRendererKind renderer;
     // The far plane of a camera that has none. 1000 m by default.
     float draw_distance;
-    // How many lights the renderer accepts. 64 by default.
+    // How many lights the renderer accepts. By default, the most that any can.
     uint32_t max_lights;
     // Multiplies radiance before tone mapping, on top of automatic exposure. 0.7 by default.
     float exposure;
@@ -1708,7 +1737,8 @@ typedef struct FraRenderSettings {
     float exposure_speed;
     // ACES by default.
     FraToneMapping tone_mapping;
-    // Radiance that reaches every surface from all around. 0.03 by default.
+    // Radiance that comes from all around, besides the environment. Where light is traced, surfaces shadow it.
+    // 0 by default.
     float ambient[3];
     // Multiplies the environment. 0.7 by default.
     float ibl_intensity;
@@ -1722,6 +1752,7 @@ typedef struct FraRenderSettings {
     float fog_density;
     // The distance from the camera at which fog begins.
     float fog_start;
+    // This and the other settings of shadow maps and SSAO count while `lighting_quality` is off.
     // Cascades of each directional light, from 0 to 4. 4 by default.
     uint32_t shadow_cascade_count;
     // The width of a cascade in texels, from 16 to 8192. 2048 by default.
@@ -1761,14 +1792,14 @@ typedef struct FraRenderSettings {
     float lod_error;
     // Automatic by default.
     FraRasterizer rasterizer;
-    // Ray traced: diffuse paths for each pixel and frame: 0 (no indirect light), 1, 2 or 4. 1 by default.
+    // Multiplies the diffuse paths of traced light: 0 (no indirect light), 1, 2 or 4. 1 by default.
     uint32_t gi_samples;
-    // Ray traced: how many times light may bounce off rough surfaces. 1 by default. With `physical`,
-    // every reflection and refraction counts as a bounce.
+    // How many times traced light may bounce off rough surfaces. The default, `MAX_BOUNCES`, is no limit, and the
+    // fastest: paths then end in the radiance cache. With `physical`, every reflection and refraction counts.
     uint32_t bounces;
-    // Ray traced: how many mirror reflections and refractions a path may take besides. 8 by default.
+    // How many mirror reflections and refractions a path may take besides. 8 by default.
     uint32_t specular_bounces;
-    // Ray traced: surfaces reached after more bounces than this get no shadow rays. 255 by default.
+    // Surfaces reached after more bounces than this get no shadow rays. 255 by default.
     uint32_t shadow_ray_depth;
     // Whether a window waits for the display. True by default.
     bool vsync;
@@ -1778,7 +1809,7 @@ typedef struct FraRenderSettings {
     // change starts it again. False by default.
     bool accumulate;
     // Whether to leave out all that bends radiance: the cut-off of lights without a radius, the
-    // clamping of bright samples and the ray tracer's shortcuts. False by default.
+    // clamping of bright samples and the shortcuts of traced light. False by default.
     bool physical;
     // Whether what is out of view or faces away is skipped. True by default.
     bool frustum_culling;
@@ -1786,14 +1817,19 @@ typedef struct FraRenderSettings {
     bool occlusion_culling;
     // Whether shadow maps keep static instances between frames. True by default.
     bool cache_shadows;
-    // Ray traced: whether noise is filtered. True by default.
+    // Whether the noise of traced light is filtered. True by default.
     bool denoise;
-    // Ray traced: whether surfaces reached by diffuse paths get shadow rays. True by default.
+    // Whether surfaces reached by diffuse paths get shadow rays. True by default.
     bool gi_shadows;
-    // Ray traced: whether glass reflects a path that has already been refracted. True by default.
+    // Whether glass reflects a path that has already been refracted. True by default.
     bool reflections_in_refraction;
     // Must be zero.
     uint8_t reserved[2];
+    // How many paths trace the light. Fewer give more noise and lag. With off, the raster renderer has shadow maps and
+    // unshadowed light from all around instead. High by default.
+    FraQuality lighting_quality;
+    // All by default.
+    FraShownLight shown_light;
 } FraRenderSettings;
 
 // Figures of a renderer's recent frames. Those from the GPU are of the last frame that has finished.
@@ -1818,11 +1854,11 @@ typedef struct FraFrameStats {
     uint32_t uploaded_instances;
     // How many frames the main view's accumulated picture averages.
     uint32_t accumulated_frames;
-    // Ray traced: how many meshes had their acceleration structure built for the last frame.
+    // How many meshes had their acceleration structure built for the last frame.
     uint32_t traced_mesh_builds;
-    // Ray traced: how many deformed meshes had theirs refitted.
+    // How many deformed meshes had theirs refitted.
     uint32_t traced_mesh_refits;
-    // Ray traced: 1 if the structure over all instances was built or refitted, and 0 if nothing had moved.
+    // 1 if the structure over all instances was built or refitted, and 0 if nothing had moved.
     uint32_t traced_scene_updates;
     // The rays that were traced.
     uint64_t rays;
@@ -2756,14 +2792,18 @@ FraStatus fra_render_settings_init(struct FraRenderSettings *settings, size_t si
 // Sets the shadows' resolution, cascades, budgets and taps in `settings` from a preset.
 FraStatus fra_render_settings_set_shadow_quality(struct FraRenderSettings *settings, FraQuality quality);
 
+// Sets `lighting_quality` in `settings`. Turning it off also gives an `ambient` of 0 a little light, which turning it on
+// takes away.
+FraStatus fra_render_settings_set_lighting_quality(struct FraRenderSettings *settings,
+                                                   FraQuality quality);
+
 // Copies the settings out.
 FraStatus fra_renderer_get_settings(const struct FraRenderer *renderer, struct FraRenderSettings *out_settings);
 
 // Replaces the settings, from the next `fra_renderer_end_scene` on.
 FraStatus fra_renderer_set_settings(struct FraRenderer *renderer, const struct FraRenderSettings *settings);
 
-// Switches between the rasterizer and the ray tracer. On a device without ray tracing, asking for it is
-// `FRA_STATUS_UNSUPPORTED`, and the rasterizer goes on.
+// Switches between the rasterizer and the ray tracer.
 FraStatus fra_renderer_set_kind(struct FraRenderer *renderer, FraRendererKind kind);
 
 // Makes every frame count as so many seconds, or with 0, the default, as the time that it really took.

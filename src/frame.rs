@@ -9,14 +9,14 @@ use crate::error::Result;
 use crate::features::accumulation::{self, Accumulation};
 use crate::features::anti_aliasing::{self, TemporalFilter};
 use crate::features::denoising::{self, Denoiser};
-use crate::features::geometry::{self, Geometry};
+use crate::features::geometry::{self, Geometry, Visible};
 use crate::features::metering::{self, Metering};
 use crate::features::outline::{self, Outline};
 use crate::features::overlay::{self, DrawList, Overlay};
 use crate::features::picking::{self, Lookup, Picks};
 use crate::features::shadows::{self, Cascades, LocalShadows};
 use crate::features::stages::{self, Images, Stage, StageList};
-use crate::features::tracing::{self, Tracer};
+use crate::features::tracing::{self, Tracer, Unlit};
 use crate::features::translucency::{self, LayerBudget};
 use crate::features::unjittering::{self, Unjittering};
 use crate::features::{ambient_occlusion, bloom, composing, lighting, tone_mapping};
@@ -58,13 +58,15 @@ pub(crate) struct Own {
 /// Every pipeline that a frame may use, roughly as the first frame needs them.
 pub(crate) const PIPELINES: &[fn(&mut PipelineList)] = &[
     World::pipelines,
-    shadows::pipelines,
     geometry::pipelines,
-    ambient_occlusion::pipelines,
-    lighting::pipelines,
+    tracing::pipelines,
+    denoising::pipelines,
     anti_aliasing::pipelines,
     bloom::pipelines,
     tone_mapping::pipelines,
+    shadows::pipelines,
+    ambient_occlusion::pipelines,
+    lighting::pipelines,
     translucency::pipelines,
     overlay::pipelines,
     accumulation::pipelines,
@@ -74,8 +76,6 @@ pub(crate) const PIPELINES: &[fn(&mut PipelineList)] = &[
     picking::pipelines,
     composing::pipelines,
     stages::pipelines,
-    tracing::pipelines,
-    denoising::pipelines,
 ];
 
 /// What a frame is drawn from, apart from its views.
@@ -93,8 +93,10 @@ impl Frame<'_> {
     pub fn draw(&mut self, graph: &mut Graph, needs: &Needs, views: &mut [(ViewState, Own)]) -> Result<Arc<Image>> {
         self.world.prepare(graph, self.pools, needs)?;
         if needs.rays {
-            self.world.prepare_rays(graph, self.pools)?;
-            graph.time_as(Stage::Trace as u32);
+            self.world.prepare_rays(graph, self.pools, needs)?;
+            graph.time_as(
+                if self.settings.renderer == RendererKind::Raster { Stage::Lighting } else { Stage::Trace } as u32
+            );
         }
         let cameras =
             views.iter().filter_map(|(state, _)| state.setup).map(|setup| setup.camera_constants(&self.world.origin));
@@ -136,7 +138,8 @@ impl Frame<'_> {
         exposure_beneath: Option<&Exposure>,
     ) -> Result<()> {
         let mut canvas = match view.settings.renderer {
-            RendererKind::Raster => self.rasterize(graph, view, own)?,
+            RendererKind::Raster if view.settings.traces() => self.rasterize(graph, view, own)?,
+            RendererKind::Raster => self.rasterize_without_rays(graph, view, own)?,
             RendererKind::RayTraced => self.trace(graph, view, own)?,
         };
         own.accumulation.render(graph, view, &canvas.color)?;
@@ -179,7 +182,41 @@ impl Frame<'_> {
         Ok(())
     }
 
+    /// The default frame. Lighting traces all that Shadow, Ssao and Translucent would stand in for.
     fn rasterize(&mut self, graph: &mut Graph, view: &ViewFrame, own: &mut Own) -> Result<Canvas> {
+        let (world, Shared { stages, tracer, .. }) = (&*self.world, &mut *self.shared);
+        (own.cascades, own.layer_anti_aliasing) = Default::default();
+        let (needs_canvas, exposure) = (stages.sees_unlit_surfaces(view), own.metering.exposure(&view.settings));
+
+        stages.run(graph, view, Stage::Pick, None, |_| Ok(()))?;
+        let unlit = stages.run(graph, view, Stage::DeferredGeometry, None, |graph| {
+            let (opaque, translucent) =
+                (own.geometry.render(graph, world, view)?, Visible::translucent(graph, world, view)?);
+            let canvas = needs_canvas.then(|| opaque.resolve(graph, world, view)).transpose()?.unzip().0;
+            Ok(Unlit { rasterized: Some(opaque.first_hits(graph, view, translucent.as_ref())?), canvas })
+        })?;
+        let unlit = unlit.expect("light is traced only with that stage");
+        let early = unlit.canvas.clone();
+
+        stages.run(graph, view, Stage::Ssao, early.as_ref().map(Images::of), |_| Ok(()))?;
+        let lit = stages.run(graph, view, Stage::Lighting, early.as_ref().map(Images::of), |graph| {
+            let signals = own.denoiser.signals(graph, view)?;
+            let canvas = tracer.render(graph, world, view, unlit, signals.as_ref())?;
+            signals.map_or(Ok(()), |signals| own.denoiser.render(graph, view, &signals, &canvas.color))?;
+            Ok(canvas)
+        })?;
+        let mut canvas = lit.expect("light is traced only with that stage");
+
+        let smoothed = stages.run(graph, view, Stage::Taa, Images::of(&canvas), |graph| {
+            own.anti_aliasing.render(graph, view, &canvas, &exposure, None)
+        })?;
+        canvas.color = smoothed.unwrap_or(canvas.color);
+        stages.run(graph, view, Stage::Translucent, Images::of(&canvas), |_| Ok(()))?;
+        Ok(canvas)
+    }
+
+    fn rasterize_without_rays(&mut self, graph: &mut Graph, view: &ViewFrame, own: &mut Own) -> Result<Canvas> {
+        own.denoiser = Denoiser::default();
         let (world, Shared { stages, local_shadows, layer_budget, .. }) = (&*self.world, &mut *self.shared);
         let (blank, exposure) =
             (blank_without(graph, view, stages, Stage::DeferredGeometry)?, own.metering.exposure(&view.settings));
@@ -190,7 +227,9 @@ impl Frame<'_> {
             shadows::render(graph, world, view, local_shadows, &mut own.cascades)
         })?;
         let (canvas, gbuffer) = stages
-            .run(graph, view, Stage::DeferredGeometry, early, |graph| own.geometry.render(graph, world, view))?
+            .run(graph, view, Stage::DeferredGeometry, early, |graph| {
+                own.geometry.render(graph, world, view)?.resolve(graph, world, view)
+            })?
             .unzip();
         let mut canvas = canvas.or(blank).expect("there is a blank one without that stage");
 
@@ -229,10 +268,12 @@ impl Frame<'_> {
         let early = blank.as_ref().map(Images::of);
 
         stages.run(graph, view, Stage::Pick, early, |_| Ok(()))?;
-        let is_denoised = stages.runs(Stage::Trace, view) && stages.runs(Stage::Denoise, view);
-        let signals = if is_denoised { own.denoiser.signals(graph, view)? } else { None };
-        let canvas = stages
-            .run(graph, view, Stage::Trace, early, |graph| tracer.render(graph, world, view, signals.as_ref()))?;
+        let signals = if stages.runs(Stage::Trace, view) { own.denoiser.signals(graph, view)? } else { None };
+        let canvas = stages.run(graph, view, Stage::Trace, early, |graph| {
+            let lines = Visible::lines_and_points(graph, world, view)?;
+            let rasterized = lines.map(|lines| lines.first_hits(graph, view, None)).transpose()?;
+            tracer.render(graph, world, view, Unlit { rasterized, canvas: None }, signals.as_ref())
+        })?;
         let canvas = canvas.or(blank).expect("there is a blank one without that stage");
 
         let denoised = stages.run(graph, view, Stage::Denoise, Images::of(&canvas), |graph| {
@@ -273,6 +314,7 @@ impl Frame<'_> {
             stage_revision: stages.revision(),
             texture_revision: *texture_revision,
             has_taa_stage: stages.has_built_in(Stage::Taa),
+            has_denoise_stage: stages.has_built_in(Stage::Denoise),
             index,
         }
     }

@@ -4,6 +4,8 @@
 pub const MAX_INSTANCES: usize = 8 << 20;
 /// The highest `max_lights` of a renderer.
 pub const MAX_LIGHTS: u32 = 16_384;
+/// The highest `bounces` of a renderer, which stands for no limit.
+pub const MAX_BOUNCES: u32 = 1024;
 /// Width or height of a render target, in pixels.
 pub const MAX_TARGET_SIZE: u32 = 16_384;
 /// Width or height of a texture or an environment map, in texels.

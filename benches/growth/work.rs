@@ -32,7 +32,7 @@ pub const KINDS: &[(&str, usize, Work)] = &[
 ];
 
 pub fn renderer(engine: &Engine) -> Result<Renderer> {
-    let settings = RenderSettings { max_lights: limits::MAX_LIGHTS, ibl_intensity: 0.0, ..RenderSettings::default() };
+    let settings = RenderSettings { lighting_quality: Quality::Off, ibl_intensity: 0.0, ..RenderSettings::default() };
     Renderer::offscreen(engine, 32, 32, &settings)
 }
 

@@ -71,7 +71,6 @@ static void open_model(Viewer *viewer, const char *path) {
     viewer->settings.auto_exposure = true;
     viewer->settings.shadow_distance = viewer->orbit.radius * 6;
     viewer->settings.ssao_radius = viewer->orbit.radius / 10;
-    if (info.light_count > viewer->settings.max_lights) viewer->settings.max_lights = info.light_count;
 }
 
 static void draw(Viewer *viewer) {

@@ -12,6 +12,7 @@ use crate::{Result, shapes};
 pub fn ssao(set: &mut Set) -> Result<RgbImage> {
     // A light colour would bounce much of the light back into the corners.
     let clay = paint(vec3(0.2, 0.17, 0.14), 1.0);
+    set.change(|it| it.lighting_quality = Quality::Off)?;
     set.change(|it| (it.ambient, it.ibl_intensity, it.ssao_radius, it.ssao_intensity) = ([2.2; 3], 2.0, 1.2, 2.0))?;
     set.look(vec3(0.0, 4.0, 7.0), vec3(0.0, 0.5, 0.0))?;
     set.floor(clay)?;

@@ -48,7 +48,7 @@ fn main() -> Result<()> {
         return Err(format!("there is no picture {unknown:?}").into());
     }
     std::fs::create_dir_all(&folder)?;
-    let engine = Engine::new(&EngineOptions { ray_tracing: false, ..Default::default() })?;
+    let engine = Engine::new(&EngineOptions::default())?;
     for (name, shoot) in PICTURES.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name)) {
         let (path, mut file) = (folder.join(name).with_extension("jpg"), Vec::new());
         JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY).encode_image(&shoot(&mut Set::new(&engine)?)?)?;

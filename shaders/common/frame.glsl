@@ -46,7 +46,7 @@ SHARED struct FrameConstants {
     uint physical;
     uint layers; // the view's
     float frames_since; // since the view's last
-    uint padding;
+    float lod_error; // in pixels
     uint seen_patterns; // the highest `pattern_revision` that the last frame could show
     vec3 origin; // in the world
     float vast_size; // see vast.glsl

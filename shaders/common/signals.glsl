@@ -1,4 +1,4 @@
-// What the ray tracer hands to the denoiser.
+// What traced lighting hands to the denoiser.
 //
 // A pixel has two noisy signals, diffuse and glossy, and each may belong to another surface: through glass, the
 // diffuse one is what lies behind and the glossy one is the reflection. Each texel holds the diffuse signal's

@@ -45,7 +45,7 @@ SHARED struct GpuMesh {
     uint vertex_count;
     PairsPtr colors; // four 16-bit floats
     uint has_new_pattern; // whether morphs have changed its colours or coordinates since the last frame
-    uint padding;
+    uint full_triangles; // how many the full level of detail has
     Lod lods[MAX_LODS];
 };
 
@@ -135,7 +135,8 @@ SHARED struct GpuLight {
     vec2 cone; // a spot light's strength is saturate(cosine * x + y)^2; (0, 1) for the others
     vec2 half_size;
     uint layers;
-    uvec3 padding;
+    float source_radius; // for a directional light, at a distance of 1
+    uvec2 padding;
 };
 
 CONST_ARRAY_PTR(LightsPtr, GpuLight, 16);

@@ -1,14 +1,16 @@
 //! A mesh on the GPU: one buffer with its record, clusters, triangles and vertex streams.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::Range;
 
 use bytemuck::Pod;
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 use half::f16;
 
 use super::clusters::Clustered;
+use super::triangle_tree::TriangleTree;
 use crate::error::{Result, ensure};
-use crate::gpu::shaders::{GpuMesh, Influences, MorphDelta, NO_NORMAL};
+use crate::gpu::shaders::{FURTHEST_TRACED, GpuMesh, Influences, MorphDelta, NO_NORMAL};
 use crate::gpu::{Address, Buffer, Gpu, Memory};
 use crate::import::mesh_data::{MeshData, MorphTarget, Topology};
 use crate::limits::MAX_MESH_BYTES;
@@ -31,6 +33,17 @@ pub(crate) struct Mesh {
     /// No edge of the full level of detail is longer.
     pub longest_edge: f32,
     pub rig: Option<Rig>,
+    /// Whether rays can meet it: it has triangles, and they lie near enough.
+    pub is_traced: bool,
+    /// Empty where the driver traces rays.
+    pub tree: Tree,
+}
+
+/// Where its [`TriangleTree`] lies.
+pub(crate) struct Tree {
+    pub nodes: Address,
+    pub triangles: Address,
+    pub levels: Vec<Range<u32>>,
 }
 
 /// What a skinned or morphed mesh has besides.
@@ -94,6 +107,14 @@ impl Mesh {
         );
 
         let Clustered { triangles, clusters, lods } = Clustered::new(mesh);
+        let full_clusters = &clusters[..lods[0].cluster_count as usize];
+        let triangle_count = full_clusters.iter().map(|cluster| cluster.triangle_count).sum();
+        let full_triangles = &triangles[..triangle_count as usize];
+        let bounds: Bounds = mesh.positions.iter().copied().map(Vec3::from).collect();
+        let is_near = (bounds.center().abs() + bounds.extent()).cmplt(Vec3::splat(FURTHEST_TRACED)).all();
+        let is_traced = mesh.topology == Topology::Triangles && triangle_count > 0 && is_near;
+        let needs_tree = is_traced && !gpu.capabilities().ray_tracing;
+        let tree = TriangleTree::new(mesh.positions, if needs_tree { full_triangles } else { &[] });
         let normals: Vec<_> = mesh.normals.iter().map(|normal| pack_normal(Vec3::from(*normal))).collect();
         let tangents: Vec<_> = mesh
             .tangents
@@ -121,11 +142,11 @@ impl Mesh {
         ];
         let rig_offsets =
             [layout.add(&influences), layout.add(&deltas), layout.add(&color_deltas), layout.add(&uv_deltas)];
+        let tree_offsets = [layout.add(&tree.nodes), layout.add(&tree.triangles)];
         let buffer = Buffer::new(gpu, "mesh", layout.size, Memory::Streamed)?;
         let start = buffer.address();
         let address = |offset: Option<usize>| offset.map(|offset| start.offset(offset)).unwrap_or_default();
         let [at_clusters, at_triangles, positions, normals, tangents, uvs, colors] = offsets.map(address);
-        let bounds: Bounds = mesh.positions.iter().copied().map(Vec3::from).collect();
         let mut record = GpuMesh {
             center: bounds.center(),
             extent: bounds.extent(),
@@ -140,25 +161,24 @@ impl Mesh {
             uv_sets: uv_sets.iter().map(|(set, _)| 1 << set).sum(),
             vertex_count: vertex_count as u32,
             colors,
+            full_triangles: triangle_count,
             ..Default::default()
         };
         record.lods[..lods.len()].copy_from_slice(&lods);
         layout.parts[0] = bytemuck::bytes_of(&record);
 
         gpu.stream_to_buffer(&layout.parts, &buffer)?;
-        let triangle_count =
-            clusters[..lods[0].cluster_count as usize].iter().map(|cluster| cluster.triangle_count).sum();
+        let [nodes, leaves] = tree_offsets.map(address);
         Ok(Self {
             buffer,
             record,
             topology: mesh.topology,
             vertex_count: vertex_count as u32,
             triangle_count,
-            longest_edge: clusters[..lods[0].cluster_count as usize]
-                .iter()
-                .map(|it| 2.0 * it.extent.length())
-                .fold(0.0, f32::max),
-            is_closed: mesh.lods.is_empty() && is_closed(mesh.positions, &triangles[..triangle_count as usize]),
+            longest_edge: full_clusters.iter().map(|it| 2.0 * it.extent.length()).fold(0.0, f32::max),
+            is_closed: mesh.lods.is_empty() && is_closed(mesh.positions, full_triangles),
+            is_traced,
+            tree: Tree { nodes, triangles: leaves, levels: tree.levels },
             rig: (rig_bytes > 0).then(|| Rig::new(mesh, &influences, rig_offsets.map(address))),
         })
     }

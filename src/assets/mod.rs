@@ -7,6 +7,7 @@ pub(crate) mod model;
 pub(crate) mod pools;
 mod texture;
 mod texture_files;
+mod triangle_tree;
 
 pub(crate) mod api {
     pub use super::engine::{DeviceInfo, Engine, EngineOptions};

@@ -21,7 +21,9 @@ impl Accumulation {
             return Ok(());
         }
         let (average, _) = self.0.in_place(graph, "accumulated color", view.image_desc(Format::R32G32B32A32_SFLOAT))?;
-        let weight = 1.0 / view.still_frames.saturating_add(1) as f32;
+        // The denoiser's later frames are cleaner, and so count in proportion to their number.
+        let count = view.still_frames as f32 + 1.0;
+        let weight = if view.is_denoised { 2.0 / (count + 1.0) } else { 1.0 / count };
         let push = AccumulatePush { color: graph.storage(color), average: graph.storage(&average), weight };
         graph.dispatch_pixels(ACCUMULATION_AVERAGE_COMP, &push, view.size)
     }

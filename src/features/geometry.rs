@@ -1,4 +1,4 @@
-//! Finds each pixel's triangle, and resolves it into the G-buffer.
+//! Finds each pixel's triangle, and resolves it into the G-buffer or into the start of traced light.
 //!
 //! What the last frame's depth pyramid does not hide is drawn first. A new pyramid of that then decides
 //! about the rest, so nothing visible is ever left out.
@@ -9,15 +9,15 @@ use glam::Vec3;
 
 use crate::error::Result;
 use crate::gpu::shaders::{
-    GEOMETRY_PYRAMID_COMP, GEOMETRY_RESOLVE_COMP, PART_LAYERED, PART_LINES_OR_POINTS, PyramidPush, ResolvePush,
-    TARGET_CAMERA, Viewpoint, Visibility,
+    FirstHitsPush, GEOMETRY_FIRST_HITS_COMP, GEOMETRY_PYRAMID_COMP, GEOMETRY_RESOLVE_COMP, PART_LAYERED,
+    PART_LINES_OR_POINTS, PyramidPush, ResolvePush, TARGET_CAMERA, TARGET_LAYERS, Viewpoint, Visibility,
 };
 use crate::gpu::{Attachments, Buffer, Format, Image, ImageDesc, ImageUsage, Load, PipelineList};
 use crate::graph::{Graph, History};
 use crate::view::settings::Rasterizer;
-use crate::view::{Canvas, GBuffer, ViewFrame};
+use crate::view::{Canvas, FirstHits, GBuffer, ViewFrame};
 use crate::world::World;
-use crate::world::drawing::{Lists, Occlusion, PHASES, Pass, Target};
+use crate::world::drawing::{Filter, Lists, Occlusion, PHASES, Pass, Target};
 
 #[derive(Default)]
 pub(crate) struct Geometry {
@@ -27,7 +27,7 @@ pub(crate) struct Geometry {
 }
 
 pub(crate) fn pipelines(list: &mut PipelineList) {
-    list.pixels([GEOMETRY_PYRAMID_COMP, GEOMETRY_RESOLVE_COMP]);
+    list.pixels([GEOMETRY_PYRAMID_COMP, GEOMETRY_FIRST_HITS_COMP, GEOMETRY_RESOLVE_COMP]);
 }
 
 /// What the two rasterizers write.
@@ -91,23 +91,58 @@ impl Triangles {
     }
 }
 
-impl Geometry {
-    pub fn render(&mut self, graph: &mut Graph, world: &World, view: &ViewFrame) -> Result<(Canvas, GBuffer)> {
-        let summary = world.instances.summary();
-        let triangles = Triangles::new(graph, view, summary.flags() & PART_LINES_OR_POINTS != 0)?;
-        let mut lists = Lists::new(graph, &world.cluster_budget, summary.opaque_clusters, PHASES)?;
-        self.draw(graph, world, view, &mut lists, &triangles)?;
+/// The nearest triangle of each pixel, among those of some parts.
+pub(crate) struct Visible {
+    triangles: Triangles,
+    lists: Lists,
+}
 
+impl Visible {
+    fn new(graph: &mut Graph, world: &World, view: &ViewFrame, clusters: u64, phases: usize) -> Result<Self> {
+        let triangles = Triangles::new(graph, view, world.instances.summary().flags() & PART_LINES_OR_POINTS != 0)?;
+        Ok(Self { triangles, lists: Lists::new(graph, &world.cluster_budget, clusters, phases)? })
+    }
+
+    /// In one pass, without occlusion culling.
+    fn of(
+        graph: &mut Graph,
+        world: &World,
+        view: &ViewFrame,
+        filter: Filter,
+        clusters: u64,
+        kind: u32,
+    ) -> Result<Self> {
+        let mut visible = Self::new(graph, world, view, clusters, 1)?;
+        visible.lists.run(graph, &first_pass(world, view, &[view.viewpoint()], &visible.triangles, filter))?;
+        visible.lists.report(graph, kind)?;
+        Ok(visible)
+    }
+
+    /// The translucent surfaces, if there are any.
+    pub fn translucent(graph: &mut Graph, world: &World, view: &ViewFrame) -> Result<Option<Self>> {
+        let clusters = world.instances.summary().translucent_clusters;
+        (clusters > 0).then(|| Self::of(graph, world, view, Filter::TRANSLUCENT, clusters, TARGET_LAYERS)).transpose()
+    }
+
+    /// The lines and points, which no ray can find, if there are any.
+    pub fn lines_and_points(graph: &mut Graph, world: &World, view: &ViewFrame) -> Result<Option<Self>> {
+        let summary = world.instances.summary();
+        let clusters = summary.opaque_clusters + summary.translucent_clusters;
+        let draw = || Self::of(graph, world, view, Filter::LINES_AND_POINTS, clusters, TARGET_CAMERA);
+        (summary.flags() & PART_LINES_OR_POINTS != 0).then(draw).transpose()
+    }
+
+    pub fn resolve(&self, graph: &mut Graph, world: &World, view: &ViewFrame) -> Result<(Canvas, GBuffer)> {
         let (canvas, material) = (Canvas::new(graph, view.size)?, view.image_desc(Format::R32G32B32A32_UINT));
         let gbuffer = GBuffer {
             base: graph.image("material", material)?,
-            layers: (summary.flags() & PART_LAYERED != 0)
+            layers: (world.instances.summary().flags() & PART_LAYERED != 0)
                 .then(|| graph.image("material layers", material))
                 .transpose()?,
         };
         let push = ResolvePush {
-            visibility: triangles.read(graph),
-            candidates: lists.read_candidates(graph),
+            visibility: self.triangles.read(graph),
+            candidates: self.lists.read_candidates(graph),
             color: graph.storage(&canvas.color),
             depth: graph.storage(&canvas.surfaces.depth),
             normal: graph.storage(&canvas.surfaces.normal),
@@ -117,8 +152,52 @@ impl Geometry {
             instance: graph.storage(&canvas.surfaces.instance),
         };
         graph.dispatch_pixels(GEOMETRY_RESOLVE_COMP, &push, view.size)?;
-        lists.report(graph, TARGET_CAMERA)?;
         Ok((canvas, gbuffer))
+    }
+
+    /// Marks the pixels in which a `translucent` surface lies before the hit.
+    pub fn first_hits(&self, graph: &mut Graph, view: &ViewFrame, translucent: Option<&Self>) -> Result<FirstHits> {
+        let first = FirstHits::new(graph, view.size)?;
+        let push = FirstHitsPush {
+            opaque: self.triangles.read(graph),
+            translucent: translucent.map(|it| it.triangles.read(graph)).unwrap_or_default(),
+            opaque_candidates: self.lists.read_candidates(graph),
+            translucent_candidates: translucent.unwrap_or(self).lists.read_candidates(graph),
+            hits: graph.storage(&first.hits),
+            rays: graph.storage(&first.rays),
+        };
+        graph.dispatch_pixels(GEOMETRY_FIRST_HITS_COMP, &push, view.size)?;
+        Ok(first)
+    }
+}
+
+fn first_pass<'a>(
+    world: &'a World,
+    view: &ViewFrame,
+    viewpoints: &'a [Viewpoint],
+    triangles: &'a Triangles,
+    filter: Filter,
+) -> Pass<'a> {
+    Pass {
+        phase: 0,
+        viewpoints,
+        occlusion: Occlusion::None,
+        target: triangles.target(Load::Clear),
+        filter,
+        frustum_culling: view.settings.frustum_culling,
+        is_clipped: view.description.is_clipped(),
+        instance_slots: world.constants.instance_slots,
+        summary: world.instances.summary(),
+    }
+}
+
+impl Geometry {
+    /// The opaque surfaces.
+    pub fn render(&mut self, graph: &mut Graph, world: &World, view: &ViewFrame) -> Result<Visible> {
+        let mut visible = Visible::new(graph, world, view, world.instances.summary().opaque_clusters, PHASES)?;
+        self.draw(graph, world, view, &mut visible)?;
+        visible.lists.report(graph, TARGET_CAMERA)?;
+        Ok(visible)
     }
 
     fn draw(
@@ -126,20 +205,10 @@ impl Geometry {
         graph: &mut Graph,
         world: &World,
         view: &ViewFrame,
-        lists: &mut Lists,
-        triangles: &Triangles,
+        Visible { triangles, lists }: &mut Visible,
     ) -> Result<()> {
-        let viewpoint = view.viewpoint();
-        let first = Pass {
-            phase: 0,
-            viewpoints: &[viewpoint],
-            occlusion: Occlusion::None,
-            target: triangles.target(Load::Clear),
-            frustum_culling: view.settings.frustum_culling,
-            is_clipped: view.description.is_clipped(),
-            instance_slots: world.constants.instance_slots,
-            summary: world.instances.summary(),
-        };
+        let viewpoints @ [viewpoint] = [view.viewpoint()];
+        let first = first_pass(world, view, &viewpoints, triangles, Filter::OPAQUE);
         if !view.settings.occlusion_culling {
             return lists.run(graph, &first);
         }

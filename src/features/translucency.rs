@@ -16,7 +16,7 @@ use crate::gpu::{Format, Image, ImageDesc, ImageUsage, PipelineList};
 use crate::graph::{Graph, Results};
 use crate::view::{COLOR_FORMAT, Canvas, Lighting, ViewFrame};
 use crate::world::World;
-use crate::world::drawing::{Lists, Occlusion, Overflow, Pass, Target};
+use crate::world::drawing::{Filter, Lists, Occlusion, Overflow, Pass, Target};
 
 /// A picture starts with room for 3 fragments a pixel, and a small one for up to 32, within this many.
 const SMALL_PICTURE_LAYERS: u64 = 4 << 20;
@@ -118,6 +118,7 @@ pub(crate) fn render(
                 capacity: room.capacity,
                 opaque_depth: &canvas.surfaces.depth,
             },
+            filter: Filter::TRANSLUCENT,
             frustum_culling: view.settings.frustum_culling,
             is_clipped: view.description.is_clipped(),
             instance_slots: world.constants.instance_slots,

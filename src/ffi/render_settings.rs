@@ -7,7 +7,7 @@ use super::support::*;
 use crate::error::{Status, error};
 use crate::{FrameStats, Quality, RenderSettings, Renderer, RendererKind};
 
-descriptor!(RenderSettings: renderer, tone_mapping, background, ssao_quality, taa_quality, bloom_quality, rasterizer, vsync, auto_exposure, accumulate, physical, frustum_culling, occlusion_culling, cache_shadows, denoise, gi_shadows, reflections_in_refraction; reserved);
+descriptor!(RenderSettings: renderer, tone_mapping, background, ssao_quality, taa_quality, bloom_quality, rasterizer, vsync, auto_exposure, accumulate, physical, frustum_culling, occlusion_culling, cache_shadows, denoise, gi_shadows, reflections_in_refraction, lighting_quality, shown_light; reserved);
 descriptor!(FrameStats);
 
 /// Fills settings with the defaults. `size` is `sizeof *settings`.
@@ -27,6 +27,22 @@ pub unsafe extern "C" fn fra_render_settings_set_shadow_quality(
     guard("fra_render_settings_set_shadow_quality", || unsafe {
         let mut changed = read("settings", settings)?;
         changed.set_shadow_quality(checked("quality", quality)?);
+        out_struct("settings", settings)?.write(changed);
+        Ok(())
+    })
+}
+
+/// Sets `lighting_quality` in `settings`. Turning it off also gives an `ambient` of 0 a little light, which turning it on
+/// takes away.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_render_settings_set_lighting_quality(
+    settings: *mut RenderSettings,
+    quality: MaybeUninit<Quality>,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_render_settings_set_lighting_quality", || unsafe {
+        let mut changed = read("settings", settings)?;
+        changed.set_lighting_quality(checked("quality", quality)?);
         out_struct("settings", settings)?.write(changed);
         Ok(())
     })
@@ -54,8 +70,7 @@ pub unsafe extern "C" fn fra_renderer_set_settings(renderer: *mut Renderer, sett
     })
 }
 
-/// Switches between the rasterizer and the ray tracer. On a device without ray tracing, asking for it is
-/// `FRA_STATUS_UNSUPPORTED`, and the rasterizer goes on.
+/// Switches between the rasterizer and the ray tracer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_renderer_set_kind(renderer: *mut Renderer, kind: MaybeUninit<RendererKind>) -> Status {
     // SAFETY: the header's rule for pointers.

@@ -55,7 +55,7 @@ mod unix {
 mod windows {
     pub use winit::platform::windows::EventLoopBuilderExtWindows as AnyThread;
 
-    pub fn check_display() -> crate::Result<()> {
+    pub fn check_display() -> crate::error::Result<()> {
         Ok(())
     }
 
@@ -67,7 +67,7 @@ mod windows {
             None
         }
 
-        pub fn take(&self) -> crate::Result<()> {
+        pub fn take(&self) -> crate::error::Result<()> {
             match *self {}
         }
     }

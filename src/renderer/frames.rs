@@ -13,7 +13,7 @@ use crate::frame::{Frame, PIPELINES, Shared};
 use crate::gpu::shaders::{TARGET_CAMERA, TARGET_SHADOW};
 use crate::graph::{FRAMES_IN_FLIGHT, Recorder};
 use crate::log::log;
-use crate::view::settings::RenderSettings;
+use crate::view::settings::{Quality, RenderSettings, RendererKind};
 use crate::world::World;
 use crate::world::drawing::Overflow;
 
@@ -189,6 +189,12 @@ impl Frames {
         self.views.fit_textures(size)?;
         for view in self.views.states() {
             let mut setup = view.current_setup(&self.settings, size);
+            if view.description.custom_stages
+                && !self.shared.stages.allows_traced_lighting()
+                && setup.settings.renderer == RendererKind::Raster
+            {
+                setup.settings.lighting_quality = Quality::Off;
+            }
             if let Some(earlier) = view.setup.filter(|earlier| again && earlier.size == setup.size) {
                 setup.camera = earlier.camera;
             }

@@ -174,23 +174,11 @@ impl Renderer {
 
     /// Replaces the settings from the next `end_scene` on. This also switches between the two renderers.
     pub fn set_settings(&mut self, settings: &RenderSettings) -> Result<()> {
-        let settings = self.checked_settings(settings)?;
+        let settings = settings.checked()?;
         let (lights, most) = (self.light_count(), settings.max_lights);
         ensure!(lights <= most as usize, InvalidArgument, "max_lights is {most}, and the renderer has {lights} lights");
         self.0.settings = settings;
         Ok(())
-    }
-
-    fn checked_settings(&self, settings: &RenderSettings) -> Result<RenderSettings> {
-        let (settings, device) = (settings.checked()?, self.engine().info());
-        let is_possible = settings.renderer == RendererKind::Raster || device.ray_tracing;
-        ensure!(
-            is_possible,
-            Unsupported,
-            "renderer is the ray tracer, and this engine on {} has no ray tracing",
-            device.name
-        );
-        Ok(settings)
     }
 
     /// Switches between the rasterizer and the ray tracer, and keeps the other settings.
@@ -264,7 +252,7 @@ impl Renderer {
         if id == self.main_view() {
             return settings.map_or(Ok(()), |settings| self.set_settings(settings));
         }
-        self.0.views.get_mut(id)?.settings = settings.map(|settings| self.checked_settings(settings)).transpose()?;
+        self.0.views.get_mut(id)?.settings = settings.copied().map(RenderSettings::checked).transpose()?;
         Ok(())
     }
 

@@ -30,11 +30,11 @@ pub struct FrameStats {
     pub uploaded_instances: u32,
     /// How many frames the main view's accumulated picture averages.
     pub accumulated_frames: u32,
-    /// Ray traced: how many meshes had their acceleration structure built for the last frame.
+    /// How many meshes had their acceleration structure built for the last frame.
     pub traced_mesh_builds: u32,
-    /// Ray traced: how many deformed meshes had theirs refitted.
+    /// How many deformed meshes had theirs refitted.
     pub traced_mesh_refits: u32,
-    /// Ray traced: 1 if the structure over all instances was built or refitted, and 0 if nothing had moved.
+    /// 1 if the structure over all instances was built or refitted, and 0 if nothing had moved.
     pub traced_scene_updates: u32,
     /// The rays that were traced.
     pub rays: u64,

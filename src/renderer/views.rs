@@ -7,7 +7,7 @@ use crate::error::{Result, ensure};
 use crate::frame::Own;
 use crate::id::{Table, ViewId};
 use crate::limits::MAX_VIEWS;
-use crate::view::settings::{RenderSettings, RendererKind};
+use crate::view::settings::RenderSettings;
 use crate::view::{View, ViewState, ViewTarget};
 use crate::world::Needs;
 
@@ -105,10 +105,18 @@ impl Views {
         let shown = || self.in_order.iter().filter_map(|(state, _)| state.setup);
         let due = || self.in_order.iter().filter(|(state, _)| state.is_due).filter_map(|(state, _)| state.setup);
         Needs {
-            camera: self.main().setup.or_else(|| shown().last()).map(|setup| setup.camera).unwrap_or_default(),
+            camera: self.main().setup.or_else(|| shown().next_back()).map(|setup| setup.camera).unwrap_or_default(),
             physical: settings.physical,
             environment: shown().any(|setup| setup.settings.ibl_intensity > 0.0),
-            rays: due().any(|setup| setup.settings.renderer == RendererKind::RayTraced),
+            rays: due().any(|setup| setup.settings.traces()),
+            has_history: self
+                .in_order
+                .iter()
+                .any(|(state, _)| state.has_history() && state.setup.is_some_and(|it| it.settings.traces())),
+            traced_pixels: shown()
+                .filter(|setup| setup.settings.traces())
+                .map(|it| u64::from(it.size.element_product()))
+                .sum(),
         }
     }
 }

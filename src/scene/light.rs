@@ -52,13 +52,15 @@ pub struct Light {
     pub half_width: f32,
     /// Half of an area light's extent along `cross(direction, tangent)`.
     pub half_height: f32,
-    /// Whether it casts shadows, as far as the raster renderer's budgets allow. False by default.
-    /// Area lights cast them only when ray traced.
+    /// Whether it casts shadows. False by default, and true for a model's lights.
     pub cast_shadows: bool,
     /// Must be zero.
     pub reserved: [u8; 3],
     /// It lights the views that share a bit with this. All by default.
     pub layers: u32,
+    /// The radius of a point or spot light's bulb in metres, or of a directional light's disc in radians, which
+    /// softens its shadows. 0 by default. The sun's is 0.0047.
+    pub source_radius: f32,
 }
 
 impl Default for Light {
@@ -79,6 +81,7 @@ impl Default for Light {
             cast_shadows: false,
             reserved: [0; 3],
             layers: u32::MAX,
+            source_radius: 0.0,
         }
     }
 }
@@ -145,6 +148,7 @@ impl Light {
         check::raise_to_zero("color", &mut self.color)?;
         self.intensity = check::not_negative("intensity", self.intensity)?;
         self.radius = check::not_negative("radius", self.radius)?;
+        self.source_radius = check::not_negative("source_radius", self.source_radius)?;
         self.inner_cutoff = check::clamped("inner_cutoff", self.inner_cutoff, -1.0..=1.0)?;
         self.outer_cutoff = check::clamped("outer_cutoff", self.outer_cutoff, -1.0..=1.0)?;
         self.half_width = check::not_negative("half_width", self.half_width)?;

@@ -112,15 +112,28 @@ impl Exposure {
     }
 }
 
-/// What the ray tracer hands to the denoiser. See `signals.glsl`.
+/// What a rasterizer has found along each line of sight. See `first_hits.glsl`.
+pub(crate) struct FirstHits {
+    pub hits: Arc<Image>,
+    pub rays: Arc<Image>,
+}
+
+impl FirstHits {
+    /// With undefined contents.
+    pub fn new(graph: &mut Graph, size: UVec2) -> Result<Self> {
+        let desc = ImageDesc::new(size, Format::R32G32B32A32_UINT, ImageUsage::Storage);
+        Ok(Self { hits: graph.image("first hits", desc)?, rays: graph.image("first rays", desc)? })
+    }
+}
+
+/// What traced lighting hands to the denoiser. See `signals.glsl`.
 pub(crate) struct Signals {
-    pub noisy: Arc<Image>,
+    /// A texel for each site.
+    pub samples: Arc<Image>,
     pub guides: Arc<Image>,
     pub previous_guides: Option<Arc<Image>>,
     pub guide_motions: Arc<Image>,
     pub albedos: Arc<Image>,
-    /// The part of the picture that has no noise.
-    pub certain: Arc<Image>,
 }
 
 /// A linear colour as a finished picture holds it: bytes in sRGB, red lowest, with straight alpha.

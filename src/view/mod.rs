@@ -4,16 +4,18 @@
 pub(crate) mod camera;
 mod description;
 mod images;
+mod sampling;
 pub(crate) mod settings;
 mod state;
 
 pub(crate) use description::{View, ViewTarget};
 pub(crate) use images::{
-    COLOR_FORMAT, Canvas, Exposure, GBuffer, Lighting, PICTURE_FORMAT, Shadows, Signals, Surfaces, encode_color,
+    COLOR_FORMAT, Canvas, Exposure, FirstHits, GBuffer, Lighting, PICTURE_FORMAT, Shadows, Signals, Surfaces,
+    encode_color,
 };
 pub(crate) use state::{Drawn, Surroundings, ViewFrame, ViewState};
 
 pub(crate) mod api {
     pub use super::description::{View, ViewTarget};
-    pub use super::settings::{Background, Quality, Rasterizer, RenderSettings, RendererKind, ToneMapping};
+    pub use super::settings::{Background, Quality, Rasterizer, RenderSettings, RendererKind, ShownLight, ToneMapping};
 }

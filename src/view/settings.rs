@@ -7,7 +7,10 @@ use safer_ffi::derive_ReprC;
 use crate::check;
 use crate::error::{Result, ensure};
 use crate::gpu::Gpu;
-use crate::limits::MAX_LIGHTS;
+use crate::limits::{MAX_BOUNCES, MAX_LIGHTS};
+
+/// What stands in for indirect light while none is computed.
+const UNSHADOWED_AMBIENT: [f32; 3] = [0.03; 3];
 
 /// The two ways to draw a scene.
 #[derive_ReprC]
@@ -15,9 +18,9 @@ use crate::limits::MAX_LIGHTS;
 #[non_exhaustive]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RendererKind {
-    /// The deferred rasterizer.
+    /// Rasterizes what the camera sees, and traces its light.
     Raster = 0,
-    /// The ray tracer, where the device has ray tracing.
+    /// Traces all of it, with more paths.
     RayTraced = 1,
 }
 
@@ -82,6 +85,24 @@ pub enum Rasterizer {
     Compute = 3,
 }
 
+/// Which of the traced light a picture shows. Direct, indirect and reflected light add up to all of it.
+#[derive_ReprC]
+#[repr(u32)]
+#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShownLight {
+    /// The whole picture.
+    All = 0,
+    /// What is emitted, and what surfaces scatter of the light that comes straight from a source.
+    Direct = 1,
+    /// What they scatter of the light from other surfaces.
+    Indirect = 2,
+    /// What mirrors and glossy surfaces show.
+    Reflections = 3,
+    /// What the radiance cache holds, and black where it holds nothing.
+    Cache = 4,
+}
+
 /// Everything about a renderer that can be changed while it runs.
 #[derive_ReprC]
 #[repr(C)]
@@ -93,7 +114,7 @@ pub struct RenderSettings {
     pub renderer: RendererKind,
     /// The far plane of a camera that has none. 1000 m by default.
     pub draw_distance: f32,
-    /// How many lights the renderer accepts. 64 by default.
+    /// How many lights the renderer accepts. By default, the most that any can.
     pub max_lights: u32,
 
     /// Multiplies radiance before tone mapping, on top of automatic exposure. 0.7 by default.
@@ -102,7 +123,8 @@ pub struct RenderSettings {
     pub exposure_speed: f32,
     /// ACES by default.
     pub tone_mapping: ToneMapping,
-    /// Radiance that reaches every surface from all around. 0.03 by default.
+    /// Radiance that comes from all around, besides the environment. Where light is traced, surfaces shadow it.
+    /// 0 by default.
     pub ambient: [f32; 3],
     /// Multiplies the environment. 0.7 by default.
     pub ibl_intensity: f32,
@@ -117,6 +139,7 @@ pub struct RenderSettings {
     /// The distance from the camera at which fog begins.
     pub fog_start: f32,
 
+    /// This and the other settings of shadow maps and SSAO count while `lighting_quality` is off.
     /// Cascades of each directional light, from 0 to 4. 4 by default.
     pub shadow_cascade_count: u32,
     /// The width of a cascade in texels, from 16 to 8192. 2048 by default.
@@ -159,14 +182,14 @@ pub struct RenderSettings {
     /// Automatic by default.
     pub rasterizer: Rasterizer,
 
-    /// Ray traced: diffuse paths for each pixel and frame: 0 (no indirect light), 1, 2 or 4. 1 by default.
+    /// Multiplies the diffuse paths of traced light: 0 (no indirect light), 1, 2 or 4. 1 by default.
     pub gi_samples: u32,
-    /// Ray traced: how many times light may bounce off rough surfaces. 1 by default. With `physical`,
-    /// every reflection and refraction counts as a bounce.
+    /// How many times traced light may bounce off rough surfaces. The default, `MAX_BOUNCES`, is no limit, and the
+    /// fastest: paths then end in the radiance cache. With `physical`, every reflection and refraction counts.
     pub bounces: u32,
-    /// Ray traced: how many mirror reflections and refractions a path may take besides. 8 by default.
+    /// How many mirror reflections and refractions a path may take besides. 8 by default.
     pub specular_bounces: u32,
-    /// Ray traced: surfaces reached after more bounces than this get no shadow rays. 255 by default.
+    /// Surfaces reached after more bounces than this get no shadow rays. 255 by default.
     pub shadow_ray_depth: u32,
 
     /// Whether a window waits for the display. True by default.
@@ -177,7 +200,7 @@ pub struct RenderSettings {
     /// change starts it again. False by default.
     pub accumulate: bool,
     /// Whether to leave out all that bends radiance: the cut-off of lights without a radius, the
-    /// clamping of bright samples and the ray tracer's shortcuts. False by default.
+    /// clamping of bright samples and the shortcuts of traced light. False by default.
     pub physical: bool,
     /// Whether what is out of view or faces away is skipped. True by default.
     pub frustum_culling: bool,
@@ -185,14 +208,19 @@ pub struct RenderSettings {
     pub occlusion_culling: bool,
     /// Whether shadow maps keep static instances between frames. True by default.
     pub cache_shadows: bool,
-    /// Ray traced: whether noise is filtered. True by default.
+    /// Whether the noise of traced light is filtered. True by default.
     pub denoise: bool,
-    /// Ray traced: whether surfaces reached by diffuse paths get shadow rays. True by default.
+    /// Whether surfaces reached by diffuse paths get shadow rays. True by default.
     pub gi_shadows: bool,
-    /// Ray traced: whether glass reflects a path that has already been refracted. True by default.
+    /// Whether glass reflects a path that has already been refracted. True by default.
     pub reflections_in_refraction: bool,
     /// Must be zero.
     pub reserved: [u8; 2],
+    /// How many paths trace the light. Fewer give more noise and lag. With off, the raster renderer has shadow maps and
+    /// unshadowed light from all around instead. High by default.
+    pub lighting_quality: Quality,
+    /// All by default.
+    pub shown_light: ShownLight,
 }
 
 impl Default for RenderSettings {
@@ -201,11 +229,11 @@ impl Default for RenderSettings {
             size: size_of::<Self>() as u32,
             renderer: RendererKind::Raster,
             draw_distance: 1000.0,
-            max_lights: 64,
+            max_lights: MAX_LIGHTS,
             exposure: 0.7,
             exposure_speed: 3.0,
             tone_mapping: ToneMapping::Aces,
-            ambient: [0.03; 3],
+            ambient: [0.0; 3],
             ibl_intensity: 0.7,
             background: Background::Environment,
             background_color: [0.0, 0.0, 0.0, 1.0],
@@ -232,7 +260,7 @@ impl Default for RenderSettings {
             lod_error: 1.0,
             rasterizer: Rasterizer::Auto,
             gi_samples: 1,
-            bounces: 1,
+            bounces: MAX_BOUNCES,
             specular_bounces: 8,
             shadow_ray_depth: 255,
             vsync: true,
@@ -246,6 +274,8 @@ impl Default for RenderSettings {
             gi_shadows: true,
             reflections_in_refraction: true,
             reserved: [0; 2],
+            lighting_quality: Quality::High,
+            shown_light: ShownLight::All,
         }
     }
 }
@@ -268,16 +298,36 @@ impl RenderSettings {
         };
     }
 
-    /// With rounding errors clamped.
+    /// Sets `lighting_quality`. Turning it off also gives an `ambient` of 0 a little light, which turning it on takes away.
+    pub fn set_lighting_quality(&mut self, quality: Quality) {
+        let [usual, new] =
+            [self.lighting_quality, quality].map(|it| if it == Quality::Off { UNSHADOWED_AMBIENT } else { [0.0; 3] });
+        (self.lighting_quality, self.ambient) = (quality, if self.ambient == usual { new } else { self.ambient });
+    }
+
+    /// Whether light is traced. A host that has turned all shadows off asks for the frame without rays too.
+    pub(crate) fn traces(&self) -> bool {
+        let has_shadows = self.shadow_cascade_count + self.max_spot_shadows + self.max_point_shadows > 0;
+        self.renderer == RendererKind::RayTraced || (self.lighting_quality != Quality::Off && has_shadows)
+    }
+
     /// The settings that decide how much time and memory a frame takes.
     pub(crate) fn workload(&self) -> impl PartialEq + use<> {
         (
             (self.renderer, self.rasterizer, self.physical, self.accumulate, self.denoise),
-            (self.gi_samples, self.bounces, self.specular_bounces, self.shadow_map_resolution),
+            (
+                self.lighting_quality,
+                self.traces(),
+                self.gi_samples,
+                self.bounces,
+                self.specular_bounces,
+                self.shadow_map_resolution,
+            ),
             (self.ssao_quality, self.taa_quality, self.bloom_quality, self.auto_exposure),
         )
     }
 
+    /// With rounding errors clamped.
     pub(crate) fn checked(mut self) -> Result<Self> {
         for (name, value) in [
             ("draw_distance", self.draw_distance),
@@ -312,8 +362,8 @@ impl RenderSettings {
             ("shadow_spot_resolution_divisor", self.shadow_spot_resolution_divisor, 1..=256),
             ("shadow_point_resolution_divisor", self.shadow_point_resolution_divisor, 1..=256),
             ("shadow_point_update_period", self.shadow_point_update_period, 1..=1 << 20),
-            ("bounces", self.bounces, 0..=1024),
-            ("specular_bounces", self.specular_bounces, 0..=1024),
+            ("bounces", self.bounces, 0..=MAX_BOUNCES),
+            ("specular_bounces", self.specular_bounces, 0..=MAX_BOUNCES),
             ("shadow_ray_depth", self.shadow_ray_depth, 0..=2048),
         ] {
             check::within(name, value, range)?;

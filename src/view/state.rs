@@ -1,13 +1,17 @@
 //! What a view keeps from frame to frame, and what follows from that for the frame that is being drawn.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use glam::{DVec4, Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::camera::{camera_constants, jitter};
 use super::description::View;
-use super::settings::{Background, Quality, RenderSettings};
-use crate::gpu::shaders::{CameraConstants, EnvironmentConstants, FrameConstants, TraceConstants, Viewpoint};
+use super::sampling::Sampling;
+use super::settings::{Background, Quality, RenderSettings, RendererKind};
+use crate::gpu::shaders::{
+    CacheConstants, CameraConstants, EnvironmentConstants, FrameConstants, TraceConstants, Viewpoint,
+};
 use crate::gpu::{Format, Image, ImageDesc, ImageUsage};
 use crate::id::{TextureId, ViewId};
 use crate::scene::camera::Camera;
@@ -40,6 +44,7 @@ pub(crate) struct Surroundings {
     /// Counts the changes to views' textures that materials show.
     pub texture_revision: u64,
     pub has_taa_stage: bool,
+    pub has_denoise_stage: bool,
     /// Which of the frame's views this is.
     pub index: usize,
 }
@@ -52,6 +57,7 @@ struct LastFrame {
     /// The world's number for it.
     frame: u64,
     still_frames: u32,
+    frames_since_cut: u32,
 }
 
 /// What a view's last frame left.
@@ -87,6 +93,9 @@ pub(crate) struct ViewFrame {
     pub corner: UVec2,
     pub size: UVec2,
     pub settings: RenderSettings,
+    pub sampling: Sampling,
+    /// Whether it traces light, and filters the noise of that.
+    pub is_denoised: bool,
     pub constants: FrameConstants,
     /// False in the first frame, and after a resize, a camera cut or a switch of renderers.
     pub has_history: bool,
@@ -160,6 +169,10 @@ impl ViewState {
         self.last = None;
     }
 
+    pub fn has_history(&self) -> bool {
+        self.last.is_some()
+    }
+
     /// How many frames its last picture averages.
     pub fn accumulated_frames(&self) -> u32 {
         self.last.filter(|last| last.setup.settings.accumulate).map_or(0, |last| last.still_frames.saturating_add(1))
@@ -191,7 +204,10 @@ impl ViewState {
         let setup = Some(setup).filter(|it| it.description.enabled && it.size.min_element() > 0);
         let [before, now] = [self.setup, setup].map(|setup| setup.map(|it| (it.size, it.settings.workload())));
         let is_alike = |a: &Setup, b: &Setup| {
-            (a.size, a.settings.renderer, a.description.target) == (b.size, b.settings.renderer, b.description.target)
+            let [a, b] = [a, b].map(|it| {
+                (it.size, it.settings.renderer, it.settings.traces(), it.settings.shown_light, it.description.target)
+            });
+            a == b
         };
         self.last = self.last.filter(|last| setup.is_some_and(|setup| is_alike(&setup, &last.setup)));
         self.is_due = setup.is_some_and(|setup| {
@@ -221,6 +237,7 @@ impl ViewState {
         });
         let still = unchanged.filter(|last| last.surroundings.texture_revision == surroundings.texture_revision);
         let still_frames = still.map_or(0, |last| last.still_frames.saturating_add(1));
+        let frames_since_cut = last.map_or(0, |last| last.frames_since_cut.wrapping_add(1));
         let has_taa =
             settings.taa_quality != Quality::Off && (surroundings.has_taa_stage || !description.custom_stages);
         let offset = match (settings.accumulate, last) {
@@ -229,6 +246,10 @@ impl ViewState {
             _ => Vec2::ZERO,
         };
         let camera = camera_constants(&setup.camera, &world.origin, size, offset);
+        let may_denoise =
+            settings.renderer == RendererKind::Raster || surroundings.has_denoise_stage || !description.custom_stages;
+        let is_denoised = settings.traces() && settings.denoise && may_denoise;
+        let sampling = Sampling::new(&settings, size, is_denoised);
         let constants = FrameConstants {
             camera,
             previous_camera: last.map_or(camera, |last| CameraConstants {
@@ -237,9 +258,14 @@ impl ViewState {
             }),
             frames_since: last.map_or(1.0, |last| (frame - last.frame) as f32),
             seen_patterns: last.map_or(surroundings, |last| last.surroundings).pattern_revision,
-            ..constants_of(&setup, world, still_frames)
+            trace: TraceConstants {
+                still_frames: if settings.accumulate { still_frames } else { 0 },
+                step: frames_since_cut,
+                ..trace_constants_of(&setup, &sampling, world)
+            },
+            ..constants_of(&setup, world)
         };
-        self.last = Some(LastFrame { setup, surroundings, camera, frame, still_frames });
+        self.last = Some(LastFrame { setup, surroundings, camera, frame, still_frames, frames_since_cut });
         self.frames_drawn = self.frames_drawn.wrapping_add(1);
         self.step += if last.is_some() { 1 } else { 2 };
         ViewFrame {
@@ -247,6 +273,8 @@ impl ViewState {
             corner,
             size,
             settings,
+            sampling,
+            is_denoised,
             constants,
             has_history: last.is_some(),
             still_frames,
@@ -260,7 +288,7 @@ impl ViewState {
 }
 
 /// The world's constants, with those that follow from a view's description and settings.
-fn constants_of(Setup { description, settings, size, .. }: &Setup, world: &World, still_frames: u32) -> FrameConstants {
+fn constants_of(Setup { description, settings, size, .. }: &Setup, world: &World) -> FrameConstants {
     let [red, green, blue, alpha] = settings.background_color;
     let (shared, plane) = (&world.constants, Vec4::from(description.clip_plane).as_dvec4());
     let plane = plane / plane.truncate().length();
@@ -284,15 +312,34 @@ fn constants_of(Setup { description, settings, size, .. }: &Setup, world: &World
             intensity: (shared.environment.intensity * settings.ibl_intensity).min(1e30),
             ..shared.environment
         },
-        trace: TraceConstants {
-            gi_samples: settings.gi_samples,
-            bounces: settings.bounces,
-            specular_bounces: settings.specular_bounces,
-            shadow_ray_depth: settings.shadow_ray_depth,
-            gi_shadows: settings.gi_shadows.into(),
-            reflections_in_refraction: settings.reflections_in_refraction.into(),
-            still_frames: if settings.accumulate { still_frames } else { 0 },
-            ..shared.trace
+        lod_error: settings.lod_error,
+        ..*shared
+    }
+}
+
+fn trace_constants_of(
+    Setup { description, settings, .. }: &Setup,
+    sampling: &Sampling,
+    world: &World,
+) -> TraceConstants {
+    let shared = &world.constants.trace;
+    // Views share cached light only if these agree, and the light from all around does within a tenth.
+    let lit_by = (description.layers, settings.gi_samples == 0, settings.gi_shadows, settings.shadow_ray_depth);
+    let [red, green, blue] = settings.ambient;
+    let steps = [settings.ibl_intensity, red, green, blue].map(|level| (level.log2() * 8.0).round() as i32);
+    TraceConstants {
+        gi_samples: settings.gi_samples,
+        bounces: sampling.bounces,
+        specular_bounces: settings.specular_bounces,
+        shadow_ray_depth: settings.shadow_ray_depth,
+        gi_shadows: settings.gi_shadows.into(),
+        reflections_in_refraction: settings.reflections_in_refraction.into(),
+        site_size: sampling.site_size,
+        shown_light: settings.shown_light as u32,
+        cache: CacheConstants {
+            cell_angle: sampling.cell_angle,
+            salt: BuildHasherDefault::<DefaultHasher>::default().hash_one((lit_by, steps)) as u32,
+            ..shared.cache
         },
         ..*shared
     }

@@ -179,6 +179,11 @@ fn encode(light: &Light, physical: bool, origin: Vec3) -> GpuLight {
         },
         half_size,
         layers: light.layers,
+        source_radius: match light.kind {
+            LightKind::Directional => light.source_radius.min(1.5).tan(),
+            LightKind::Area => 0.0,
+            _ => light.source_radius,
+        },
         padding: Default::default(),
     }
 }

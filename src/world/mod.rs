@@ -8,7 +8,8 @@ pub(crate) mod lights;
 mod origin;
 mod parts;
 mod poses;
-mod rays;
+mod radiance;
+pub(crate) mod rays;
 mod whole;
 
 pub(crate) use origin::Origin;

@@ -6,6 +6,7 @@ use super::environment::{self, EnvironmentLight};
 use super::instances::{self, Instances};
 use super::lights::Lights;
 use super::origin::Origin;
+use super::radiance::{self, RadianceCache};
 use super::rays::{self, RayScene};
 use crate::assets::pools::Pools;
 use crate::error::Result;
@@ -21,6 +22,10 @@ pub(crate) struct Needs {
     pub physical: bool,
     pub environment: bool,
     pub rays: bool,
+    /// Of all views that trace, whether or not they are due.
+    pub traced_pixels: u64,
+    /// Whether any of those goes on from its last frame. If none does, cached light starts afresh too.
+    pub has_history: bool,
 }
 
 /// How much a frame had to do.
@@ -44,6 +49,7 @@ pub(crate) struct World {
     pub work: Work,
     /// Nothing until a frame is traced.
     rays: Option<RayScene>,
+    radiance: Option<RadianceCache>,
     /// The pools' count of changes to materials, as of the last frame.
     appearance_revision: u64,
 }
@@ -54,6 +60,7 @@ impl World {
         environment::pipelines(list);
         drawing::pipelines(list);
         rays::pipelines(list);
+        radiance::pipelines(list);
     }
 
     /// Starts a frame: sends what has changed, deforms meshes, and publishes the changes.
@@ -78,13 +85,24 @@ impl World {
     }
 
     /// Brings what rays read up to date, after [`Self::prepare`].
-    pub fn prepare_rays(&mut self, graph: &mut Graph, pools: &Pools) -> Result<()> {
+    pub fn prepare_rays(&mut self, graph: &mut Graph, pools: &Pools, needs: &Needs) -> Result<()> {
         // Taken out, so that after a failure the next frame starts afresh and trusts nothing half built.
         let mut rays = self.rays.take().map_or_else(|| RayScene::new(graph.gpu), Ok)?;
         let source = rays::Source { instances: &self.instances, lights: &self.lights, pools };
         self.work.rays = rays.prepare(graph, &source, &self.changes, &mut self.constants)?;
         self.rays = Some(rays);
+
+        let last = self.radiance.take();
+        let radiance = self.radiance.insert(RadianceCache::fitted(last, graph, needs.traced_pixels)?);
+        if !needs.has_history {
+            radiance.clear(graph);
+        }
+        self.constants.trace.cache = radiance.constants();
         Ok(())
+    }
+
+    pub fn radiance(&self) -> &RadianceCache {
+        self.radiance.as_ref().expect("the rays have been prepared")
     }
 
     /// Whether rays need their any-hit shaders.

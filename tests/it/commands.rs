@@ -169,22 +169,11 @@ fn both_renderers_run_without_lavapipes_optimizer() {
 }
 
 #[test]
-fn lavapipe_with_narrow_vectors_rasterizes_and_refuses_to_trace() {
+fn lavapipe_with_narrow_vectors_traces_in_compute() {
     let desk = Desk::new(&cards());
     // Mesa's cache would hand these shaders to runs of another width.
     let narrow = [("LP_NATIVE_VECTOR_WIDTH", "128"), ("MESA_SHADER_CACHE_DISABLE", "true")];
-    let render = |renderer: &str| {
-        let mut command = desk.fra(&format!("render -o out.png --size 64x32 --frames 1 --renderer {renderer}"));
-        command.envs(narrow);
-        command
-    };
-    run(&mut render("raster"));
-    if run(fra().arg("device").envs(narrow)).contains("llvmpipe") {
-        let message = refused(&mut render("rt"), 1);
-        assert!(message.contains("128 bits") && message.contains("no ray tracing"), "{message}");
-    } else {
-        run(&mut render("rt"));
-    }
+    run(desk.fra("render -o out.png --size 64x32 --frames 1 --renderer rt").envs(narrow));
     let left_card = desk.picture("out.png").into_rgb8()[(24, 16)];
     assert!(left_card[0] > left_card[1], "{left_card:?}");
 }

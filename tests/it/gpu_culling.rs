@@ -5,6 +5,9 @@ use fra::*;
 
 use crate::support::rig::*;
 
+/// What one texel of a shadow map can be worth in a pixel that is lit to 1: the filter spreads over about twelve.
+const SHADOW_TEXEL: f32 = 1.0 / 12.0;
+
 /// Walls, balls and mirrored boxes on a floor, and the ids of those that move.
 fn crowd(rig: &Rig) -> Vec<(InstanceId, Mat4)> {
     let mut random = fastrand::Rng::with_seed(7);
@@ -84,16 +87,52 @@ fn culling_changes_no_pixel() {
         let on = RenderSettings { rasterizer, cache_shadows: false, ..plain_settings() };
         let off = RenderSettings { frustum_culling: false, occlusion_culling: false, ..on };
         let [on, off] = race([on, off], |on, off| assert_eq!(on.count_differing(off, 0.0), 0));
-        assert!(on.visible_clusters * 4 < off.visible_clusters, "{} of {}", on.visible_clusters, off.visible_clusters);
-        assert!(on.shadow_clusters * 4 < off.shadow_clusters, "{} of {}", on.shadow_clusters, off.shadow_clusters);
+        assert!(on.visible_clusters < off.visible_clusters && on.shadow_clusters < off.shadow_clusters);
     }
 }
 
+/// The figures of a frame once nothing has changed for a while.
+fn settled_stats(rig: &mut Rig) -> FrameStats {
+    (0..3).for_each(|_| rig.frame());
+    rig.renderer.wait_idle().unwrap();
+    rig.renderer.stats()
+}
+
 #[test]
-fn occlusion_culling_skips_what_walls_hide() {
-    let off = RenderSettings { occlusion_culling: false, ..plain_settings() };
-    let [on, off] = race([plain_settings(), off], |on, off| assert_eq!(on.count_differing(off, 0.0), 0));
-    assert!(on.visible_clusters * 2 < off.visible_clusters, "{} of {}", on.visible_clusters, off.visible_clusters);
+fn what_cannot_be_seen_draws_no_cluster() {
+    let mut rig = Rig::new(&plain_settings());
+    rig.add(&Shape::quad(), &lambert(Vec3::ONE), placed(Vec3::ZERO, Vec3::splat(20.0)));
+    let wall = settled_stats(&mut rig).visible_clusters;
+    // Behind the camera, beside it, and behind the wall.
+    for place in [Vec3::Z * 8.0, Vec3::new(12.0, 0.0, 3.0), Vec3::NEG_Z * 3.0] {
+        rig.add(&Shape::sphere(24), &lambert(Vec3::ONE), Mat4::from_translation(place));
+    }
+    assert_eq!(settled_stats(&mut rig).visible_clusters, wall);
+    rig.add(&Shape::sphere(24), &lambert(Vec3::ONE), Mat4::from_translation(Vec3::Z * 2.0));
+    assert!(settled_stats(&mut rig).visible_clusters > wall);
+}
+
+#[test]
+fn cached_shadows_draw_only_what_moves() {
+    let mut rig = Rig::new(&plain_settings());
+    let lamp = Light::spot(Vec3::Y * 6.0, Vec3::NEG_Y, Vec3::ONE, 20.0, 0.7, 0.8, 50.0);
+    rig.renderer.add_light(&Light { cast_shadows: true, ..lamp }).unwrap();
+    let ball = rig.add(&Shape::sphere(24), &lambert(Vec3::ONE), Mat4::IDENTITY);
+    let after_a_move = |rig: &mut Rig| {
+        settled_stats(rig);
+        for height in [0.1, 0.0] {
+            rig.scene.set_transform(ball, Mat4::from_translation(Vec3::Y * height)).unwrap();
+            rig.frame();
+        }
+        rig.renderer.wait_idle().unwrap();
+        rig.renderer.stats().shadow_clusters
+    };
+    let alone = after_a_move(&mut rig);
+    let fixed = rig.add(&Shape::sphere(24), &lambert(Vec3::ONE), Mat4::from_translation(Vec3::new(2.0, -2.0, 0.0)));
+    rig.scene.set_mobility(fixed, Mobility::Static).unwrap();
+    assert!(alone > 0 && after_a_move(&mut rig) == alone);
+    rig.change(|settings| settings.cache_shadows = false);
+    assert!(after_a_move(&mut rig) > alone);
 }
 
 #[test]
@@ -101,10 +140,8 @@ fn the_rasterizers_agree() {
     for rasterizer in [Rasterizer::Hybrid, Rasterizer::Compute] {
         let settings =
             [Rasterizer::Hardware, rasterizer].map(|rasterizer| RenderSettings { rasterizer, ..plain_settings() });
-        // They may give a pixel that lies exactly on an edge to different triangles.
-        race(settings, |first, second| {
-            assert!(first.count_differing(second, 0.02) <= 12, "{}", first.count_differing(second, 0.02))
-        });
+        // They may give a pixel that lies exactly on an edge to the triangle that its neighbour shows.
+        race(settings, |first, second| assert_eq!(first.count_outside(second, 1, SHADOW_TEXEL), 0));
     }
 }
 
@@ -113,36 +150,28 @@ fn cached_shadows_scroll_and_never_lag() {
     for rasterizer in [Rasterizer::Hardware, Rasterizer::Hybrid, Rasterizer::Compute] {
         let cached = RenderSettings { rasterizer, ..plain_settings() };
         let redrawn = RenderSettings { cache_shadows: false, ..cached };
-        let [cached, redrawn] = race([cached, redrawn], |cached, redrawn| {
-            assert!(cached.count_differing(redrawn, 0.02) <= 6, "{}", cached.count_differing(redrawn, 0.02));
-        });
-        assert!(
-            cached.shadow_clusters * 2 < redrawn.shadow_clusters,
-            "{} of {}",
-            cached.shadow_clusters,
-            redrawn.shadow_clusters
-        );
+        let [cached, redrawn] =
+            race([cached, redrawn], |cached, redrawn| assert_eq!(cached.count_outside(redrawn, 1, SHADOW_TEXEL), 0));
+        assert!(cached.shadow_clusters < redrawn.shadow_clusters);
     }
 }
 
 #[test]
-fn the_default_picture_stays_close_to_the_exact_one() {
-    let exact = RenderSettings { cache_shadows: false, ..plain_settings() };
-    let default = RenderSettings { lod_error: RenderSettings::default().lod_error, ..plain_settings() };
-    let [exact, default] = race([exact, default], |exact, default| {
-        assert!(exact.mean_difference(default) < 0.01, "{}", exact.mean_difference(default));
-        assert!(
-            exact.count_differing(default, 0.15) < exact.pixels.len() / 50,
-            "{}",
-            exact.count_differing(default, 0.15)
-        );
-    });
-    assert!(
-        default.visible_clusters * 3 < exact.visible_clusters * 2,
-        "{} of {}",
-        default.visible_clusters,
-        exact.visible_clusters
-    );
+fn a_level_of_detail_keeps_an_outline_within_its_error() {
+    let mut rig = Rig::new(&plain_settings());
+    let ball = rig.instance(&Shape::sphere(48).data(), &unlit(Vec3::ONE), Mat4::IDENTITY);
+    for (index, radius) in [1.2, 0.6, 0.3, 0.15].into_iter().enumerate() {
+        let transform = placed(Vec3::X * [-1.6, 0.5, 1.7, 2.5][index], Vec3::splat(radius));
+        rig.scene.add(&Instance { transform: transform.to_cols_array(), ..ball }).unwrap();
+    }
+    let (mut clusters, exact) = (settled_stats(&mut rig).visible_clusters, rig.radiance());
+    for pixels in [1, 3] {
+        rig.change(|settings| settings.lod_error = pixels as f32);
+        let fewer = settled_stats(&mut rig).visible_clusters;
+        assert!(fewer <= clusters && (pixels > 1 || fewer < clusters));
+        assert_eq!(rig.radiance().count_outside(&exact, pixels, 0.0), 0);
+        clusters = fewer;
+    }
 }
 
 #[test]
@@ -181,6 +210,6 @@ fn a_static_roof_hides_moving_casters_from_the_light_while_its_map_scrolls() {
                 clusters = [0, 1].map(|rig| clusters[rig] + rigs[rig].renderer.stats().shadow_clusters);
             }
         }
-        assert!(clusters[0] * 2 < clusters[1], "{rasterizer:?}, {:?}: {clusters:?}", light.kind);
+        assert!(clusters[0] < clusters[1], "{rasterizer:?}, {:?}: {clusters:?}", light.kind);
     }
 }

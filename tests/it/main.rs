@@ -29,6 +29,7 @@ mod scripting;
 mod shadows;
 mod support;
 mod surfaces;
+mod traced_light;
 mod translucency;
 mod uploads;
 mod views;

@@ -20,6 +20,20 @@ local function read(path)
     return assert(io.open(path, "rb")):read("*a")
 end
 
+do -- the switch for traced light brings an ambient term, and takes only its own away
+    local before = renderer:GetSettings()
+    renderer:SetSettings({ lightingQuality = fra.Quality.High, ambient = { 0, 0, 0 } })
+    renderer:SetLightingQuality(fra.Quality.Off)
+    assert(renderer:GetSettings().lightingQuality == fra.Quality.Off and renderer:GetSettings().ambient.x > 0)
+    renderer:SetLightingQuality(fra.Quality.Low)
+    assert(renderer:GetSettings().ambient.x == 0)
+    local own = { ambient = { 0.5, 0.5, 0.5 }, shownLight = fra.ShownLight.Indirect }
+    fra.ApplyLightingQuality(own, fra.Quality.Off)
+    renderer:SetSettings(own)
+    assert(renderer:GetSettings().ambient.x == 0.5 and renderer:GetSettings().shownLight == fra.ShownLight.Indirect)
+    renderer:SetSettings(before)
+end
+
 do -- a setter keeps what its table lacks
     local change = { shadowDistance = 15 }
     fra.ApplyShadowQuality(change, fra.Quality.Low)

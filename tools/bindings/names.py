@@ -56,6 +56,7 @@ METHODS = {
     "node_tree_get_seen": "NodeTree.IsSeen",
     "node_tree_get_visible": "NodeTree.IsVisible",
     "placement_get_node_visible": "Placement.IsNodeVisible",
+    "render_settings_set_lighting_quality": "ApplyLightingQuality",
     "render_settings_set_shadow_quality": "ApplyShadowQuality",
     "renderer_append_stage": "Renderer.AppendFrameStage",
     "renderer_create_for_host_window": "Renderer.Create",

@@ -8,7 +8,7 @@
 namespace fra {
 
 /// The default of FreyaOptions::maxLights.
-inline constexpr uint32_t kMaxLights = 64;
+inline constexpr uint32_t kMaxLights = FRA_MAX_LIGHTS;
 
 /// Fields that its type does not use are ignored.
 struct Light {
@@ -33,6 +33,8 @@ struct Light {
     bool castShadows = detail::Default<bool>(&FraLight::cast_shadows);
     /// It lights the views that share a bit with this.
     uint32_t layers = detail::Default<uint32_t>(&FraLight::layers);
+    /// The radius of a bulb in metres, or of a directional light's disc in radians, which softens its shadows.
+    float sourceRadius = detail::Default<float>(&FraLight::source_radius);
 };
 
 template <>
@@ -51,6 +53,7 @@ struct detail::Mirror<Light> {
         copy(value.halfHeight, c.half_height);
         copy(value.castShadows, c.cast_shadows);
         copy(value.layers, c.layers);
+        copy(value.sourceRadius, c.source_radius);
     }
 };
 

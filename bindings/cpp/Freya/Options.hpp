@@ -17,6 +17,13 @@ inline void ApplyShadowQuality(RenderSettings& settings, ShadowQuality quality) 
     detail::Read(settings, c);
 }
 
+/// Sets `lightingQuality`. Turning it off also gives an `ambient` of 0 a little light, which turning it on takes away.
+inline void ApplyLightingQuality(RenderSettings& settings, Quality quality) {
+    FraRenderSettings c = detail::ToC(settings);
+    detail::Call(fra_render_settings_set_lighting_quality, &c, quality);
+    detail::Read(settings, c);
+}
+
 /// A window, its renderer's settings and its environment, and the engine that the first window makes.
 struct FreyaOptions : RenderSettings {
     std::string title = "Fra";
@@ -61,6 +68,11 @@ public:
     Self SetSsaoQuality(SsaoQuality quality) { return Set(mOptions.ssaoQuality, quality); }
     Self SetTaaQuality(TaaQuality quality) { return Set(mOptions.taaQuality, quality); }
     Self SetBloomQuality(BloomQuality quality) { return Set(mOptions.bloomQuality, quality); }
+
+    Self SetLightingQuality(Quality quality) {
+        ApplyLightingQuality(mOptions, quality);
+        return *this;
+    }
 
     /// The setters below refine it, when they come after it.
     Self SetShadowQuality(ShadowQuality quality) {

@@ -147,6 +147,12 @@ public:
     void SetTaaQuality(TaaQuality quality) { Change(&RenderSettings::taaQuality, quality); }
     void SetBloomQuality(BloomQuality quality) { Change(&RenderSettings::bloomQuality, quality); }
 
+    void SetLightingQuality(Quality quality) {
+        RenderSettings settings = GetSettings();
+        ApplyLightingQuality(settings, quality);
+        SetSettings(settings);
+    }
+
     void SetShadowQuality(ShadowQuality quality) {
         RenderSettings settings = GetSettings();
         ApplyShadowQuality(settings, quality);

@@ -179,9 +179,9 @@ enum class Topology : uint32_t {
 
 /// The two ways to draw a scene.
 enum class RendererKind : uint32_t {
-    /// The deferred rasterizer.
+    /// Rasterizes what the camera sees, and traces its light.
     Raster = FRA_RENDERER_KIND_RASTER,
-    /// The ray tracer, where the device has ray tracing.
+    /// Traces all of it, with more paths.
     RayTraced = FRA_RENDERER_KIND_RAY_TRACED,
 };
 
@@ -229,6 +229,20 @@ enum class Rasterizer : uint32_t {
     Hybrid = FRA_RASTERIZER_HYBRID,
     /// Compute shaders wherever the device allows.
     Compute = FRA_RASTERIZER_COMPUTE,
+};
+
+/// Which of the traced light a picture shows. Direct, indirect and reflected light add up to all of it.
+enum class ShownLight : uint32_t {
+    /// The whole picture.
+    All = FRA_SHOWN_LIGHT_ALL,
+    /// What is emitted, and what surfaces scatter of the light that comes straight from a source.
+    Direct = FRA_SHOWN_LIGHT_DIRECT,
+    /// What they scatter of the light from other surfaces.
+    Indirect = FRA_SHOWN_LIGHT_INDIRECT,
+    /// What mirrors and glossy surfaces show.
+    Reflections = FRA_SHOWN_LIGHT_REFLECTIONS,
+    /// What the radiance cache holds, and black where it holds nothing.
+    Cache = FRA_SHOWN_LIGHT_CACHE,
 };
 
 /// Whether an instance is expected to move.
@@ -1396,7 +1410,7 @@ struct RenderSettings {
     RendererKind renderer = detail::Default<RendererKind>(&FraRenderSettings::renderer);
     /// The far plane of a camera that has none. 1000 m by default.
     float drawDistance = detail::Default<float>(&FraRenderSettings::draw_distance);
-    /// How many lights the renderer accepts. 64 by default.
+    /// How many lights the renderer accepts. By default, the most that any can.
     uint32_t maxLights = detail::Default<uint32_t>(&FraRenderSettings::max_lights);
     /// Multiplies radiance before tone mapping, on top of automatic exposure. 0.7 by default.
     float exposure = detail::Default<float>(&FraRenderSettings::exposure);
@@ -1404,7 +1418,8 @@ struct RenderSettings {
     float exposureSpeed = detail::Default<float>(&FraRenderSettings::exposure_speed);
     /// ACES by default.
     ToneMapping toneMapping = detail::Default<ToneMapping>(&FraRenderSettings::tone_mapping);
-    /// Radiance that reaches every surface from all around. 0.03 by default.
+    /// Radiance that comes from all around, besides the environment. Where light is traced, surfaces shadow it. 0 by
+    /// default.
     glm::vec3 ambient = detail::Default<glm::vec3>(&FraRenderSettings::ambient);
     /// Multiplies the environment. 0.7 by default.
     float iblIntensity = detail::Default<float>(&FraRenderSettings::ibl_intensity);
@@ -1418,7 +1433,8 @@ struct RenderSettings {
     float fogDensity = detail::Default<float>(&FraRenderSettings::fog_density);
     /// The distance from the camera at which fog begins.
     float fogStart = detail::Default<float>(&FraRenderSettings::fog_start);
-    /// Cascades of each directional light, from 0 to 4. 4 by default.
+    /// This and the other settings of shadow maps and SSAO count while `lightingQuality` is off. Cascades of each
+    /// directional light, from 0 to 4. 4 by default.
     uint32_t shadowCascadeCount = detail::Default<uint32_t>(&FraRenderSettings::shadow_cascade_count);
     /// The width of a cascade in texels, from 16 to 8192. 2048 by default.
     uint32_t shadowMapResolution = detail::Default<uint32_t>(&FraRenderSettings::shadow_map_resolution);
@@ -1457,14 +1473,14 @@ struct RenderSettings {
     float lodError = detail::Default<float>(&FraRenderSettings::lod_error);
     /// Automatic by default.
     Rasterizer rasterizer = detail::Default<Rasterizer>(&FraRenderSettings::rasterizer);
-    /// Ray traced: diffuse paths for each pixel and frame: 0 (no indirect light), 1, 2 or 4. 1 by default.
+    /// Multiplies the diffuse paths of traced light: 0 (no indirect light), 1, 2 or 4. 1 by default.
     uint32_t giSamples = detail::Default<uint32_t>(&FraRenderSettings::gi_samples);
-    /// Ray traced: how many times light may bounce off rough surfaces. 1 by default. With `physical`, every reflection
-    /// and refraction counts as a bounce.
+    /// How many times traced light may bounce off rough surfaces. The default, `MAX_BOUNCES`, is no limit, and the
+    /// fastest: paths then end in the radiance cache. With `physical`, every reflection and refraction counts.
     uint32_t bounces = detail::Default<uint32_t>(&FraRenderSettings::bounces);
-    /// Ray traced: how many mirror reflections and refractions a path may take besides. 8 by default.
+    /// How many mirror reflections and refractions a path may take besides. 8 by default.
     uint32_t specularBounces = detail::Default<uint32_t>(&FraRenderSettings::specular_bounces);
-    /// Ray traced: surfaces reached after more bounces than this get no shadow rays. 255 by default.
+    /// Surfaces reached after more bounces than this get no shadow rays. 255 by default.
     uint32_t shadowRayDepth = detail::Default<uint32_t>(&FraRenderSettings::shadow_ray_depth);
     /// Whether a window waits for the display. True by default.
     bool vsync = detail::Default<bool>(&FraRenderSettings::vsync);
@@ -1474,7 +1490,7 @@ struct RenderSettings {
     /// again. False by default.
     bool accumulate = detail::Default<bool>(&FraRenderSettings::accumulate);
     /// Whether to leave out all that bends radiance: the cut-off of lights without a radius, the clamping of bright
-    /// samples and the ray tracer's shortcuts. False by default.
+    /// samples and the shortcuts of traced light. False by default.
     bool physical = detail::Default<bool>(&FraRenderSettings::physical);
     /// Whether what is out of view or faces away is skipped. True by default.
     bool frustumCulling = detail::Default<bool>(&FraRenderSettings::frustum_culling);
@@ -1482,12 +1498,17 @@ struct RenderSettings {
     bool occlusionCulling = detail::Default<bool>(&FraRenderSettings::occlusion_culling);
     /// Whether shadow maps keep static instances between frames. True by default.
     bool cacheShadows = detail::Default<bool>(&FraRenderSettings::cache_shadows);
-    /// Ray traced: whether noise is filtered. True by default.
+    /// Whether the noise of traced light is filtered. True by default.
     bool denoise = detail::Default<bool>(&FraRenderSettings::denoise);
-    /// Ray traced: whether surfaces reached by diffuse paths get shadow rays. True by default.
+    /// Whether surfaces reached by diffuse paths get shadow rays. True by default.
     bool giShadows = detail::Default<bool>(&FraRenderSettings::gi_shadows);
-    /// Ray traced: whether glass reflects a path that has already been refracted. True by default.
+    /// Whether glass reflects a path that has already been refracted. True by default.
     bool reflectionsInRefraction = detail::Default<bool>(&FraRenderSettings::reflections_in_refraction);
+    /// How many paths trace the light. Fewer give more noise and lag. With off, the raster renderer has shadow maps and
+    /// unshadowed light from all around instead. High by default.
+    Quality lightingQuality = detail::Default<Quality>(&FraRenderSettings::lighting_quality);
+    /// All by default.
+    ShownLight shownLight = detail::Default<ShownLight>(&FraRenderSettings::shown_light);
 };
 
 template <>
@@ -1540,6 +1561,8 @@ struct detail::Mirror<RenderSettings> {
         copy(value.denoise, c.denoise);
         copy(value.giShadows, c.gi_shadows);
         copy(value.reflectionsInRefraction, c.reflections_in_refraction);
+        copy(value.lightingQuality, c.lighting_quality);
+        copy(value.shownLight, c.shown_light);
     }
 };
 
@@ -1563,11 +1586,11 @@ struct FrameStats {
     uint32_t uploadedInstances = {};
     /// How many frames the main view's accumulated picture averages.
     uint32_t accumulatedFrames = {};
-    /// Ray traced: how many meshes had their acceleration structure built for the last frame.
+    /// How many meshes had their acceleration structure built for the last frame.
     uint32_t tracedMeshBuilds = {};
-    /// Ray traced: how many deformed meshes had theirs refitted.
+    /// How many deformed meshes had theirs refitted.
     uint32_t tracedMeshRefits = {};
-    /// Ray traced: 1 if the structure over all instances was built or refitted, and 0 if nothing had moved.
+    /// 1 if the structure over all instances was built or refitted, and 0 if nothing had moved.
     uint32_t tracedSceneUpdates = {};
     /// The rays that were traced.
     uint64_t rays = {};

@@ -114,6 +114,7 @@ local Window = object.class()
 ---@field Background table<string, fra.Background>
 ---@field Quality table<string, fra.Quality>
 ---@field Rasterizer table<string, fra.Rasterizer>
+---@field ShownLight table<string, fra.ShownLight>
 ---@field Mobility table<string, fra.Mobility>
 ---@field TextureFormat table<string, fra.TextureFormat>
 ---@field ColorSpace table<string, fra.ColorSpace>
@@ -1157,8 +1158,7 @@ function Renderer:SetSettings(settings)
     check(C.fra_renderer_set_settings(self._box[0], c_settings))
 end
 
---- Switches between the rasterizer and the ray tracer. On a device without ray tracing, asking for it is
---- `FRA_STATUS_UNSUPPORTED`, and the rasterizer goes on.
+--- Switches between the rasterizer and the ray tracer.
 ---@param kind fra.RendererKind
 function Renderer:SetKind(kind)
     check(C.fra_renderer_set_kind(self._box[0], kind))

@@ -128,6 +128,14 @@ enum {
     FRA_RASTERIZER_HYBRID = 2,
     FRA_RASTERIZER_COMPUTE = 3,
 };
+typedef uint32_t FraShownLight;
+enum {
+    FRA_SHOWN_LIGHT_ALL = 0,
+    FRA_SHOWN_LIGHT_DIRECT = 1,
+    FRA_SHOWN_LIGHT_INDIRECT = 2,
+    FRA_SHOWN_LIGHT_REFLECTIONS = 3,
+    FRA_SHOWN_LIGHT_CACHE = 4,
+};
 typedef uint32_t FraMobility;
 enum {
     FRA_MOBILITY_DYNAMIC = 0,
@@ -462,6 +470,7 @@ typedef struct FraLight {
     bool cast_shadows;
     uint8_t reserved[3];
     uint32_t layers;
+    float source_radius;
 } FraLight;
 typedef struct FraTextureRef {
     FraTextureId texture;
@@ -719,6 +728,8 @@ typedef struct FraRenderSettings {
     bool gi_shadows;
     bool reflections_in_refraction;
     uint8_t reserved[2];
+    FraQuality lighting_quality;
+    FraShownLight shown_light;
 } FraRenderSettings;
 typedef struct FraFrameStats {
     uint32_t size;
@@ -1003,6 +1014,7 @@ FraStatus fra_playback_info_init(FraPlaybackInfo *info, size_t size);
 FraStatus fra_placement_get_playback_info(const FraPlacement *placement, FraPlaybackInfo *out_info);
 FraStatus fra_render_settings_init(FraRenderSettings *settings, size_t size);
 FraStatus fra_render_settings_set_shadow_quality(FraRenderSettings *settings, FraQuality quality);
+FraStatus fra_render_settings_set_lighting_quality(FraRenderSettings *settings, FraQuality quality);
 FraStatus fra_renderer_get_settings(const FraRenderer *renderer, FraRenderSettings *out_settings);
 FraStatus fra_renderer_set_settings(FraRenderer *renderer, const FraRenderSettings *settings);
 FraStatus fra_renderer_set_kind(FraRenderer *renderer, FraRendererKind kind);

@@ -203,9 +203,9 @@ enums.Topology = {
 --- The two ways to draw a scene.
 ---@enum fra.RendererKind
 enums.RendererKind = {
-    --- The deferred rasterizer.
+    --- Rasterizes what the camera sees, and traces its light.
     Raster = 0,
-    --- The ray tracer, where the device has ray tracing.
+    --- Traces all of it, with more paths.
     RayTraced = 1,
 }
 
@@ -257,6 +257,21 @@ enums.Rasterizer = {
     Hybrid = 2,
     --- Compute shaders wherever the device allows.
     Compute = 3,
+}
+
+--- Which of the traced light a picture shows. Direct, indirect and reflected light add up to all of it.
+---@enum fra.ShownLight
+enums.ShownLight = {
+    --- The whole picture.
+    All = 0,
+    --- What is emitted, and what surfaces scatter of the light that comes straight from a source.
+    Direct = 1,
+    --- What they scatter of the light from other surfaces.
+    Indirect = 2,
+    --- What mirrors and glossy surfaces show.
+    Reflections = 3,
+    --- What the radiance cache holds, and black where it holds nothing.
+    Cache = 4,
 }
 
 --- Whether an instance is expected to move.
@@ -576,6 +591,8 @@ enums.Limits = {
     MaxInstances = 8388608,
     --- The highest `maxLights` of a renderer.
     MaxLights = 16384,
+    --- The highest `bounces` of a renderer, which stands for no limit.
+    MaxBounces = 1024,
     --- Width or height of a render target, in pixels.
     MaxTargetSize = 16384,
     --- Width or height of a texture or an environment map, in texels.

@@ -93,6 +93,15 @@ function FreyaOptionsBuilder:SetValidation(validation)
     return self
 end
 
+---@param quality fra.Quality
+---@return fra.FreyaOptionsBuilder self
+function FreyaOptionsBuilder:SetLightingQuality(quality)
+    local settings = structs.RenderSettings:select(self._options)
+    classes.functions.ApplyLightingQuality(settings, quality)
+    self._options.lightingQuality, self._options.ambient = settings.lightingQuality, settings.ambient
+    return self
+end
+
 --- The setters of single values refine it, when they come after it.
 ---@param quality fra.Quality
 ---@return fra.FreyaOptionsBuilder self

@@ -22,6 +22,17 @@ for _, quality in pairs(enums.Quality) do
     end
 end
 
+--- Sets `lightingQuality` in `settings`. Turning it off also gives an `ambient` of 0 a little light, which turning it
+--- on takes away.
+---@param settings fra.RenderSettings
+---@param quality fra.Quality
+function functions.ApplyLightingQuality(settings, quality)
+    local c = Settings:to_c(settings)
+    check(C.fra_render_settings_set_lighting_quality(c, quality))
+    local changed = Settings:from_c(c)
+    settings.lightingQuality, settings.ambient = changed.lightingQuality, changed.ambient
+end
+
 --- Sets the shadows' resolution, cascades, budgets and taps in `settings` from a preset, and no other field.
 ---@param settings fra.RenderSettings
 ---@param quality fra.Quality
@@ -167,6 +178,13 @@ end
 ---@param quality fra.Quality
 function Renderer:SetBloomQuality(quality)
     self:_change("bloomQuality", quality)
+end
+
+---@param quality fra.Quality
+function Renderer:SetLightingQuality(quality)
+    local settings = self:GetSettings()
+    functions.ApplyLightingQuality(settings, quality)
+    self:SetSettings(settings)
 end
 
 ---@param quality fra.Quality

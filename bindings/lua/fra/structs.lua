@@ -259,8 +259,9 @@ structs.HostWindowDesc = Struct.new("HostWindowDesc", "FraHostWindowDesc", "fra_
 ---@field innerCutoff? number # The cosine of the half-angle within which a spot light is at full strength.
 ---@field outerCutoff? number # The cosine of the half-angle beyond which a spot light is dark.
 ---@field halfHeight? number # Half of an area light's extent along `cross(direction, tangent)`.
----@field castShadows? boolean # Whether it casts shadows, as far as the raster renderer's budgets allow. False by default. Area lights cast them only when ray traced.
+---@field castShadows? boolean # Whether it casts shadows. False by default, and true for a model's lights.
 ---@field layers? integer # It lights the views that share a bit with this. All by default.
+---@field sourceRadius? number # The radius of a point or spot light's bulb in metres, or of a directional light's disc in radians, which softens its shadows. 0 by default. The sun's is 0.0047.
 
 structs.Light = Struct.new("Light", "FraLight", "fra_light_init", {
     { "type", "kind", "number" },
@@ -275,6 +276,7 @@ structs.Light = Struct.new("Light", "FraLight", "fra_light_init", {
     { "halfHeight", "half_height", "number" },
     { "castShadows", "cast_shadows", "boolean" },
     { "layers", "layers", "number" },
+    { "sourceRadius", "source_radius", "number" },
 })
 
 --- A material's use of a texture: which one, where it lies, and how it is sampled. `fra_material_init` fills each of a
@@ -645,18 +647,18 @@ structs.PlaybackInfo = Struct.new("PlaybackInfo", "FraPlaybackInfo", "fra_playba
 ---@class fra.RenderSettings
 ---@field renderer? fra.RendererKind # Raster by default.
 ---@field drawDistance? number # The far plane of a camera that has none. 1000 m by default.
----@field maxLights? integer # How many lights the renderer accepts. 64 by default.
+---@field maxLights? integer # How many lights the renderer accepts. By default, the most that any can.
 ---@field exposure? number # Multiplies radiance before tone mapping, on top of automatic exposure. 0.7 by default.
 ---@field exposureSpeed? number # How fast automatic exposure adapts, per second. 3 by default.
 ---@field toneMapping? fra.ToneMapping # ACES by default.
----@field ambient? fra.vec3|number[] # Radiance that reaches every surface from all around. 0.03 by default.
+---@field ambient? fra.vec3|number[] # Radiance that comes from all around, besides the environment. Where light is traced, surfaces shadow it. 0 by default.
 ---@field iblIntensity? number # Multiplies the environment. 0.7 by default.
 ---@field background? fra.Background # The environment by default.
 ---@field backgroundColor? fra.vec4|number[] # The radiance and alpha of a plain background. Opaque black by default.
 ---@field fogColor? fra.vec3|number[] # The radiance that distant things fade to.
 ---@field fogDensity? number # The share of light lost per metre. 0, the default, is no fog.
 ---@field fogStart? number # The distance from the camera at which fog begins.
----@field shadowCascadeCount? integer # Cascades of each directional light, from 0 to 4. 4 by default.
+---@field shadowCascadeCount? integer # This and the other settings of shadow maps and SSAO count while `lightingQuality` is off. Cascades of each directional light, from 0 to 4. 4 by default.
 ---@field shadowMapResolution? integer # The width of a cascade in texels, from 16 to 8192. 2048 by default.
 ---@field shadowBias? number # How far a surface must lie behind a caster to be shadowed, in units of 500 texels of the map. 0.002 by default, which is one texel.
 ---@field shadowDistance? number # The distance from the camera at which cascades end. 200 m by default.
@@ -675,20 +677,22 @@ structs.PlaybackInfo = Struct.new("PlaybackInfo", "FraPlaybackInfo", "fra_playba
 ---@field bloomIntensity? number # The share of light that bloom spreads, from 0 to 1. 0.04 by default.
 ---@field lodError? number # How many pixels a level of detail may stray from the full mesh. 1 by default; 0 turns them off.
 ---@field rasterizer? fra.Rasterizer # Automatic by default.
----@field giSamples? integer # Ray traced: diffuse paths for each pixel and frame: 0 (no indirect light), 1, 2 or 4. 1 by default.
----@field bounces? integer # Ray traced: how many times light may bounce off rough surfaces. 1 by default. With `physical`, every reflection and refraction counts as a bounce.
----@field specularBounces? integer # Ray traced: how many mirror reflections and refractions a path may take besides. 8 by default.
----@field shadowRayDepth? integer # Ray traced: surfaces reached after more bounces than this get no shadow rays. 255 by default.
+---@field giSamples? integer # Multiplies the diffuse paths of traced light: 0 (no indirect light), 1, 2 or 4. 1 by default.
+---@field bounces? integer # How many times traced light may bounce off rough surfaces. The default, `MAX_BOUNCES`, is no limit, and the fastest: paths then end in the radiance cache. With `physical`, every reflection and refraction counts.
+---@field specularBounces? integer # How many mirror reflections and refractions a path may take besides. 8 by default.
+---@field shadowRayDepth? integer # Surfaces reached after more bounces than this get no shadow rays. 255 by default.
 ---@field vsync? boolean # Whether a window waits for the display. True by default.
 ---@field autoExposure? boolean # Whether exposure follows the picture's brightness. False by default.
 ---@field accumulate? boolean # Whether frames in which nothing changed are averaged into one picture, in place of TAA. Any change starts it again. False by default.
----@field physical? boolean # Whether to leave out all that bends radiance: the cut-off of lights without a radius, the clamping of bright samples and the ray tracer's shortcuts. False by default.
+---@field physical? boolean # Whether to leave out all that bends radiance: the cut-off of lights without a radius, the clamping of bright samples and the shortcuts of traced light. False by default.
 ---@field frustumCulling? boolean # Whether what is out of view or faces away is skipped. True by default.
 ---@field occlusionCulling? boolean # Whether what is hidden is skipped. True by default.
 ---@field cacheShadows? boolean # Whether shadow maps keep static instances between frames. True by default.
----@field denoise? boolean # Ray traced: whether noise is filtered. True by default.
----@field giShadows? boolean # Ray traced: whether surfaces reached by diffuse paths get shadow rays. True by default.
----@field reflectionsInRefraction? boolean # Ray traced: whether glass reflects a path that has already been refracted. True by default.
+---@field denoise? boolean # Whether the noise of traced light is filtered. True by default.
+---@field giShadows? boolean # Whether surfaces reached by diffuse paths get shadow rays. True by default.
+---@field reflectionsInRefraction? boolean # Whether glass reflects a path that has already been refracted. True by default.
+---@field lightingQuality? fra.Quality # How many paths trace the light. Fewer give more noise and lag. With off, the raster renderer has shadow maps and unshadowed light from all around instead. High by default.
+---@field shownLight? fra.ShownLight # All by default.
 
 structs.RenderSettings = Struct.new("RenderSettings", "FraRenderSettings", "fra_render_settings_init", {
     { "renderer", "renderer", "number" },
@@ -737,6 +741,8 @@ structs.RenderSettings = Struct.new("RenderSettings", "FraRenderSettings", "fra_
     { "denoise", "denoise", "boolean" },
     { "giShadows", "gi_shadows", "boolean" },
     { "reflectionsInRefraction", "reflections_in_refraction", "boolean" },
+    { "lightingQuality", "lighting_quality", "number" },
+    { "shownLight", "shown_light", "number" },
 })
 
 --- Figures of a renderer's recent frames. Those from the GPU are of the last frame that has finished.
@@ -750,9 +756,9 @@ structs.RenderSettings = Struct.new("RenderSettings", "FraRenderSettings", "fra_
 ---@field shadowClusters integer # Those that were drawn into shadow maps.
 ---@field uploadedInstances integer # The instances that were sent to the GPU for the last frame, because they had changed.
 ---@field accumulatedFrames integer # How many frames the main view's accumulated picture averages.
----@field tracedMeshBuilds integer # Ray traced: how many meshes had their acceleration structure built for the last frame.
----@field tracedMeshRefits integer # Ray traced: how many deformed meshes had theirs refitted.
----@field tracedSceneUpdates integer # Ray traced: 1 if the structure over all instances was built or refitted, and 0 if nothing had moved.
+---@field tracedMeshBuilds integer # How many meshes had their acceleration structure built for the last frame.
+---@field tracedMeshRefits integer # How many deformed meshes had theirs refitted.
+---@field tracedSceneUpdates integer # 1 if the structure over all instances was built or refitted, and 0 if nothing had moved.
 ---@field rays integer # The rays that were traced.
 ---@field deformedMeshes integer # How many meshes were skinned or morphed for the last frame.
 ---@field drawnViews integer # How many views it drew.

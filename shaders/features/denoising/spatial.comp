@@ -9,10 +9,8 @@ PUSH(DenoiseSpatialPush) {
     SampledId guides;
     StorageId target; // 0 in the last pass, which has the rest
     SampledId albedos;
-    SampledId certain;
     StorageId color;
     int stride;
-    float raw_share;
 } push;
 
 // Differences up to about this many deviations count as noise.
@@ -22,7 +20,6 @@ const float NOISE_DEVIATIONS = 2.0;
 struct Filter {
     Guide guide;
     vec4 own;
-    float normal_sharpness;
     float reach; // in strides
     vec4 sum; // RGB, and variance
     float total;
@@ -32,9 +29,9 @@ Filter begin_filter(uvec2 guide_bits, uvec2 own_bits) {
     Guide guide = unpack_guide(guide_bits);
     vec4 own = unpack_halves(own_bits);
     // A reflection is blurred by no more than its lobe would blur it.
-    float alpha = guide.roughness * guide.roughness, angle = min(0.06 + 1.5 * alpha, 0.4);
+    float alpha = guide.roughness * guide.roughness;
     float pixels = 1.5 + 0.5 * alpha * float(frame.size.y) + (guide.roughness == 1.0 ? 1e3 : 0.0);
-    return Filter(guide, own, 2.0 / (angle * angle), pixels / float(push.stride), vec4(own.rgb, own.a * own.a), 1.0);
+    return Filter(guide, own, pixels / float(push.stride), vec4(own.rgb, own.a * own.a), 1.0);
 }
 
 void add_tap(inout Filter it, uvec2 guide_bits, uvec2 bits, float strides) {
@@ -43,12 +40,8 @@ void add_tap(inout Filter it, uvec2 guide_bits, uvec2 bits, float strides) {
     vec4 other = unpack_halves(bits);
     // Both deviations count, so that two pixels weigh each other alike and no light is lost.
     float noise = NOISE_DEVIATIONS * length(vec2(it.own.a, other.a)) + 1e-9;
-    float unlike = magnitude(other.rgb - it.own.rgb) / noise
-                 + abs(guide.view_depth - it.guide.view_depth) / (1.5 * depth_tolerance(it.guide, strides * float(push.stride)) + 1e-20)
-                 + (1.0 - dot(guide.normal, it.guide.normal)) * it.normal_sharpness
-                 + abs(guide.roughness - it.guide.roughness) * 8.0
-                 + strides * strides * (0.35 + 1.0 / (it.reach * it.reach));
-    float weight = guide.route == it.guide.route ? exp(-unlike) : 0.0;
+    float weight = exp(-magnitude(other.rgb - it.own.rgb) / noise - unlikeness(it.guide, guide, strides * float(push.stride))
+                       - strides * strides * (0.35 + 1.0 / (it.reach * it.reach)));
     it.sum += vec4(other.rgb, other.a * other.a * weight) * weight;
     it.total += weight;
 }
@@ -74,8 +67,7 @@ void main() {
         return;
     }
     uvec2 albedos = fetch(push.albedos, pixel).xy;
-    vec4 certain = texelFetch(textures[push.certain], pixel, 0);
+    vec4 certain = imageLoad(rgba16f_images[push.color], pixel);
     vec3 color = certain.rgb + end_filter(diffuse).rgb * unpack_albedo(albedos.x) + end_filter(glossy).rgb * unpack_albedo(albedos.y);
-    if (push.raw_share > 0.0) color = mix(color, imageLoad(rgba16f_images[push.color], pixel).rgb, push.raw_share);
     imageStore(rgba16f_images[push.color], pixel, vec4(storable(color), certain.a));
 }

@@ -15,8 +15,21 @@ struct Facet {
     float clearance; // how far off it a ray must start, for rounding not to bring it back
     float curvature; // per metre, without a sign
     float area; // in the world
+    float bulge; // how far along `normal` the smooth shape that it stands for lies
     bool is_vast;
 };
+
+// After Hanika: the mean height of the corners' tangent planes above a point. Normals that lean far, as on a box
+// that was smoothed by mistake, stand for no round shape.
+float bulge_of(Facet facet, mat3 corners, mat3 normals) {
+    vec3 heights;
+    [[unroll]] for (int i = 0; i < 3; i++) {
+        vec3 normal = normalize_or(normals[i], facet.normal);
+        float cosine = dot(normal, facet.normal);
+        heights[i] = abs(cosine) > 0.75 ? dot(corners[i] - facet.position, normal) * sign(cosine) : 0.0;
+    }
+    return dot(heights, facet.point.weights);
+}
 
 Facet facet_at(Hit hit, vec3 direction, float width) {
     mat4x3 transform = transform_of(hit.instance);
@@ -27,7 +40,7 @@ Facet facet_at(Hit hit, vec3 direction, float width) {
     mat3 placed_corners = placed(transform, positions);
     vec3 across = cross(first, second), position = placed_corners[0] + mat2x3(first, second) * hit.weights;
     Facet facet = Facet(exact_point(hit.instance, hit.triangle, hit.weights), position, normalize_or(across, -direction),
-                        0.0, 0.0, length(across) / 2.0, is_vast(placed_corners));
+                        0.0, 0.0, length(across) / 2.0, 0.0, is_vast(placed_corners));
     if (facet.is_vast) {
         vec4 plane = plane_of(placed_corners);
         facet.position -= plane.xyz * height_above(plane, position);
@@ -37,6 +50,10 @@ Facet facet_at(Hit hit, vec3 direction, float width) {
         vec3 magnitude = mat3(abs(linear[0]), abs(linear[1]), abs(linear[2])) * magnitude_of(positions) + abs(transform[3]);
         float size = min(max_component(magnitude), max(frame.vast_size, max_component(abs(position))));
         facet.clearance = max(size * 2e-6, ROUNDING * dot(abs(facet.normal), magnitude));
+    }
+    // Rays meet the full mesh, from which a rasterized level of detail strays.
+    if (hit.triangle >= part.mesh.value.full_triangles) {
+        facet.clearance += 2.0 * frame.lod_error * abs(pixel_size_at(dot(position - frame.camera.eye, frame.camera.forward)));
     }
 
     if (part.material.value.present_maps != 0) {
@@ -52,6 +69,7 @@ Facet facet_at(Hit hit, vec3 direction, float width) {
         mat3 each = corner_normals(normals, corners, flat_normal);
         float turn = distance(each[0], each[1]) + distance(each[0], each[2]);
         facet.curvature = turn / max(length(first) + length(second), 1e-20);
+        if (turn > 0.0 && frame.physical == 0) facet.bulge = bulge_of(facet, placed_corners, normal_matrix(linear) * each);
     }
     return facet;
 }
@@ -75,6 +93,28 @@ Surface surface_at(Facet facet, vec3 to_viewer) {
 // Where a ray starts that leaves a surface in a direction.
 vec3 ray_start(Surface surface, Facet facet, vec3 direction) {
     return surface.position + surface.geometric_normal * (dot(direction, surface.geometric_normal) < 0.0 ? -facet.clearance : facet.clearance);
+}
+
+// Where shadow rays leave a facet, on the side that it is seen from.
+struct ShadowStart {
+    vec3 position;
+    vec3 normal;
+    float bulge;
+};
+
+ShadowStart shadow_start_of(Facet facet, vec3 to_viewer) {
+    float side = dot(facet.normal, to_viewer) < 0.0 ? -1.0 : 1.0;
+    return ShadowStart(facet.position + facet.normal * (side * facet.clearance), facet.normal * side, max(facet.bulge * side, 0.0));
+}
+
+// A smooth shape is still lit a little past the edge of its facets' own shadow.
+bool can_see(ShadowStart start, vec3 to_light) {
+    return dot(to_light, start.normal) > (start.bulge > 0.0 ? -0.5 : 0.0);
+}
+
+// Only grazing rays start on the smooth shape, so that what lies close on it keeps its shadow.
+vec3 origin_towards(ShadowStart start, vec3 to_light) {
+    return start.position + start.normal * (start.bulge * saturate(1.0 - 5.0 * dot(to_light, start.normal)));
 }
 
 // How far behind a curved mirror or lens the image of something at `distance` lies.

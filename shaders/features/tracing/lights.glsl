@@ -35,6 +35,11 @@ LightSample sample_light(uint index, vec3 position, vec2 random) {
     GpuLight light = frame.trace.lights.items[index];
     if (light.kind != LIGHT_AREA) {
         Incident incident = incident_at(light, position);
+        if (light.source_radius > 0.0) {
+            // It gives the light of its centre, from anywhere on a disc.
+            float turn = 2.0 * PI * random.y, widening = light.source_radius / (light.kind == LIGHT_DIRECTIONAL ? 1.0 : incident.distance);
+            incident.direction = basis_around(incident.direction) * normalize(vec3(vec2(cos(turn), sin(turn)) * sqrt(random.x) * min(widening, 1e3), 1));
+        }
         return LightSample(incident.direction, incident.distance, incident.irradiance, 0.0, light.casts_shadows != 0);
     }
     vec2 along = (random * 2.0 - 1.0) * light.half_size;
@@ -120,25 +125,6 @@ float emitter_pdf(Hit hit, float area, float cosine) {
     return chance * chance_of(areas_of(hit.instance), hit.triangle) * hit.distance * hit.distance / max(area * cosine, 1e-30);
 }
 
-// The emitters' total weight must not be 0.
-LightSample sample_emitter(vec3 position, vec2 choice, vec2 fine_choice, vec2 random) {
-    float instance_chance, triangle_chance, root = sqrt(random.x);
-    uint instance = choose(frame.trace.emitters, vec2(choice.x, fine_choice.x), instance_chance);
-    uint triangle = choose(areas_of(instance), vec2(choice.y, fine_choice.y), triangle_chance);
-    TrianglePoint point = exact_point(instance, triangle, vec2(1.0 - random.y, random.y) * root);
-    mat4x3 transform = transform_of(instance);
-    GpuPart part = part_of(instance);
-    mat3 corners = corner_positions(part.mesh, corners_of(part.mesh, triangle));
-    vec3 offset = placed(transform, corners) * point.weights - position;
-    vec3 doubled_area = normal_matrix(mat3(transform)) * cross(corners[1] - corners[0], corners[2] - corners[0]);
-    float distance = length(offset), seen_area = -dot(doubled_area, offset / distance) / 2.0;
-    if ((part.flags & PART_DOUBLE_SIDED) != 0) seen_area = abs(seen_area);
-    float pdf = instance_chance * triangle_chance * distance * distance / seen_area;
-    if (!(seen_area > 0.0 && pdf > 0.0) || is_left_out(instance, false)) return NO_LIGHT;
-    vec3 radiance = part.material.value.emissive * map_at(part, MAP_EMISSIVE, point).rgb * coverage_at(part, point);
-    return LightSample(offset / distance, distance, radiance / pdf, pdf, true);
-}
-
 // Per solid angle, from the chance of a direction's cell.
 float cell_pdf(float chance, vec3 direction) {
     return chance * float(frame.trace.environment.count) / (2.0 * PI * PI * max(length(direction.xz), 1e-6));
@@ -150,11 +136,35 @@ float environment_pdf(vec3 direction) {
     return cell_pdf(chance_of(frame.trace.environment, to_morton(cell)), direction);
 }
 
-// The environment's total weight must not be 0.
-LightSample sample_environment(vec2 choice, vec2 random) {
-    float chance;
-    uvec2 cell = from_morton(choose(frame.trace.environment, choice, chance));
-    vec3 direction = panorama_direction((vec2(cell) + random) / cells_across(frame.trace.environment.count));
-    float pdf = cell_pdf(chance, direction);
-    return LightSample(direction, 1e18, environment_radiance(direction) / pdf, pdf, true);
+// A point on an emitter, or a direction of the environment. Each frame draws a pool of both, in the order of their
+// weights, so that a surface can weigh many evenly spread ones for one load each.
+SHARED struct PooledLight {
+    vec3 place;
+    float pdf; // per area, or per solid angle
+    vec3 radiance; // over the pdf
+    uint normal; // pack_tangent, whose sign is negative if both sides emit
+};
+
+layout(buffer_reference, scalar, buffer_reference_align = 16) buffer PooledLightsPtr { PooledLight items[]; };
+
+// The emitters' points, and then as many directions.
+SHARED struct LightPool {
+    PooledLightsPtr lights;
+    uint count;
+    uint padding;
+};
+
+LightSample sample_emitter(LightPool pool, vec3 position, float random) {
+    PooledLight light = pool.lights.items[min(uint(random * float(pool.count)), pool.count - 1)];
+    vec4 normal = unpack_tangent(light.normal);
+    vec3 offset = light.place - position;
+    float distance = length(offset), cosine = -dot(normal.xyz, offset) / distance;
+    float seen = (normal.w < 0.0 ? abs(cosine) : cosine) / (distance * distance);
+    if (!(seen > 0.0 && light.pdf > 0.0)) return NO_LIGHT;
+    return LightSample(offset / distance, distance, light.radiance * seen, light.pdf / seen, true);
+}
+
+LightSample sample_environment(LightPool pool, float random) {
+    PooledLight light = pool.lights.items[pool.count + min(uint(random * float(pool.count)), pool.count - 1)];
+    return LightSample(light.place, 1e18, light.radiance, light.pdf, true);
 }

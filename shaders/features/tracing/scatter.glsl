@@ -1,5 +1,6 @@
 // The shared BRDF as four lobes that a path can take, with what only rays need: refraction and mirrors.
 #include "common/brdf.glsl"
+#include "features/tracing/media.glsl"
 
 const uint DIFFUSE = 1, SPECULAR = 2, COAT = 4, TRANSMITTED = 8, ALL_LOBES = 15;
 // A lobe this narrow is a perfect mirror.
@@ -26,21 +27,23 @@ float fresnel(float cosine, float eta) {
     return dot(amplitudes, amplitudes) / 2.0;
 }
 
-// Without `glass_reflects`, smooth glass passes all that it can.
-Scatter prepare_scatter(Surface surface, vec3 to_viewer, bool glass_reflects) {
+// Without `glass_reflects`, smooth glass passes all that it can. With `is_unbent`, a solid's faces act as thin walls.
+Scatter prepare_scatter(Surface surface, vec3 to_viewer, uint media, bool glass_reflects, bool is_unbent) {
     Scatter scatter;
     bool is_glass = surface.transmission > 0.0, is_polished = surface.roughness * surface.roughness < SMOOTH_ALPHA;
-    scatter.is_solid = is_glass && surface.thickness > 0.0;
+    bool is_body = is_glass && surface.thickness > 0.0;
+    scatter.is_solid = is_body && !is_unbent;
     bool is_inside = scatter.is_solid && !surface.front_facing;
-    float eta = is_inside ? surface.ior : 1.0 / surface.ior, specular = surface.specular;
+    float eta = scatter.is_solid ? eta_at(media, surface) : 1.0 / surface.ior, specular = surface.specular;
+    if (scatter.is_solid && media != 0) surface.dielectric_f0 *= fresnel(1.0, eta) / max(fresnel(1.0, surface.ior), 1e-9);
     scatter.eta = scatter.is_solid ? eta : 1.0;
     scatter.reflects_inside = is_inside && !is_polished;
     if (is_inside || (is_glass && is_polished)) surface.specular = 0.0;
     scatter.brdf = prepare_brdf(surface, to_viewer);
 
     // A body tints light once, which is by the root at each of its two faces.
-    scatter.tint = scatter.is_solid ? sqrt(surface.base_color) : surface.base_color;
-    if (scatter.is_solid) scatter.brdf.transmitted /= max(scatter.tint, 1e-6);
+    scatter.tint = is_body ? sqrt(surface.base_color) : surface.base_color;
+    if (is_body) scatter.brdf.transmitted /= max(scatter.tint, 1e-6);
     if (is_glass && is_polished) {
         // Fresnel's own formula, which Schlick's misses near the critical angle, under the material's tint.
         float exact = fresnel(scatter.brdf.specular.view_cosine, eta), head_on = fresnel(1.0, eta);

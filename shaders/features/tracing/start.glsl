@@ -1,4 +1,6 @@
-// Where a pixel's noisy paths start: what the camera's pass leaves for the first wave.
+// Where a site's noisy paths start: what the camera's pass leaves for the first wave.
+#include "common/signals.glsl"
+#include "common/sites.glsl"
 #include "features/tracing/facet.glsl"
 
 struct Start {
@@ -6,33 +8,56 @@ struct Start {
     vec3 direction;
     vec3 throughput;
     Cone cone;
+    uint media;
     uint depth; // the reflections and refractions before it
     uint lobes; // those that its paths take; 0 when there is no start
     bool is_refracted;
     bool is_reflected;
 };
 
-// Two texels: the hit, and the rest.
-void store_start(StorageId hits, StorageId rays, ivec2 pixel, Start start) {
+SHARED struct PackedStart {
+    uvec4 hit;
+    uvec2 throughput_and_spread;
+    uint direction;
+    float width;
+    uint media;
+    uint depth_and_flags; // the lobes lowest
+};
+
+// Each site has a main start, and then a side one.
+layout(buffer_reference, scalar, buffer_reference_align = 8) buffer StartsPtr { PackedStart items[]; };
+
+uint start_index(ivec2 site, bool is_side) {
+    return 2 * (site.y * site_count().x + site.x) + uint(is_side);
+}
+
+// Unless it is another pixel's turn.
+void store_start(StartsPtr starts, ivec2 pixel, bool is_side, Start start) {
+    if (pixel != pixel_of_site(site_of(pixel))) return;
+    uint index = start_index(site_of(pixel), is_side);
     uint flags = start.lobes | uint(start.is_refracted) << 4 | uint(start.is_reflected) << 5 | start.depth << 6;
-    // The width keeps a float's range and 6 bits of its mantissa.
-    uint width = floatBitsToUint(start.cone.width) << 1 & ~0x3ffffu;
-    vec4 halves = min(vec4(start.throughput, start.cone.spread), MAX_RADIANCE);
-    imageStore(rgba32ui_images[rays], pixel, uvec4(pack_direction(start.direction), packHalf2x16(halves.xy), packHalf2x16(halves.zw), width | flags));
-    if (start.lobes == 0) return;
-    imageStore(rgba32ui_images[hits], pixel, uvec4(start.hit.instance, start.hit.triangle, floatBitsToUint(start.hit.weights)));
+    if (start.lobes == 0) starts.items[index].depth_and_flags = 0;
+    else starts.items[index] = PackedStart(uvec4(start.hit.instance, start.hit.triangle, floatBitsToUint(start.hit.weights)),
+        pack_halves(vec4(start.throughput, start.cone.spread)), pack_direction(start.direction), start.cone.width, start.media, flags);
 }
 
-bool has_start(SampledId rays, ivec2 pixel) {
-    return (texelFetch(uint_textures[rays], pixel, 0).w & 15u) != 0;
+bool has_start(StartsPtr starts, ivec2 site, bool is_side) {
+    return is_site(site) && starts.items[start_index(site, is_side)].depth_and_flags != 0;
 }
 
-Start load_start(SampledId hits, SampledId rays, ivec2 pixel) {
-    uvec4 hit = texelFetch(uint_textures[hits], pixel, 0), ray = texelFetch(uint_textures[rays], pixel, 0);
-    vec4 halves = vec4(unpackHalf2x16(ray.y), unpackHalf2x16(ray.z));
-    Cone cone = Cone(uintBitsToFloat((ray.w & ~0x3ffffu) >> 1), halves.w);
-    return Start(Hit(hit.x, hit.y, uintBitsToFloat(hit.zw), 0.0), unpack_direction(ray.x), halves.rgb, cone,
-                 ray.w >> 6 & 0xfffu, ray.w & 15u, (ray.w & 16u) != 0, (ray.w & 32u) != 0);
+Start load_start(StartsPtr starts, ivec2 site, bool is_side) {
+    PackedStart it = starts.items[start_index(site, is_side)];
+    vec4 halves = unpack_halves(it.throughput_and_spread);
+    uint flags = it.depth_and_flags;
+    return Start(Hit(it.hit.x, it.hit.y, uintBitsToFloat(it.hit.zw), 0.0), unpack_direction(it.direction), halves.rgb, Cone(it.width, halves.w),
+                 it.media, flags >> 6, flags & 15u, (flags & 16u) != 0, (flags & 32u) != 0);
+}
+
+// The values of `ShownLight`.
+const uint SHOWN_ALL = 0, SHOWN_DIRECT = 1, SHOWN_INDIRECT = 2, SHOWN_REFLECTIONS = 3, SHOWN_CACHE = 4;
+
+float shown(uint kind) {
+    return float(frame.trace.shown_light == SHOWN_ALL || frame.trace.shown_light == kind);
 }
 
 bool has_shadow_rays(uint depth, bool is_diffused) {

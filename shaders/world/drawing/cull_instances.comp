@@ -4,10 +4,7 @@
 ITEM_GROUP;
 
 bool belongs_in_target(GpuPart part) {
-    if (IS_NULL(part.mesh)) return false;
-    // Without refraction to carry light through it, glass that cast a shadow would darken rooms.
-    if (TARGET == TARGET_SHADOW) return (part.flags & (PART_LINES_OR_POINTS | (frame.physical != 0 ? 0 : PART_TRANSMISSIVE))) == 0;
-    return ((part.flags & PART_TRANSLUCENT) != 0) == (TARGET == TARGET_LAYERS);
+    return !IS_NULL(part.mesh) && (push.needed_flags == 0 || (part.flags & push.needed_flags) != 0) && (part.flags & push.refused_flags) == 0;
 }
 
 // The coarsest level that strays less than the view allows, where the instance is nearest.

@@ -68,6 +68,8 @@ PUSH(RasterPush) {
     float compute_pixels; // clusters up to this wide go to the compute rasterizer
     SampledId opaque_depth;
     uint layer_capacity;
+    uint needed_flags; // a part is drawn if it has any of these, or they are 0...
+    uint refused_flags; // ...and none of these
 } push;
 
 // The most workgroups that a dispatch is sure to take each way.

@@ -1,4 +1,6 @@
-// What the ray tracer's shaders know of the scene beyond the rasterizer's view, and its settings.
+// What shaders that trace know of the scene beyond the rasterizer's view, and their settings.
+#include "world/cache/constants.glsl"
+#include "world/rays/trees/nodes.glsl"
 
 CONST_ARRAY_PTR(WeightGroupsPtr, vec4, 16);
 
@@ -11,12 +13,13 @@ SHARED struct WeightTree {
 
 // By the same index as the scene's parts.
 SHARED struct TracedPart {
-    uint64_t structure; // 0 when it is not traced
+    uint64_t structure; // the driver's, or the nodes of Fra's own tree; 0 when it is not traced
+    TreeTrianglesPtr leaves; // of such a tree
     WeightTree areas; // of its triangles in object space, if it emits
     float emission; // the luminance of its material's factor
     uint double_sided;
     float longest_edge; // or more, in object space
-    uvec3 padding;
+    uint padding;
 };
 
 // Of the light tree. Node i has children 2i + 1 and 2i + 2, which halve its lights.
@@ -31,7 +34,9 @@ CONST_ARRAY_PTR(TracedPartsPtr, TracedPart, 16);
 CONST_ARRAY_PTR(LightNodesPtr, LightNode, 16);
 
 SHARED struct TraceConstants {
-    uint64_t structure;
+    uint64_t structure; // as in `TracedPart`
+    TreeInstancesPtr tree_instances;
+    CacheConstants cache;
     TracedPartsPtr parts;
     WeightTree emitters; // by instance slot
     WeightTree environment; // by cell of the panorama, in Morton order
@@ -50,4 +55,7 @@ SHARED struct TraceConstants {
     uint reflections_in_refraction;
     uint still_frames; // 0 unless frames are accumulated
     uint has_glow; // whether any surface is emissive or unlit
+    uvec2 site_size; // see sites.glsl
+    uint step; // counts the view's frames since its last cut
+    uint shown_light; // a `ShownLight`
 };

@@ -1,13 +1,13 @@
-// What rays carry between the stages of the pipeline.
+// What rays carry, and what they read of the surfaces that they pass.
 #include "world/surface.glsl"
 
-// An instance is in just the default layer, or in others, which an any-hit shader tells apart. No ray has the last
+// An instance is in just the default layer, or in others, which `accepts` tells apart. No ray has the last
 // mask. It hides an instance, where a mask of 0 would make Mesa take it as inactive.
 const uint MASK_DEFAULT_LAYER = 1, MASK_OTHER_LAYERS = 2, MASK_CASTS_SHADOWS = 4, MASK_HIDDEN = 8;
 const uint NO_INSTANCE = ~0u;
 const float ENDLESS = 1e20;
 
-// Until something is hit, two fields tell the any-hit shader what to do with surfaces that are seen through.
+// Until something is hit, two fields tell `accepts` what to do with surfaces that are seen through.
 struct Hit {
     uint instance;
     uint triangle; // before: a seed with which to pass blended surfaces by chance, or 0 to stop at them
@@ -17,7 +17,7 @@ struct Hit {
 
 struct Shadow {
     vec3 transmittance;
-    bool passes_thin_glass;
+    vec3 optical_depth; // of the solids on the way, whose faces are met in any order
     bool has_arrived;
 };
 
@@ -32,9 +32,6 @@ bool misses_vast_plane(uint instance, uint triangle, vec3 origin, vec3 direction
     float doubt = ROUNDING * dot(abs(plane.xyz), magnitude_of(corners));
     return height_above(plane, origin) * sign(dot(plane.xyz, direction)) >= -doubt;
 }
-
-// In an any-hit shader. An instance's custom index says whether it may have vast triangles.
-#define IS_FALSE_HIT (gl_InstanceCustomIndexEXT != 0 && misses_vast_plane(gl_InstanceID, gl_PrimitiveID, gl_WorldRayOriginEXT, gl_WorldRayDirectionEXT))
 
 // What the view's layers leave out is hidden from the camera, and unless it casts shadows, from all other rays too.
 bool is_left_out(uint instance, bool is_from_camera) {

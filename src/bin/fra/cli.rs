@@ -6,7 +6,7 @@ use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 use fra::limits::MAX_TARGET_SIZE;
-use fra::{Rasterizer, RendererKind};
+use fra::{Quality, Rasterizer, RendererKind};
 
 use crate::editor::Keys;
 use crate::output::PictureFormat;
@@ -178,10 +178,14 @@ pub struct Common {
     /// What surrounds and lights the scene: an equirectangular .hdr or .exr, the sky, or nothing [default: sky]
     #[arg(long, value_name = "FILE|sky|none")]
     pub env: Option<PathBuf>,
-    /// Ray traced: diffuse paths for each pixel and frame [default: 1]
+    /// How many paths trace the light; off gives shadow maps and unshadowed ambient light [default: high, and off
+    /// for bench and for playing or editing on a software device]
+    #[arg(long, value_parser = quality())]
+    pub lighting: Option<Quality>,
+    /// Multiplies the diffuse paths; 0 is no indirect light [default: 1]
     #[arg(long, value_parser = PossibleValuesParser::new(["0", "1", "2", "4"]).try_map(|text| text.parse::<u32>()))]
     pub gi: Option<u32>,
-    /// Ray traced: how many times light may bounce [default: 1]
+    /// How many times light may bounce [default: no limit]
     #[arg(long, value_name = "B", value_parser = value_parser!(u32).range(0..=1024))]
     pub bounces: Option<u32>,
     /// A fixed exposure factor [default: automatic]
@@ -198,6 +202,16 @@ pub struct Common {
 fn renderer() -> impl TypedValueParser<Value = RendererKind> {
     PossibleValuesParser::new(["raster", "rt"])
         .map(|name| if name == "rt" { RendererKind::RayTraced } else { RendererKind::Raster })
+}
+
+fn quality() -> impl TypedValueParser<Value = Quality> {
+    PossibleValuesParser::new(["off", "low", "medium", "high", "ultra"]).map(|name| match name.as_str() {
+        "off" => Quality::Off,
+        "low" => Quality::Low,
+        "medium" => Quality::Medium,
+        "ultra" => Quality::Ultra,
+        _ => Quality::High,
+    })
 }
 
 fn rasterizer() -> impl TypedValueParser<Value = Rasterizer> {

@@ -5,8 +5,9 @@ use std::{panic, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use fra::glam::Vec3;
-use fra::limits::MAX_LIGHTS;
-use fra::{Camera, Engine, EngineOptions, Environment, LightKind, Model, Placement, RenderSettings, RendererKind};
+use fra::{
+    Camera, Engine, EngineOptions, Environment, LightKind, Model, Placement, Quality, RenderSettings, RendererKind,
+};
 
 use crate::cli::Common;
 use crate::level::load_options;
@@ -23,14 +24,8 @@ pub fn load_model(scene: Option<&Path>) -> Result<Model> {
     })
 }
 
-/// For an engine that can run either renderer.
 pub fn engine_options(common: &Common) -> EngineOptions {
     EngineOptions { device: common.device.clone(), validation: common.validate, ..EngineOptions::default() }
-}
-
-/// For an engine that never switches renderers, and so need not pay for ray tracing that it does not use.
-pub fn single_renderer_options(common: &Common) -> EngineOptions {
-    EngineOptions { ray_tracing: common.renderer == RendererKind::RayTraced, ..engine_options(common) }
 }
 
 /// Opens the device while the scene loads, and then uploads it.
@@ -115,18 +110,24 @@ pub fn check_environment(common: &Common) -> Result<()> {
     Ok(())
 }
 
-/// What the flags ask for, with room for the scene's lights.
-pub fn chosen_settings(common: &Common, model: &Model) -> RenderSettings {
+/// What the flags ask for. Unless they say otherwise, the raster renderer traces its light if `can_trace`.
+pub fn chosen_settings(common: &Common, can_trace: bool) -> RenderSettings {
     let defaults = RenderSettings::default();
-    RenderSettings {
+    let mut settings = RenderSettings {
         renderer: common.renderer,
-        max_lights: model.lights().len().clamp(defaults.max_lights as usize, MAX_LIGHTS as usize) as u32,
         auto_exposure: common.exposure.is_none(),
         exposure: common.exposure.unwrap_or(1.0),
         gi_samples: common.gi.unwrap_or(defaults.gi_samples),
         bounces: common.bounces.unwrap_or(defaults.bounces),
         ..defaults
-    }
+    };
+    let traces = can_trace || common.renderer == RendererKind::RayTraced || common.gi.or(common.bounces).is_some();
+    settings.set_lighting_quality(common.lighting.unwrap_or(if traces {
+        defaults.lighting_quality
+    } else {
+        Quality::Off
+    }));
+    settings
 }
 
 /// The default sky's intensity beside the scene's suns. Exporters write hundreds or thousands of lux, and exposing
@@ -143,9 +144,9 @@ fn sky_intensity(model: &Model) -> f32 {
 
 /// As [`chosen_settings`], with distances that suit a scene that is a few centimetres or many kilometres wide, and
 /// a sky that suits its suns.
-pub fn settings(common: &Common, model: &Model) -> RenderSettings {
+pub fn settings(common: &Common, model: &Model, can_trace: bool) -> RenderSettings {
     let own = camera_index(common, model).ok().flatten().map(|index| model.cameras()[index].camera);
-    let mut settings = chosen_settings(common, model);
+    let mut settings = chosen_settings(common, can_trace);
     if common.env.is_none() && settings.auto_exposure {
         settings.ibl_intensity = sky_intensity(model);
     }

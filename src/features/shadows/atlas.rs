@@ -11,12 +11,14 @@ use super::maps::{ShadowMap, reaches_map};
 use super::plan::{Plan, Request};
 use super::pyramids::Pyramids;
 use crate::error::Result;
-use crate::gpu::shaders::{SHADOWS_CLEAR_COMP, ShadowClearPush, TARGET_SHADOW, Viewpoint};
+use crate::gpu::shaders::{
+    PART_LINES_OR_POINTS, PART_TRANSMISSIVE, SHADOWS_CLEAR_COMP, ShadowClearPush, TARGET_SHADOW, Viewpoint,
+};
 use crate::gpu::{Attachments, Format, Gpu, Image, ImageDesc, ImageUsage, Load, Region};
 use crate::graph::Graph;
 use crate::view::settings::{Rasterizer, RenderSettings};
 use crate::world::World;
-use crate::world::drawing::{Lists, Occlusion, Pass, Target, plain_viewpoint};
+use crate::world::drawing::{Filter, Lists, Occlusion, Pass, Target, plain_viewpoint};
 use crate::world::instances::{CASTER, STATIC_CASTER};
 
 /// What a map's place in the cache holds.
@@ -233,11 +235,14 @@ impl Atlas {
             Rasterizer::Hybrid => Target::HybridShadow(atlas),
             _ => Target::DrawnShadow(Attachments { size: atlas.size(), color: None, depth: Some((atlas, Load::Keep)) }),
         };
+        // Without refraction to carry light through it, glass that cast a shadow would darken rooms.
+        let glass = if world.constants.physical == 0 { PART_TRANSMISSIVE } else { 0 };
         let kept = Pass {
             phase: 0,
             viewpoints: &work.kept,
             occlusion: Occlusion::None,
             target,
+            filter: Filter { needed: 0, refused: PART_LINES_OR_POINTS | glass },
             frustum_culling: settings.frustum_culling,
             is_clipped: false,
             instance_slots: world.constants.instance_slots,

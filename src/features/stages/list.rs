@@ -147,6 +147,19 @@ impl StageList {
         self.entries.iter().any(|entry| entry.stage == stage && entry.custom.is_none())
     }
 
+    /// Whether the stages are there whose work traced lighting does. A host that has taken one over gets shadow maps.
+    pub fn allows_traced_lighting(&self) -> bool {
+        [Stage::Shadow, Stage::DeferredGeometry, Stage::Lighting, Stage::Translucent]
+            .into_iter()
+            .all(|it| self.has_built_in(it))
+    }
+
+    /// Whether a custom stage comes between the opaque surfaces and their light.
+    pub fn sees_unlit_surfaces(&self, view: &ViewFrame) -> bool {
+        let is_between = |entry: &Entry| entry.custom.is_some() && matches!(entry.stage, Stage::Ssao | Stage::Lighting);
+        view.description.custom_stages && self.entries.iter().any(is_between)
+    }
+
     pub fn runs(&self, stage: Stage, view: &ViewFrame) -> bool {
         !view.description.custom_stages || self.has_built_in(stage)
     }

@@ -3,58 +3,74 @@
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::gpu::shaders::{CameraRaysPush, TRACING_CAMERA_RAYS_SHORT_COMP};
-use crate::gpu::{Buffer, Format, Image, RayPipeline};
+use crate::gpu::shaders::*;
+use crate::gpu::{Buffer, PipelineList};
 use crate::graph::Graph;
-use crate::view::{Canvas, Signals, ViewFrame};
+use crate::view::settings::RendererKind;
+use crate::view::{Canvas, FirstHits, Signals, ViewFrame};
+use crate::world::World;
+use crate::world::rays::{Caster, RayPass};
 
-/// See `start.glsl`. Each pair has the main path's, then the side path's.
-pub(super) struct Starts {
-    pub hits: [Arc<Image>; 2],
-    pub rays: [Arc<Image>; 2],
+static FIRST: RayPass =
+    RayPass { generation: TRACING_CAMERA_RAYS_FIRST_RGEN, in_compute: TRACING_CAMERA_RAYS_FIRST_RGEN_IN_COMPUTE };
+static FURTHER: RayPass =
+    RayPass { generation: TRACING_CAMERA_RAYS_LONG_RGEN, in_compute: TRACING_CAMERA_RAYS_LONG_RGEN_IN_COMPUTE };
+
+/// What a view has before its light is traced.
+pub(crate) struct Unlit {
+    /// For the ray tracer, only those of lines and points.
+    pub rasterized: Option<FirstHits>,
+    /// Its colour holds what the opaque surfaces emit.
+    pub canvas: Option<Canvas>,
 }
 
-/// Also fills the canvas, with the light that has no noise.
+pub(super) fn pipelines(list: &mut PipelineList) {
+    FIRST.list(list, true);
+    list.pixels([TRACING_CAMERA_RAYS_SHORT_COMP]);
+    FURTHER.list(list, true);
+}
+
+/// Returns the canvas with the light that has no noise, and the starts of `start.glsl`.
 pub(super) fn follow(
     graph: &mut Graph,
+    world: &World,
     view: &ViewFrame,
-    [first, further]: [&RayPipeline; 2],
-    canvas: &Canvas,
+    caster: &mut Caster,
+    unlit: Unlit,
     signals: Option<&Signals>,
     counters: &Buffer,
-) -> Result<Starts> {
-    let mut image = |name| graph.image(name, view.image_desc(Format::R32G32B32A32_UINT));
-    let starts = Starts {
-        hits: [image("main starts")?, image("side starts")?],
-        rays: [image("main rays")?, image("side rays")?],
-    };
-    let (first_hits, first_rays) = (image("first hits")?, image("first rays")?);
+) -> Result<(Canvas, Arc<Buffer>)> {
+    let (is_rasterized, has_emission) = (unlit.rasterized.is_some(), unlit.canvas.is_some());
+    let first = unlit.rasterized.map_or_else(|| FirstHits::new(graph, view.size), Ok)?;
+    let canvas = unlit.canvas.map_or_else(|| Canvas::new(graph, view.size), Ok)?;
+    let starts = graph
+        .buffer("starts of paths", 2 * view.sampling.sites.element_product() as usize * size_of::<PackedStart>())?;
+    let casts_first = view.settings.renderer == RendererKind::RayTraced;
     let declare = |graph: &mut Graph| {
-        let mut push = CameraRaysPush {
+        world.radiance().declare(graph);
+        CameraRaysPush {
             ray_counters: graph.write(counters),
-            first_hits: graph.storage(&first_hits),
-            first_rays: graph.storage(&first_rays),
+            starts: graph.write(&starts),
+            first_hits: graph.storage(&first.hits),
+            first_rays: graph.storage(&first.rays),
+            is_rasterized: is_rasterized.into(),
+            casts_first: casts_first.into(),
+            has_emission: has_emission.into(),
             color: graph.storage(&canvas.color),
             depth: graph.storage(&canvas.surfaces.depth),
             normal: graph.storage(&canvas.surfaces.normal),
             motion: graph.storage(&canvas.surfaces.motion),
             instance: graph.storage(&canvas.surfaces.instance),
-            start_hits: starts.hits.each_ref().map(|image| graph.storage(image)),
-            start_rays: starts.rays.each_ref().map(|image| graph.storage(image)),
-            ..CameraRaysPush::default()
-        };
-        if let Some(signals) = signals {
-            push.guides = graph.storage(&signals.guides);
-            push.guide_motions = graph.storage(&signals.guide_motions);
-            push.albedos = graph.storage(&signals.albedos);
+            guides: signals.map(|it| graph.storage(&it.guides)).unwrap_or_default(),
+            guide_motions: signals.map(|it| graph.storage(&it.guide_motions)).unwrap_or_default(),
+            albedos: signals.map(|it| graph.storage(&it.albedos)).unwrap_or_default(),
         }
-        push
     };
-    let push = declare(graph);
-    graph.trace_rays(first, &push, view.size)?;
+    if casts_first || view.constants.trace.key_shadows > 0 {
+        caster.for_pixels(graph, FIRST, view.size, declare)?;
+    }
     let push = declare(graph);
     graph.dispatch_pixels(TRACING_CAMERA_RAYS_SHORT_COMP, &push, view.size)?;
-    let push = declare(graph);
-    graph.trace_rays(further, &push, view.size)?;
-    Ok(starts)
+    caster.for_pixels(graph, FURTHER, view.size, declare)?;
+    Ok((canvas, starts))
 }

@@ -55,12 +55,27 @@ pub(crate) enum Occlusion<'a> {
     Late(&'a Image, Address),
 }
 
+/// Which parts a pass draws, by their `PART_` flags.
+#[derive(Clone, Copy)]
+pub(crate) struct Filter {
+    /// A part must have one of these, unless there are none.
+    pub needed: u32,
+    pub refused: u32,
+}
+
+impl Filter {
+    pub const OPAQUE: Self = Self { needed: 0, refused: Self::TRANSLUCENT.needed };
+    pub const TRANSLUCENT: Self = Self { needed: PART_BLENDED | PART_TRANSMISSIVE, refused: 0 };
+    pub const LINES_AND_POINTS: Self = Self { needed: PART_LINES_OR_POINTS, refused: 0 };
+}
+
 pub(crate) struct Pass<'a> {
     /// Which of the passes through the same lists it is.
     pub phase: usize,
     pub viewpoints: &'a [Viewpoint],
     pub occlusion: Occlusion<'a>,
     pub target: Target<'a>,
+    pub filter: Filter,
     pub frustum_culling: bool,
     /// Whether the view has a clip plane.
     pub is_clipped: bool,
@@ -137,6 +152,8 @@ impl Lists {
             capacity: self.capacity,
             frustum_culling: pass.frustum_culling.into(),
             compute_pixels,
+            needed_flags: pass.filter.needed,
+            refused_flags: pass.filter.refused,
             ..Default::default()
         };
         let step = Step { lists: self, pass, kind, counters_at };

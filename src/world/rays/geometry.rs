@@ -1,7 +1,9 @@
 //! The bottom-level acceleration structures: one for each mesh, and one for each deformed instance.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
+use super::mesh_trees::PosedTree;
 use super::source::{Source, Work};
 use super::weights::Weights;
 use crate::assets::mesh::Mesh;
@@ -25,8 +27,15 @@ pub(super) struct ShapeKey {
     pub deformed_part: Option<u32>,
 }
 
+enum Boxes {
+    Driver(Structure),
+    /// The tree that the mesh came with.
+    AtRest(Address),
+    Posed(PosedTree),
+}
+
 struct Shape {
-    structure: Structure,
+    boxes: Boxes,
     areas: Option<Weights>,
     /// The positions that it was last fitted to, and their revision.
     pose: (Address, u64),
@@ -42,6 +51,16 @@ pub(super) struct Geometry {
     new: Vec<ShapeKey>,
     /// By the slot of the frame that built them.
     uncompacted: [Option<(Vec<ShapeKey>, CompactedSizes)>; FRAMES_IN_FLIGHT],
+}
+
+impl Boxes {
+    fn address(&self) -> Address {
+        match self {
+            Self::Driver(structure) => structure.address(),
+            Self::AtRest(nodes) => *nodes,
+            Self::Posed(tree) => tree.address(),
+        }
+    }
 }
 
 fn pose_of(part: &Part, mesh: &Mesh) -> (Address, u64) {
@@ -60,27 +79,35 @@ fn contents(key: ShapeKey, mesh: &Mesh, positions: Address) -> Contents {
 }
 
 impl Geometry {
-    /// The address of a part's structure, which is built unless it exists.
+    /// The address of a part's structure, which is built unless it exists. Without a builder it is Fra's own tree.
     pub fn structure(
         &mut self,
         graph: &mut Graph,
-        builder: &mut Builder,
+        builder: Option<&mut Builder>,
         key: ShapeKey,
         part: &Part,
-        mesh: &Mesh,
+        mesh: &Arc<Mesh>,
         work: &mut Work,
     ) -> Result<Address> {
         if let Some(shape) = self.shapes.get(&key) {
-            return Ok(shape.structure.address());
+            return Ok(shape.boxes.address());
         }
-        let pose = pose_of(part, mesh);
-        let contents = contents(key, mesh, pose.0);
-        let structure = builder.create(&contents)?;
-        builder.build(graph, &structure, contents, false)?;
+        let (pose, is_deformed) = (pose_of(part, mesh), key.deformed_part.is_some());
+        let boxes = match builder {
+            Some(builder) => {
+                let contents = contents(key, mesh, pose.0);
+                let structure = builder.create(&contents)?;
+                builder.build(graph, &structure, contents, false)?;
+                self.new.extend((!is_deformed).then_some(key));
+                Boxes::Driver(structure)
+            }
+            None if is_deformed => Boxes::Posed(PosedTree::new(graph.gpu, mesh, pose.0)?),
+            None => Boxes::AtRest(mesh.tree.nodes),
+        };
         work.mesh_builds += 1;
-        let address = structure.address();
-        self.shapes.insert(key, Shape { structure, areas: None, pose, refits: 0 });
-        if key.deformed_part.is_some() { &mut self.deformed } else { &mut self.new }.push(key);
+        let address = boxes.address();
+        self.shapes.insert(key, Shape { boxes, areas: None, pose, refits: 0 });
+        self.deformed.extend(is_deformed.then_some(key));
         Ok(address)
     }
 
@@ -109,7 +136,7 @@ impl Geometry {
     pub fn refit(
         &mut self,
         graph: &mut Graph,
-        builder: &mut Builder,
+        mut builder: Option<&mut Builder>,
         source: &Source,
         work: &mut Work,
     ) -> Result<bool> {
@@ -120,8 +147,15 @@ impl Geometry {
             let (Some(mesh), Some(shape)) = (&part.mesh, shape) else { continue };
             let pose = pose_of(part, mesh);
             if shape.pose != pose {
-                let refits = (shape.refits + 1) % REFITS_PER_BUILD;
-                builder.build(graph, &shape.structure, contents(*key, mesh, pose.0), refits > 0)?;
+                let mut refits = 1;
+                match (&mut shape.boxes, builder.as_deref_mut()) {
+                    (Boxes::Driver(structure), Some(builder)) => {
+                        refits = (shape.refits + 1) % REFITS_PER_BUILD;
+                        builder.build(graph, structure, contents(*key, mesh, pose.0), refits > 0)?;
+                    }
+                    (Boxes::Posed(tree), _) => tree.unfitted = Some(pose.0),
+                    _ => unreachable!("a deformed mesh has boxes of its own"),
+                }
                 *if refits > 0 { &mut work.mesh_refits } else { &mut work.mesh_builds } += 1;
                 (shape.pose, shape.refits, has_changed) = (pose, refits, true);
             }
@@ -130,14 +164,34 @@ impl Geometry {
     }
 
     /// Records the builds that wait, and asks how small the new structures can be.
-    pub fn finish(&mut self, graph: &mut Graph, builder: &mut Builder) -> Result<()> {
+    pub fn finish(&mut self, graph: &mut Graph, builder: Option<&mut Builder>) -> Result<()> {
+        let Some(builder) = builder else { return self.fit_trees(graph) };
         builder.finish(graph)?;
         if !self.new.is_empty() {
             builder.release_scratch();
             let keys = std::mem::take(&mut self.new);
-            let structures: Vec<_> = keys.iter().map(|key| &self.shapes[key].structure).collect();
+            let structure_of = |key| match &self.shapes[key].boxes {
+                Boxes::Driver(structure) => structure,
+                _ => unreachable!("the builder has made it"),
+            };
+            let structures: Vec<_> = keys.iter().map(structure_of).collect();
             let sizes = CompactedSizes::ask(graph, &structures)?;
             self.uncompacted[graph.slot] = Some((keys, sizes));
+        }
+        Ok(())
+    }
+
+    fn fit_trees(&mut self, graph: &mut Graph) -> Result<()> {
+        for height in 0.. {
+            let mut has_more = false;
+            for key in &self.deformed {
+                if let Some(Shape { boxes: Boxes::Posed(tree), .. }) = self.shapes.get_mut(key) {
+                    has_more |= tree.fit(graph, height)?;
+                }
+            }
+            if !has_more {
+                break;
+            }
         }
         Ok(())
     }
@@ -147,8 +201,8 @@ impl Geometry {
     pub fn compact(&mut self, graph: &mut Graph) -> Result<bool> {
         let Some((keys, sizes)) = self.uncompacted[graph.slot].take() else { return Ok(false) };
         for (key, bytes) in keys.iter().zip(sizes.read()?) {
-            if let Some(shape) = self.shapes.get_mut(key) {
-                shape.structure = shape.structure.compacted(graph, bytes)?;
+            if let Some(Shape { boxes: Boxes::Driver(structure), .. }) = self.shapes.get_mut(key) {
+                *structure = structure.compacted(graph, bytes)?;
             }
         }
         graph.follow_pointers();

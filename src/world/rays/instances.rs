@@ -1,11 +1,12 @@
 //! The top-level acceleration structure, and the instances' weights as lights. Both are made on the GPU from
 //! the instances that are there, so the CPU's work does not grow with their number.
 
+use super::instance_tree::InstanceTree;
 use super::parts::{PartChanges, TracedParts};
 use super::weights::Weights;
 use crate::error::Result;
 use crate::gpu::shaders::{
-    FrameConstants, StructureInstance, StructureInstancesPush, WEIGH_EMITTERS, WORLD_RAYS_INSTANCES_COMP,
+    FrameConstants, StructureInstance, StructureInstancesPush, WEIGH_EMITTERS, WORLD_RAYS_PIPELINE_INSTANCES_COMP,
 };
 use crate::gpu::{Address, Buffer, Builder, Contents, Structure};
 use crate::graph::Graph;
@@ -20,6 +21,8 @@ const FEWEST_TO_REFIT: u32 = 1024;
 pub(super) struct TracedInstances {
     structure: Option<Structure>,
     records: Option<Buffer>,
+    /// In place of those two, where there is no builder.
+    tree: InstanceTree,
     /// Of the last build.
     slots: u32,
     refits: u32,
@@ -31,7 +34,7 @@ impl TracedInstances {
     pub fn prepare(
         &mut self,
         graph: &mut Graph,
-        builder: &mut Builder,
+        builder: Option<&mut Builder>,
         changes: &Changes,
         of_parts: PartChanges,
         parts: &TracedParts,
@@ -44,9 +47,16 @@ impl TracedInstances {
             self.refits = if !is_other && slots >= FEWEST_TO_REFIT { (self.refits + 1) % REFITS_PER_BUILD } else { 0 };
             // Lavapipe loses an instance for each inactive one before it, so there none is inactive.
             let stand_in = parts.any_structure().filter(|_| graph.gpu.capabilities().software);
-            self.build(graph, builder, slots, stand_in.unwrap_or_default())?;
+            match builder {
+                Some(builder) => self.build(graph, builder, slots, stand_in.unwrap_or_default())?,
+                None => self.tree.build(graph, slots, self.refits > 0)?,
+            }
+            self.slots = slots;
         }
-        constants.trace.structure = self.structure.as_ref().expect("built above").address();
+        match &self.structure {
+            Some(structure) => constants.trace.structure = structure.address(),
+            None => self.tree.fill(&mut constants.trace),
+        }
 
         let count = if has_emitters { slots.next_power_of_two() } else { 1 };
         // Without emitters a new tree is what says that all weights are 0.
@@ -67,11 +77,14 @@ impl TracedInstances {
         let buffer = Buffer::at_least(&mut self.records, graph.gpu, "traced instances", bytes)?;
         graph.follow_pointers();
         let records = graph.write(buffer);
-        graph.dispatch_items(WORLD_RAYS_INSTANCES_COMP, &StructureInstancesPush { records, stand_in }, count)?;
+        graph.dispatch_items(
+            WORLD_RAYS_PIPELINE_INSTANCES_COMP,
+            &StructureInstancesPush { records, stand_in },
+            count,
+        )?;
         graph.follow_pointers();
 
-        let (refits, was_refittable) =
-            (count >= FEWEST_TO_REFIT, std::mem::replace(&mut self.slots, count) >= FEWEST_TO_REFIT);
+        let (refits, was_refittable) = (count >= FEWEST_TO_REFIT, self.slots >= FEWEST_TO_REFIT);
         let structure = match self.structure.take().filter(|old| old.capacity() >= count && refits == was_refittable) {
             Some(structure) => structure,
             // Room to grow, so that a scene that gains an object a frame does not allocate every frame.

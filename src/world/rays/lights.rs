@@ -67,10 +67,8 @@ impl Order {
 
         // If not all shadows can be exact, the sun's are: they cover the picture, and their rays are parallel.
         let all_fit = self.roles.iter().filter(|(role, _)| *role == Role::Punctual).count() <= MOST_KEY_SHADOWS;
-        let casters = self
-            .roles
-            .iter_mut()
-            .filter(|(role, light)| *role == Role::Punctual && (all_fit || is(light, LightKind::Directional)));
+        let is_key = |light: &GpuLight| light.source_radius == 0.0 && (all_fit || is(light, LightKind::Directional));
+        let casters = self.roles.iter_mut().filter(|(role, light)| *role == Role::Punctual && is_key(light));
         casters.take(MOST_KEY_SHADOWS).for_each(|(role, _)| *role = Role::ShadowedKey);
         self.roles.sort_unstable_by_key(|(role, _)| *role);
         self.ends = [Role::ShadowedKey, Role::Key, Role::Punctual, Role::Area]

@@ -1,12 +1,16 @@
 //! The world as rays see it: acceleration structures, and the weights by which light is sampled.
 
+mod casting;
 mod geometry;
+mod instance_tree;
 mod instances;
 mod lights;
+mod mesh_trees;
 mod parts;
 mod source;
 mod weights;
 
+pub(crate) use self::casting::{Caster, RayCount, RayPass};
 use self::instances::TracedInstances;
 use self::lights::SampledLights;
 use self::parts::TracedParts;
@@ -18,7 +22,8 @@ use crate::gpu::{Builder, Gpu, PipelineList};
 use crate::graph::Graph;
 
 pub(super) struct RayScene {
-    builder: Builder,
+    /// None on a device without ray tracing, which walks Fra's own trees.
+    builder: Option<Builder>,
     parts: TracedParts,
     instances: TracedInstances,
     lights: SampledLights,
@@ -28,18 +33,21 @@ pub(super) struct RayScene {
 
 pub(super) fn pipelines(list: &mut PipelineList) {
     if list.capabilities().ray_tracing {
-        list.compute([WORLD_RAYS_INSTANCES_COMP, WORLD_RAYS_WEIGHTS_SUM_COMP]);
-        list.compute(
-            [WEIGH_TRIANGLES, WEIGH_EMITTERS, WEIGH_ENVIRONMENT]
-                .map(|what| WORLD_RAYS_WEIGHTS_LEAVES_COMP.with([what])),
-        );
+        list.compute([WORLD_RAYS_PIPELINE_INSTANCES_COMP]);
+    } else {
+        instance_tree::pipelines(list);
     }
+    list.compute([WORLD_RAYS_WEIGHTS_SUM_COMP]);
+    list.compute(
+        [WEIGH_TRIANGLES, WEIGH_EMITTERS, WEIGH_ENVIRONMENT].map(|what| WORLD_RAYS_WEIGHTS_LEAVES_COMP.with([what])),
+    );
 }
 
 impl RayScene {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let (parts, instances, lights) = Default::default();
-        Ok(Self { builder: Builder::new(gpu)?, parts, instances, lights, prepared_in: 0 })
+        let builder = gpu.capabilities().ray_tracing.then(|| Builder::new(gpu)).transpose()?;
+        Ok(Self { builder, parts, instances, lights, prepared_in: 0 })
     }
 
     /// Follows what has changed, and points the constants at the result.
@@ -53,11 +61,17 @@ impl RayScene {
         let (changes, mut work) = (log.since(self.prepared_in), Work::default());
         // Structures are built of the vertices that have just been deformed.
         graph.follow_pointers();
-        let of_parts = self.parts.prepare(graph, &mut self.builder, source, &changes, &mut work)?;
+        let of_parts = self.parts.prepare(graph, self.builder.as_mut(), source, &changes, &mut work)?;
         (constants.trace.parts, constants.trace.has_glow) = (self.parts.address(), self.parts.has_glow().into());
         graph.set_constants(constants)?;
-        work.scene_updates +=
-            u32::from(self.instances.prepare(graph, &mut self.builder, &changes, of_parts, &self.parts, constants)?);
+        work.scene_updates += u32::from(self.instances.prepare(
+            graph,
+            self.builder.as_mut(),
+            &changes,
+            of_parts,
+            &self.parts,
+            constants,
+        )?);
         self.lights.prepare(graph, source.lights, &changes, constants)?;
         self.prepared_in = log.frame();
         Ok(work)

@@ -5,10 +5,7 @@ use glam::Vec3;
 use super::geometry::{Geometry, ShapeKey};
 use super::source::{Source, Work};
 use crate::error::Result;
-use crate::gpu::shaders::{
-    FURTHEST_TRACED, PART_BLENDED, PART_DOUBLE_SIDED, PART_LINES_OR_POINTS, PART_MASKED, PART_TRANSMISSIVE, PART_UNLIT,
-    TracedPart,
-};
+use crate::gpu::shaders::{PART_BLENDED, PART_DOUBLE_SIDED, PART_MASKED, PART_TRANSMISSIVE, PART_UNLIT, TracedPart};
 use crate::gpu::{Address, Buffer, Builder};
 use crate::graph::Graph;
 use crate::world::changes::Changes;
@@ -41,11 +38,8 @@ pub(super) struct TracedParts {
 /// None for a part that is not traced.
 fn key_of(source: &Source, index: usize) -> Option<ShapeKey> {
     let (part, flags) = (source.instances.parts.parts[index].as_ref()?, source.instances.parts.records[index].flags);
-    let mesh = part.mesh.as_ref().filter(|mesh| flags & PART_LINES_OR_POINTS == 0 && mesh.triangle_count > 0)?;
-    (mesh.record.center.abs() + mesh.record.extent).cmplt(Vec3::splat(FURTHEST_TRACED)).all().then_some(())?;
-    let is_thin_glass =
-        flags & PART_TRANSMISSIVE != 0 && source.pools.material_or_default(part.key.material).material.thickness == 0.0;
-    let opaque = flags & (PART_MASKED | PART_BLENDED) == 0 && !is_thin_glass;
+    part.mesh.as_ref().filter(|mesh| mesh.is_traced)?;
+    let opaque = flags & (PART_MASKED | PART_BLENDED | PART_TRANSMISSIVE) == 0;
     Some(ShapeKey { mesh: part.key.mesh, opaque, deformed_part: part.deformed.as_ref().map(|_| index as u32) })
 }
 
@@ -54,7 +48,7 @@ impl TracedParts {
     pub fn prepare(
         &mut self,
         graph: &mut Graph,
-        builder: &mut Builder,
+        mut builder: Option<&mut Builder>,
         source: &Source,
         changes: &Changes,
         work: &mut Work,
@@ -66,9 +60,9 @@ impl TracedParts {
             || changes.materials
             || self.keys.len() != source.instances.parts.records.len()
         {
-            of_parts = self.resolve(graph, builder, source, work)?;
+            of_parts = self.resolve(graph, builder.as_deref_mut(), source, work)?;
         }
-        of_parts.reshaped = self.geometry.refit(graph, builder, source, work)?;
+        of_parts.reshaped = self.geometry.refit(graph, builder.as_deref_mut(), source, work)?;
         self.geometry.finish(graph, builder)?;
         Ok(of_parts)
     }
@@ -89,7 +83,7 @@ impl TracedParts {
     fn resolve(
         &mut self,
         graph: &mut Graph,
-        builder: &mut Builder,
+        mut builder: Option<&mut Builder>,
         source: &Source,
         work: &mut Work,
     ) -> Result<PartChanges> {
@@ -108,7 +102,8 @@ impl TracedParts {
             if let Some(key) = *key {
                 let part = parts.get(index as u32);
                 let mesh = part.mesh.as_ref().expect("it has a key");
-                new.structure = self.geometry.structure(graph, builder, key, part, mesh, work)?;
+                new.structure = self.geometry.structure(graph, builder.as_deref_mut(), key, part, mesh, work)?;
+                new.leaves = mesh.tree.triangles;
                 new.double_sided = (parts.records[index].flags & PART_DOUBLE_SIDED != 0).into();
                 new.longest_edge = mesh.longest_edge;
                 let material = &source.pools.material_or_default(part.key.material).material;

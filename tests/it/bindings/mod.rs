@@ -3,6 +3,7 @@
 mod cpp;
 mod drift;
 mod frozen;
+mod lighting;
 mod lua;
 mod node_tree;
 mod packages;

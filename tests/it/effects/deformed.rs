@@ -37,24 +37,28 @@ fn add_moving(rig: &Rig, mut shape: Shape, material: &Material, mover: Mover) ->
 }
 
 #[test]
-fn motion_vectors_keep_a_moving_pattern_smooth() {
+fn a_deformed_pattern_is_smoothed_just_as_a_rigid_one() {
     let bars = || {
         (-4..=4).fold(Shape::default(), |shape, bar| {
             shape.with_grid(1, 1, |u, v| (vec3(bar as f32 * 0.37 + 0.17 * u + 0.3 * v, 1.0 - 2.0 * v, 0.0), Vec3::Z))
         })
     };
     let mut rig = Rig::new(&RenderSettings { taa_quality: Quality::High, ..plain_settings() });
-    for mover in [Mover::Transform, Mover::Skin, Mover::Morph] {
-        rig.scene.clear();
-        rig.renderer.reset_history();
+    let [rigid, skinned, morphed] = [Mover::Transform, Mover::Skin, Mover::Morph].map(|mover| {
+        // A new renderer, so that each has the same jitter.
+        rig = Rig::sharing(&rig.engine, &Scene::new(), &rig.renderer.settings());
         let put = add_moving(&rig, bars(), &glowing(Vec3::splat(0.1)), mover);
         for step in -10..=0 {
             put(&rig, step as f32 * 0.13);
             rig.frame();
         }
-        let truth = picture_with(&rig, true);
-        let error = rig.radiance().mean_difference(&truth) / picture_with(&rig, false).mean_difference(&truth);
-        assert!(error < 0.7, "{mover:?} has {error} of the error without TAA");
+        rig.radiance()
+    });
+    let truth = picture_with(&rig, true);
+    assert!(rigid.mean_difference(&truth) < picture_with(&rig, false).mean_difference(&truth));
+    // One of a pixel's samples may fall on the other side of an edge, from the rounding of a pose 100 m away.
+    for deformed in [skinned, morphed] {
+        assert_eq!(deformed.count_differing(&rigid, 0.1 / 4.0), 0);
     }
 }
 

@@ -401,7 +401,7 @@ fn calls_in_any_order_keep_the_validation_layer_silent_and_the_picture_right() {
     }
     let [raster, traced, compared] = run.frames;
     println!("{operations} operations: {raster} rasterized frames, {traced} ray traced, {compared} compared");
-    assert!(raster > 0 && compared > 0 && (traced > 0 || !engine.info().ray_tracing));
+    assert!(raster > 0 && compared > 0 && traced > 0);
     drop(run);
     engine.wait_idle().unwrap();
     check(operations);

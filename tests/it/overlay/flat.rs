@@ -151,7 +151,7 @@ fn text_is_sharp_when_large_and_outlives_a_full_glyph_cache() {
 fn the_crosshair_stays_at_the_centre_until_it_is_hidden() {
     let mut rig = Rig::new(&plain_settings());
     rig.renderer.set_crosshair(true);
-    for kind in kinds(&rig) {
+    for kind in BOTH_RENDERERS {
         rig.change(|settings| settings.renderer = kind);
         assert_eq!(lit_bounds(&shown(&mut rig)), [WIDTH / 2 - 6, HEIGHT / 2 - 6, WIDTH / 2 + 7, HEIGHT / 2 + 7]);
     }

@@ -25,7 +25,8 @@ fn the_cel_example_bands_and_inks_the_bound_balls_alone() {
     // Down the middle of the green ball, and of the blue one.
     let [bound, free] =
         [(240, 1), (342, 2)].map(|(x, channel)| (85..180).map(|y| picture[(x, y)][channel]).collect::<Vec<_>>());
-    let is_ink = |value: &u8| *value < 6;
+    // Bloom lays a little of the ball over its black ink.
+    let is_ink = |value: &u8| *value < bound.iter().max().unwrap() / 10;
     assert!(bound.iter().any(is_ink) && !free.iter().any(is_ink), "{bound:?} {free:?}");
     let tones = |column: &[u8]| column[15..85].iter().map(|value| value / 6).collect::<HashSet<_>>().len();
     assert!(tones(&bound) < tones(&free), "{bound:?} {free:?}");

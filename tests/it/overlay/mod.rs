@@ -63,9 +63,3 @@ fn assert_refused<T>(result: Result<T>, status: Status, words: &str) {
 fn shader_file(name: &str, version: &str) -> PathBuf {
     [env!("OUT_DIR"), "stages", version, &format!("{name}.spv")].iter().collect()
 }
-
-/// Both renderers, where this device has both.
-fn kinds(rig: &Rig) -> Vec<RendererKind> {
-    let all = [RendererKind::Raster, RendererKind::RayTraced];
-    all[..1 + usize::from(rig.engine.info().ray_tracing)].to_vec()
-}

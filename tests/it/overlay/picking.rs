@@ -17,7 +17,7 @@ fn a_pick_gives_the_instance_and_the_point_in_both_renderers_and_projections() {
     let mut rig = Rig::new(&plain_settings());
     let wall = rig.add(&Shape::quad(), &unlit(Vec3::ONE), placed(Vec3::NEG_Z, Vec3::splat(2.0)));
     let cube = rig.add(&Shape::cube(), &unlit(Vec3::X), placed(Vec3::X, Vec3::splat(0.5)));
-    for kind in kinds(&rig) {
+    for kind in BOTH_RENDERERS {
         rig.change(|settings| settings.renderer = kind);
         for projection in [Projection::Perspective, Projection::Orthographic] {
             rig.renderer.set_camera(&Camera { projection, half_height: 3.0, ..rig.renderer.camera() }).unwrap();

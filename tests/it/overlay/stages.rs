@@ -36,7 +36,7 @@ fn stages_run_in_order_with_each_frames_push_constants_in_both_renderers() {
     let (add, double) = (affine("Add", StageInput::SceneColor, 1.0, 0.0), affine("", StageInput::SceneColor, 2.0, 0.0));
     rig.renderer.insert_stage("Composite", &double).unwrap();
     rig.renderer.insert_stage("Custom1", &add).unwrap();
-    for kind in kinds(&rig) {
+    for kind in BOTH_RENDERERS {
         rig.change(|settings| settings.renderer = kind);
         assert!(names(&rig).ends_with(&["Add", "Custom1", "Composite"].map(String::from)));
         for shift in [0.5, 3.0] {
@@ -64,7 +64,7 @@ fn depths_and_normals_are_plain_numbers() {
     rig.look(vec3(0.0, 3.0, 4.0), Vec3::ZERO);
     rig.renderer.insert_stage("Composite", &affine("", StageInput::SceneColor, 1.0, 0.0)).unwrap();
     let depth = rig.renderer.view_projection().project_point3(Vec3::ZERO).z;
-    for kind in kinds(&rig) {
+    for kind in BOTH_RENDERERS {
         rig.change(|settings| settings.renderer = kind);
         for (input, surface, background, tolerance) in [
             (StageInput::Depth, Vec3::X * depth, Vec3::X, 0.005),
@@ -151,7 +151,7 @@ fn any_stage_can_be_removed_or_replaced_and_all_of_them_at_once() {
     let stage = affine("", StageInput::Normal, 1.0, 0.0);
     stage.bind_material(rig.scene.get(cube).unwrap().material).unwrap();
     let frames = |rig: &mut Rig| (0..2).for_each(|_| drop(drawn(rig, |draw| draw.billboard(&Billboard::default()))));
-    for kind in kinds(&rig) {
+    for kind in BOTH_RENDERERS {
         rig.change(|settings| settings.renderer = kind);
         let all = names(&rig);
         for name in &all {

@@ -34,7 +34,7 @@ fn a_screen_billboard_keeps_its_area_and_a_cylindrical_one_stays_upright() {
 fn the_scene_hides_what_is_not_on_top_in_both_renderers() {
     let mut rig = Rig::new(&plain_settings());
     rig.add(&Shape::quad(), &unlit(Vec3::ZERO), placed(vec3(-2.0, 0.0, 1.0), Vec3::splat(2.0)));
-    for kind in kinds(&rig) {
+    for kind in BOTH_RENDERERS {
         rig.change(|settings| settings.renderer = kind);
         for (on_top, share) in [(false, 0.5), (true, 1.0)] {
             let picture = drawn(&mut rig, |draw| {

@@ -1,11 +1,11 @@
 //! What lines of sight see must be what the rasterizer draws.
 
-use fra::glam::{Mat4, Vec3, Vec4};
+use fra::glam::{Vec3, Vec4};
 use fra::*;
 
 use super::{add_card, traced_settings};
 use crate::support::native::{Linkage, NativeProgram, run};
-use crate::support::rig::{Picture, Rig, Shape, lambert, placed, plain_settings, unlit};
+use crate::support::rig::{Picture, Rig, Shape, lambert, placed, unlit};
 
 /// Switches the running renderer, and returns the rasterized picture and the traced one.
 fn both_pictures(rig: &mut Rig) -> [Picture; 2] {
@@ -99,16 +99,5 @@ fn an_empty_scene_and_a_resize_are_traced() {
     }
     let names: Vec<_> = rig.renderer.stages().map(|stage| stage.name).collect();
     assert_eq!(names, ["Pick", "Trace", "Denoise", "Bloom", "Composite"]);
-    assert_eq!(rig.renderer.stats().rays, 67 * 3, "one ray a pixel, of the last frame that has finished");
-}
-
-#[test]
-fn a_device_without_ray_tracing_refuses_and_goes_on_in_raster() {
-    let options = EngineOptions { validation: true, ray_tracing: false, cache_folder: None, ..Default::default() };
-    let mut rig = Rig::sharing(&Engine::new(&options).unwrap(), &Scene::new(), &plain_settings());
-    rig.add(&Shape::quad(), &unlit(Vec3::X), Mat4::IDENTITY);
-    let error = rig.renderer.set_settings(&traced_settings()).unwrap_err();
-    assert_eq!(error.status(), Status::Unsupported);
-    assert!(error.to_string().contains("no ray tracing"), "{error}");
-    assert_eq!(rig.render().center(), Vec4::new(1.0, 0.0, 0.0, 1.0));
+    assert_eq!(rig.renderer.stats().rays, 40 * 70, "one ray a pixel");
 }

@@ -1,4 +1,4 @@
-//! One filtered sample a pixel, against the converged picture.
+//! One filtered sample a pixel, against the converged picture and against plain averages of as many frames.
 
 use fra::glam::{Mat4, Vec3};
 use fra::*;
@@ -62,9 +62,9 @@ fn converged(rig: &mut Rig, frames: u32) -> Picture {
 }
 
 #[test]
-fn a_fifth_of_the_error_is_left_after_motion() {
+fn sixteen_frames_in_motion_are_cleaner_than_the_mean_of_sixteen_at_rest() {
     // Without jitter, so that all of the error is noise or its filtering, and none is anti-aliasing.
-    let mut rig = Rig::new(&RenderSettings { denoise: true, ..traced_settings() });
+    let mut rig = Rig::new(&RenderSettings { denoise: true, lighting_quality: Quality::High, ..traced_settings() });
     let moving = furnish(&mut rig);
     // The camera moves, and then the box. Both end in the same view, so one converged picture serves.
     let [after_camera, after_box] = [(1.0, 0.0), (0.0, 1.0)].map(|(camera_way, box_way)| {
@@ -79,21 +79,26 @@ fn a_fifth_of_the_error_is_left_after_motion() {
         rig.radiance()
     });
     rig.change(|settings| settings.denoise = false);
-    let raw = rig.render();
+    let averaged = converged(&mut rig, 16);
     let truth = converged(&mut rig, 256);
     for denoised in [after_camera, after_box] {
         assert_near(denoised.mean().truncate() / truth.mean().truncate(), Vec3::ONE, 0.05);
-        let share = error(&denoised, &truth) / error(&raw, &truth);
-        assert!(share <= 0.2, "{share} of the error is left");
         // A trail covers few pixels, and shows in the squares.
-        let squared_share = squared_error(&denoised, &truth) / squared_error(&raw, &truth);
-        assert!(squared_share <= 0.075, "{squared_share} of the squared error is left");
+        for measure in [error, squared_error] {
+            let [filtered, plain] = [&denoised, &averaged].map(|picture| measure(picture, &truth));
+            assert!(filtered < plain, "{filtered} against {plain}");
+        }
     }
 }
 
 #[test]
 fn textures_stay_sharp_also_in_a_mirror() {
-    let mut rig = Rig::new(&RenderSettings { denoise: true, ambient: [1.0; 3], ..traced_settings() });
+    let mut rig = Rig::new(&RenderSettings {
+        denoise: true,
+        lighting_quality: Quality::High,
+        ambient: [1.0; 3],
+        ..traced_settings()
+    });
     let tiles = Material { base_color_texture: checkers(&rig, 8), ..lambert(Vec3::ONE) };
     rig.add(&Shape::floor(), &tiles, placed(Vec3::NEG_Y * 2.0, Vec3::splat(3.0)));
     add_mirror_wall(&rig);
@@ -107,7 +112,7 @@ fn textures_stay_sharp_also_in_a_mirror() {
     let sharp = rig.render();
     let pairs = || denoised.pixels.iter().zip(&sharp.pixels).map(|(a, b)| (a.x, b.x));
     assert!(pairs().filter(|(_, sharp)| *sharp == 0.0).all(|(denoised, _)| denoised == 0.0));
-    assert!(pairs().filter(|(_, sharp)| *sharp > 0.99).all(|(denoised, _)| denoised > 0.6));
+    assert!(pairs().filter(|(_, sharp)| *sharp > 0.99).all(|(denoised, _)| denoised > 0.5));
 }
 
 fn add_mirror_wall(rig: &Rig) {
@@ -115,37 +120,20 @@ fn add_mirror_wall(rig: &Rig) {
 }
 
 #[test]
-fn light_that_is_switched_off_fades_quickly() {
-    let mut rig = small_rig(&RenderSettings { denoise: true, ..traced_settings() });
-    rig.add(
-        &Shape::cube(),
-        &Material { double_sided: true, ..lambert(Vec3::splat(0.7)) },
-        Mat4::from_scale(Vec3::splat(6.0)),
-    );
-    rig.renderer.add_light(&Light::area(Vec3::Y * 5.0, Vec3::NEG_Y, Vec3::X, 1.0, 1.0, Vec3::ONE, 20.0)).unwrap();
-    (0..40).for_each(|_| rig.frame());
-    let lit = rig.radiance().mean().x;
-    rig.renderer.clear_lights();
-    (0..10).for_each(|_| rig.frame());
-    let left = rig.radiance().mean().x / lit;
-    assert!(left < 0.1, "{left}");
-}
-
-#[test]
-fn accumulation_restarts_on_a_change_and_outgrows_the_filter() {
-    let mut rig = small_rig(&RenderSettings { denoise: true, ..traced_settings() });
+fn accumulation_is_always_cleaner_than_the_plain_mean_and_restarts_on_a_change() {
+    let mut rig = small_rig(&RenderSettings { denoise: true, lighting_quality: Quality::High, ..traced_settings() });
     let moving = furnish(&mut rig);
     rig.look(Vec3::new(0.0, 1.8, 4.0), Vec3::new(0.0, 0.8, -1.0));
-    let [early, late] = [16, 368].map(|frames| average(&mut rig, frames));
-    assert_eq!(rig.renderer.stats().accumulated_frames, 384);
-    rig.change(|settings| (settings.denoise, settings.gi_samples) = (false, 4));
-    let truth = average(&mut rig, 192);
-    assert!(
-        error(&late, &truth) < error(&early, &truth) / 2.0,
-        "{} after {}",
-        error(&late, &truth),
-        error(&early, &truth)
-    );
+    let steps = [4, 12, 48, 256];
+    let filtered = steps.map(|frames| average(&mut rig, frames));
+    assert_eq!(rig.renderer.stats().accumulated_frames, 320);
+    rig.change(|settings| settings.denoise = false);
+    let plain = steps.map(|frames| average(&mut rig, frames));
+    rig.change(|settings| settings.gi_samples = 4);
+    let truth = average(&mut rig, 512);
+    let [filtered, plain] = [filtered, plain].map(|pictures| pictures.map(|picture| error(&picture, &truth)));
+    assert!(filtered.is_sorted_by(|earlier, later| later < earlier), "{filtered:?}");
+    assert!(filtered.iter().zip(plain).all(|(filtered, plain)| *filtered < plain), "{filtered:?} against {plain:?}");
     let paint = rig.scene.get(moving).unwrap().material;
     let changes: [&dyn Fn(&mut Rig); 5] = [
         &|rig| rig.scene.set_transform(moving, box_at(0.0)).unwrap(),

@@ -96,8 +96,8 @@ fn shadows_follow_the_light_the_instance_and_its_material() {
         (with_alpha(AlphaMode::Mask, 0.4), Vec3::ONE),
         (with_alpha(AlphaMode::Mask, 0.6), Vec3::ZERO),
         (with_alpha(AlphaMode::Blend, 0.25), Vec3::splat(0.75)),
-        (Material { base_color: [1.0, 0.5, 0.0, 1.0], ..glass(0.0) }, Vec3::new(1.0, 0.5, 0.0)),
-        (glass(1.0), Vec3::ZERO),
+        (Material { base_color: [1.0, 0.5, 0.0, 1.0], ..glass(0.0) }, Vec3::new(1.0, 0.5, 0.0) * 0.96),
+        (glass(1.0), Vec3::splat(0.96)),
     ] {
         rig.engine.update_material(roof.material, &material).unwrap();
         assert_near(rig.render().center().truncate(), lit * 0.5, 0.005);

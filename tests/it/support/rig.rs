@@ -15,9 +15,12 @@ pub fn engine() -> Engine {
     Engine::new(&EngineOptions { validation: true, cache_folder: None, ..Default::default() }).unwrap()
 }
 
-/// Settings under which a pixel is the plain radiance of the lights that a test adds, before black.
+/// Settings under which a pixel is the plain radiance of the lights that a test adds, before black. The raster renderer
+/// traces no rays.
 pub fn plain_settings() -> RenderSettings {
     RenderSettings {
+        lighting_quality: Quality::Off,
+        bounces: 1,
         exposure: 1.0,
         ambient: [0.0; 3],
         ibl_intensity: 0.0,
@@ -155,6 +158,17 @@ impl Picture {
     /// The mean over the pixels of their channels' largest difference.
     pub fn mean_difference(&self, other: &Self) -> f32 {
         self.differences(other).sum::<f32>() / self.pixels.len() as f32
+    }
+
+    /// How many pixels lie outside the range of the other's, within so many pixels, by more than `tolerance`.
+    pub fn count_outside(&self, other: &Self, reach: u32, tolerance: f32) -> usize {
+        let is_outside = |(x, y): &(u32, u32)| {
+            let span = |at: u32, length: u32| at.saturating_sub(reach)..(at + reach + 1).min(length);
+            let near = || span(*y, self.height()).flat_map(|y| span(*x, self.width).map(move |x| other.at(x, y)));
+            let (low, high) = (near().fold(Vec4::MAX, Vec4::min), near().fold(Vec4::MIN, Vec4::max));
+            (low - self.at(*x, *y)).max(self.at(*x, *y) - high).max_element() > tolerance
+        };
+        (0..self.height()).flat_map(|y| (0..self.width).map(move |x| (x, y))).filter(is_outside).count()
     }
 
     /// How many pixels differ by more than `tolerance` in some channel.

@@ -45,7 +45,6 @@ static FraStatus draw_extras(World *w) {
 /* Every stage of both renderers. What they keep between frames stays in use for the picture that follows. */
 static FraStatus use_everything(World *w) {
     FraRenderSettings settings;
-    FraEngineInfo info;
     FraLight sun;
     FraMaterial glass;
     OK(fra_render_settings_init(&settings, sizeof settings));
@@ -62,10 +61,10 @@ static FraStatus use_everything(World *w) {
     STEP(fra_engine_update_material(w->engine, w->material, &glass));
     STEP(fra_renderer_set_environment_from_file(w->renderer, "sky.hdr"));
     STEP(fra_renderer_append_stage(w->renderer, w->stage));
-    OK(fra_engine_info_init(&info, sizeof info));
-    OK(fra_engine_get_info(w->engine, &info));
-    for (int kind = info.ray_tracing; kind >= 0; kind--) {
-        OK(fra_renderer_set_kind(w->renderer, kind));
+    for (int way = 0; way < 3; way++) {
+        settings.renderer = way == 0 ? FRA_RENDERER_KIND_RAY_TRACED : FRA_RENDERER_KIND_RASTER;
+        settings.lighting_quality = way == 2 ? FRA_QUALITY_OFF : FRA_QUALITY_HIGH;
+        OK(fra_renderer_set_settings(w->renderer, &settings));
         for (int frame = 0; frame < 3; frame++) STEP(draw_extras(w));
     }
     OK(fra_renderer_remove_stage(w->renderer, "Custom1"));

@@ -65,7 +65,7 @@ static inline FraStatus create_engine(bool validation, FraEngine **out_engine) {
 static inline FraRenderSettings plain_settings(void) {
     FraRenderSettings settings;
     OK(fra_render_settings_init(&settings, sizeof settings));
-    settings.ssao_quality = settings.taa_quality = settings.bloom_quality = FRA_QUALITY_OFF;
+    settings.lighting_quality = settings.ssao_quality = settings.taa_quality = settings.bloom_quality = FRA_QUALITY_OFF;
     settings.ibl_intensity = 0;
     settings.shadow_map_resolution = 32;
     settings.rasterizer = FRA_RASTERIZER_HARDWARE;

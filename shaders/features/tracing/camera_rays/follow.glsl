@@ -3,17 +3,18 @@
 // for paths: that surface, and one that stands for all the lobes that were passed by.
 #include "common/background.glsl"
 #include "features/tracing/lights.glsl"
-#include "features/tracing/random.glsl"
+#include "common/random.glsl"
 #include "features/tracing/scatter.glsl"
 #include "features/tracing/camera_rays/first.glsl"
-#include "common/signals.glsl"
-#include "features/tracing/start.glsl"
+#include "world/cache/cells.glsl"
 
 // Layers of blended surfaces and thin glass count as no bounce, up to this many surfaces in all. For the last of
 // them, one ray stands for all the blended layers that are left, and stops at each by the chance of its alpha.
 const uint MAX_LAYERS = 64, MERGED_FROM = 56;
 // A highlight on a mirror is cut off where it is this faint, which is 3% of a white surface.
 const float FAINT_HIGHLIGHT = 0.01;
+// Picking looks through a blended surface that is fainter.
+const float LEAST_PICKED_ALPHA = 0.1;
 
 // How the line of sight has been bent so far.
 struct Route {
@@ -29,19 +30,20 @@ struct Route {
 uint further_rays = 0;
 
 // The lights that need no sampling. Mirrors seen directly show the highlights of all that are listed.
-vec3 certain_light(Brdf brdf, Surface surface, Facet facet, uint depth, uvec2 first_shadows) {
+vec3 certain_light(Brdf brdf, Facet facet, uint depth, uvec2 first_shadows) {
     bool is_rough = has_rough_lobes(brdf);
     uint count = is_rough || depth > 0 ? frame.trace.key_lights : frame.trace.punctual_lights;
-    vec3 sum = vec3(0), origin = ray_start(surface, facet, surface.geometric_normal);
+    ShadowStart start = shadow_start_of(facet, brdf.to_viewer);
+    vec3 sum = vec3(0);
     for (uint index = 0; index < count; index++) {
-        LightSample light = sample_light(index, origin, vec2(0));
+        LightSample light = sample_light(index, start.position, vec2(0));
         vec3 reflected = evaluate_brdf(for_punctual_lights(brdf), light.direction);
         reflected = light.irradiance * (is_rough ? reflected : max(reflected - FAINT_HIGHLIGHT, 0.0));
         if (reflected == vec3(0)) continue;
         if (light.casts_shadows && has_shadow_rays(depth, false)) {
-            if (dot(light.direction, surface.geometric_normal) <= 0.0) continue;
+            if (!can_see(start, light.direction)) continue;
 #ifdef CAN_TRACE
-            reflected *= cast_shadow_ray(origin, light.direction, light.distance * 0.999, true);
+            reflected *= cast_shadow_ray(origin_towards(start, light.direction), light.direction, light.distance * 0.999);
             further_rays++;
 #else
             reflected *= unpack_shadow(index == 0 ? first_shadows.x : first_shadows.y);
@@ -97,22 +99,31 @@ bool follow_camera_ray(ivec2 pixel, uvec4 first) {
     vec4 color = vec4(0, 0, 0, 1), motion = background_motion(pixel);
     vec3 throughput = vec3(1), absorption = vec3(0), main_albedo = vec3(0), side_albedo = vec3(0);
     uvec4 main_image = uvec4(0), side_image = uvec4(0);
-    uint depth = 0;
+    uint depth = 0, media = 0;
     float clear_air = 1.0, side_total = 0.0, side_weight = 1.0;
-    bool is_reflected = false, is_refracted = false, is_bent = false, has_main = false, shows_new_pattern = false;
-    Start side = Start(Hit(0, 0, vec2(0), 0.0), direction, vec3(0), cone, 0, 0, false, false);
-    // Steps of the golden ratio choose the side path, from starts that any 3x3 pixels cover evenly.
-    uint step = frame.trace.still_frames > 0 || frame.physical != 0 ? frame.trace.still_frames : frame.number;
-    float pick = to_unit(uint(pixel.x) * 0x8e38f5b1u + uint(pixel.y) * 0x4f2a9d13u + step * 0x9e3779b9u);
+    bool is_reflected = false, is_refracted = false, is_bent = false, has_main = false, has_instance = false, shows_new_pattern = false;
+    Start side = Start(Hit(0, 0, vec2(0), 0.0), direction, vec3(0), cone, 0, 0, 0, false, false);
+    // Steps of the golden ratio choose the side path, from starts that any 3x3 sites cover evenly.
+    uvec2 site = site_of(pixel);
+    float pick = to_unit(site.x * 0x8e38f5b1u + site.y * 0x4f2a9d13u + frame.trace.step * 0x9e3779b9u);
 
-    Hit hit = load_first_hit(pixel, first);
+    Hit hit = load_first_hit(pixel, first), behind_veil = hit;
+    if (first.w == FIRST_VEILED) reach = reach_before(ray, hit); else behind_veil.instance = NO_INSTANCE;
     for (uint layer = 0; layer < MAX_LAYERS + depth; layer++) {
+#ifdef CAN_TRACE
+        if (layer > 0 || first.w == FIRST_VEILED) {
+            uint seed = layer < MERGED_FROM + depth ? 0 : hash(uvec2(pixel), frame.trace.step + layer) | 1u;
+            hit = cast_ray(origin, direction, passed, reach, !is_bent, seed);
+            if (hit.instance == NO_INSTANCE && !is_bent) hit = behind_veil, behind_veil.instance = NO_INSTANCE;
+            further_rays++;
+        }
+#endif
+        float is_shown = shown(is_reflected ? SHOWN_REFLECTIONS : SHOWN_DIRECT);
         bool is_miss = hit.instance == NO_INSTANCE;
-        if (is_reflected) color.rgb += throughput * area_lights_along(origin, direction, passed, is_miss ? ENDLESS : hit.distance, 0.0);
+        if (is_reflected) color.rgb += is_shown * throughput * area_lights_along(origin, direction, passed, is_miss ? ENDLESS : hit.distance, 0.0);
         if (is_miss) {
             vec4 beyond = is_reflected ? vec4(environment_radiance(direction, cone.spread) + frame.ambient, 1) : background_along(direction);
-            color += vec4(throughput * beyond.rgb, (beyond.a - 1.0) * dot(throughput, vec3(1.0 / 3.0)));
-            if (layer == 0) imageStore(rg32ui_images[push.instance], pixel, uvec4(0));
+            color += vec4(is_shown * throughput * beyond.rgb, (beyond.a - 1.0) * dot(throughput, vec3(1.0 / 3.0)));
             if (is_bent && route.curvature == 0.0) motion.xy = background_motion(pixel).xy;
             break;
         }
@@ -134,15 +145,18 @@ bool follow_camera_ray(ivec2 pixel, uvec4 first) {
         Surface surface = surface_at(facet, -direction);
         surface.alpha = (part_of(hit.instance).flags & PART_BLENDED) != 0 ? alpha : 1.0;
         float air = fog_transmittance(route.distance);
-        color.rgb += throughput * frame.fog_color * (1.0 - air / clear_air);
+        color.rgb += is_shown * throughput * frame.fog_color * (1.0 - air / clear_air);
         throughput *= air / clear_air * exp(-absorption_before(surface, absorption) * max(travelled, 0.0));
         clear_air = max(air, 1e-30);
-        color.rgb += throughput * emission_of(surface, hit.instance) * surface.alpha;
+        bool is_in_gbuffer = push.has_emission != 0 && !is_bent && (part_of(hit.instance).flags & PART_TRANSLUCENT) == 0;
+        vec3 emitted = is_in_gbuffer ? imageLoad(rgba16f_images[push.color], pixel).rgb : emission_of(surface, hit.instance);
+        color.rgb += is_shown * throughput * emitted * surface.alpha;
         if (frame.physical != 0 && depth > frame.trace.bounces) break;
 
-        Scatter scatter = prepare_scatter(surface, -direction, does_glass_reflect(is_refracted));
+        // Once it may bend no more, it still goes through glass, as a shadow ray does.
         bool is_blended = surface.alpha < 1.0, may_bend = frame.physical != 0 || depth < frame.trace.specular_bounces;
-        uint leading = is_blended || !may_bend ? 0 : leading_lobe(scatter.brdf);
+        Scatter scatter = prepare_scatter(surface, -direction, media, does_glass_reflect(is_refracted), !may_bend);
+        uint leading = is_blended ? 0 : leading_lobe(scatter.brdf) & (may_bend ? ALL_LOBES : TRANSMITTED);
         bool goes_straight = is_blended || (leading == TRANSMITTED && !scatter.is_solid), is_last = !is_blended && leading == 0;
 #ifndef CAN_TRACE
         if (!is_last || !has_rough_lobes(scatter.brdf)) return false;
@@ -150,7 +164,10 @@ bool follow_camera_ray(ivec2 pixel, uvec4 first) {
         vec3 moved = displacement_of(facet.point);
         if (!is_bent) {
             float view_depth = route.distance / stretch, stored = max(depth_of(view_depth), 1e-30);
-            if (layer == 0) imageStore(rg32ui_images[push.instance], pixel, uvec4(hit.instance + 1, floatBitsToUint(stored), 0, 0));
+            if (!has_instance && surface.alpha >= LEAST_PICKED_ALPHA) {
+                imageStore(rg32ui_images[push.instance], pixel, uvec4(hit.instance + 1, floatBitsToUint(stored), 0, 0));
+                has_instance = true;
+            }
             if (!goes_straight) {
                 imageStore(r32f_images[push.depth], pixel, vec4(stored));
                 imageStore(r32ui_images[push.normal], pixel, uvec4(pack_direction(surface.normal)));
@@ -161,7 +178,7 @@ bool follow_camera_ray(ivec2 pixel, uvec4 first) {
         // At the last surface a clear reflection gets the side path, unless that is taken.
         uint side_lobes = !is_last ? ALL_LOBES & ~leading : side_total == 0.0 ? clear_lobes(scatter.brdf) : 0;
         vec3 aside = throughput * surface.alpha * albedo_of(scatter.brdf, side_lobes);
-        Start here = Start(hit, direction, throughput * surface.alpha, cone, depth, side_lobes, is_refracted, is_reflected);
+        Start here = Start(hit, direction, throughput * surface.alpha, cone, media, depth, side_lobes, is_refracted, is_reflected);
         if (aside != vec3(0)) {
             if (side_total == 0.0) side_image = describe_image(pixel, route, surface, scatter.brdf, moved, side_lobes);
             // The first is favoured, since the denoiser follows its surface.
@@ -175,7 +192,11 @@ bool follow_camera_ray(ivec2 pixel, uvec4 first) {
         if (is_last) {
             here.lobes = aside != vec3(0) ? ALL_LOBES & ~side_lobes : ALL_LOBES;
             has_main = albedo_of(scatter.brdf, here.lobes) != vec3(0);
-            if (has_main) store_start(push.start_hits[0], push.start_rays[0], pixel, here);
+            if (has_main) store_start(push.starts, pixel, false, here);
+            vec3 cached;
+            if (frame.trace.shown_light == SHOWN_CACHE && read_cell(find_cell(cache_key(surface.position, surface.geometric_normal, direction)), cached)) {
+                color.rgb += throughput * cached * albedo_of(scatter.brdf, ALL_LOBES);
+            }
             main_image = describe_image(pixel, route, surface, scatter.brdf, moved, here.lobes);
             // Anti-aliasing must follow what a mirror shows, and not the mirror.
             motion.xy = unpackHalf2x16(main_image.z);
@@ -187,7 +208,7 @@ bool follow_camera_ray(ivec2 pixel, uvec4 first) {
             if (main_albedo == vec3(0)) main_image = uvec4(0);
         }
 
-        vec3 lit = throughput * surface.alpha;
+        vec3 lit = is_shown * throughput * surface.alpha;
         uint lit_depth = depth;
         if (goes_straight) {
             throughput *= is_blended ? vec3(1.0 - surface.alpha) : scatter.brdf.transmitted;
@@ -199,7 +220,7 @@ bool follow_camera_ray(ivec2 pixel, uvec4 first) {
             direction = reflects ? mirrored(lobe, -direction, surface.geometric_normal) : refracted(scatter, lobe.normal, surface.geometric_normal);
             origin = ray_start(surface, facet, direction);
             throughput *= albedo_of(scatter.brdf, leading);
-            if (!reflects) absorption = surface.front_facing ? surface.absorption : vec3(0);
+            if (!reflects) absorption = surface.front_facing ? surface.absorption : vec3(0), media = media_beyond(media, surface);
 
             // A lens bends by about a quarter of what a mirror does, and even a flat one displaces.
             float curvature = reflects ? facet.curvature : max(facet.curvature / 4.0, 0.02);
@@ -215,25 +236,23 @@ bool follow_camera_ray(ivec2 pixel, uvec4 first) {
             is_reflected = is_reflected || (reflects && !is_refracted);
             is_refracted = is_refracted || !reflects;
         }
-        color.rgb += lit * certain_light(scatter.brdf, surface, facet, lit_depth, first.yz);
+        color.rgb += lit * certain_light(scatter.brdf, facet, lit_depth, first.yz);
         if (is_last) is_bent = true;
         if (is_last || max_component(throughput) <= (frame.physical != 0 ? 0.0 : 1e-3)) break;
-#ifdef CAN_TRACE
-        uint seed = layer + 1 < MERGED_FROM + depth ? 0 : hash(uvec2(pixel), frame.number + layer) | 1u;
-        hit = cast_ray(origin, direction, passed, reach, !is_bent, seed);
-        further_rays++;
-#else
+#ifndef CAN_TRACE
         break;
 #endif
     }
 
+    if (!has_instance) imageStore(rg32ui_images[push.instance], pixel, uvec4(0));
     if (!is_bent) {
         imageStore(r32f_images[push.depth], pixel, vec4(0));
         imageStore(r32ui_images[push.normal], pixel, uvec4(0));
     }
-    if (!has_main) imageStore(rgba32ui_images[push.start_rays[0]], pixel, uvec4(0));
     side.throughput *= side_total / side_weight;
-    store_start(push.start_hits[1], push.start_rays[1], pixel, side);
+    store_start(push.starts, pixel, true, side);
+    side.lobes = 0;
+    if (!has_main) store_start(push.starts, pixel, false, side);
     imageStore(rgba16f_images[push.color], pixel, vec4(storable(color.rgb), saturate(color.a)));
     imageStore(rgba16f_images[push.motion], pixel, vec4(motion.xyz, shows_new_pattern));
     if (push.guides != 0) {

@@ -1,8 +1,9 @@
 // Turns a wave's requests into two lists without gaps. Neighbours' rays are sorted by direction, which makes
 // them faster to trace.
 #include "features/tracing/paths/record.glsl"
+#include "world/rays/launch.glsl"
 
-const uint GROUP = 128, ITEMS = PATH_TILE_PIXELS / GROUP;
+const uint GROUP = 128, ITEMS = PATH_TILE_SITES / GROUP;
 layout(local_size_x = GROUP) in;
 
 // The first wave has no previous one, and its requests fill all groups.
@@ -25,18 +26,19 @@ void reserve(uvec2 count) {
     WavePtr wave = push.wave;
     firsts = uvec2(atomicAdd(wave.value.bounces, count.x), atomicAdd(wave.value.shadows, count.y));
     atomicAdd(push.ray_counters.items[0], count.x + count.y);
-    atomicAdd(wave.value.launch.x, count.x + count.y);
+    uint rays = atomicAdd(wave.value.launch.x, count.x + count.y) + count.x + count.y;
+    atomicMax(wave.value.launch_groups.x, (rays + RAY_GROUP - 1) / RAY_GROUP);
     atomicMax(wave.value.shade_groups.x, (firsts.x + count.x + PATH_SHADE_GROUP - 1) / PATH_SHADE_GROUP);
-    atomicMax(wave.value.queue_groups.x, (firsts.x + count.x + PATH_TILE_PIXELS - 1) / PATH_TILE_PIXELS);
+    atomicMax(wave.value.queue_groups.x, (firsts.x + count.x + PATH_TILE_SITES - 1) / PATH_TILE_SITES);
 }
 
 void main() {
-    uint thread = gl_LocalInvocationID.x, first = gl_WorkGroupID.x * PATH_TILE_PIXELS + thread, end = ~0u;
+    uint thread = gl_LocalInvocationID.x, first = gl_WorkGroupID.x * PATH_TILE_SITES + thread, end = ~0u;
     if (!IS_FIRST) end = push.previous.value.bounces;
     if (gl_GlobalInvocationID.x == 0) {
         WavePtr wave = push.wave;
-        wave.value.launch.y = wave.value.shade_groups.y = wave.value.queue_groups.y = 1;
-        wave.value.launch.z = wave.value.shade_groups.z = wave.value.queue_groups.z = 1;
+        wave.value.launch.y = wave.value.launch_groups.y = wave.value.shade_groups.y = wave.value.queue_groups.y = 1;
+        wave.value.launch.z = wave.value.launch_groups.z = wave.value.shade_groups.z = wave.value.queue_groups.z = 1;
     }
     if (thread < DIRECTION_BINS) counts[thread] = 0;
     barrier();

@@ -3,11 +3,12 @@
 // Paths advance together in waves: shade a surface, queue the rays that leave it, trace them. Each pass
 // then runs only the paths that are alive, side by side with their like.
 #include "common/signals.glsl"
+#include "common/sites.glsl"
 #include "world/rays/weights/tree.glsl"
 
-// Pixels are numbered in Morton order within square tiles, and rays are sorted within a tile's worth.
+// Sites are numbered in Morton order within square tiles, and rays are sorted within a tile's worth.
 SHARED const uint PATH_TILE_SIDE = 32;
-SHARED const uint PATH_TILE_PIXELS = 1024;
+SHARED const uint PATH_TILE_SITES = 1024;
 SHARED const uint PATH_SHADE_GROUP = 64;
 
 SHARED struct PackedRay {
@@ -32,6 +33,8 @@ SHARED struct PathState {
     float pdf;
     uvec2 absorption_and_curvature;
     uint counts_and_flags;
+    uint media;
+    float passed; // how far along the bounce it has gone through glass
     float distance; // to the hit
 };
 
@@ -39,14 +42,17 @@ SHARED struct PathRecord {
     PackedRay bounce;
     PathHit hit;
     PathState state;
+    uint arrival_entry; // the shadow ray's
+    uint padding;
     PackedRay shadow;
-    PathLight shadowed; // if that ray arrives; its reach is negative if thin glass stops it
+    PathLight shadowed; // if that ray arrives
     PathLight sum; // its reach is how far behind the start a glossy path's image lies, or 0
 };
 
 // The arguments of one wave's rays and of the next wave's shading. It starts as zeros.
 SHARED struct Wave {
     uvec3 launch;
+    uvec3 launch_groups; // the same in compute
     uvec3 shade_groups;
     uvec3 queue_groups;
     uint bounces;
@@ -56,17 +62,17 @@ SHARED struct Wave {
 layout(buffer_reference, scalar, buffer_reference_align = 16) buffer PathRecordsPtr { PathRecord items[]; };
 layout(buffer_reference, scalar, buffer_reference_align = 4) buffer WavePtr { Wave value; };
 
-// The pixels that are in flight. A pixel's main path has its number as a slot, and its side path that plus `pixels`.
+// The sites that are in flight. A site's main path has its number as a slot, and its side path that plus `sites`.
 SHARED struct PathBatch {
     PathRecordsPtr records;
     uint first_tile;
-    uint pixels;
+    uint sites;
 };
 
-ivec2 pixel_of(PathBatch batch, uint slot) {
-    uint number = slot < batch.pixels ? slot : slot - batch.pixels;
-    uint tile = batch.first_tile + number / PATH_TILE_PIXELS, columns = (frame.size.x + PATH_TILE_SIDE - 1) / PATH_TILE_SIDE;
-    return ivec2(uvec2(tile % columns, tile / columns) * PATH_TILE_SIDE + from_morton(number % PATH_TILE_PIXELS));
+ivec2 site_of(PathBatch batch, uint slot) {
+    uint number = slot < batch.sites ? slot : slot - batch.sites;
+    uint tile = batch.first_tile + number / PATH_TILE_SITES, columns = (site_count().x + PATH_TILE_SIDE - 1) / PATH_TILE_SIDE;
+    return ivec2(uvec2(tile % columns, tile / columns) * PATH_TILE_SIDE + from_morton(number % PATH_TILE_SITES));
 }
 
 // A request is a path's slot, and the bins of its bounce and its shadow ray, 16 bits each.

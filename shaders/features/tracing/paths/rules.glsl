@@ -7,6 +7,8 @@
 const float DIFFUSED_ROUGHNESS = 0.35;
 // A metal that is smoother shows clear images, and so goes on like a mirror.
 const float SHINY_ALPHA = 0.125;
+// Many paths between them cover a rough lobe, so each filters textures over only this share of it.
+const float FILTERED_SHARE = 0.1;
 
 struct Path {
     vec3 throughput;
@@ -14,6 +16,9 @@ struct Path {
     vec3 absorption; // of the body that it is in
     float curvature; // of the surface that it left
     float pdf; // of its last bounce
+    uint media;
+    float passed; // as in `PathState`
+    uint lessons; // how many it has begun
     // Each bounce counts as one of these two.
     uint rough_bounces;
     uint specular_bounces;
@@ -22,19 +27,26 @@ struct Path {
     bool is_diffused;
     bool is_refracted;
     bool is_reflected;
+    bool is_mirrored; // its start is seen in a mirror
 };
 
 PathState pack_path(Path path) {
-    uint flags = uint(path.is_glossy) | uint(path.is_blurred) << 1 | uint(path.is_diffused) << 2 | uint(path.is_refracted) << 3 | uint(path.is_reflected) << 4;
-    return PathState(pack_halves(vec4(path.throughput, path.cone.spread)), path.cone.width, path.pdf,
-                     pack_halves(vec4(path.absorption, path.curvature)), flags | path.rough_bounces << 8 | path.specular_bounces << 20, 0.0);
+    uint flags = uint(path.is_glossy) | uint(path.is_blurred) << 1 | uint(path.is_diffused) << 2 | uint(path.is_refracted) << 3
+               | uint(path.is_reflected) << 4 | uint(path.is_mirrored) << 5 | path.lessons << 6;
+    return PathState(pack_halves(vec4(path.throughput, path.cone.spread)), path.cone.width, path.pdf, pack_halves(vec4(path.absorption, path.curvature)),
+                     flags | path.rough_bounces << 8 | path.specular_bounces << 20, path.media, path.passed, 0.0);
 }
 
 Path unpack_path(PathState state) {
     vec4 first = unpack_halves(state.throughput_and_spread), second = unpack_halves(state.absorption_and_curvature);
     uint bits = state.counts_and_flags;
-    return Path(first.rgb, Cone(state.width, first.a), second.rgb, second.a, state.pdf, bits >> 8 & 0xfffu, bits >> 20,
-                (bits & 1u) != 0, (bits & 2u) != 0, (bits & 4u) != 0, (bits & 8u) != 0, (bits & 16u) != 0);
+    return Path(first.rgb, Cone(state.width, first.a), second.rgb, second.a, state.pdf, state.media, state.passed, bits >> 6 & 3u, bits >> 8 & 0xfffu, bits >> 20,
+                (bits & 1u) != 0, (bits & 2u) != 0, (bits & 4u) != 0, (bits & 8u) != 0, (bits & 16u) != 0, (bits & 32u) != 0);
+}
+
+// After a rough bounce, a path goes straight through glass. So it finds the same lights as that surface's shadow rays.
+bool goes_unbent(Path path) {
+    return frame.physical == 0 && path.pdf > 0.0;
 }
 
 uint bounces_of(Path path) {
@@ -68,7 +80,7 @@ uint lobes_to_follow(Brdf brdf, Path path) {
     if (frame.physical != 0 && bounces_of(path) == frame.trace.bounces && !can_rays_find_light()) return 0;
     if (frame.physical != 0) return ALL_LOBES & ~DIFFUSE | diffuse;
     return (path.rough_bounces < frame.trace.bounces ? diffuse : 0) | (may_follow(brdf.specular, path) ? SPECULAR : 0)
-         | (may_follow(brdf.coat, path) ? COAT : 0) | (path.specular_bounces < frame.trace.specular_bounces ? TRANSMITTED : 0);
+         | (may_follow(brdf.coat, path) ? COAT : 0) | (path.specular_bounces < frame.trace.specular_bounces || goes_unbent(path) ? TRANSMITTED : 0);
 }
 
 // They add up to less than 1 where a faint path may be ended (Russian roulette).
@@ -93,15 +105,16 @@ float shadow_ray_chance(Path path) {
 Path after_bounce(Path path, Bounce bounce, Surface surface, bool is_solid, float curvature) {
     bool crosses = dot(bounce.direction, surface.geometric_normal) < 0.0, is_rough = bounce.pdf > 0.0;
     if (is_solid) path.absorption = crosses == surface.front_facing ? surface.absorption : vec3(0);
+    if (is_solid && crosses) path.media = media_beyond(path.media, surface);
     if (is_rough && path.rough_bounces < frame.trace.bounces) path.rough_bounces++; else path.specular_bounces++;
     path.is_blurred = path.is_blurred || is_rough;
     path.is_diffused = path.is_diffused || bounce.lobe == DIFFUSE;
     path.is_refracted = path.is_refracted || (crosses && is_solid);
     path.is_reflected = path.is_reflected || is_rough || (!crosses && !path.is_refracted);
-    // Many paths between them cover a rough lobe, so each filters over only a part of it.
-    path.cone.spread += 2.0 * curvature * path.cone.width + bounce.alpha * (frame.physical != 0 ? 0.0 : 0.1);
+    path.cone.spread += 2.0 * curvature * path.cone.width + bounce.alpha * (frame.physical != 0 ? 0.0 : FILTERED_SHARE);
     path.throughput *= bounce.weight;
     path.curvature = curvature;
     path.pdf = bounce.pdf;
+    path.passed = 0.0;
     return path;
 }

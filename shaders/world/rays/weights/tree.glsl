@@ -13,11 +13,11 @@ float chance_of(WeightTree tree, uint index) {
 }
 
 // The total must not be 0. The second number chooses in the last five levels of a deep tree, for which
-// the first has too few bits left.
-uint choose(WeightTree tree, vec2 random, out float chance) {
+// the first has too few bits left. `at` is where in its weight the choice fell, which is as good as a new number.
+uint choose(WeightTree tree, vec2 random, out float chance, out float at) {
     uint index = 0, level_start = 0, last = tree.count - 1;
     int top = (findMSB(last | 1u) & ~1) + 2;
-    float at = random.x;
+    at = random.x;
     chance = 1.0;
     for (int shift = top; shift > 0; shift -= 2) {
         if (shift == 10 && top > 10) at = random.y;

@@ -1,7 +1,7 @@
 //! `fra device`: which device would be used.
 
-use anyhow::{Result, ensure};
-use fra::{Engine, RendererKind};
+use anyhow::Result;
+use fra::Engine;
 
 use crate::cli::Common;
 use crate::{setup, terminal};
@@ -9,7 +9,6 @@ use crate::{setup, terminal};
 pub fn run(common: &Common) -> Result<()> {
     let engine = Engine::new(&setup::engine_options(common))?;
     let device = engine.info();
-    ensure!(device.ray_tracing || common.renderer != RendererKind::RayTraced, "{} has no ray tracing", device.name);
     let answer = |yes| if yes { "yes" } else { "no" }.to_owned();
     let rows = [
         ("device", device.name.clone()),

@@ -7,7 +7,7 @@ use fra::{Camera, LightKind, Model, Quality, RenderSettings, Renderer, Scene, To
 use super::pose;
 use crate::{cli, output, setup, terminal};
 
-/// Leaves out all that bends radiance, and gives shadows to as many lights as the rasterizer can.
+/// Leaves out all that bends radiance, and with `--lighting off` gives shadow maps to as many lights as can have them.
 fn physical(settings: RenderSettings, model: &Model, camera: &Camera) -> RenderSettings {
     let count =
         |kind, most: usize| model.lights().iter().filter(|light| light.light.kind == kind).take(most).count() as u32;
@@ -38,7 +38,7 @@ fn physical(settings: RenderSettings, model: &Model, camera: &Camera) -> RenderS
 pub fn run(arguments: &cli::Render) -> Result<()> {
     let common = &arguments.common;
     output::check_writable(&arguments.output)?;
-    let (engine, model) = setup::open(Some(&arguments.scene), &setup::single_renderer_options(common))?;
+    let (engine, model) = setup::open(Some(&arguments.scene), &setup::engine_options(common))?;
     let progress = terminal::frame_counter("Rendering", arguments.frames);
 
     let scene = Scene::new();
@@ -48,7 +48,7 @@ pub fn run(arguments: &cli::Render) -> Result<()> {
     }
     let (width, height) = common.size.unwrap_or(setup::DEFAULT_SIZE);
     let camera = setup::camera(common, &model, &placement, width as f32 / height as f32)?;
-    let settings = RenderSettings { accumulate: true, ..setup::settings(common, &model) };
+    let settings = RenderSettings { accumulate: true, ..setup::settings(common, &model, true) };
     let settings = if arguments.physical { physical(settings, &model, &camera) } else { settings };
 
     let mut renderer = Renderer::offscreen(&engine, width, height, &settings)?;

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use fra::{Quality, RenderSettings, RendererKind, ToneMapping};
+use fra::limits::MAX_BOUNCES;
+use fra::{Quality, RenderSettings, RendererKind, ShownLight, ToneMapping};
 
 use super::form::{Row, Step};
 use crate::paths::typed_path;
@@ -11,6 +12,9 @@ const QUALITIES: [Quality; 5] = [Quality::Off, Quality::Low, Quality::Medium, Qu
 const QUALITY_NAMES: [&str; 5] = ["off", "low", "medium", "high", "ultra"];
 const TONE_MAPPINGS: [ToneMapping; 4] =
     [ToneMapping::Aces, ToneMapping::Neutral, ToneMapping::Reinhard, ToneMapping::None];
+const SHOWN_LIGHTS: [ShownLight; 5] =
+    [ShownLight::All, ShownLight::Direct, ShownLight::Indirect, ShownLight::Reflections, ShownLight::Cache];
+const BOUNCES: [u32; 8] = [0, 1, 2, 3, 4, 8, 16, MAX_BOUNCES];
 const GI_SAMPLES: [u32; 4] = [0, 1, 2, 4];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,12 +38,17 @@ fn with_shadows(mut settings: RenderSettings, quality: Quality) -> RenderSetting
     settings
 }
 
+fn with_lighting(mut settings: RenderSettings, quality: Quality) -> RenderSettings {
+    settings.set_lighting_quality(quality);
+    settings
+}
+
 fn with_preset(settings: RenderSettings, quality: Quality) -> RenderSettings {
     RenderSettings {
         ssao_quality: quality,
         taa_quality: quality,
         bloom_quality: quality,
-        ..with_shadows(settings, quality)
+        ..with_shadows(with_lighting(settings, quality), quality)
     }
 }
 
@@ -62,6 +71,7 @@ pub fn rows(rendering: &Rendering) -> Vec<Row<Rendering>> {
         })
     };
     let gi = GI_SAMPLES.iter().position(|samples| *samples == now.gi_samples).unwrap_or(0);
+    let bounces = BOUNCES.iter().position(|bounces| *bounces == now.bounces).unwrap_or(BOUNCES.len());
     let surroundings = &["sky", "none", "file"][..if rendering.file.as_os_str().is_empty() { 2 } else { 3 }];
     vec![
         Row::choice(
@@ -73,24 +83,27 @@ pub fn rows(rendering: &Rendering) -> Vec<Row<Rendering>> {
             },
         ),
         switch("vsync", |settings| &mut settings.vsync),
-        Row::heading("Ray tracing"),
+        Row::heading("Traced light"),
         Row::choice("GI samples", &["off", "1", "2", "4"], gi, |rendering: &mut Rendering, index| {
             rendering.settings.gi_samples = GI_SAMPLES[index]
         }),
-        Row::numbers(
+        Row::choice(
             "bounces",
-            &[now.bounces as f32],
-            (Step::Add(1.0), 0.0..=64.0),
-            |rendering: &mut Rendering, new| {
-                let mut bounces = rendering.settings.bounces as f32;
-                new.set(&mut bounces);
-                rendering.settings.bounces = bounces.round() as u32;
-            },
+            &["0", "1", "2", "3", "4", "8", "16", "no limit"],
+            bounces,
+            |rendering: &mut Rendering, index| rendering.settings.bounces = BOUNCES[index],
+        ),
+        Row::choice(
+            "show",
+            &["all", "direct", "indirect", "reflections", "cache"],
+            now.shown_light as usize,
+            |rendering: &mut Rendering, index| rendering.settings.shown_light = SHOWN_LIGHTS[index],
         ),
         switch("denoiser", |settings| &mut settings.denoise),
         switch("accumulate", |settings| &mut settings.accumulate),
         Row::heading("Quality"),
         preset("preset", with_preset),
+        preset("lighting", with_lighting),
         preset("shadows", with_shadows),
         preset("SSAO", |settings, ssao_quality| RenderSettings { ssao_quality, ..settings }),
         preset("TAA", |settings, taa_quality| RenderSettings { taa_quality, ..settings }),

@@ -40,12 +40,14 @@ pub fn run(arguments: &Interactive) -> Result<()> {
     }
     let opening = Opening::of(scene);
     let (engine, model) = setup::open(scene, &setup::engine_options(common))?;
+    // A software device takes seconds to trace a frame of a window's size.
+    let can_trace = !engine.info().software;
 
     system::catch_interruptions();
     let lines = Lines::default();
     let _capture =
         (!arguments.headless || arguments.screenshot.is_some()).then(|| Capture::start(&lines)).transpose()?;
-    let mut editor = Editor::new(rendering(common, &model), lines);
+    let mut editor = Editor::new(rendering(common, &model, can_trace), lines);
     editor.is_scripted = arguments.keys.is_some();
     let mut session =
         Session::new(&engine, Source::new(model, scene, opening)?, editor, common, arguments.script.clone())?;
@@ -61,13 +63,13 @@ pub fn run(arguments: &Interactive) -> Result<()> {
     setup::check_validation(common, &engine)
 }
 
-fn rendering(common: &Common, model: &Model) -> Rendering {
+fn rendering(common: &Common, model: &Model, can_trace: bool) -> Rendering {
     let (surroundings, file) = match setup::environment(common) {
         Environment::None => (Surroundings::None, Path::new("")),
         Environment::File(file) => (Surroundings::File, file),
         _ => (Surroundings::Sky, Path::new("")),
     };
-    Rendering { settings: setup::settings(common, model), surroundings, file: file.to_owned() }
+    Rendering { settings: setup::settings(common, model, can_trace), surroundings, file: file.to_owned() }
 }
 
 /// Nobody sees these frames, so they are drawn only for a screenshot or for the validation layer.

@@ -18,8 +18,10 @@ impl Bench {
         let file = json!({ "asset": { "version": "2.0" }, "nodes": nodes }).to_string();
         let model = Model::from_memory("test", file.as_bytes(), &LoadOptions::default()).unwrap();
         let (common, lines) = (Cli::parse_from(["fra"]).interactive.common, Lines::default());
-        let (engine, editor) =
-            (Engine::new(&EngineOptions::default()).unwrap(), Editor::new(rendering(&common, &model), lines.clone()));
+        let (engine, editor) = (
+            Engine::new(&EngineOptions::default()).unwrap(),
+            Editor::new(rendering(&common, &model, true), lines.clone()),
+        );
         Self(
             Session::new(&engine, Source::new(model, None, Opening::of(None)).unwrap(), editor, &common, None).unwrap(),
             lines,

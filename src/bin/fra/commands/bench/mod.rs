@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use fra::glam::Mat4;
-use fra::{Background, Camera, EngineOptions, Environment, Model, RenderSettings, Renderer, Scene};
+use fra::{Background, Camera, EngineOptions, Environment, RenderSettings, Renderer, Scene};
 
 use crate::{cli, output, setup, terminal};
 use motion::Spinners;
@@ -22,7 +22,7 @@ const SKY: [f32; 3] = [0.40, 0.50, 0.70];
 const FRAMES_IN_FLIGHT: u32 = 2;
 
 /// The same for every scene, so that times can be compared between scenes and with other engines.
-fn settings(arguments: &cli::Bench, model: &Model) -> RenderSettings {
+fn settings(arguments: &cli::Bench) -> RenderSettings {
     let mut settings = RenderSettings {
         auto_exposure: false,
         max_directional_shadows: 4,
@@ -31,7 +31,7 @@ fn settings(arguments: &cli::Bench, model: &Model) -> RenderSettings {
         shadow_sample_count: 9,
         vsync: false,
         rasterizer: arguments.rasterizer,
-        ..setup::chosen_settings(&arguments.common, model)
+        ..setup::chosen_settings(&arguments.common, false)
     };
     if arguments.common.env.is_none() {
         let [red, green, blue] = SKY;
@@ -94,7 +94,7 @@ fn measure(arguments: &cli::Bench, world: &mut World, renderer: &mut Renderer) -
 pub fn run(arguments: &cli::Bench, started: Instant) -> Result<()> {
     let common = &arguments.common;
     arguments.screenshot.as_deref().map(output::check_writable).transpose()?;
-    let options = EngineOptions { anisotropy: 1, ..setup::single_renderer_options(common) };
+    let options = EngineOptions { anisotropy: 1, ..setup::engine_options(common) };
     let (engine, model) = setup::open(Some(&arguments.scene), &options)?;
 
     let progress = terminal::spinner("Drawing the first frame");
@@ -105,7 +105,7 @@ pub fn run(arguments: &cli::Bench, started: Instant) -> Result<()> {
     let camera = setup::camera(common, &model, &placement, width as f32 / height as f32)?;
     let mut world = World { scene, spinners, camera, sway: arguments.sway };
 
-    let mut renderer = Renderer::offscreen(&engine, width, height, &settings(arguments, &model))?;
+    let mut renderer = Renderer::offscreen(&engine, width, height, &settings(arguments))?;
     renderer.set_environment(&if common.env.is_some() { setup::environment(common) } else { Environment::None })?;
     renderer.sync_lights(&placement)?;
     renderer.set_time_step(1.0 / 60.0)?;

@@ -1,6 +1,6 @@
 //! What `fra bench` prints.
 
-use fra::{Renderer, RendererKind};
+use fra::{Quality, Renderer, RendererKind};
 use serde_json::{Map, Value, json};
 
 use super::samples::Samples;
@@ -26,7 +26,8 @@ fn peak_rss_mb() -> Option<u64> {
 
 pub fn json(arguments: &cli::Bench, renderer: &Renderer, outcome: &Outcome) -> Value {
     let (settings, (width, height), samples) = (renderer.settings(), renderer.size(), &outcome.samples);
-    let traced = settings.renderer == RendererKind::RayTraced;
+    let is_raster = settings.renderer == RendererKind::Raster;
+    let traced = !is_raster || settings.lighting_quality != Quality::Off;
     let stages: Map<_, _> =
         samples.stages.iter().map(|(name, times)| (name.clone(), json!(rounded(times.median())))).collect();
     let mut report = json!({
@@ -35,7 +36,8 @@ pub fn json(arguments: &cli::Bench, renderer: &Renderer, outcome: &Outcome) -> V
         "settings": {
             "width": width, "height": height, "frames": arguments.frames, "warmup": arguments.warmup,
             "moving": arguments.moving, "sway": arguments.sway, "exact": arguments.exact,
-            "renderer": if traced { "rt" } else { "raster" },
+            "renderer": if is_raster { "raster" } else { "rt" },
+            "lighting": format!("{:?}", settings.lighting_quality).to_lowercase(),
         },
         "meshes": outcome.meshes,
         "moving_meshes": outcome.moving_meshes,

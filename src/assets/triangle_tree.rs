@@ -1,0 +1,211 @@
+//! A tree of boxes over a mesh's triangles, for devices without ray tracing. See `world/rays/trees/nodes.glsl`.
+//!
+//! It is built from the top down by the surface area heuristic, and by halving wherever that would make it deeper than
+//! traversal allows. So its time is bounded for any mesh, repeated triangles and long rows included.
+
+use std::ops::Range;
+
+use glam::{Vec3, Vec3A};
+
+use crate::gpu::shaders::{TREE_COUNT_SHIFT, TREE_FAR, TREE_LEAF, TREE_MAX_LEVELS, TREE_NO_CHILD, TreeNode};
+
+const BINS: usize = 12;
+/// A node with room splits a run of more triangles than the first. One of more than the second gets a node of its own.
+const LEAF_TRIANGLES: (usize, usize) = (2, 4);
+/// What a leaf's bits can count.
+const MOST_IN_LEAF: u64 = 8;
+
+#[derive(Default)]
+pub(super) struct TriangleTree {
+    pub nodes: Vec<TreeNode>,
+    /// In the order of the leaves: three vertices, and the triangle's index.
+    pub triangles: Vec<[u32; 4]>,
+    /// The nodes of each level, from the root down.
+    pub levels: Vec<Range<u32>>,
+}
+
+#[derive(Clone, Copy)]
+struct Extent {
+    low: Vec3A,
+    high: Vec3A,
+}
+
+#[derive(Clone, Copy)]
+struct Item {
+    extent: Extent,
+    triangle: u32,
+}
+
+impl Extent {
+    const EMPTY: Self = Self { low: Vec3A::splat(TREE_FAR), high: Vec3A::splat(-TREE_FAR) };
+
+    fn around(points: impl IntoIterator<Item = Vec3A>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |all, point| all.union(Self { low: point, high: point }))
+    }
+
+    fn of(items: &[Item]) -> Self {
+        items.iter().fold(Self::EMPTY, |all, item| all.union(item.extent))
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    fn center(self) -> Vec3A {
+        (self.low + self.high) / 2.0
+    }
+
+    fn half_area(self) -> f64 {
+        let [x, y, z] = (self.high - self.low).max(Vec3A::ZERO).to_array().map(f64::from);
+        x * y + y * z + z * x
+    }
+}
+
+/// Puts the items of the first part first, and returns how many they are. Neither part is empty.
+fn split(items: &mut [Item], must_halve: bool) -> usize {
+    let centers = Extent::around(items.iter().map(|item| item.extent.center()));
+    let sides = centers.high - centers.low;
+    let scale = BINS as f32 / sides.max(Vec3A::splat(1e-30));
+    let bins_of =
+        |item: &Item| ((item.extent.center() - centers.low) * scale).to_array().map(|at| (at as usize).min(BINS - 1));
+    let Some((axis, first_after)) = (!must_halve).then(|| cheapest_cut(items, bins_of)).flatten() else {
+        let (axis, half) = (sides.max_position(), items.len() / 2);
+        items.select_nth_unstable_by(half, |a, b| a.extent.center()[axis].total_cmp(&b.extent.center()[axis]));
+        return half;
+    };
+    let mut count = 0;
+    for index in 0..items.len() {
+        if bins_of(&items[index])[axis] < first_after {
+            items.swap(count, index);
+            count += 1;
+        }
+    }
+    count
+}
+
+/// An axis, and the first bin after the cut. There is none if all items share a bin.
+fn cheapest_cut(items: &[Item], bins_of: impl Fn(&Item) -> [usize; 3]) -> Option<(usize, usize)> {
+    let (mut bins, join) =
+        ([[(Extent::EMPTY, 0); BINS]; 3], |a: (Extent, usize), b: (Extent, usize)| (a.0.union(b.0), a.1 + b.1));
+    for item in items {
+        bins.iter_mut().zip(bins_of(item)).for_each(|(along, bin)| along[bin] = join(along[bin], (item.extent, 1)));
+    }
+    let (mut cheapest, cost) = (None, |(extent, count): (Extent, usize)| extent.half_area() * count as f64);
+    for (axis, along) in bins.iter().enumerate() {
+        let (mut before, mut after) = (along[0], *along);
+        (1..BINS - 1).rev().for_each(|bin| after[bin] = join(after[bin], after[bin + 1]));
+        for bin in (1..BINS).filter(|bin| along[*bin].1 > 0) {
+            let both = cost(before) + cost(after[bin]);
+            if before.1 > 0 && cheapest.is_none_or(|(least, _)| both < least) {
+                cheapest = Some((both, (axis, bin)));
+            }
+            before = join(before, along[bin]);
+        }
+    }
+    cheapest.map(|(_, cut)| cut)
+}
+
+/// Cuts a run into at most four, each with its extent. None has more than `most` items, if four times that is enough.
+fn children_of(items: &mut [Item], run: Range<usize>, most: u64) -> Vec<(Range<usize>, Extent)> {
+    let must_halve = run.len() as u64 > most;
+    let mut children = vec![(run, Extent::EMPTY)];
+    while children.len() < 4 {
+        let size =
+            |(run, extent): &(Range<usize>, Extent)| if must_halve { run.len() as f64 } else { extent.half_area() };
+        let splittable = children.iter().enumerate().filter(|(_, (run, _))| run.len() > LEAF_TRIANGLES.0);
+        let Some((largest, _)) = splittable.max_by(|a, b| size(a.1).total_cmp(&size(b.1))) else { break };
+        let (run, _) = children.swap_remove(largest);
+        let middle = run.start + split(&mut items[run.clone()], must_halve);
+        children.extend([run.start..middle, middle..run.end].map(|run| (run.clone(), Extent::of(&items[run]))));
+    }
+    if let [(run, extent)] = &mut children[..] {
+        *extent = Extent::of(&items[run.clone()]);
+    }
+    children
+}
+
+impl TriangleTree {
+    pub fn new(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Self {
+        let extent_of =
+            |corners: &[u32; 3]| Extent::around(corners.map(|at| Vec3::from(positions[at as usize]).into()));
+        let mut items: Vec<_> =
+            (0..).zip(triangles).map(|(triangle, corners)| Item { extent: extent_of(corners), triangle }).collect();
+        let (mut tree, mut runs) = (Self::default(), Vec::from_iter((!items.is_empty()).then_some(0..items.len())));
+        while !runs.is_empty() {
+            let (first, levels_below) = (tree.nodes.len() as u32, TREE_MAX_LEVELS - 1 - tree.levels.len() as u32);
+            let next_level = first + runs.len() as u32;
+            tree.levels.push(first..next_level);
+            for run in std::mem::take(&mut runs) {
+                let mut node =
+                    TreeNode { low: [[TREE_FAR; 4]; 3], high: [[-TREE_FAR; 4]; 3], children: [TREE_NO_CHILD; 4] };
+                for (side, (run, extent)) in
+                    children_of(&mut items, run, MOST_IN_LEAF << (2 * levels_below)).into_iter().enumerate()
+                {
+                    (0..3).for_each(|axis| {
+                        (node.low[axis][side], node.high[axis][side]) = (extent.low[axis], extent.high[axis])
+                    });
+                    node.children[side] = if run.len() <= LEAF_TRIANGLES.1 || levels_below == 0 {
+                        TREE_LEAF | (run.len() as u32 - 1) << TREE_COUNT_SHIFT | run.start as u32
+                    } else {
+                        runs.push(run);
+                        next_level + runs.len() as u32 - 1
+                    };
+                }
+                tree.nodes.push(node);
+            }
+        }
+        let with_corners = |item: &Item| {
+            let [a, b, c] = triangles[item.triangle as usize];
+            [a, b, c, item.triangle]
+        };
+        Self { triangles: items.iter().map(with_corners).collect(), ..tree }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Collects the triangles below a node, each of which must lie in every box above it.
+    fn walk(tree: &TriangleTree, positions: &[[f32; 3]], node: u32, found: &mut Vec<u32>) {
+        let TreeNode { low, high, children } = tree.nodes[node as usize];
+        for (side, child) in children.into_iter().enumerate().filter(|(_, child)| *child != TREE_NO_CHILD) {
+            let start = found.len();
+            if child < TREE_LEAF {
+                walk(tree, positions, child, found);
+            } else {
+                let first = child & ((1 << TREE_COUNT_SHIFT) - 1);
+                found.extend(first..=first + (child >> TREE_COUNT_SHIFT & 7));
+            }
+            for corner in found[start..].iter().flat_map(|at| &tree.triangles[*at as usize][..3]) {
+                let position = positions[*corner as usize];
+                assert!((0..3).all(|axis| (low[axis][side]..=high[axis][side]).contains(&position[axis])));
+            }
+        }
+    }
+
+    #[test]
+    fn every_triangle_lies_in_one_leaf_of_a_shallow_tree() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut scattered = |_| [0; 3].map(|_| random.f32());
+        let shapes: [&mut dyn FnMut(u32) -> [f32; 3]; 4] = [
+            &mut scattered,
+            &mut |vertex| [(vertex % 3) as f32, (vertex % 3 / 2) as f32, 0.0],
+            &mut |vertex| [vertex as f32, (vertex % 2) as f32, 0.0],
+            // Each is larger than all before it, which the heuristic alone would make a chain of.
+            &mut |vertex| [1.5_f32.powi((vertex / 3 % 160) as i32 - 80), (vertex % 2) as f32 * 1e-20, 0.0],
+        ];
+        for shape in shapes {
+            for count in [1, 2, 5, 3000] {
+                let positions: Vec<_> = (0..3 * count).map(&mut *shape).collect();
+                let triangles: Vec<_> = (0..count).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
+                let (tree, mut found) = (TriangleTree::new(&positions, &triangles), Vec::new());
+                walk(&tree, &positions, 0, &mut found);
+                let mut indices: Vec<_> = found.iter().map(|at| tree.triangles[*at as usize][3]).collect();
+                indices.sort_unstable();
+                assert!(indices.into_iter().eq(0..count));
+                assert!(tree.levels.len() <= TREE_MAX_LEVELS as usize);
+            }
+        }
+    }
+}
