@@ -3,14 +3,32 @@
 use std::f32::consts::{PI, TAU};
 
 use fra::glam::{Mat4, Vec3, vec3};
-use fra::{Environment, Light};
+use fra::{Environment, Light, Material, Quality};
 use image::codecs::hdr::HdrEncoder;
 use image::{Rgb32FImage, RgbImage};
 
 use crate::set::*;
 use crate::{Result, shapes};
 
+pub fn traced_light(set: &mut Set) -> Result<RgbImage> {
+    set.change(|it| it.ibl_intensity = 0.1)?;
+    set.look(vec3(0.0, 1.5, 7.0), vec3(0.0, 1.4, 0.0))?;
+    set.floor(paint(CHALK, 0.9))?;
+    set.add(block(6.0, 3.0, 0.2).moved(0.0, 0.0, -2.0), paint(CHALK, 0.9))?;
+    set.add(block(6.0, 0.2, 6.0).moved(0.0, 3.0, 1.0), paint(CHALK, 0.9))?;
+    set.add(block(2.4, 0.02, 1.2).moved(0.0, 2.97, 0.0), glow(vec3(9.0, 8.0, 6.5)))?;
+    let glass = Material { transmission: 1.0, thickness: 1.0, ..paint(Vec3::ONE, 0.0) };
+    for side in [-1.0, 1.0] {
+        set.add(block(0.2, 3.0, 6.0).moved(side * 3.0, 0.0, 1.0), paint(CORAL, 0.9))?;
+        set.add(pawn().moved(side * 2.0, 0.0, -0.8), paint(CHALK, 0.5))?;
+        set.add(ball(0.55).moved(side * 0.75, 0.0, -0.9), metal(Vec3::splat(0.9), 0.0))?;
+        set.add(ball(0.4).moved(side * 1.3, 0.0, 0.9), glass)?;
+    }
+    set.compare(|it| it.set_lighting_quality(Quality::Off))
+}
+
 pub fn shadows(set: &mut Set) -> Result<RgbImage> {
+    set.change(|it| it.lighting_quality = Quality::Off)?;
     set.night()?;
     set.look(vec3(0.0, 6.0, 9.0), vec3(0.0, 0.3, 0.0))?;
     set.floor(paint(CHALK, 0.9))?;

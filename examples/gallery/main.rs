@@ -22,7 +22,8 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Shoot = fn(&mut Set) -> Result<RgbImage>;
 
 const JPEG_QUALITY: u8 = 90;
-const PICTURES: [(&str, Shoot); 15] = [
+const PICTURES: [(&str, Shoot); 16] = [
+    ("traced-light", lighting::traced_light),
     ("shadows", lighting::shadows),
     ("environment", lighting::environment),
     ("area-lights", lighting::area_lights),

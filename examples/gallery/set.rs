@@ -11,7 +11,7 @@ use crate::shapes::{self, Shape};
 
 pub const WIDTH: u32 = 320;
 pub const HEIGHT: u32 = 180;
-const FRAMES: u32 = 16;
+const FRAMES: u32 = 64;
 
 pub const CORAL: Vec3 = vec3(0.85, 0.16, 0.1);
 pub const GOLD: Vec3 = vec3(0.95, 0.6, 0.12);
