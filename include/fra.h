@@ -568,8 +568,20 @@ enum FraTextureFormat
     FRA_TEXTURE_FORMAT_RGBA8 = 0,
     // Red, green, blue and alpha in a 16-bit float each. Always linear.
     FRA_TEXTURE_FORMAT_RGBA16_FLOAT = 1,
-    // Blocks of 4x4 texels in 16 bytes, where the device's info has `bc_textures`.
+    // Blocks of 4x4 texels in 16 bytes. It and those below need the device's info to have `bc_textures`.
     FRA_TEXTURE_FORMAT_BC7 = 2,
+    // Colour and one bit of alpha, in blocks of 8 bytes.
+    FRA_TEXTURE_FORMAT_BC1 = 3,
+    // Colour and four bits of alpha, in blocks of 16 bytes.
+    FRA_TEXTURE_FORMAT_BC2 = 4,
+    // Colour and smooth alpha, in blocks of 16 bytes.
+    FRA_TEXTURE_FORMAT_BC3 = 5,
+    // Grey, in blocks of 8 bytes. Always linear.
+    FRA_TEXTURE_FORMAT_BC4 = 6,
+    // Red and green, in blocks of 16 bytes. Always linear. A normal map gets its blue from them.
+    FRA_TEXTURE_FORMAT_BC5 = 7,
+    // Colour in unsigned 16-bit floats, in blocks of 16 bytes. Always linear.
+    FRA_TEXTURE_FORMAT_BC6H = 8,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -1200,14 +1212,19 @@ typedef struct FraEngineDesc {
     // Part of a device's name in any letter case, or its index. With null, the environment's
     // `FRA_DEVICE` is used, and without that, the best device.
     const char *device;
-    // Where compiled pipelines are kept between runs. Null is `fra` in the user's cache folder, and "" is nowhere.
+    // Where compiled pipelines and models' processed meshes and textures are kept between runs. Null is `fra` in the
+    // user's cache folder, and "" is nowhere.
     const char *cache_folder;
     // Turns on the Khronos validation layer with its synchronization checks, or fails without it.
     bool validation;
     // Whether to turn on ray tracing where the device has it. True by default.
     bool ray_tracing;
+    // Whether models' textures stay as their files have them, and are not compressed. False by default.
+    bool exact_textures;
     // Must be zero.
-    uint8_t reserved[6];
+    uint8_t reserved[5];
+    // The most that meshes and textures take in the cache folder. 4 GiB by default.
+    uint64_t cache_bytes;
 } FraEngineDesc;
 
 // What an engine's device is and can do, and what the engine holds now.
@@ -1216,9 +1233,9 @@ typedef struct FraEngineInfo {
     uint32_t size;
     // Whether the device is a CPU that stands in for a GPU.
     bool software;
-    // Whether the ray-traced renderer can run.
+    // Whether the driver traces rays. Without that, compute shaders do.
     bool ray_tracing;
-    // Whether BC7 textures can be used.
+    // Whether BC textures can be used.
     bool bc_textures;
     // Zero.
     uint8_t reserved[1];
@@ -1491,7 +1508,7 @@ typedef struct FraLoadDesc {
     // The scene to show, or -1, the default, for the file's own choice or else its first.
     int32_t scene;
     // The most threads that load and upload the model, the calling one included. With 0, the default,
-    // there is one for each core, up to 8, and loading leaves one core free. None outlives the call that
+    // there is one for each core, and loading leaves one core free. None outlives the call that
     // started it.
     uint32_t threads;
     // Whether references may lead to regular files outside the folder's tree. False by default.
@@ -1830,6 +1847,12 @@ typedef struct FraRenderSettings {
     FraQuality lighting_quality;
     // All by default.
     FraShownLight shown_light;
+    // The share of its width and height at which a view is rendered, from 0.5 to 1, the default. Below 1, TAA brings it
+    // to full size. It does not apply to `accumulate`.
+    float render_scale;
+    // Above 0, the scale follows the GPU's time for a frame, to keep that under so many milliseconds. `render_scale` is
+    // then the highest. 0 by default.
+    float target_frame_ms;
 } FraRenderSettings;
 
 // Figures of a renderer's recent frames. Those from the GPU are of the last frame that has finished.
@@ -1860,12 +1883,24 @@ typedef struct FraFrameStats {
     uint32_t traced_mesh_refits;
     // 1 if the structure over all instances was built or refitted, and 0 if nothing had moved.
     uint32_t traced_scene_updates;
-    // The rays that were traced.
+    // The rays that the ray tracer traced.
     uint64_t rays;
     // How many meshes were skinned or morphed for the last frame.
     uint32_t deformed_meshes;
     // How many views it drew.
     uint32_t drawn_views;
+    // The rays that the raster renderer traced for its light.
+    uint64_t lighting_rays;
+    // The bytes that the engine's textures take on the device.
+    uint64_t texture_bytes;
+    // The most that they may take.
+    uint64_t texture_budget;
+    // The bytes of their finest mip levels that are left off the device for that.
+    uint64_t dropped_texture_bytes;
+    // How many textures lack such levels.
+    uint32_t reduced_textures;
+    // The share of its width and height at which the main view was last rendered.
+    float render_scale;
 } FraFrameStats;
 
 // One mesh with a material, somewhere in the world.
@@ -2344,6 +2379,10 @@ void fra_engine_destroy(struct FraEngine *engine);
 // What the device is and can do, and what the engine holds now.
 FraStatus fra_engine_get_info(const struct FraEngine *engine, struct FraEngineInfo *out_info);
 
+// Sets the most bytes that textures may take on the device. With 0, the default, that is what the device reports to be
+// free. Past it, frames drop the finest mip levels of what they see least, and bring them back when needed.
+FraStatus fra_engine_set_texture_budget(struct FraEngine *engine, uint64_t bytes);
+
 // Waits until the GPU has done all that it was given, and frees what has been destroyed.
 FraStatus fra_engine_wait_idle(struct FraEngine *engine);
 
@@ -2476,6 +2515,10 @@ FraStatus fra_model_upload(const struct FraModel *model,
                            const struct FraEngine *engine,
                            FraProgressCallback progress,
                            void *user);
+
+// Writes the model's clustered meshes and compressed textures to its own path with ".cooked" added. Uploading then
+// takes them from there on any machine. It needs no engine, and a model that was loaded from a file.
+FraStatus fra_model_cook(const struct FraModel *model);
 
 // The share of the latest upload that is done, for other threads to poll: 0 before any, and 1 once placing
 // the model will not have to wait.
@@ -2990,13 +3033,13 @@ FraStatus fra_engine_create_texture(struct FraEngine *engine,
                                     size_t byte_count,
                                     FraTextureId *out_texture);
 
-// Adds a texture from a PNG, JPEG, WebP or KTX2 file.
+// Adds a texture from a PNG, JPEG, WebP, KTX2 or DDS file.
 FraStatus fra_engine_create_texture_from_file(struct FraEngine *engine,
                                               const char *path,
                                               FraColorSpace color_space,
                                               FraTextureId *out_texture);
 
-// Adds a texture from the bytes of a PNG, JPEG, WebP or KTX2 file.
+// Adds a texture from the bytes of a PNG, JPEG, WebP, KTX2 or DDS file.
 FraStatus fra_engine_create_texture_from_memory(struct FraEngine *engine,
                                                 const void *bytes,
                                                 size_t byte_count,

@@ -112,10 +112,11 @@ require_vulkan_for_tests() { find_vulkan runs_tests || "$fra" device --validate 
 
 is_on_conda_vulkan() { [[ ${VK_DRIVER_FILES:-} == "$software"/* ]]; }
 
-# conda-forge's driver has no Wayland surfaces, so the backported one or the distribution's takes its place.
+# conda-forge's driver has no Wayland surfaces, so the backported one or the distribution's takes its place. Left to
+# itself, conda-forge's loader would find its own driver again.
 use_wayland_vulkan() {
     is_on_conda_vulkan || return 0
-    if has_backported_vulkan; then use_backported_vulkan; else unset VK_DRIVER_FILES; fi
+    if has_backported_vulkan; then use_backported_vulkan; else export VK_DRIVER_FILES=/usr/share/vulkan/icd.d; fi
 }
 
 runs_on_wayland() { (use_wayland_vulkan && runs_fra); }

@@ -19,7 +19,7 @@ use crate::features::stages::{self, Images, Stage, StageList};
 use crate::features::tracing::{self, Tracer, Unlit};
 use crate::features::translucency::{self, LayerBudget};
 use crate::features::unjittering::{self, Unjittering};
-use crate::features::{ambient_occlusion, bloom, composing, lighting, tone_mapping};
+use crate::features::{ambient_occlusion, bloom, composing, lighting, texture_use, tone_mapping};
 use crate::gpu::shaders::FrameConstants;
 use crate::gpu::{Image, PipelineList};
 use crate::graph::Graph;
@@ -93,7 +93,10 @@ impl Frame<'_> {
     pub fn draw(&mut self, graph: &mut Graph, needs: &Needs, views: &mut [(ViewState, Own)]) -> Result<Arc<Image>> {
         self.world.prepare(graph, self.pools, needs)?;
         if needs.rays {
-            self.world.prepare_rays(graph, self.pools, needs)?;
+            let traced = views.iter().filter_map(|(state, _)| state.setup).filter(|it| it.settings.traces());
+            let origin = self.world.origin;
+            let cameras = traced.map(|it| (it.camera_constants(&origin), it.settings.lod_error));
+            self.world.prepare_rays(graph, self.pools, needs, cameras)?;
             graph.time_as(
                 if self.settings.renderer == RendererKind::Raster { Stage::Lighting } else { Stage::Trace } as u32
             );
@@ -103,6 +106,7 @@ impl Frame<'_> {
         self.shared.local_shadows.begin_frame(self.settings, cameras);
         self.shared.overlay.begin_frame();
         let picks = self.shared.picks.begin(graph)?;
+        let seen = texture_use::begin(graph, self.world, self.pools)?;
 
         let (mut exposure_beneath, mut is_opaque) = (None, false);
         for (index, (state, own)) in views.iter_mut().enumerate() {
@@ -119,6 +123,9 @@ impl Frame<'_> {
         }
         if let Some(picks) = &picks {
             self.shared.picks.end(graph, picks)?;
+        }
+        if let Some(seen) = &seen {
+            texture_use::end(graph, self.world, seen)?;
         }
 
         graph.set_constants(&FrameConstants { size: self.size, ..self.world.constants })?;
@@ -142,6 +149,14 @@ impl Frame<'_> {
             RendererKind::Raster => self.rasterize_without_rays(graph, view, own)?,
             RendererKind::RayTraced => self.trace(graph, view, own)?,
         };
+        if view.is_scaled() {
+            canvas = own.anti_aliasing.upscale(graph, view, &canvas, &own.metering.exposure(&view.settings))?;
+            graph.time_as(
+                if view.settings.renderer == RendererKind::Raster { Stage::Taa } else { Stage::Denoise } as u32
+            );
+            graph.set_constants(&view.at_full_size().constants)?;
+        }
+        let view = &view.at_full_size();
         own.accumulation.render(graph, view, &canvas.color)?;
         if matches!(view.description.target, ViewTarget::Radiance | ViewTarget::Portal) {
             return self.fill_texture(graph, view, state, &canvas.color);
@@ -284,7 +299,7 @@ impl Frame<'_> {
     }
 
     fn fill_texture(&mut self, graph: &mut Graph, view: &ViewFrame, state: &ViewState, source: &Image) -> Result<()> {
-        composing::into_texture(graph, source, &self.pools.textures.get(state.texture)?.image)?;
+        composing::into_texture(graph, source, self.pools.textures().get(state.texture)?.image())?;
         if view.has_changed && self.pools.renew_texture(graph.gpu, state.texture)? {
             self.shared.texture_revision += 1;
         }

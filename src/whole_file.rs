@@ -13,13 +13,22 @@ const PREFIX: &str = ".fra-";
 /// A symbolic link stays and its file is replaced, with the same permissions. A device or a pipe has no contents to
 /// lose, and is written directly.
 pub fn write(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<()> {
+    replace(path, true, fill)
+}
+
+/// The same without waiting for the disk, for a file that can be made again, and that its reader checks.
+pub fn write_unsynced(path: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<()> {
+    replace(path, false, fill)
+}
+
+fn replace(path: &Path, syncs: bool, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<()> {
     let fill = |file: &File| {
         let mut writer = BufWriter::new(file);
         fill(&mut writer)?;
         writer.flush()
     };
     match StandIn::of(path)? {
-        Some(stand_in) => fill(&stand_in.file).and_then(|()| stand_in.take_over()),
+        Some(stand_in) => fill(&stand_in.file).and_then(|()| stand_in.take_over(syncs)),
         None => fill(&File::create(path)?),
     }
 }
@@ -70,14 +79,15 @@ impl StandIn {
         Ok(Some(Self { file, name, target }))
     }
 
-    fn take_over(self) -> io::Result<()> {
-        self.file.sync_all()?;
+    fn take_over(self, syncs: bool) -> io::Result<()> {
+        let sync = |file: &File| if syncs { file.sync_all() } else { Ok(()) };
+        sync(&self.file)?;
         let folder = folder_of(&self.target);
         let name = self.name.map_or_else(|| unnamed::give_name(&self.file, folder), Ok)?;
         drop(self.file);
         name.persist(&self.target)?;
         // So that the new name outlasts a power cut. Not every system can open a folder.
-        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+        let _ = File::open(folder).and_then(|folder| sync(&folder));
         Ok(())
     }
 }

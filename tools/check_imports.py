@@ -15,6 +15,8 @@ SOURCE = Path(__file__).resolve().parent.parent / "src"
 def code_of(file: Path) -> str:
     """Without comments, and without the tests at its end, which may use anything."""
     code = re.split(r"#\[cfg\(test\)\]\s*mod \w+ \{", file.read_text(encoding="utf-8"))[0]
+    # Within a file's own `api` module, `super` is that file.
+    code = re.sub(r"mod api \{.*?\n\}", lambda api: api[0].replace("super::", "self::"), code, flags=re.DOTALL)
     return re.sub(r"//.*|pub\(in [\w:]+\)", "", code)
 
 

@@ -29,6 +29,7 @@ SHARED struct FrameConstants {
     TransformsPtr previous_transforms;
     PartsPtr parts;
     LightsPtr lights;
+    WordsPtr seen_pixels; // by part; null unless textures are short of room
     TraceConstants trace;
     CameraConstants camera;
     CameraConstants previous_camera;
@@ -160,4 +161,10 @@ bool is_in_view(uint layers) {
 
 GpuPart part_of(uint instance) {
     return frame.parts.items[frame.instances.items[instance].part];
+}
+
+// Counts a pixel towards the textures that it shows. One in sixteen stands for all.
+void note_seen(uint instance, ivec2 pixel) {
+    bool counts = !IS_NULL(frame.seen_pixels) && (pixel.x & 3 | (pixel.y & 3) << 2) == (frame.number * 7 & 15);
+    if (counts) atomicAdd(frame.seen_pixels.items[frame.instances.items[instance].part], 16);
 }

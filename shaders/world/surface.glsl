@@ -170,7 +170,10 @@ vec3 displacement_of(TrianglePoint point) {
 // Bends `normal` by a normal map's texel. `tangent` has the bitangent's sign in W.
 vec3 bend_normal(vec3 normal, vec4 tangent, vec3 texel, float scale) {
     vec3 along = normalize_or(tangent.xyz - normal * dot(normal, tangent.xyz), vec3(0));
-    vec3 bent = (texel * 2.0 - 1.0) * vec3(scale, scale, 1);
+    vec3 bent = texel * 2.0 - 1.0;
+    // A map of two channels has no blue.
+    if (texel.z == 0.0) bent.z = sqrt(saturate(1.0 - dot(bent.xy, bent.xy)));
+    bent.xy *= scale;
     return normalize_or(mat3(along, cross(normal, along) * tangent.w, normal) * bent, normal);
 }
 
@@ -265,7 +268,7 @@ Surface surface_at(TrianglePoint point, vec3 to_viewer) {
         surface.base_color = vec3(0);
         surface.metallic = surface.specular = surface.transmission = surface.clearcoat = 0.0;
     }
-    surface.has_lods = mesh.value.lod_count > 1;
+    surface.has_lods = mesh.value.has_levels != 0;
     surface.front_facing = dot(face_normal, to_viewer) >= 0.0;
     float side = surface.front_facing ? 1.0 : -1.0;
     surface.geometric_normal = face_normal * side;

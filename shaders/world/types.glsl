@@ -1,7 +1,6 @@
 // Meshes, materials, instances and lights as they lie in GPU memory.
 
 SHARED const uint CLUSTER_TRIANGLES = 64;
-SHARED const uint MAX_LODS = 8;
 
 // Neighbouring triangles that are culled together. Bounds are in object space.
 SHARED struct Cluster {
@@ -13,12 +12,26 @@ SHARED struct Cluster {
     float cone_cutoff; // 1 when the triangles face too many ways to be culled as one
 };
 
-SHARED struct Lod {
+// Clusters that are drawn where their own error is small enough, and that of the coarser ones which stand for them is
+// not. An error counts where its box is nearest. Neighbours share both, so they change together and leave no crack.
+// A mesh's runs are in the order of their coarser errors.
+SHARED struct Run {
+    vec3 center;
+    float error; // in object space; below 0 at full detail
+    vec3 extent;
     uint first_cluster;
+    vec3 coarser_center;
+    float coarser_error;
+    vec3 coarser_extent;
     uint cluster_count;
-    float error; // in object space
+    float least_error; // of this run and all after it
+    uint padding[3];
 };
 
+// An instance's own thread goes through so many runs. More are shared among workgroups.
+SHARED const uint FEW_RUNS = 16;
+
+CONST_ARRAY_PTR(RunsPtr, Run, 16);
 CONST_ARRAY_PTR(ClustersPtr, Cluster, 16);
 CONST_ARRAY_PTR(TrianglesPtr, uvec3, 4);
 
@@ -31,7 +44,7 @@ SHARED const uint NO_NORMAL = 0x80008000;
 // Heads a mesh's buffer. A stream that the mesh lacks is null.
 SHARED struct GpuMesh {
     vec3 center;
-    uint lod_count;
+    uint run_count;
     vec3 extent;
     uint corners; // 3, or 2 for lines and 1 for points, which repeat their last index
     Vec3sPtr positions;
@@ -46,7 +59,9 @@ SHARED struct GpuMesh {
     PairsPtr colors; // four 16-bit floats
     uint has_new_pattern; // whether morphs have changed its colours or coordinates since the last frame
     uint full_triangles; // how many the full level of detail has
-    Lod lods[MAX_LODS];
+    RunsPtr runs;
+    uint has_levels; // whether any run is coarser than full detail
+    uint has_ray_levels; // whether rays may meet a coarser level
 };
 
 // MAP_COUNT, and a constant such as MAP_BASE_COLOR for each texture of `Material`.
@@ -85,6 +100,7 @@ SHARED const uint PART_DEFORMED = 32;
 SHARED const uint PART_LINES_OR_POINTS = 64;
 SHARED const uint PART_CLOSED = 128;
 SHARED const uint PART_LAYERED = 256; // its material has a layer over its base, such as a clearcoat
+SHARED const uint PART_MANY_RUNS = 512;
 const uint PART_TRANSLUCENT = PART_BLENDED | PART_TRANSMISSIVE;
 
 // A mesh with a material: what instances share. The mesh is null once it has been destroyed.

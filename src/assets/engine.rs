@@ -6,8 +6,10 @@ use std::sync::Arc;
 use glam::Vec3;
 use parking_lot::{Mutex, MutexGuard};
 
+use super::clusters::Clustered;
 use super::mesh::Mesh;
 use super::pools::Pools;
+use super::store::Cache;
 use super::texture::{Texture, TextureSource};
 use crate::check;
 use crate::error::{Result, ensure};
@@ -16,7 +18,13 @@ use crate::id::{MaterialId, MeshId, TextureId};
 use crate::import::material::Material;
 use crate::import::mesh_data::MeshData;
 use crate::import::texture_data::TextureData;
+use crate::import::workers::{Crew, Threads};
 use crate::log::log;
+
+/// A mesh with fewer indices is not worth starting threads for.
+const SHARED_CORNERS: usize = 1 << 16;
+/// For a texture this large, the device is asked again how much room it has.
+const NOTABLE_BYTES: u64 = 1 << 20;
 
 /// How to make an engine.
 #[derive(Clone, Debug)]
@@ -30,14 +38,27 @@ pub struct EngineOptions {
     pub ray_tracing: bool,
     /// The most samples of anisotropic filtering, from 1 (none) to 16. 8 by default.
     pub anisotropy: u32,
-    /// Where compiled pipelines are kept between runs: by default `fra` in the user's cache folder.
+    /// Where compiled pipelines and models' processed meshes and textures are kept between runs: by default `fra` in the
+    /// user's cache folder.
     pub cache_folder: Option<PathBuf>,
+    /// The most that those meshes and textures take there. 4 GiB by default.
+    pub cache_bytes: u64,
+    /// Whether models' textures stay as their files have them, and are not compressed. False by default.
+    pub exact_textures: bool,
 }
 
 impl Default for EngineOptions {
     fn default() -> Self {
         let cache_folder = dirs::cache_dir().map(|folder| folder.join("fra"));
-        Self { device: None, validation: false, ray_tracing: true, anisotropy: 8, cache_folder }
+        Self {
+            device: None,
+            validation: false,
+            ray_tracing: true,
+            anisotropy: 8,
+            cache_folder,
+            cache_bytes: 4 << 30,
+            exact_textures: false,
+        }
     }
 }
 
@@ -49,14 +70,16 @@ pub struct DeviceInfo {
     pub name: String,
     /// Whether it is a CPU that stands in for a GPU.
     pub software: bool,
-    /// Whether the ray-traced renderer can run.
+    /// Whether the driver traces rays. Without that, compute shaders do.
     pub ray_tracing: bool,
-    /// Whether BC7 textures can be used.
+    /// Whether BC textures can be used.
     pub bc_textures: bool,
 }
 
 struct Shared {
     info: DeviceInfo,
+    cache: Option<Cache>,
+    compresses_textures: bool,
     pools: Mutex<Pools>,
     gpu: Gpu,
 }
@@ -87,7 +110,9 @@ impl Engine {
             bc_textures: device.bc_textures,
         };
         log!(Info, "rendering on {}", info.name);
-        Ok(Self(Arc::new(Shared { info, pools: Mutex::new(Pools::new(&gpu)?), gpu })))
+        let cache = options.cache_folder.as_deref().map(|folder| Cache::new(folder, options.cache_bytes));
+        let compresses_textures = info.bc_textures && !options.exact_textures;
+        Ok(Self(Arc::new(Shared { info, cache, compresses_textures, pools: Mutex::new(Pools::new(&gpu)?), gpu })))
     }
 
     /// What the device is and can do.
@@ -122,9 +147,25 @@ impl Engine {
         self.0.pools.lock()
     }
 
-    /// Adds a mesh to the pool. Its clusters and levels of detail are built on the calling thread.
+    pub(super) fn cache(&self) -> Option<&Cache> {
+        self.0.cache.as_ref()
+    }
+
+    pub(super) fn compresses_textures(&self) -> bool {
+        self.0.compresses_textures
+    }
+
+    /// Adds a mesh to the pool. The clusters and levels of detail of a large one are built on all cores.
     pub fn create_mesh(&self, mesh: &MeshData) -> Result<MeshId> {
-        let mesh = self.gpu().reclaiming(|| Mesh::new(self.gpu(), mesh))?;
+        mesh.check()?;
+        let is_large = mesh.indices.len().max(mesh.positions.len()) >= SHARED_CORNERS;
+        let crew = Crew::new(if is_large { Threads::new(0).uploading(self.gpu().is_drawing_elsewhere()) } else { 1 });
+        self.add_mesh(mesh, &Clustered::new(mesh, &crew), &crew)
+    }
+
+    /// `mesh` must have been checked.
+    pub(super) fn add_mesh(&self, mesh: &MeshData, clustered: &Clustered, crew: &Crew) -> Result<MeshId> {
+        let mesh = self.gpu().reclaiming(|| Mesh::new(self.gpu(), mesh, clustered, crew))?;
         self.gpu().note_traffic(mesh.buffer.size())?;
         self.pools().meshes.insert(Arc::new(mesh))
     }
@@ -145,21 +186,45 @@ impl Engine {
 
     /// Adds a texture to the pool.
     pub fn create_texture(&self, texture: &TextureData) -> Result<TextureId> {
+        self.add_texture(|| Texture::new(self.gpu(), texture))
+    }
+
+    /// One that does not fit in the budget starts without its finest levels.
+    pub(super) fn add_texture(&self, make: impl FnMut() -> Result<Texture>) -> Result<TextureId> {
         self.pools().check_room_for_texture()?;
-        let uploaded = self.gpu().reclaiming(|| Texture::new(self.gpu(), texture))?;
-        self.gpu().note_traffic(texture.bytes.len())?;
-        self.pools().textures.insert(uploaded)
+        let texture = self.gpu().reclaiming(make)?;
+        self.gpu().note_traffic(texture.bytes_from(0) as usize)?;
+        let mut pools = self.pools();
+        if texture.bytes_from(0) >= NOTABLE_BYTES {
+            pools.renew_texture_budget(self.gpu());
+        }
+        let room = pools.residency.budget.saturating_sub(pools.residency.bytes);
+        let dropped = (0..texture.droppable()).take_while(|level| texture.bytes_from(*level) > room).count() as u32;
+        if dropped == 0 {
+            return pools.add_texture(texture);
+        }
+        drop(pools);
+        let reduced = self.gpu().reclaiming(|| texture.without(self.gpu(), dropped))?;
+        self.pools().add_texture(reduced)
+    }
+
+    /// Sets the most bytes that textures may take on the device. With 0, the default, that is what the device reports
+    /// to be free. Past it, frames drop the finest mip levels of what they see least, and bring them back when needed.
+    pub fn set_texture_budget(&self, bytes: u64) {
+        let mut pools = self.pools();
+        pools.texture_budget = (bytes > 0).then_some(bytes);
+        pools.renew_texture_budget(self.gpu());
     }
 
     /// The width and height of a texture's largest level, in texels.
     pub fn texture_size(&self, id: TextureId) -> Result<(u32, u32)> {
-        Ok(self.pools().textures.get(id)?.image.size().into())
+        Ok(self.pools().textures().get(id)?.size().into())
     }
 
     /// Frees a texture, and takes it out of the materials that use it.
     pub fn destroy_texture(&self, id: TextureId) -> Result<()> {
         let mut pools = self.pools();
-        let is_hosts = pools.textures.get(id)?.source == TextureSource::Host;
+        let is_hosts = pools.textures().get(id)?.source == TextureSource::Host;
         ensure!(is_hosts, InvalidArgument, "texture id {} belongs to a view, and goes with that", id.to_bits());
         pools.remove_texture(self.gpu(), id)
     }

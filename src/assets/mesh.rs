@@ -1,24 +1,26 @@
 //! A mesh on the GPU: one buffer with its record, clusters, triangles and vertex streams.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
 use bytemuck::Pod;
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 use half::f16;
 
-use super::clusters::Clustered;
+use super::clusters::{Clustered, RayLevel};
 use super::triangle_tree::TriangleTree;
 use crate::error::{Result, ensure};
 use crate::gpu::shaders::{FURTHEST_TRACED, GpuMesh, Influences, MorphDelta, NO_NORMAL};
 use crate::gpu::{Address, Buffer, Gpu, Memory};
 use crate::import::mesh_data::{MeshData, MorphTarget, Topology};
+use crate::import::workers::Crew;
 use crate::limits::MAX_MESH_BYTES;
 use crate::scene::bounds::Bounds;
 use crate::scene::retained::Deformation;
 
 /// Of the record and each stream, which lets shaders use wide loads.
 const ALIGNMENT: usize = 16;
+/// A thread takes so many vertices at a time.
+const SHARED_VERTICES: usize = 1 << 16;
 
 pub(crate) struct Mesh {
     /// Starts with `record`.
@@ -28,13 +30,22 @@ pub(crate) struct Mesh {
     pub vertex_count: u32,
     /// Of the full level of detail.
     pub triangle_count: u32,
+    /// Of all levels, so no instance draws more.
+    pub cluster_count: u32,
     /// Whether it is the surface of a solid: without a boundary, and facing outwards.
     pub is_closed: bool,
-    /// No edge of the full level of detail is longer.
+    /// No edge that a ray can meet is longer.
     pub longest_edge: f32,
     pub rig: Option<Rig>,
     /// Whether rays can meet it: it has triangles, and they lie near enough.
     pub is_traced: bool,
+    /// The full one first.
+    pub shapes: Vec<RayShape>,
+}
+
+/// A level of detail that rays can meet.
+pub(crate) struct RayShape {
+    pub level: RayLevel,
     /// Empty where the driver traces rays.
     pub tree: Tree,
 }
@@ -90,8 +101,8 @@ impl<'a> Layout<'a> {
 }
 
 impl Mesh {
-    pub fn new(gpu: &Gpu, mesh: &MeshData) -> Result<Self> {
-        mesh.check()?;
+    /// `mesh` must have been checked.
+    pub fn new(gpu: &Gpu, mesh: &MeshData, clustered: &Clustered, crew: &Crew) -> Result<Self> {
         let vertex_count = mesh.positions.len();
         let uv_sets: Vec<_> = mesh.uv_sets().enumerate().filter(|(_, uvs)| !uvs.is_empty()).collect();
         let morphs_colors = !mesh.colors.is_empty() && mesh.morph_targets.iter().any(|it| !it.colors.is_empty());
@@ -106,16 +117,20 @@ impl Mesh {
             "a mesh's joints and morph targets take at most {MAX_MESH_BYTES} bytes"
         );
 
-        let Clustered { triangles, clusters, lods } = Clustered::new(mesh);
-        let full_clusters = &clusters[..lods[0].cluster_count as usize];
-        let triangle_count = full_clusters.iter().map(|cluster| cluster.triangle_count).sum();
-        let full_triangles = &triangles[..triangle_count as usize];
+        let Clustered { triangles, clusters, runs, ray_levels, is_closed } = clustered;
+        let triangle_count = ray_levels[0].triangle_count;
         let bounds: Bounds = mesh.positions.iter().copied().map(Vec3::from).collect();
         let is_near = (bounds.center().abs() + bounds.extent()).cmplt(Vec3::splat(FURTHEST_TRACED)).all();
         let is_traced = mesh.topology == Topology::Triangles && triangle_count > 0 && is_near;
         let needs_tree = is_traced && !gpu.capabilities().ray_tracing;
-        let tree = TriangleTree::new(mesh.positions, if needs_tree { full_triangles } else { &[] });
-        let normals: Vec<_> = mesh.normals.iter().map(|normal| pack_normal(Vec3::from(*normal))).collect();
+        let tree_of = |level: &RayLevel| {
+            let (first, count) = (level.first_triangle, if needs_tree { level.triangle_count } else { 0 });
+            TriangleTree::new(mesh.positions, &triangles.range(first as usize..(first + count) as usize), first, crew)
+        };
+        let trees: Vec<_> = ray_levels.iter().map(tree_of).collect();
+        let pack =
+            |normals: &[[f32; 3]]| normals.iter().map(|normal| pack_normal(Vec3::from(*normal))).collect::<Vec<_>>();
+        let normals = crew.map(mesh.normals.chunks(SHARED_VERTICES), pack);
         let tangents: Vec<_> = mesh
             .tangents
             .iter()
@@ -132,28 +147,34 @@ impl Mesh {
         let (mut layout, placeholder) = (Layout::default(), [GpuMesh::default()]);
         layout.add(&placeholder);
         let offsets = [
-            layout.add(&clusters),
-            layout.add(&triangles),
+            layout.add(clusters),
+            layout.add(runs),
             layout.add(mesh.positions),
-            layout.add(&normals),
+            layout.add_all(normals.iter().map(Vec::as_slice)),
             layout.add(&tangents),
             layout.add_all(uv_sets.iter().map(|(_, uvs)| *uvs)),
             layout.add(&colors),
         ];
         let rig_offsets =
             [layout.add(&influences), layout.add(&deltas), layout.add(&color_deltas), layout.add(&uv_deltas)];
-        let tree_offsets = [layout.add(&tree.nodes), layout.add(&tree.triangles)];
-        let buffer = Buffer::new(gpu, "mesh", layout.size, Memory::Streamed)?;
+        let tree_offsets: Vec<_> =
+            trees.iter().map(|tree| [layout.add(&tree.nodes), layout.add(&tree.triangles)]).collect();
+        // The triangles come last, and are unpacked on their way.
+        let at_triangle = |index: usize| layout.size + index * size_of::<[u32; 3]>();
+        let buffer = Buffer::new(gpu, "mesh", at_triangle(triangles.count()), Memory::Streamed)?;
         let start = buffer.address();
         let address = |offset: Option<usize>| offset.map(|offset| start.offset(offset)).unwrap_or_default();
-        let [at_clusters, at_triangles, positions, normals, tangents, uvs, colors] = offsets.map(address);
-        let mut record = GpuMesh {
+        let [at_clusters, at_runs, positions, normals, tangents, uvs, colors] = offsets.map(address);
+        let record = GpuMesh {
             center: bounds.center(),
             extent: bounds.extent(),
-            lod_count: lods.len() as u32,
+            run_count: runs.len() as u32,
+            runs: at_runs,
+            has_levels: runs.iter().any(|run| run.error >= 0.0).into(),
+            has_ray_levels: (ray_levels.len() > 1).into(),
             corners: mesh.topology.corners() as u32,
             clusters: at_clusters,
-            triangles: at_triangles,
+            triangles: start.offset(layout.size),
             positions,
             normals,
             tangents,
@@ -164,28 +185,29 @@ impl Mesh {
             full_triangles: triangle_count,
             ..Default::default()
         };
-        record.lods[..lods.len()].copy_from_slice(&lods);
         layout.parts[0] = bytemuck::bytes_of(&record);
 
-        gpu.stream_to_buffer(&layout.parts, &buffer)?;
-        let [nodes, leaves] = tree_offsets.map(address);
+        gpu.stream_to_buffer(&layout.parts, &buffer, 0)?;
+        let send =
+            |first| gpu.stream_to_buffer(&[bytemuck::cast_slice(&triangles.chunk(first))], &buffer, at_triangle(first));
+        crew.map(triangles.chunk_starts(), send).into_iter().collect::<Result<()>>()?;
+        let shapes = ray_levels.iter().zip(&trees).zip(tree_offsets).map(|((level, tree), offsets)| {
+            let [nodes, triangles] = offsets.map(address);
+            RayShape { level: *level, tree: Tree { nodes, triangles, levels: tree.levels.clone() } }
+        });
         Ok(Self {
             buffer,
             record,
             topology: mesh.topology,
             vertex_count: vertex_count as u32,
             triangle_count,
-            longest_edge: full_clusters.iter().map(|it| 2.0 * it.extent.length()).fold(0.0, f32::max),
-            is_closed: mesh.lods.is_empty() && is_closed(mesh.positions, full_triangles),
+            cluster_count: clusters.len() as u32,
+            longest_edge: ray_levels.iter().map(|level| level.longest_edge).fold(0.0, f32::max),
+            is_closed: *is_closed,
             is_traced,
-            tree: Tree { nodes, triangles: leaves, levels: tree.levels },
+            shapes: shapes.collect(),
             rig: (rig_bytes > 0).then(|| Rig::new(mesh, &influences, rig_offsets.map(address))),
         })
-    }
-
-    /// The most clusters that one instance draws.
-    pub fn cluster_count(&self) -> u32 {
-        self.record.lods.iter().map(|lod| lod.cluster_count).max().unwrap_or(0)
     }
 }
 
@@ -236,24 +258,6 @@ impl Rig {
         };
         boxes.filter(|(bounds, _)| !bounds.is_empty()).map(moved).fold(Bounds::EMPTY, Bounds::union)
     }
-}
-
-/// Each edge adds a hash of its ends' positions, which the same edge run backwards takes away again.
-fn is_closed(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> bool {
-    let hasher = BuildHasherDefault::<DefaultHasher>::default();
-    // Adding zero turns -0 into 0.
-    let hashes: Vec<u64> =
-        positions.iter().map(|position| hasher.hash_one(position.map(|it| (it + 0.0).to_bits()))).collect();
-    let edge =
-        |from: u64, to: u64| from.wrapping_mul(to.rotate_left(32)).wrapping_sub(to.wrapping_mul(from.rotate_left(32)));
-    let (mut boundary, mut volume) = (0u64, 0.0);
-    for corners in triangles {
-        let ([a, b, c], [p, q, r]) =
-            (corners.map(|at| hashes[at as usize]), corners.map(|at| Vec3::from(positions[at as usize]).as_dvec3()));
-        boundary = boundary.wrapping_add(edge(a, b)).wrapping_add(edge(b, c)).wrapping_add(edge(c, a));
-        volume += p.dot(q.cross(r));
-    }
-    boundary == 0 && volume > 0.0
 }
 
 /// With each vertex's weights scaled to sum to 1.

@@ -1,11 +1,15 @@
 //! The engine, its pools of meshes, textures and materials, and models with their placements.
 
-mod clusters;
+/// cbindgen:ignore
+pub(crate) mod clusters;
 pub(crate) mod engine;
 pub(crate) mod mesh;
 pub(crate) mod model;
 pub(crate) mod pools;
-mod texture;
+/// cbindgen:ignore
+mod store;
+pub(crate) mod texture;
+mod texture_budget;
 mod texture_files;
 mod triangle_tree;
 

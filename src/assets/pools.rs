@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Mat2, UVec2, Vec2, Vec3};
 
 use super::mesh::Mesh;
-use super::texture::{Texture, TextureSource};
+use super::texture::{Residency, Texture, TextureSource};
 use crate::error::{Result, Status, ensure};
 use crate::gpu::shaders::{
     GpuMap, GpuMaterial, PART_BLENDED, PART_DOUBLE_SIDED, PART_LAYERED, PART_MASKED, PART_TRANSMISSIVE, PART_UNLIT,
@@ -36,7 +36,10 @@ impl PooledMaterial {
 
 pub(crate) struct Pools {
     pub meshes: Table<MeshId, Arc<Mesh>>,
-    pub textures: Table<TextureId, Texture>,
+    textures: Table<TextureId, Texture>,
+    pub residency: Residency,
+    /// None to follow the device.
+    pub texture_budget: Option<u64>,
     pub materials: Table<MaterialId, PooledMaterial>,
     pub default_material: PooledMaterial,
     /// Counts the changes after which instances must look up their meshes and materials again.
@@ -54,6 +57,8 @@ impl Pools {
         let pools = Self {
             meshes: Table::default(),
             textures: Table::default(),
+            residency: Residency { budget: gpu.room_for(0), ..Residency::default() },
+            texture_budget: None,
             materials: Table::default(),
             default_material: PooledMaterial::new(
                 gpu,
@@ -118,23 +123,63 @@ impl Pools {
         Ok(())
     }
 
+    pub fn textures(&self) -> &Table<TextureId, Texture> {
+        &self.textures
+    }
+
+    /// Asks the device for it, unless the host has set one.
+    pub fn renew_texture_budget(&mut self, gpu: &Gpu) {
+        self.residency.budget = self.texture_budget.unwrap_or_else(|| gpu.room_for(self.residency.bytes));
+    }
+
     pub fn check_room_for_texture(&self) -> Result<()> {
         ensure!(self.textures.len() < MAX_TEXTURES, Limit, "an engine holds at most {MAX_TEXTURES} textures");
         Ok(())
+    }
+
+    pub fn add_texture(&mut self, texture: Texture) -> Result<TextureId> {
+        let id = self.textures.insert(texture)?;
+        self.residency.count(self.textures.get(id)?, 1);
+        Ok(id)
+    }
+
+    /// Gives a texture other images. After a failure it is as it was.
+    pub fn replace_texture(&mut self, gpu: &Gpu, id: TextureId, new: Texture) -> Result<()> {
+        // The old one goes only once no material points at it.
+        let old = self.swap_texture(id, new)?;
+        match self.renew_texture(gpu, id) {
+            Ok(is_used) => self.appearance_revision += u64::from(is_used),
+            Err(error) => {
+                let _new = self.swap_texture(id, old)?;
+                return self.renew_texture(gpu, id).and(Err(error));
+            }
+        }
+        Ok(())
+    }
+
+    fn swap_texture(&mut self, id: TextureId, new: Texture) -> Result<Texture> {
+        let texture = self.textures.get_mut(id)?;
+        self.residency.count(&new, 1);
+        self.residency.count(texture, -1);
+        Ok(std::mem::replace(texture, new))
     }
 
     /// Makes a view's texture if `id` is none, and otherwise gives it another image if it needs one.
     pub fn fit_view_texture(&mut self, gpu: &Gpu, id: TextureId, size: UVec2, is_portal: bool) -> Result<TextureId> {
         let Some(texture) = self.textures.find(id) else {
             self.check_room_for_texture()?;
-            return self.textures.insert(Texture::for_view(gpu, size, is_portal)?);
+            return self.add_texture(Texture::for_view(gpu, size, is_portal)?);
         };
-        if (texture.image.size(), texture.source) != (size, TextureSource::View { is_portal }) {
-            // The old one goes only once no material points at it.
-            let _old = std::mem::replace(self.textures.get_mut(id)?, Texture::for_view(gpu, size, is_portal)?);
-            self.renew_texture(gpu, id)?;
+        if (texture.size(), texture.source) != (size, TextureSource::View { is_portal }) {
+            self.replace_texture(gpu, id, Texture::for_view(gpu, size, is_portal)?)?;
         }
         Ok(id)
+    }
+
+    /// Notes that the textures of a material were seen in so many pixels.
+    pub fn note_seen(&self, material: MaterialId, pixels: u32) {
+        let maps = self.material_or_default(material).material.textures();
+        maps.into_iter().filter_map(|(_, map)| self.textures.find(map.texture)).for_each(|it| it.note_seen(pixels));
     }
 
     /// Tells the materials that use a texture that it has changed, and returns whether there are any.
@@ -152,7 +197,7 @@ impl Pools {
         match self.forget_texture(gpu, id) {
             // A lost device will never read those materials again.
             Err(error) if error.status() != Status::DeviceLost => Err(error),
-            _ => self.textures.remove(id).map(drop),
+            _ => self.textures.remove(id).map(|texture| self.residency.count(&texture, -1)),
         }
     }
 
@@ -205,7 +250,7 @@ impl Pools {
         Some(GpuMap {
             linear: linear.to_cols_array(),
             offset: map.offset.into(),
-            image: texture.image.id(),
+            image: texture.image().id(),
             sampling: gpu.shader_taps(sampler) << 16 | sampler << 8 | uv_set,
         })
     }

@@ -1,19 +1,46 @@
-//! Puts a texture on the GPU.
+//! A texture on the GPU, which may lack its finest mip levels.
 
-use std::sync::LazyLock;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::UVec2;
-use half::f16;
 
 use crate::error::{Result, ensure};
-use crate::gpu::{Format, Gpu, Image, ImageDesc, ImageUsage, SampledId};
-use crate::import::texture_data::{ColorSpace, TextureData, TextureFormat};
+use crate::gpu::{ComponentSwizzle, Format, Gpu, Image, ImageDesc, ImageUsage, SampledId};
+use crate::import::texel_math::premultiplied;
+use crate::import::texture_data::{Channels, ColorSpace, TextureData, TextureFormat};
 
+/// No level this wide and high, or smaller, is dropped.
+const SMALLEST_SIDE: u32 = 32;
+
+/// What an engine's textures take.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Residency {
+    pub bytes: u64,
+    pub dropped_bytes: u64,
+    /// How many lack a level.
+    pub reduced: u32,
+    pub budget: u64,
+}
+
+/// One of a texture's images, with every level.
+#[derive(Clone, Copy)]
+struct Layer {
+    desc: ImageDesc,
+    format: TextureFormat,
+}
+
+#[derive(Clone)]
 pub(crate) struct Texture {
-    pub image: Image,
-    /// For uses in which alpha is opacity, since filtering would spread the colour of texels that do not show. The
-    /// plain image stays for the others, such as an opaque material. None if the two would filter alike.
-    premultiplied: Option<Image>,
+    /// The plain one, and for uses in which alpha is opacity a premultiplied one, since filtering would spread the colour
+    /// of texels that do not show. There is no second if the two would filter alike.
+    images: Vec<(Arc<Image>, Layer)>,
+    /// How many levels they lack.
+    pub dropped: u32,
+    /// All the levels of each, from the first time that one was dropped.
+    copies: Option<Arc<[Vec<u8>]>>,
+    /// The pixels that it was lately seen in.
+    seen: Arc<AtomicU32>,
     pub source: TextureSource,
 }
 
@@ -26,94 +53,151 @@ pub(crate) enum TextureSource {
     },
 }
 
+impl Residency {
+    /// Whether levels are dropped, or have to be.
+    pub fn is_short(&self) -> bool {
+        self.bytes > self.budget || self.reduced > 0
+    }
+
+    /// Adds a texture with a sign of 1, and takes it away with -1.
+    pub(super) fn count(&mut self, texture: &Texture, sign: i32) {
+        let (bytes, all) = (texture.bytes_from(texture.dropped), texture.bytes_from(0));
+        self.bytes = self.bytes.wrapping_add_signed(bytes as i64 * i64::from(sign));
+        self.dropped_bytes = self.dropped_bytes.wrapping_add_signed((all - bytes) as i64 * i64::from(sign));
+        self.reduced = self.reduced.wrapping_add_signed(i32::from(texture.dropped > 0) * sign);
+    }
+}
+
+impl Layer {
+    fn of(gpu: &Gpu, texture: &TextureData, channels: Channels) -> Result<Self> {
+        let format = texture.format;
+        ensure!(!format.has_blocks() || gpu.capabilities().bc_textures, Unsupported, "this device has no BC textures");
+        let [srgb, linear] = match format {
+            TextureFormat::Rgba8 => [Format::R8G8B8A8_SRGB, Format::R8G8B8A8_UNORM],
+            TextureFormat::Rgba16Float => [Format::R16G16B16A16_SFLOAT; 2],
+            TextureFormat::Bc1 => [Format::BC1_RGBA_SRGB_BLOCK, Format::BC1_RGBA_UNORM_BLOCK],
+            TextureFormat::Bc2 => [Format::BC2_SRGB_BLOCK, Format::BC2_UNORM_BLOCK],
+            TextureFormat::Bc3 => [Format::BC3_SRGB_BLOCK, Format::BC3_UNORM_BLOCK],
+            TextureFormat::Bc4 => [Format::BC4_UNORM_BLOCK; 2],
+            TextureFormat::Bc5 => [Format::BC5_UNORM_BLOCK; 2],
+            TextureFormat::Bc6h => [Format::BC6H_UFLOAT_BLOCK; 2],
+            TextureFormat::Bc7 => [Format::BC7_SRGB_BLOCK, Format::BC7_UNORM_BLOCK],
+        };
+        let stored = if texture.color_space == ColorSpace::Srgb { srgb } else { linear };
+        use ComponentSwizzle as From;
+        let desc = ImageDesc {
+            mip_levels: if texture.mip_levels == 0 && !format.has_blocks() {
+                texture.full_mip_levels()
+            } else {
+                texture.mip_levels.max(1)
+            },
+            swizzle: channels
+                .0
+                .map(|from| [From::R, From::G, From::B, From::A, From::ZERO, From::ONE][usize::from(from)]),
+            ..ImageDesc::new(UVec2::new(texture.width, texture.height), stored, ImageUsage::Texture)
+        };
+        Ok(Self { desc, format })
+    }
+
+    fn level_bytes(&self) -> impl Iterator<Item = usize> {
+        (0..self.desc.mip_levels)
+            .map(|level| self.desc.level_size(level))
+            .map(|size| self.format.level_bytes(size.x, size.y))
+    }
+
+    /// `bytes` has the levels from the finest on. Those that it lacks are made.
+    fn upload(&self, gpu: &Gpu, mut bytes: &[u8], dropped: u32) -> Result<Arc<Image>> {
+        let levels: Vec<_> =
+            self.level_bytes().map_while(|len| bytes.split_off(..len)).skip(dropped as usize).collect();
+        let desc =
+            ImageDesc { size: self.desc.level_size(dropped), mip_levels: self.desc.mip_levels - dropped, ..self.desc };
+        gpu.stream_texture(desc, &levels, if self.format.has_blocks() { 4 } else { 1 }).map(Arc::new)
+    }
+}
+
 impl Texture {
     pub fn new(gpu: &Gpu, texture: &TextureData) -> Result<Self> {
         texture.check()?;
-        let premultiplied = premultiplied(texture).map(|bytes| upload(gpu, &TextureData { bytes: &bytes, ..*texture }));
-        Ok(Self {
-            image: upload(gpu, texture)?,
-            premultiplied: premultiplied.transpose()?,
-            source: TextureSource::Host,
-        })
+        let premultiplied = premultiplied(texture);
+        let images = [texture.bytes].into_iter().chain(premultiplied.as_deref());
+        Self::of_images(gpu, images.map(|bytes| (TextureData { bytes, ..*texture }, texture.format.channels())))
+    }
+
+    /// From the plain image, and any premultiplied one, which must have been checked.
+    pub fn of_images<'a>(gpu: &Gpu, images: impl Iterator<Item = (TextureData<'a>, Channels)>) -> Result<Self> {
+        let upload = |(texture, channels): (TextureData, Channels)| {
+            let layer = Layer::of(gpu, &texture, channels)?;
+            Ok((layer.upload(gpu, texture.bytes, 0)?, layer))
+        };
+        Ok(Self::holding(images.map(upload).collect::<Result<_>>()?, TextureSource::Host))
     }
 
     /// One that is clear, for a view to draw.
     pub fn for_view(gpu: &Gpu, size: UVec2, is_portal: bool) -> Result<Self> {
         let desc = ImageDesc::new(size, Format::R16G16B16A16_SFLOAT, ImageUsage::Storage);
         // A portal is seen pixel for pixel.
-        let image = Image::new(gpu, "a view's texture", if is_portal { desc } else { desc.with_mips() })?;
+        let layer = Layer { desc: if is_portal { desc } else { desc.with_mips() }, format: TextureFormat::Rgba16Float };
+        let image = Image::new(gpu, "a view's texture", layer.desc)?;
         gpu.upload(|commands| {
             commands.clear(&image, [0.0; 4]);
             Ok(())
         })?;
-        Ok(Self { image, premultiplied: None, source: TextureSource::View { is_portal } })
+        Ok(Self::holding(vec![(Arc::new(image), layer)], TextureSource::View { is_portal }))
+    }
+
+    fn holding(images: Vec<(Arc<Image>, Layer)>, source: TextureSource) -> Self {
+        Self { images, dropped: 0, copies: None, seen: Arc::default(), source }
+    }
+
+    pub fn image(&self) -> &Image {
+        &self.images[0].0
+    }
+
+    /// Of its finest level, whether or not that is dropped.
+    pub fn size(&self) -> UVec2 {
+        self.images[0].1.desc.size
     }
 
     /// The image to filter where alpha is opacity, and whether it is premultiplied.
     pub fn for_blending(&self) -> (SampledId, bool) {
-        (
-            self.premultiplied.as_ref().unwrap_or(&self.image).id(),
-            self.premultiplied.is_some() || self.source != TextureSource::Host,
-        )
+        (self.images[self.images.len() - 1].0.id(), self.images.len() > 1 || self.source != TextureSource::Host)
     }
-}
 
-/// Whether both colour and alpha vary among texels of `N` bytes.
-fn has_uneven_weights<const N: usize>(bytes: &[u8]) -> bool {
-    let (texels, alpha_at) = (bytes.as_chunks::<N>().0, N / 4 * 3);
-    texels.iter().any(|texel| texel[alpha_at..] != texels[0][alpha_at..])
-        && texels.iter().any(|texel| texel[..alpha_at] != texels[0][..alpha_at])
-}
-
-/// By alpha, and then by a colour's sRGB byte: the byte of their product in linear light.
-static SRGB_PRODUCTS: LazyLock<Vec<[u8; 256]>> = LazyLock::new(|| {
-    let decode = |it: f32| if it <= 0.04045 { it / 12.92 } else { ((it + 0.055) / 1.055).powf(2.4) };
-    let encode = |it: f32| if it <= 0.003_130_8 { it * 12.92 } else { 1.055 * it.powf(1.0 / 2.4) - 0.055 };
-    let product = |alpha: usize, byte: usize| encode(decode(byte as f32 / 255.0) * alpha as f32 / 255.0);
-    (0..256).map(|alpha| std::array::from_fn(|byte| (product(alpha, byte) * 255.0).round() as u8)).collect()
-});
-
-fn premultiplied(texture: &TextureData) -> Option<Vec<u8>> {
-    match texture.format {
-        TextureFormat::Rgba8 if has_uneven_weights::<4>(texture.bytes) => {
-            let products = (texture.color_space == ColorSpace::Srgb).then(|| &SRGB_PRODUCTS[..]);
-            let times = |byte: u8, alpha: u8| match products {
-                Some(products) => products[usize::from(alpha)][usize::from(byte)],
-                None => ((u32::from(byte) * u32::from(alpha) + 127) / 255) as u8,
-            };
-            let texels = texture.bytes.as_chunks().0.iter();
-            Some(
-                texels
-                    .map(|&[r, g, b, a]| [times(r, a), times(g, a), times(b, a), a])
-                    .collect::<Vec<_>>()
-                    .into_flattened(),
-            )
-        }
-        TextureFormat::Rgba16Float if has_uneven_weights::<8>(texture.bytes) => {
-            let texels = texture.bytes.as_chunks::<8>().0.iter().map(|texel| {
-                let [r, g, b, a]: [f16; 4] = bytemuck::cast::<_, [u16; 4]>(*texel).map(f16::from_bits);
-                bytemuck::cast::<_, [u8; 8]>([r * a, g * a, b * a, a].map(f16::to_bits))
-            });
-            Some(texels.collect::<Vec<_>>().into_flattened())
-        }
-        _ => None,
+    /// What it takes without so many levels.
+    pub fn bytes_from(&self, level: u32) -> u64 {
+        self.images.iter().flat_map(|(_, layer)| layer.level_bytes().skip(level as usize)).sum::<usize>() as u64
     }
-}
 
-fn upload(gpu: &Gpu, texture: &TextureData) -> Result<Image> {
-    let compressed = texture.format == TextureFormat::Bc7;
-    ensure!(!compressed || gpu.capabilities().bc_textures, Unsupported, "this device has no BC7 textures");
-    let format = match (texture.format, texture.color_space) {
-        (TextureFormat::Rgba8, ColorSpace::Srgb) => Format::R8G8B8A8_SRGB,
-        (TextureFormat::Rgba8, ColorSpace::Linear) => Format::R8G8B8A8_UNORM,
-        (TextureFormat::Rgba16Float, _) => Format::R16G16B16A16_SFLOAT,
-        (TextureFormat::Bc7, ColorSpace::Srgb) => Format::BC7_SRGB_BLOCK,
-        (TextureFormat::Bc7, ColorSpace::Linear) => Format::BC7_UNORM_BLOCK,
-    };
-    let (given_levels, generate) = (texture.mip_levels.max(1), texture.mip_levels == 0 && !compressed);
-    let desc = ImageDesc::new(UVec2::new(texture.width, texture.height), format, ImageUsage::Texture);
-    let desc = if generate { desc.with_mips() } else { ImageDesc { mip_levels: given_levels, ..desc } };
-    let mut rest = texture.bytes;
-    let levels = (0..given_levels).map_while(|level| rest.split_off(..texture.level_bytes(level)));
-    gpu.stream_texture(desc, &levels.collect::<Vec<_>>(), if compressed { 4 } else { 1 })
+    /// The most levels that it can do without.
+    pub fn droppable(&self) -> u32 {
+        let desc = &self.images[0].1.desc;
+        let can_go =
+            |level: &u32| self.source == TextureSource::Host && desc.level_size(*level).max_element() > SMALLEST_SIDE;
+        (0..desc.mip_levels - 1).take_while(can_go).count() as u32
+    }
+
+    /// The same texture without so many levels. The first time, it waits for the GPU. No lock must be held.
+    pub fn without(&self, gpu: &Gpu, dropped: u32) -> Result<Self> {
+        let download = |(image, layer): &(Arc<Image>, Layer)| {
+            gpu.download_texture(image, &layer.level_bytes().collect::<Vec<_>>())
+        };
+        let copies = self.copies.clone().map_or_else(|| self.images.iter().map(download).collect(), Ok)?;
+        let images = self
+            .images
+            .iter()
+            .zip(&*copies)
+            .map(|((_, layer), bytes)| Ok((layer.upload(gpu, bytes, dropped)?, *layer)));
+        Ok(Self { images: images.collect::<Result<_>>()?, dropped, copies: Some(copies), ..self.clone() })
+    }
+
+    pub fn note_seen(&self, pixels: u32) {
+        let _ = self.seen.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |seen| Some(seen.saturating_add(pixels)));
+    }
+
+    /// The pixels that it has been seen in, of which a quarter is then forgotten.
+    pub fn take_seen(&self) -> u32 {
+        let seen = self.seen.load(Ordering::Relaxed);
+        self.seen.store(seen - seen.div_ceil(4), Ordering::Relaxed);
+        seen
+    }
 }

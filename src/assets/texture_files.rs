@@ -7,13 +7,13 @@ use super::engine::Engine;
 use crate::error::Result;
 use crate::id::TextureId;
 use crate::import::gltf::read_regular_file;
-use crate::import::picture::Picture;
+use crate::import::picture::{Blocks, Picture};
 use crate::import::texture_data::ColorSpace;
 use crate::limits::MAX_FILE_BYTES;
 use crate::log::log;
 
 impl Engine {
-    /// Adds a texture from a PNG, JPEG, WebP or Basis Universal KTX2 file.
+    /// Adds a texture from a PNG, JPEG, WebP, KTX2 or DDS file.
     pub fn create_texture_from_file(&self, path: impl AsRef<Path>, color_space: ColorSpace) -> Result<TextureId> {
         let path = path.as_ref();
         read_regular_file(path, MAX_FILE_BYTES)
@@ -27,7 +27,8 @@ impl Engine {
     }
 
     fn decode_texture(&self, bytes: &[u8], color_space: ColorSpace, name: &dyn Display) -> Result<TextureId> {
-        let picture = Picture::decode(bytes, self.info().bc_textures)?;
+        let picture =
+            Picture::decode(bytes, if self.info().bc_textures { Blocks::Kept(color_space) } else { Blocks::Decoded })?;
         if let Some(warning) = picture.warning {
             log!(Warning, "{name}: {warning}");
         }

@@ -8,7 +8,10 @@ use std::ops::Range;
 use glam::{Vec3, Vec3A};
 
 use crate::gpu::shaders::{TREE_COUNT_SHIFT, TREE_FAR, TREE_LEAF, TREE_MAX_LEVELS, TREE_NO_CHILD, TreeNode};
+use crate::import::workers::Crew;
 
+/// A thread takes the runs of about so many triangles at a time.
+const SHARED_TRIANGLES: usize = 1 << 14;
 const BINS: usize = 12;
 /// A node with room splits a run of more triangles than the first. One of more than the second gets a node of its own.
 const LEAF_TRIANGLES: (usize, usize) = (2, 4);
@@ -124,8 +127,34 @@ fn children_of(items: &mut [Item], run: Range<usize>, most: u64) -> Vec<(Range<u
     children
 }
 
+/// The same for each of a level's runs, which must be in order.
+fn children_of_all(
+    mut items: &mut [Item],
+    runs: &[Range<usize>],
+    most: u64,
+    crew: &Crew,
+) -> impl Iterator<Item = Vec<(Range<usize>, Extent)>> + use<> {
+    let mut taken = 0;
+    let jobs = runs.chunk_by(|a, b| a.start / SHARED_TRIANGLES == b.start / SHARED_TRIANGLES).map(|runs| {
+        let end = runs[runs.len() - 1].end;
+        let start = std::mem::replace(&mut taken, end);
+        (items.split_off_mut(..end - start).expect("the runs are in order"), start, runs)
+    });
+    let work = |(items, start, runs): (&mut [Item], usize, &[Range<usize>])| {
+        let of_run = |run: &Range<usize>| {
+            let mut children = children_of(items, run.start - start..run.end - start, most);
+            children.iter_mut().for_each(|(run, _)| *run = run.start + start..run.end + start);
+            children.sort_unstable_by_key(|(run, _)| run.start);
+            children
+        };
+        runs.iter().map(of_run).collect::<Vec<_>>()
+    };
+    crew.map(jobs, work).into_iter().flatten()
+}
+
 impl TriangleTree {
-    pub fn new(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Self {
+    /// The triangles are the mesh's from `first_triangle` on.
+    pub fn new(positions: &[[f32; 3]], triangles: &[[u32; 3]], first_triangle: u32, crew: &Crew) -> Self {
         let extent_of =
             |corners: &[u32; 3]| Extent::around(corners.map(|at| Vec3::from(positions[at as usize]).into()));
         let mut items: Vec<_> =
@@ -135,12 +164,12 @@ impl TriangleTree {
             let (first, levels_below) = (tree.nodes.len() as u32, TREE_MAX_LEVELS - 1 - tree.levels.len() as u32);
             let next_level = first + runs.len() as u32;
             tree.levels.push(first..next_level);
-            for run in std::mem::take(&mut runs) {
+            for children in
+                children_of_all(&mut items, &std::mem::take(&mut runs), MOST_IN_LEAF << (2 * levels_below), crew)
+            {
                 let mut node =
                     TreeNode { low: [[TREE_FAR; 4]; 3], high: [[-TREE_FAR; 4]; 3], children: [TREE_NO_CHILD; 4] };
-                for (side, (run, extent)) in
-                    children_of(&mut items, run, MOST_IN_LEAF << (2 * levels_below)).into_iter().enumerate()
-                {
+                for (side, (run, extent)) in children.into_iter().enumerate() {
                     (0..3).for_each(|axis| {
                         (node.low[axis][side], node.high[axis][side]) = (extent.low[axis], extent.high[axis])
                     });
@@ -156,7 +185,7 @@ impl TriangleTree {
         }
         let with_corners = |item: &Item| {
             let [a, b, c] = triangles[item.triangle as usize];
-            [a, b, c, item.triangle]
+            [a, b, c, first_triangle + item.triangle]
         };
         Self { triangles: items.iter().map(with_corners).collect(), ..tree }
     }
@@ -196,10 +225,10 @@ mod tests {
             &mut |vertex| [1.5_f32.powi((vertex / 3 % 160) as i32 - 80), (vertex % 2) as f32 * 1e-20, 0.0],
         ];
         for shape in shapes {
-            for count in [1, 2, 5, 3000] {
+            for count in [1, 2, 5, 20_000] {
                 let positions: Vec<_> = (0..3 * count).map(&mut *shape).collect();
                 let triangles: Vec<_> = (0..count).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
-                let (tree, mut found) = (TriangleTree::new(&positions, &triangles), Vec::new());
+                let (tree, mut found) = (TriangleTree::new(&positions, &triangles, 0, &Crew::new(2)), Vec::new());
                 walk(&tree, &positions, 0, &mut found);
                 let mut indices: Vec<_> = found.iter().map(|at| tree.triangles[*at as usize][3]).collect();
                 indices.sort_unstable();

@@ -15,6 +15,7 @@ pub(crate) mod overlay;
 pub(crate) mod picking;
 pub(crate) mod shadows;
 pub(crate) mod stages;
+pub(crate) mod texture_use;
 pub(crate) mod tone_mapping;
 pub(crate) mod tracing;
 pub(crate) mod translucency;

@@ -20,19 +20,24 @@ pub struct EngineDesc {
     /// Part of a device's name in any letter case, or its index. With null, the environment's
     /// `FRA_DEVICE` is used, and without that, the best device.
     pub device: *const c_char,
-    /// Where compiled pipelines are kept between runs. Null is `fra` in the user's cache folder, and "" is nowhere.
+    /// Where compiled pipelines and models' processed meshes and textures are kept between runs. Null is `fra` in the
+    /// user's cache folder, and "" is nowhere.
     pub cache_folder: *const c_char,
     /// Turns on the Khronos validation layer with its synchronization checks, or fails without it.
     pub validation: bool,
     /// Whether to turn on ray tracing where the device has it. True by default.
     pub ray_tracing: bool,
+    /// Whether models' textures stay as their files have them, and are not compressed. False by default.
+    pub exact_textures: bool,
     /// Must be zero.
-    pub reserved: [u8; 6],
+    pub reserved: [u8; 5],
+    /// The most that meshes and textures take in the cache folder. 4 GiB by default.
+    pub cache_bytes: u64,
 }
 
 impl Default for EngineDesc {
     fn default() -> Self {
-        let (EngineOptions { anisotropy, validation, ray_tracing, .. }, null) =
+        let (EngineOptions { anisotropy, validation, ray_tracing, exact_textures, cache_bytes, .. }, null) =
             (EngineOptions::default(), std::ptr::null());
         Self {
             size: size_of::<Self>() as u32,
@@ -41,7 +46,9 @@ impl Default for EngineDesc {
             cache_folder: null,
             validation,
             ray_tracing,
-            reserved: [0; 6],
+            exact_textures,
+            reserved: [0; 5],
+            cache_bytes,
         }
     }
 }
@@ -55,9 +62,9 @@ pub struct EngineInfo {
     pub size: u32,
     /// Whether the device is a CPU that stands in for a GPU.
     pub software: bool,
-    /// Whether the ray-traced renderer can run.
+    /// Whether the driver traces rays. Without that, compute shaders do.
     pub ray_tracing: bool,
-    /// Whether BC7 textures can be used.
+    /// Whether BC textures can be used.
     pub bc_textures: bool,
     /// Zero.
     pub reserved: [u8; 1],
@@ -84,7 +91,7 @@ impl Default for EngineInfo {
     }
 }
 
-descriptor!(EngineDesc: validation, ray_tracing; reserved);
+descriptor!(EngineDesc: validation, ray_tracing, exact_textures; reserved);
 descriptor!(EngineInfo);
 
 /// Fills an engine's description with the defaults. `size` is `sizeof *desc`.
@@ -113,6 +120,8 @@ pub unsafe extern "C" fn fra_engine_create(desc: *const EngineDesc, out_engine: 
             validation: desc.validation,
             ray_tracing: desc.ray_tracing,
             anisotropy: desc.anisotropy,
+            exact_textures: desc.exact_textures,
+            cache_bytes: desc.cache_bytes,
             cache_folder: match optional_text("cache_folder", desc.cache_folder)? {
                 None => EngineOptions::default().cache_folder,
                 Some(folder) => (!folder.is_empty()).then(|| folder.into()),
@@ -148,6 +157,14 @@ pub unsafe extern "C" fn fra_engine_get_info(engine: *const Engine, out_info: *m
         });
         Ok(())
     })
+}
+
+/// Sets the most bytes that textures may take on the device. With 0, the default, that is what the device reports to be
+/// free. Past it, frames drop the finest mip levels of what they see least, and bring them back when needed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_engine_set_texture_budget(engine: *mut Engine, bytes: u64) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_engine_set_texture_budget", || unsafe { owner("engine", engine).map(|it| it.set_texture_budget(bytes)) })
 }
 
 /// Waits until the GPU has done all that it was given, and frees what has been destroyed.

@@ -30,7 +30,7 @@ pub struct LoadDesc {
     /// The scene to show, or -1, the default, for the file's own choice or else its first.
     pub scene: i32,
     /// The most threads that load and upload the model, the calling one included. With 0, the default,
-    /// there is one for each core, up to 8, and loading leaves one core free. None outlives the call that
+    /// there is one for each core, and loading leaves one core free. None outlives the call that
     /// started it.
     pub threads: u32,
     /// Whether references may lead to regular files outside the folder's tree. False by default.
@@ -168,6 +168,14 @@ pub unsafe extern "C" fn fra_model_upload(
         let progress = |share| progress.into_iter().for_each(|callback| callback(user, share));
         owner("model", model)?.upload_with_progress(&*owner("engine", engine)?, &progress).map(drop)
     })
+}
+
+/// Writes the model's clustered meshes and compressed textures to its own path with ".cooked" added. Uploading then
+/// takes them from there on any machine. It needs no engine, and a model that was loaded from a file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_model_cook(model: *const Model) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_model_cook", || unsafe { owner("model", model)?.cook(&|_| ()).map(drop) })
 }
 
 /// The share of the latest upload that is done, for other threads to poll: 0 before any, and 1 once placing

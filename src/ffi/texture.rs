@@ -70,7 +70,7 @@ pub unsafe extern "C" fn fra_engine_create_texture(
     })
 }
 
-/// Adds a texture from a PNG, JPEG, WebP or KTX2 file.
+/// Adds a texture from a PNG, JPEG, WebP, KTX2 or DDS file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_engine_create_texture_from_file(
     engine: *mut Engine,
@@ -86,7 +86,7 @@ pub unsafe extern "C" fn fra_engine_create_texture_from_file(
     })
 }
 
-/// Adds a texture from the bytes of a PNG, JPEG, WebP or KTX2 file.
+/// Adds a texture from the bytes of a PNG, JPEG, WebP, KTX2 or DDS file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_engine_create_texture_from_memory(
     engine: *mut Engine,

@@ -2,7 +2,7 @@
 
 use std::ffi::CStr;
 
-use ash::{khr, vk};
+use ash::{ext, khr, vk};
 
 use super::Doing;
 use super::instance::Instance;
@@ -34,6 +34,7 @@ pub(crate) struct Capabilities {
     pub(super) max_object_bytes: u64,
     pub(super) max_anisotropy: f32,
     pub(super) swapchain: bool,
+    pub(super) memory_budget: bool,
     /// Nanoseconds, or 0 where the queue has no timestamps.
     pub(super) timestamp_period: f32,
     pub(super) timestamp_bits: u32,
@@ -247,6 +248,7 @@ impl Adapter {
             } else {
                 1.0
             },
+            memory_budget: has(ext::memory_budget::NAME),
             swapchain: has(khr::swapchain::NAME) && instance.has(khr::surface::NAME),
             timestamp_period: if timestamp_bits > 0 { limits.timestamp_period } else { 0.0 },
             timestamp_bits,
@@ -277,6 +279,7 @@ impl Adapter {
 
         let mut extensions = Vec::new();
         extensions.extend(capabilities.swapchain.then_some(khr::swapchain::NAME.as_ptr()));
+        extensions.extend(capabilities.memory_budget.then_some(ext::memory_budget::NAME.as_ptr()));
         extensions.extend(RAY_TRACING_EXTENSIONS.iter().filter(|_| capabilities.ray_tracing).map(|name| name.as_ptr()));
         let queue = |family| vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0]);
         let queues: Vec<_> = self.families().into_iter().map(queue).collect();

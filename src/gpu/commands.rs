@@ -23,7 +23,7 @@ use crate::limits::MAX_VIEWS;
 /// A multiple of any device's alignment.
 const CONSTANTS_BYTES: usize = 768;
 /// Each view sets the constants once, and the world a few times.
-const CONSTANTS_SLOTS: usize = MAX_VIEWS + 8;
+const CONSTANTS_SLOTS: usize = 2 * MAX_VIEWS + 8;
 const STAGING_BYTES: usize = 1 << 20;
 /// Staging memory beyond this is let go after use: it came from a load, not from a steady frame.
 const STAGING_KEPT_BYTES: usize = 16 << 20;

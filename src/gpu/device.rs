@@ -180,6 +180,25 @@ impl Device {
         self.heap.lock().as_ref().map_or(0, Heap::bytes)
     }
 
+    /// The size of the device's largest heap, how much of it this process may use, and how much it does.
+    pub fn heap_bytes(&self) -> [u64; 3] {
+        let (mut reported, is_reported) =
+            (vk::PhysicalDeviceMemoryBudgetPropertiesEXT::default(), self.adapter.capabilities.memory_budget);
+        let chain = vk::PhysicalDeviceMemoryProperties2::default();
+        let mut chain = if is_reported { chain.push_next(&mut reported) } else { chain };
+        // SAFETY: the device knows every struct in the chain.
+        unsafe { self.instance.raw.get_physical_device_memory_properties2(self.adapter.raw, &mut chain) };
+        let memory = chain.memory_properties;
+        let heaps = memory.memory_heaps_as_slice().iter().enumerate();
+        let own = heaps.max_by_key(|(_, heap)| (heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL), heap.size));
+        let (index, size) = own.map(|(index, heap)| (index, heap.size)).unwrap_or_default();
+        if is_reported {
+            [size, reported.heap_budget[index], reported.heap_usage[index]]
+        } else {
+            [size, size, self.memory_bytes()]
+        }
+    }
+
     /// Runs `destroy` once the GPU has finished all that has been recorded so far.
     pub fn retire(&self, destroy: impl FnOnce(&Device) + Send + 'static) {
         self.garbage.add(Box::new(destroy));

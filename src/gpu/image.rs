@@ -34,11 +34,13 @@ pub(crate) struct ImageDesc {
     pub cube: bool,
     /// With more than 1 it has three dimensions, and one level.
     pub depth: u32,
+    /// Where shaders get red, green, blue and alpha from. Only a texture may have others than its own.
+    pub swizzle: [vk::ComponentSwizzle; 4],
 }
 
 impl ImageDesc {
     pub fn new(size: UVec2, format: vk::Format, usage: ImageUsage) -> Self {
-        Self { size, format, usage, mip_levels: 1, cube: false, depth: 1 }
+        Self { size, format, usage, mip_levels: 1, cube: false, depth: 1, swizzle: Default::default() }
     }
 
     /// With every mip level down to one texel.
@@ -198,8 +200,9 @@ impl Image {
         format: vk::Format,
         range: vk::ImageSubresourceRange,
     ) -> Result<vk::ImageView> {
-        let info =
-            vk::ImageViewCreateInfo::default().image(self.raw).view_type(kind).format(format).subresource_range(range);
+        let [r, g, b, a] = self.desc.swizzle;
+        let info = vk::ImageViewCreateInfo::default().image(self.raw).view_type(kind).format(format);
+        let info = info.subresource_range(range).components(vk::ComponentMapping { r, g, b, a });
         // SAFETY: the image has memory, and was made for this kind of view.
         unsafe { self.device.raw.create_image_view(&info, None) }.doing("creating an image view")
     }

@@ -38,7 +38,7 @@ mod timer;
 mod transfer;
 mod wayland;
 
-pub(crate) use ash::vk::{Format, PrimitiveTopology};
+pub(crate) use ash::vk::{ComponentSwizzle, Format, PrimitiveTopology};
 
 pub(crate) use self::acceleration::{Builder, CompactedSizes, Contents, Structure};
 pub(crate) use self::bindless::sampler_index;

@@ -9,7 +9,7 @@ use super::adapter::BAND_ROWS;
 use super::commands::change_layout;
 use super::copier::SEGMENT_BYTES;
 use super::transfer::rows_region;
-use super::{Buffer, Gpu, Image, ImageDesc};
+use super::{Buffer, Gpu, Image, ImageDesc, Memory};
 use crate::error::Result;
 
 const PIECE_BYTES: usize = SEGMENT_BYTES / 4;
@@ -23,10 +23,10 @@ impl Gpu {
         self.budget.is_drawing_elsewhere()
     }
 
-    /// Fills a new buffer in [`Memory::Streamed`](super::Memory::Streamed) with the parts, one after the other.
-    pub fn stream_to_buffer(&self, parts: &[&[u8]], target: &Buffer) -> Result<()> {
-        assert!(parts.iter().map(|part| part.len()).sum::<usize>() <= target.size());
-        let (mut copies, mut at) = (self.copier.start(), 0);
+    /// Fills a new buffer in [`Memory::Streamed`](super::Memory::Streamed) with the parts, one after the other, from a byte on.
+    pub fn stream_to_buffer(&self, parts: &[&[u8]], target: &Buffer, from: usize) -> Result<()> {
+        assert!(from + parts.iter().map(|part| part.len()).sum::<usize>() <= target.size());
+        let (mut copies, mut at) = (self.copier.start(), from as u64);
         for piece in parts.iter().flat_map(|part| part.chunks(PIECE_BYTES)) {
             self.budget.spend(piece.len());
             copies.add(piece, |commands, staging, from| {
@@ -64,6 +64,21 @@ impl Gpu {
         drop(copies);
         (levels.len() as u32..desc.mip_levels).try_for_each(|level| self.stream_mip(&image, level))?;
         Ok(image)
+    }
+
+    /// Waits for the GPU, and gives a texture's levels, which take so many bytes each, one after the other.
+    pub fn download_texture(&self, image: &Image, level_bytes: &[usize]) -> Result<Vec<u8>> {
+        let bytes = level_bytes.iter().sum();
+        let (buffer, mut at) = (Buffer::new(self, "a texture's levels", bytes, Memory::Download)?, 0);
+        self.upload(|commands| {
+            for (level, len) in (0..).zip(level_bytes) {
+                commands.copy_to_buffer(image, level, &buffer, at);
+                at += len;
+            }
+            Ok(())
+        })?;
+        self.wait_idle()?;
+        Ok(buffer.contents::<u8>()[..bytes].to_vec())
     }
 
     /// Only the main queue can filter.

@@ -93,6 +93,13 @@ impl Gpu {
         self.device.memory_bytes()
     }
 
+    /// How much the device has for something that takes so many bytes now. A tenth of its memory is left free, and an
+    /// eighth is granted whatever else is running.
+    pub fn room_for(&self, bytes: u64) -> u64 {
+        let [size, budget, used] = self.device.heap_bytes();
+        (bytes + budget / 10 * 9).saturating_sub(used).max(size / 8)
+    }
+
     /// Records commands that run before the next submission, without waiting for the GPU. `record` must
     /// not create images, which upload too.
     pub fn upload<R>(&self, record: impl FnOnce(&mut Commands) -> Result<R>) -> Result<R> {

@@ -150,14 +150,15 @@ impl Commands {
         unsafe { self.device.raw.cmd_copy_buffer_to_image(self.raw, source.raw, image.raw, GENERAL, &[region]) };
     }
 
-    /// Copies the largest level to a buffer that has room for it.
-    pub fn copy_to_buffer(&mut self, image: &Image, target: &Buffer) {
+    /// Copies a level into a buffer that has room for it from `at` on.
+    pub fn copy_to_buffer(&mut self, image: &Image, level: u32, target: &Buffer, at: usize) {
         self.declare_read(&image.backing.last_use);
         self.write(target);
         self.begin_pass();
         let region = vk::BufferImageCopy::default()
-            .image_subresource(image.desc().level(0))
-            .image_extent(extent(image.size()).depth(image.desc().depth));
+            .buffer_offset(at as u64)
+            .image_subresource(image.desc().level(level))
+            .image_extent(extent(image.desc().level_size(level)).depth(image.desc().depth));
         // SAFETY: the region is one whole level, and callers size the buffer from the image.
         unsafe { self.device.raw.cmd_copy_image_to_buffer(self.raw, image.raw, GENERAL, target.raw, &[region]) };
     }

@@ -1,7 +1,7 @@
 //! Images that a view hands on from one of its frames to the next.
 //!
-//! There is one rule. A history holds only if the view's previous frame wrote it, at the same size, and there has been
-//! no cut since. So a feature that is turned off, resized or reset needs no code for that.
+//! There is one rule. A history holds only if the view's previous frame wrote it, and there has been no cut since. A
+//! resize is a cut, and another render scale is not. So a feature that is turned off, resized or reset needs no code for that.
 
 use std::sync::Arc;
 
@@ -18,9 +18,9 @@ pub(crate) struct History {
 }
 
 impl History {
-    /// The last frame's image, if it holds, and another for this frame to fill.
+    /// The last frame's image, if it holds, and another for this frame to fill. The first has the last frame's size.
     pub fn advance(&mut self, graph: &Graph, name: &str, desc: ImageDesc) -> Result<(Option<Arc<Image>>, Arc<Image>)> {
-        let last = self.images[0].clone().filter(|last| *last.desc() == desc && self.holds(graph));
+        let last = self.images[0].clone().filter(|_| self.holds(graph));
         if last.is_none() {
             // Both are made at once, so that only the first frame allocates.
             self.fit(graph, name, desc)?;
@@ -32,7 +32,7 @@ impl History {
         Ok((last, next))
     }
 
-    /// One image for this frame to change in place, and whether the last frame's contents hold.
+    /// One image for this frame to change in place, and whether the last frame's contents hold at this size.
     pub fn in_place(&mut self, graph: &Graph, name: &str, desc: ImageDesc) -> Result<(Arc<Image>, bool)> {
         let (image, was_there) = self.fit(graph, name, desc)?;
         let holds = was_there && self.holds(graph);

@@ -79,7 +79,7 @@ pub(crate) fn read_image<T: Pod, R>(gpu: &Gpu, image: &Image, take: impl FnOnce(
     let bytes = ImageDesc { mip_levels: 1, ..*image.desc() }.bytes();
     let (buffer, mut commands) = (Buffer::new(gpu, "read-back", bytes, Memory::Download)?, Commands::new(gpu)?);
     gpu.submit(&mut commands, |commands| {
-        commands.copy_to_buffer(image, &buffer);
+        commands.copy_to_buffer(image, 0, &buffer, 0);
         Ok(())
     })?;
     commands.wait()?;

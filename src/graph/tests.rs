@@ -58,9 +58,9 @@ fn what_is_held_keeps_its_contents_and_what_is_dropped_gives_up_its_memory() {
 }
 
 #[test]
-fn a_history_holds_only_from_one_step_to_the_next_at_one_size() {
+fn a_history_holds_only_from_one_step_to_the_next() {
     let (mut rig, mut history, mut written) = (Rig::new(), History::default(), None);
-    for (step, side, holds) in [(1, 4, false), (2, 4, true), (3, 4, true), (5, 4, false), (6, 8, false), (7, 8, true)] {
+    for (step, side, holds) in [(1, 4, false), (2, 4, true), (3, 4, true), (5, 4, false), (6, 8, true), (7, 8, true)] {
         rig.frame(|graph| {
             graph.begin_view(&0u32, step)?;
             let (last, next) = history.advance(graph, "history", floats(side))?;

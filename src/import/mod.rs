@@ -2,13 +2,20 @@
 //! or an engine.
 
 /// cbindgen:ignore
+mod blocks;
+/// cbindgen:ignore
+pub(crate) mod compression;
+/// cbindgen:ignore
 pub(crate) mod gltf;
 pub(crate) mod material;
 pub(crate) mod mesh_data;
 pub(crate) mod model;
 /// cbindgen:ignore
 pub(crate) mod panorama;
+/// cbindgen:ignore
 pub(crate) mod picture;
+/// cbindgen:ignore
+pub(crate) mod texel_math;
 pub(crate) mod texture_data;
 pub(crate) mod workers;
 

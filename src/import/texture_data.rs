@@ -27,18 +27,48 @@ pub enum TextureFormat {
     Rgba8 = 0,
     /// Red, green, blue and alpha in a 16-bit float each. Always linear.
     Rgba16Float = 1,
-    /// Blocks of 4x4 texels in 16 bytes, where the device's info has `bc_textures`.
+    /// Blocks of 4x4 texels in 16 bytes. It and those below need the device's info to have `bc_textures`.
     Bc7 = 2,
+    /// Colour and one bit of alpha, in blocks of 8 bytes.
+    Bc1 = 3,
+    /// Colour and four bits of alpha, in blocks of 16 bytes.
+    Bc2 = 4,
+    /// Colour and smooth alpha, in blocks of 16 bytes.
+    Bc3 = 5,
+    /// Grey, in blocks of 8 bytes. Always linear.
+    Bc4 = 6,
+    /// Red and green, in blocks of 16 bytes. Always linear. A normal map gets its blue from them.
+    Bc5 = 7,
+    /// Colour in unsigned 16-bit floats, in blocks of 16 bytes. Always linear.
+    Bc6h = 8,
+}
+
+/// For each of red, green, blue and alpha: the stored channel that it is read from, or one of the two constants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Channels(pub [u8; 4]);
+
+impl Channels {
+    pub const ZERO: u8 = 4;
+    pub const ONE: u8 = 5;
 }
 
 impl TextureFormat {
+    pub(crate) fn has_blocks(self) -> bool {
+        !matches!(self, Self::Rgba8 | Self::Rgba16Float)
+    }
+
+    pub(crate) fn channels(self) -> Channels {
+        Channels(if self == Self::Bc4 { [0, 0, 0, Channels::ONE] } else { [0, 1, 2, 3] })
+    }
+
     /// The bytes of one mip level of this size.
     pub(crate) fn level_bytes(self, width: u32, height: u32) -> usize {
         let (width, height) = (width as usize, height as usize);
         match self {
             Self::Rgba8 => width * height * 4,
             Self::Rgba16Float => width * height * 8,
-            Self::Bc7 => width.div_ceil(4) * height.div_ceil(4) * 16,
+            Self::Bc1 | Self::Bc4 => width.div_ceil(4) * height.div_ceil(4) * 8,
+            _ => width.div_ceil(4) * height.div_ceil(4) * 16,
         }
     }
 }

@@ -8,6 +8,7 @@ use super::views::Views;
 use crate::assets::engine::Engine;
 use crate::error::{Result, ensure, error};
 use crate::features::overlay::DrawList;
+use crate::features::texture_use;
 use crate::features::tracing::count_rays;
 use crate::frame::{Frame, PIPELINES, Shared};
 use crate::gpu::shaders::{TARGET_CAMERA, TARGET_SHADOW};
@@ -16,6 +17,9 @@ use crate::log::log;
 use crate::view::settings::{Quality, RenderSettings, RendererKind};
 use crate::world::World;
 use crate::world::drawing::Overflow;
+
+/// Once in so many frames, the device is asked how much room it has.
+const BUDGET_FRAMES: u64 = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
@@ -43,6 +47,8 @@ pub(super) struct Frames {
     overflow: Option<Overflow>,
     /// Whether the log has been told of frames that no list can hold.
     is_past_limit: bool,
+    /// Whether a frame has counted what it saw since textures were last balanced.
+    has_seen_textures: bool,
     /// When the frame began, how long after the last one, and how long it has waited.
     clock: (Instant, Duration, Duration),
     pub engine: Engine,
@@ -64,6 +70,7 @@ impl Frames {
             recorder: Recorder::new(engine.gpu())?,
             overflow: None,
             is_past_limit: false,
+            has_seen_textures: false,
             clock: (Instant::now(), Duration::ZERO, Duration::ZERO),
             engine: engine.clone(),
         })
@@ -85,6 +92,12 @@ impl Frames {
         self.recorder.wait_for_oldest(frame_time)?;
         self.collect()?;
         self.clock = (start, frame_time, start.elapsed());
+        if self.stats.frame_count % BUDGET_FRAMES == BUDGET_FRAMES - 1 {
+            self.engine.pools().renew_texture_budget(self.engine.gpu());
+        }
+        if std::mem::take(&mut self.has_seen_textures) {
+            self.engine.balance_textures()?;
+        }
         self.output.follow_window();
         self.phase = Phase::Begun;
         Ok(())
@@ -145,9 +158,12 @@ impl Frames {
             if !frame.times.is_empty() {
                 self.shared.stages.set_times(frame.times, frame.timed);
                 self.stats.gpu_ms = frame.times.iter().sum();
+                self.views.states().for_each(|view| view.note_frame_time(self.stats.gpu_ms));
             }
             self.shared.picks.collect(frame.results);
-            self.stats.rays = count_rays(frame.results);
+            self.has_seen_textures |= texture_use::collect(frame.results, &self.world, &self.engine.pools());
+            [self.stats.rays, self.stats.lighting_rays] =
+                [RendererKind::RayTraced, RendererKind::Raster].map(|kind| count_rays(frame.results, kind));
             let (clusters, of_clusters) = self.world.cluster_budget.collect(frame.results);
             (self.stats.visible_clusters, self.stats.shadow_clusters) =
                 (clusters[TARGET_CAMERA as usize], clusters[TARGET_SHADOW as usize]);
@@ -211,7 +227,7 @@ impl Frames {
             Ok(())
         })?;
         let drawn_views = self.views.states().filter(|view| view.is_due).count() as u32;
-        self.stats.take_work(&self.world.work, drawn_views, self.views.main().accumulated_frames());
+        self.stats.take_work(&self.world.work, drawn_views, self.views.main(), self.engine.pools().residency);
         Ok(())
     }
 }

@@ -2,6 +2,8 @@
 
 use safer_ffi::derive_ReprC;
 
+use crate::assets::texture::Residency;
+use crate::view::ViewState;
 use crate::world::Work;
 
 /// Figures of a renderer's recent frames. Those from the GPU are of the last frame that has finished.
@@ -36,12 +38,24 @@ pub struct FrameStats {
     pub traced_mesh_refits: u32,
     /// 1 if the structure over all instances was built or refitted, and 0 if nothing had moved.
     pub traced_scene_updates: u32,
-    /// The rays that were traced.
+    /// The rays that the ray tracer traced.
     pub rays: u64,
     /// How many meshes were skinned or morphed for the last frame.
     pub deformed_meshes: u32,
     /// How many views it drew.
     pub drawn_views: u32,
+    /// The rays that the raster renderer traced for its light.
+    pub lighting_rays: u64,
+    /// The bytes that the engine's textures take on the device.
+    pub texture_bytes: u64,
+    /// The most that they may take.
+    pub texture_budget: u64,
+    /// The bytes of their finest mip levels that are left off the device for that.
+    pub dropped_texture_bytes: u64,
+    /// How many textures lack such levels.
+    pub reduced_textures: u32,
+    /// The share of its width and height at which the main view was last rendered.
+    pub render_scale: f32,
 }
 
 impl Default for FrameStats {
@@ -63,13 +77,19 @@ impl Default for FrameStats {
             rays: 0,
             deformed_meshes: 0,
             drawn_views: 0,
+            lighting_rays: 0,
+            texture_bytes: 0,
+            texture_budget: 0,
+            dropped_texture_bytes: 0,
+            reduced_textures: 0,
+            render_scale: 1.0,
         }
     }
 }
 
 impl FrameStats {
     /// Takes the figures that are known once a frame has been recorded.
-    pub(super) fn take_work(&mut self, work: &Work, drawn_views: u32, accumulated_frames: u32) {
+    pub(super) fn take_work(&mut self, work: &Work, drawn_views: u32, main: &ViewState, textures: Residency) {
         *self = Self {
             uploaded_instances: work.uploaded_instances,
             deformed_meshes: work.deformed_meshes,
@@ -77,7 +97,12 @@ impl FrameStats {
             traced_mesh_refits: work.rays.mesh_refits,
             traced_scene_updates: work.rays.scene_updates,
             drawn_views,
-            accumulated_frames,
+            accumulated_frames: main.accumulated_frames(),
+            render_scale: main.setup.map_or(1.0, |setup| setup.scale),
+            texture_bytes: textures.bytes,
+            texture_budget: textures.budget,
+            dropped_texture_bytes: textures.dropped_bytes,
+            reduced_textures: textures.reduced,
             ..*self
         };
     }

@@ -5,6 +5,7 @@ pub(crate) mod camera;
 mod description;
 mod images;
 mod sampling;
+mod scaling;
 pub(crate) mod settings;
 mod state;
 

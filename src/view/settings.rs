@@ -12,6 +12,8 @@ use crate::limits::{MAX_BOUNCES, MAX_LIGHTS};
 /// What stands in for indirect light while none is computed.
 const UNSHADOWED_AMBIENT: [f32; 3] = [0.03; 3];
 
+pub(super) const SMALLEST_SCALE: f32 = 0.5;
+
 /// The two ways to draw a scene.
 #[derive_ReprC]
 #[repr(u32)]
@@ -221,6 +223,12 @@ pub struct RenderSettings {
     pub lighting_quality: Quality,
     /// All by default.
     pub shown_light: ShownLight,
+    /// The share of its width and height at which a view is rendered, from 0.5 to 1, the default. Below 1, TAA brings it
+    /// to full size. It does not apply to `accumulate`.
+    pub render_scale: f32,
+    /// Above 0, the scale follows the GPU's time for a frame, to keep that under so many milliseconds. `render_scale` is
+    /// then the highest. 0 by default.
+    pub target_frame_ms: f32,
 }
 
 impl Default for RenderSettings {
@@ -276,6 +284,8 @@ impl Default for RenderSettings {
             reserved: [0; 2],
             lighting_quality: Quality::High,
             shown_light: ShownLight::All,
+            render_scale: 1.0,
+            target_frame_ms: 0.0,
         }
     }
 }
@@ -348,6 +358,7 @@ impl RenderSettings {
             ("shadow_bias", from_mut(&mut self.shadow_bias)),
             ("ssao_intensity", from_mut(&mut self.ssao_intensity)),
             ("lod_error", from_mut(&mut self.lod_error)),
+            ("target_frame_ms", from_mut(&mut self.target_frame_ms)),
         ] {
             check::raise_to_zero(name, values)?;
         }
@@ -369,6 +380,7 @@ impl RenderSettings {
             check::within(name, value, range)?;
         }
         self.bloom_intensity = check::clamped("bloom_intensity", self.bloom_intensity, 0.0..=1.0)?;
+        self.render_scale = check::clamped("render_scale", self.render_scale, SMALLEST_SCALE..=1.0)?;
         let samples = self.gi_samples;
         ensure!(matches!(samples, 0 | 1 | 2 | 4), InvalidArgument, "gi_samples is {samples}, and must be 0, 1, 2 or 4");
         Ok(self)

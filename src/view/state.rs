@@ -8,6 +8,7 @@ use glam::{DVec4, Mat4, UVec2, Vec2, Vec3, Vec4};
 use super::camera::{camera_constants, jitter};
 use super::description::View;
 use super::sampling::Sampling;
+use super::scaling::Scaling;
 use super::settings::{Background, Quality, RenderSettings, RendererKind};
 use crate::gpu::shaders::{
     CacheConstants, CameraConstants, EnvironmentConstants, FrameConstants, TraceConstants, Viewpoint,
@@ -20,6 +21,8 @@ use crate::world::{Origin, World};
 
 /// How many different offsets TAA's jitter takes.
 const JITTER_PERIOD: u32 = 16;
+/// The same where a rendered pixel covers up to four of the picture's.
+const SCALED_JITTER_PERIOD: u32 = 64;
 /// An added view's cascades are no wider than its longer side needs, and no narrower than this.
 const SMALLEST_CASCADE: u32 = 256;
 
@@ -29,6 +32,8 @@ pub(crate) struct Setup {
     pub description: View,
     pub corner: UVec2,
     pub size: UVec2,
+    /// The share of that size at which it is rendered.
+    pub scale: f32,
     /// Resolved.
     pub camera: Camera,
     pub settings: RenderSettings,
@@ -80,6 +85,7 @@ pub(crate) struct ViewState {
     /// Of a view that is a rectangle.
     pub drawn: Option<Drawn>,
     is_main: bool,
+    scaling: Scaling,
     /// None when there is no history to use.
     last: Option<LastFrame>,
     frames_drawn: u32,
@@ -88,10 +94,16 @@ pub(crate) struct ViewState {
 }
 
 /// A view in the frame that is being drawn.
+#[derive(Clone)]
 pub(crate) struct ViewFrame {
     pub description: View,
     pub corner: UVec2,
+    /// What it is rendered at.
     pub size: UVec2,
+    /// Of its picture.
+    pub full_size: UVec2,
+    /// Whether frames are blended by their motion.
+    pub has_taa: bool,
     pub settings: RenderSettings,
     pub sampling: Sampling,
     /// Whether it traces light, and filters the noise of that.
@@ -113,6 +125,18 @@ pub(crate) struct ViewFrame {
 }
 
 impl ViewFrame {
+    pub fn is_scaled(&self) -> bool {
+        self.size != self.full_size
+    }
+
+    /// The view as passes see it once its picture has been brought to full size.
+    pub fn at_full_size(&self) -> Self {
+        let mut view = Self { size: self.full_size, ..self.clone() };
+        view.constants.size = self.full_size;
+        view.constants.camera.pixel_size *= self.size.y as f32 / self.full_size.y as f32;
+        view
+    }
+
     /// Whether every pixel's alpha is sure to be 1.
     pub fn is_opaque(&self) -> bool {
         self.settings.background != Background::Color || self.settings.background_color[3] >= 1.0
@@ -128,7 +152,7 @@ impl ViewFrame {
             forward: camera.forward,
             orthographic: camera.orthographic,
             pixel_size: camera.pixel_size,
-            lod_error: self.settings.lod_error,
+            lod_error: self.constants.lod_error,
             ..plain_viewpoint(self.size)
         }
     }
@@ -140,6 +164,10 @@ impl ViewFrame {
 }
 
 impl Setup {
+    pub fn rendered_size(&self) -> UVec2 {
+        (self.size.as_vec2() * self.scale).round().as_uvec2().max(UVec2::ONE)
+    }
+
     pub fn camera_constants(&self, origin: &Origin) -> CameraConstants {
         camera_constants(&self.camera, origin, self.size, Vec2::ZERO)
     }
@@ -157,6 +185,7 @@ impl ViewState {
             is_due: false,
             drawn: None,
             is_main,
+            scaling: Scaling::default(),
             last: None,
             frames_drawn: 0,
             step: 0,
@@ -167,6 +196,13 @@ impl ViewState {
     /// Has its next frame use nothing of earlier ones, and be the renderer's next.
     pub fn cut(&mut self) {
         self.last = None;
+    }
+
+    /// Takes the GPU's time for a frame that has finished.
+    pub fn note_frame_time(&mut self, milliseconds: f32) {
+        if let Some(setup) = &self.setup {
+            self.scaling.note_frame_time(milliseconds, &setup.settings);
+        }
     }
 
     pub fn has_history(&self) -> bool {
@@ -194,6 +230,7 @@ impl ViewState {
             description,
             corner,
             size,
+            scale: self.scaling.scale(&settings),
             settings,
             camera: self.camera.resolved(shape.x / shape.y, settings.draw_distance),
         }
@@ -202,7 +239,8 @@ impl ViewState {
     /// Decides whether, and how, it is drawn in the frame with this number. Returns whether that is other work than before.
     pub fn plan(&mut self, setup: Setup, frame: u64, seconds: f32, is_picked: bool) -> bool {
         let setup = Some(setup).filter(|it| it.description.enabled && it.size.min_element() > 0);
-        let [before, now] = [self.setup, setup].map(|setup| setup.map(|it| (it.size, it.settings.workload())));
+        let [before, now] =
+            [self.setup, setup].map(|setup| setup.map(|it| (it.size, it.rendered_size(), it.settings.workload())));
         let is_alike = |a: &Setup, b: &Setup| {
             let [a, b] = [a, b].map(|it| {
                 (it.size, it.settings.renderer, it.settings.traces(), it.settings.shown_light, it.description.target)
@@ -229,7 +267,7 @@ impl ViewState {
     /// Starts the frame of a view that is due.
     pub fn begin(&mut self, world: &World, surroundings: Surroundings) -> ViewFrame {
         let (setup, last, frame) = (self.setup.expect("it is due"), self.last, world.changes.frame());
-        let Setup { description, corner, size, settings, .. } = setup;
+        let (Setup { description, corner, size: full_size, settings, .. }, size) = (setup, setup.rendered_size());
         let unchanged = last.filter(|last| {
             last.setup == setup
                 && last.surroundings.stage_revision == surroundings.stage_revision
@@ -242,6 +280,7 @@ impl ViewState {
             settings.taa_quality != Quality::Off && (surroundings.has_taa_stage || !description.custom_stages);
         let offset = match (settings.accumulate, last) {
             (true, _) => jitter(still_frames),
+            (false, Some(_)) if has_taa && size != full_size => jitter(self.frames_drawn % SCALED_JITTER_PERIOD),
             (false, Some(_)) if has_taa => jitter(self.frames_drawn % JITTER_PERIOD),
             _ => Vec2::ZERO,
         };
@@ -272,6 +311,8 @@ impl ViewState {
             description,
             corner,
             size,
+            full_size,
+            has_taa,
             settings,
             sampling,
             is_denoised,
@@ -288,13 +329,13 @@ impl ViewState {
 }
 
 /// The world's constants, with those that follow from a view's description and settings.
-fn constants_of(Setup { description, settings, size, .. }: &Setup, world: &World) -> FrameConstants {
+fn constants_of(setup @ Setup { description, settings, scale, .. }: &Setup, world: &World) -> FrameConstants {
     let [red, green, blue, alpha] = settings.background_color;
     let (shared, plane) = (&world.constants, Vec4::from(description.clip_plane).as_dvec4());
     let plane = plane / plane.truncate().length();
     let plane = DVec4 { w: plane.dot(shared.origin.as_dvec3().extend(1.0)), ..plane };
     FrameConstants {
-        size: *size,
+        size: setup.rendered_size(),
         layers: description.layers,
         clip_plane: if description.is_clipped() { plane.as_vec4().into() } else { [0.0; 4] },
         ambient: settings.ambient.into(),
@@ -306,13 +347,13 @@ fn constants_of(Setup { description, settings, size, .. }: &Setup, world: &World
         texture_gradient_scale: match (settings.accumulate, settings.taa_quality) {
             (true, _) if settings.physical => 0.25,
             (false, Quality::Off) => 1.0,
-            _ => 0.7,
+            _ => 0.7 * scale,
         },
         environment: EnvironmentConstants {
             intensity: (shared.environment.intensity * settings.ibl_intensity).min(1e30),
             ..shared.environment
         },
-        lod_error: settings.lod_error,
+        lod_error: settings.lod_error * scale,
         ..*shared
     }
 }

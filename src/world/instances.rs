@@ -81,6 +81,15 @@ impl Instances {
         &self.parts.summary
     }
 
+    /// One more than the highest index of a part.
+    pub fn part_count(&self) -> usize {
+        self.parts.records.len()
+    }
+
+    pub fn material_of(&self, part: usize) -> Option<MaterialId> {
+        self.parts.parts.get(part)?.as_ref().map(|part| part.key.material)
+    }
+
     pub fn has_other_layers(&self) -> bool {
         self.in_other_layers > 0
     }

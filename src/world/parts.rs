@@ -12,7 +12,8 @@ use crate::assets::mesh::Mesh;
 use crate::assets::pools::{Pools, part_flags};
 use crate::error::Result;
 use crate::gpu::shaders::{
-    GpuPart, PART_BLENDED, PART_CLOSED, PART_DEFORMED, PART_LINES_OR_POINTS, PART_TRANSMISSIVE, PART_UNLIT,
+    FEW_RUNS, GpuPart, PART_BLENDED, PART_CLOSED, PART_DEFORMED, PART_LINES_OR_POINTS, PART_MANY_RUNS,
+    PART_TRANSMISSIVE, PART_UNLIT,
 };
 use crate::gpu::{Address, Buffer, Gpu};
 use crate::graph::Graph;
@@ -42,7 +43,7 @@ pub(super) struct Part {
 /// What the parts add up to.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Summary {
-    /// Of all opaque instances at full detail.
+    /// Of all opaque instances, at every level of detail together.
     pub opaque_clusters: u64,
     pub translucent_clusters: u64,
     /// How many parts have each of the `PART_` flags.
@@ -161,7 +162,7 @@ impl Parts {
             if was_drawn && part.static_casters > 0 && (new != old || is_reshaped) {
                 changes.static_casters = Changes::EVERYWHERE;
             }
-            clusters = u64::from(part.users) * u64::from(part.mesh.as_ref().map_or(0, |mesh| mesh.cluster_count()));
+            clusters = u64::from(part.users) * u64::from(part.mesh.as_ref().map_or(0, |mesh| mesh.cluster_count));
         }
         self.summary.count(old.flags, std::mem::replace(&mut self.counted[index], clusters), -1);
         self.summary.count(new.flags, clusters, 1);
@@ -186,6 +187,9 @@ impl Part {
         if mesh.topology != Topology::Triangles {
             let unlit = if mesh.record.normals == Address::default() { PART_UNLIT } else { 0 };
             flags = flags & PART_UNLIT | unlit | PART_LINES_OR_POINTS;
+        }
+        if mesh.record.run_count > FEW_RUNS {
+            flags |= PART_MANY_RUNS;
         }
         if self.key.deformed_slot.is_some() && mesh.rig.is_some() && self.deformed.is_none() {
             self.deformed = Some(DeformedMesh::new(gpu, mesh)?);

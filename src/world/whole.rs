@@ -7,7 +7,7 @@ use super::instances::{self, Instances};
 use super::lights::Lights;
 use super::origin::Origin;
 use super::radiance::{self, RadianceCache};
-use super::rays::{self, RayScene};
+use super::rays::{self, Cameras, RayScene};
 use crate::assets::pools::Pools;
 use crate::error::Result;
 use crate::gpu::PipelineList;
@@ -85,11 +85,17 @@ impl World {
     }
 
     /// Brings what rays read up to date, after [`Self::prepare`].
-    pub fn prepare_rays(&mut self, graph: &mut Graph, pools: &Pools, needs: &Needs) -> Result<()> {
+    pub fn prepare_rays(
+        &mut self,
+        graph: &mut Graph,
+        pools: &Pools,
+        needs: &Needs,
+        cameras: impl Cameras,
+    ) -> Result<()> {
         // Taken out, so that after a failure the next frame starts afresh and trusts nothing half built.
         let mut rays = self.rays.take().map_or_else(|| RayScene::new(graph.gpu), Ok)?;
         let source = rays::Source { instances: &self.instances, lights: &self.lights, pools };
-        self.work.rays = rays.prepare(graph, &source, &self.changes, &mut self.constants)?;
+        self.work.rays = rays.prepare(graph, &source, cameras, &self.changes, &mut self.constants)?;
         self.rays = Some(rays);
 
         let last = self.radiance.take();

@@ -92,6 +92,7 @@ public:
         detail::LoadCallbacks{desc}.Run([&](const FraLoadDesc& c) { Call(fra_model_upload, engine, c.progress, c.user); });
     }
 
+    void Cook() const { Call(fra_model_cook); }
     float GetUploadProgress() const { return Ask<float>(fra_model_get_upload_progress); }
 
     /// Lets go of what it has in an engine. Instances that were placed keep what they need.

@@ -259,8 +259,20 @@ enum class TextureFormat : uint32_t {
     Rgba8 = FRA_TEXTURE_FORMAT_RGBA8,
     /// Red, green, blue and alpha in a 16-bit float each. Always linear.
     Rgba16Float = FRA_TEXTURE_FORMAT_RGBA16_FLOAT,
-    /// Blocks of 4x4 texels in 16 bytes, where the device's info has `bcTextures`.
+    /// Blocks of 4x4 texels in 16 bytes. It and those below need the device's info to have `bcTextures`.
     Bc7 = FRA_TEXTURE_FORMAT_BC7,
+    /// Colour and one bit of alpha, in blocks of 8 bytes.
+    Bc1 = FRA_TEXTURE_FORMAT_BC1,
+    /// Colour and four bits of alpha, in blocks of 16 bytes.
+    Bc2 = FRA_TEXTURE_FORMAT_BC2,
+    /// Colour and smooth alpha, in blocks of 16 bytes.
+    Bc3 = FRA_TEXTURE_FORMAT_BC3,
+    /// Grey, in blocks of 8 bytes. Always linear.
+    Bc4 = FRA_TEXTURE_FORMAT_BC4,
+    /// Red and green, in blocks of 16 bytes. Always linear. A normal map gets its blue from them.
+    Bc5 = FRA_TEXTURE_FORMAT_BC5,
+    /// Colour in unsigned 16-bit floats, in blocks of 16 bytes. Always linear.
+    Bc6h = FRA_TEXTURE_FORMAT_BC6H,
 };
 
 /// What a texture's colour values stand for. Alpha is always linear.
@@ -756,12 +768,17 @@ struct EngineDesc {
     /// Part of a device's name in any letter case, or its index. With null, the environment's `FRA_DEVICE` is used, and
     /// without that, the best device.
     std::optional<std::string> device = {};
-    /// Where compiled pipelines are kept between runs. Null is `fra` in the user's cache folder, and "" is nowhere.
+    /// Where compiled pipelines and models' processed meshes and textures are kept between runs. Null is `fra` in the
+    /// user's cache folder, and "" is nowhere.
     std::optional<std::string> cacheFolder = {};
     /// Turns on the Khronos validation layer with its synchronization checks, or fails without it.
     bool validation = detail::Default<bool>(&FraEngineDesc::validation);
     /// Whether to turn on ray tracing where the device has it. True by default.
     bool rayTracing = detail::Default<bool>(&FraEngineDesc::ray_tracing);
+    /// Whether models' textures stay as their files have them, and are not compressed. False by default.
+    bool exactTextures = detail::Default<bool>(&FraEngineDesc::exact_textures);
+    /// The most that meshes and textures take in the cache folder. 4 GiB by default.
+    uint64_t cacheBytes = detail::Default<uint64_t>(&FraEngineDesc::cache_bytes);
 };
 
 template <>
@@ -773,6 +790,8 @@ struct detail::Mirror<EngineDesc> {
         copy(value.cacheFolder, c.cache_folder);
         copy(value.validation, c.validation);
         copy(value.rayTracing, c.ray_tracing);
+        copy(value.exactTextures, c.exact_textures);
+        copy(value.cacheBytes, c.cache_bytes);
     }
 };
 
@@ -780,9 +799,9 @@ struct detail::Mirror<EngineDesc> {
 struct EngineInfo {
     /// Whether the device is a CPU that stands in for a GPU.
     bool software = {};
-    /// Whether the ray-traced renderer can run.
+    /// Whether the driver traces rays. Without that, compute shaders do.
     bool rayTracing = {};
-    /// Whether BC7 textures can be used.
+    /// Whether BC textures can be used.
     bool bcTextures = {};
     /// The bytes of Vulkan memory that the engine and its renderers hold.
     uint64_t memoryBytes = {};
@@ -1059,7 +1078,7 @@ struct LoadDesc {
     /// The scene to show, or -1, the default, for the file's own choice or else its first.
     int32_t scene = detail::Default<int32_t>(&FraLoadDesc::scene);
     /// The most threads that load and upload the model, the calling one included. With 0, the default, there is one for
-    /// each core, up to 8, and loading leaves one core free. None outlives the call that started it.
+    /// each core, and loading leaves one core free. None outlives the call that started it.
     uint32_t threads = detail::Default<uint32_t>(&FraLoadDesc::threads);
     /// Whether references may lead to regular files outside the folder's tree. False by default.
     bool allowOutsideFiles = detail::Default<bool>(&FraLoadDesc::allow_outside_files);
@@ -1509,6 +1528,12 @@ struct RenderSettings {
     Quality lightingQuality = detail::Default<Quality>(&FraRenderSettings::lighting_quality);
     /// All by default.
     ShownLight shownLight = detail::Default<ShownLight>(&FraRenderSettings::shown_light);
+    /// The share of its width and height at which a view is rendered, from 0.5 to 1, the default. Below 1, TAA brings
+    /// it to full size. It does not apply to `accumulate`.
+    float renderScale = detail::Default<float>(&FraRenderSettings::render_scale);
+    /// Above 0, the scale follows the GPU's time for a frame, to keep that under so many milliseconds. `renderScale` is
+    /// then the highest. 0 by default.
+    float targetFrameMs = detail::Default<float>(&FraRenderSettings::target_frame_ms);
 };
 
 template <>
@@ -1563,6 +1588,8 @@ struct detail::Mirror<RenderSettings> {
         copy(value.reflectionsInRefraction, c.reflections_in_refraction);
         copy(value.lightingQuality, c.lighting_quality);
         copy(value.shownLight, c.shown_light);
+        copy(value.renderScale, c.render_scale);
+        copy(value.targetFrameMs, c.target_frame_ms);
     }
 };
 
@@ -1592,12 +1619,24 @@ struct FrameStats {
     uint32_t tracedMeshRefits = {};
     /// 1 if the structure over all instances was built or refitted, and 0 if nothing had moved.
     uint32_t tracedSceneUpdates = {};
-    /// The rays that were traced.
+    /// The rays that the ray tracer traced.
     uint64_t rays = {};
     /// How many meshes were skinned or morphed for the last frame.
     uint32_t deformedMeshes = {};
     /// How many views it drew.
     uint32_t drawnViews = {};
+    /// The rays that the raster renderer traced for its light.
+    uint64_t lightingRays = {};
+    /// The bytes that the engine's textures take on the device.
+    uint64_t textureBytes = {};
+    /// The most that they may take.
+    uint64_t textureBudget = {};
+    /// The bytes of their finest mip levels that are left off the device for that.
+    uint64_t droppedTextureBytes = {};
+    /// How many textures lack such levels.
+    uint32_t reducedTextures = {};
+    /// The share of its width and height at which the main view was last rendered.
+    float renderScale = {};
 };
 
 template <>
@@ -1619,6 +1658,12 @@ struct detail::Mirror<FrameStats> {
         copy(value.rays, c.rays);
         copy(value.deformedMeshes, c.deformed_meshes);
         copy(value.drawnViews, c.drawn_views);
+        copy(value.lightingRays, c.lighting_rays);
+        copy(value.textureBytes, c.texture_bytes);
+        copy(value.textureBudget, c.texture_budget);
+        copy(value.droppedTextureBytes, c.dropped_texture_bytes);
+        copy(value.reducedTextures, c.reduced_textures);
+        copy(value.renderScale, c.render_scale);
     }
 };
 

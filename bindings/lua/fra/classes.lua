@@ -458,6 +458,12 @@ function MeshPool:DestroyMesh(mesh)
     check(C.fra_engine_destroy_mesh(self._box[0], mesh))
 end
 
+--- Writes the model's clustered meshes and compressed textures to its own path with ".cooked" added. Uploading then
+--- takes them from there on any machine. It needs no engine, and a model that was loaded from a file.
+function Model:Cook()
+    check(C.fra_model_cook(self._box[0]))
+end
+
 --- The share of the latest upload that is done, for other threads to poll: 0 before any, and 1 once placing the model
 --- will not have to wait.
 ---@return number share
@@ -1535,7 +1541,14 @@ function Scene:SetMorphWeights(id, weights, count)
     check(C.fra_scene_set_morph_weights(self._box[0], id, c_weights, weights_count))
 end
 
---- Adds a texture from a PNG, JPEG, WebP or KTX2 file.
+--- Sets the most bytes that textures may take on the device. With 0, the default, that is what the device reports to be
+--- free. Past it, frames drop the finest mip levels of what they see least, and bring them back when needed.
+---@param bytes integer
+function TexturePool:SetTextureBudget(bytes)
+    check(C.fra_engine_set_texture_budget(self._box[0], bytes))
+end
+
+--- Adds a texture from a PNG, JPEG, WebP, KTX2 or DDS file.
 ---@param path string
 ---@param colorSpace? fra.ColorSpace
 ---@return fra.TextureHandle texture

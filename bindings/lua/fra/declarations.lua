@@ -146,6 +146,12 @@ enum {
     FRA_TEXTURE_FORMAT_RGBA8 = 0,
     FRA_TEXTURE_FORMAT_RGBA16_FLOAT = 1,
     FRA_TEXTURE_FORMAT_BC7 = 2,
+    FRA_TEXTURE_FORMAT_BC1 = 3,
+    FRA_TEXTURE_FORMAT_BC2 = 4,
+    FRA_TEXTURE_FORMAT_BC3 = 5,
+    FRA_TEXTURE_FORMAT_BC4 = 6,
+    FRA_TEXTURE_FORMAT_BC5 = 7,
+    FRA_TEXTURE_FORMAT_BC6H = 8,
 };
 typedef uint32_t FraColorSpace;
 enum {
@@ -435,7 +441,9 @@ typedef struct FraEngineDesc {
     const char *cache_folder;
     bool validation;
     bool ray_tracing;
-    uint8_t reserved[6];
+    bool exact_textures;
+    uint8_t reserved[5];
+    uint64_t cache_bytes;
 } FraEngineDesc;
 typedef struct FraEngineInfo {
     uint32_t size;
@@ -730,6 +738,8 @@ typedef struct FraRenderSettings {
     uint8_t reserved[2];
     FraQuality lighting_quality;
     FraShownLight shown_light;
+    float render_scale;
+    float target_frame_ms;
 } FraRenderSettings;
 typedef struct FraFrameStats {
     uint32_t size;
@@ -748,6 +758,12 @@ typedef struct FraFrameStats {
     uint64_t rays;
     uint32_t deformed_meshes;
     uint32_t drawn_views;
+    uint64_t lighting_rays;
+    uint64_t texture_bytes;
+    uint64_t texture_budget;
+    uint64_t dropped_texture_bytes;
+    uint32_t reduced_textures;
+    float render_scale;
 } FraFrameStats;
 typedef struct FraInstance {
     uint32_t size;
@@ -893,6 +909,7 @@ FraStatus fra_engine_info_init(FraEngineInfo *info, size_t size);
 FraStatus fra_engine_create(const FraEngineDesc *desc, FraEngine **out_engine);
 void fra_engine_destroy(FraEngine *engine);
 FraStatus fra_engine_get_info(const FraEngine *engine, FraEngineInfo *out_info);
+FraStatus fra_engine_set_texture_budget(FraEngine *engine, uint64_t bytes);
 FraStatus fra_engine_wait_idle(FraEngine *engine);
 FraStatus fra_renderer_set_environment_sky(FraRenderer *renderer);
 FraStatus fra_renderer_set_environment_none(FraRenderer *renderer);
@@ -929,6 +946,7 @@ FraStatus fra_model_load(const char *path, const FraLoadDesc *desc, FraModel **o
 FraStatus fra_model_load_from_memory(const char *name, const void *bytes, size_t byte_count, const FraLoadDesc *desc, FraModel **out_model);
 void fra_model_destroy(FraModel *model);
 FraStatus fra_model_upload(const FraModel *model, const FraEngine *engine, FraProgressCallback progress, void *user);
+FraStatus fra_model_cook(const FraModel *model);
 FraStatus fra_model_get_upload_progress(const FraModel *model, float *out_share);
 FraStatus fra_model_unload(const FraModel *model, const FraEngine *engine);
 FraStatus fra_model_get_primitive_ids(const FraModel *model, const FraEngine *engine, uint32_t mesh, uint32_t primitive, FraMeshId *out_mesh, FraMaterialId *out_material);

@@ -290,8 +290,20 @@ enums.TextureFormat = {
     Rgba8 = 0,
     --- Red, green, blue and alpha in a 16-bit float each. Always linear.
     Rgba16Float = 1,
-    --- Blocks of 4x4 texels in 16 bytes, where the device's info has `bcTextures`.
+    --- Blocks of 4x4 texels in 16 bytes. It and those below need the device's info to have `bcTextures`.
     Bc7 = 2,
+    --- Colour and one bit of alpha, in blocks of 8 bytes.
+    Bc1 = 3,
+    --- Colour and four bits of alpha, in blocks of 16 bytes.
+    Bc2 = 4,
+    --- Colour and smooth alpha, in blocks of 16 bytes.
+    Bc3 = 5,
+    --- Grey, in blocks of 8 bytes. Always linear.
+    Bc4 = 6,
+    --- Red and green, in blocks of 16 bytes. Always linear. A normal map gets its blue from them.
+    Bc5 = 7,
+    --- Colour in unsigned 16-bit floats, in blocks of 16 bytes. Always linear.
+    Bc6h = 8,
 }
 
 --- What a texture's colour values stand for. Alpha is always linear.

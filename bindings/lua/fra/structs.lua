@@ -203,9 +203,11 @@ structs.TriangleBatch = Struct.new("TriangleBatch", "FraTriangleBatch", "fra_tri
 ---@class fra.EngineDesc
 ---@field anisotropy? integer # The most samples of anisotropic filtering, from 1 (none) to 16. 8 by default.
 ---@field device? string # Part of a device's name in any letter case, or its index. With null, the environment's `FRA_DEVICE` is used, and without that, the best device.
----@field cacheFolder? string # Where compiled pipelines are kept between runs. Null is `fra` in the user's cache folder, and "" is nowhere.
+---@field cacheFolder? string # Where compiled pipelines and models' processed meshes and textures are kept between runs. Null is `fra` in the user's cache folder, and "" is nowhere.
 ---@field validation? boolean # Turns on the Khronos validation layer with its synchronization checks, or fails without it.
 ---@field rayTracing? boolean # Whether to turn on ray tracing where the device has it. True by default.
+---@field exactTextures? boolean # Whether models' textures stay as their files have them, and are not compressed. False by default.
+---@field cacheBytes? integer # The most that meshes and textures take in the cache folder. 4 GiB by default.
 
 structs.EngineDesc = Struct.new("EngineDesc", "FraEngineDesc", "fra_engine_desc_init", {
     { "anisotropy", "anisotropy", "number" },
@@ -213,13 +215,15 @@ structs.EngineDesc = Struct.new("EngineDesc", "FraEngineDesc", "fra_engine_desc_
     { "cacheFolder", "cache_folder", "text" },
     { "validation", "validation", "boolean" },
     { "rayTracing", "ray_tracing", "boolean" },
+    { "exactTextures", "exact_textures", "boolean" },
+    { "cacheBytes", "cache_bytes", "number" },
 })
 
 --- What an engine's device is and can do, and what the engine holds now.
 ---@class fra.EngineInfo
 ---@field software boolean # Whether the device is a CPU that stands in for a GPU.
----@field rayTracing boolean # Whether the ray-traced renderer can run.
----@field bcTextures boolean # Whether BC7 textures can be used.
+---@field rayTracing boolean # Whether the driver traces rays. Without that, compute shaders do.
+---@field bcTextures boolean # Whether BC textures can be used.
 ---@field memoryBytes integer # The bytes of Vulkan memory that the engine and its renderers hold.
 ---@field validationErrors integer # How many errors and warnings the validation layer has reported. Their texts are in the log.
 ---@field deviceName string # The device's name, as the driver gives it. It is valid for as long as the engine's pointer is.
@@ -428,7 +432,7 @@ structs.MeshDesc = Struct.new("MeshDesc", "FraMeshDesc", "fra_mesh_desc_init", {
 --- How to load a model. Callbacks run on the calling thread, and only during the load.
 ---@class fra.LoadDesc
 ---@field scene? integer # The scene to show, or -1, the default, for the file's own choice or else its first.
----@field threads? integer # The most threads that load and upload the model, the calling one included. With 0, the default, there is one for each core, up to 8, and loading leaves one core free. None outlives the call that started it.
+---@field threads? integer # The most threads that load and upload the model, the calling one included. With 0, the default, there is one for each core, and loading leaves one core free. None outlives the call that started it.
 ---@field allowOutsideFiles? boolean # Whether references may lead to regular files outside the folder's tree. False by default.
 ---@field maxBytes? integer # The most bytes that the files and all that is decoded from them may come to. 16 GiB by default.
 ---@field variant? string # The name of the `KHR_materials_variants` variant to show, or null.
@@ -693,6 +697,8 @@ structs.PlaybackInfo = Struct.new("PlaybackInfo", "FraPlaybackInfo", "fra_playba
 ---@field reflectionsInRefraction? boolean # Whether glass reflects a path that has already been refracted. True by default.
 ---@field lightingQuality? fra.Quality # How many paths trace the light. Fewer give more noise and lag. With off, the raster renderer has shadow maps and unshadowed light from all around instead. High by default.
 ---@field shownLight? fra.ShownLight # All by default.
+---@field renderScale? number # The share of its width and height at which a view is rendered, from 0.5 to 1, the default. Below 1, TAA brings it to full size. It does not apply to `accumulate`.
+---@field targetFrameMs? number # Above 0, the scale follows the GPU's time for a frame, to keep that under so many milliseconds. `renderScale` is then the highest. 0 by default.
 
 structs.RenderSettings = Struct.new("RenderSettings", "FraRenderSettings", "fra_render_settings_init", {
     { "renderer", "renderer", "number" },
@@ -743,6 +749,8 @@ structs.RenderSettings = Struct.new("RenderSettings", "FraRenderSettings", "fra_
     { "reflectionsInRefraction", "reflections_in_refraction", "boolean" },
     { "lightingQuality", "lighting_quality", "number" },
     { "shownLight", "shown_light", "number" },
+    { "renderScale", "render_scale", "number" },
+    { "targetFrameMs", "target_frame_ms", "number" },
 })
 
 --- Figures of a renderer's recent frames. Those from the GPU are of the last frame that has finished.
@@ -759,9 +767,15 @@ structs.RenderSettings = Struct.new("RenderSettings", "FraRenderSettings", "fra_
 ---@field tracedMeshBuilds integer # How many meshes had their acceleration structure built for the last frame.
 ---@field tracedMeshRefits integer # How many deformed meshes had theirs refitted.
 ---@field tracedSceneUpdates integer # 1 if the structure over all instances was built or refitted, and 0 if nothing had moved.
----@field rays integer # The rays that were traced.
+---@field rays integer # The rays that the ray tracer traced.
 ---@field deformedMeshes integer # How many meshes were skinned or morphed for the last frame.
 ---@field drawnViews integer # How many views it drew.
+---@field lightingRays integer # The rays that the raster renderer traced for its light.
+---@field textureBytes integer # The bytes that the engine's textures take on the device.
+---@field textureBudget integer # The most that they may take.
+---@field droppedTextureBytes integer # The bytes of their finest mip levels that are left off the device for that.
+---@field reducedTextures integer # How many textures lack such levels.
+---@field renderScale number # The share of its width and height at which the main view was last rendered.
 
 structs.FrameStats = Struct.new("FrameStats", "FraFrameStats", "fra_frame_stats_init", {
     { "frameIndex", "frame_index", "number" },
@@ -779,6 +793,12 @@ structs.FrameStats = Struct.new("FrameStats", "FraFrameStats", "fra_frame_stats_
     { "rays", "rays", "number" },
     { "deformedMeshes", "deformed_meshes", "number" },
     { "drawnViews", "drawn_views", "number" },
+    { "lightingRays", "lighting_rays", "number" },
+    { "textureBytes", "texture_bytes", "number" },
+    { "textureBudget", "texture_budget", "number" },
+    { "droppedTextureBytes", "dropped_texture_bytes", "number" },
+    { "reducedTextures", "reduced_textures", "number" },
+    { "renderScale", "render_scale", "number" },
 })
 
 --- One mesh with a material, somewhere in the world.

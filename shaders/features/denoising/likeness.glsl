@@ -41,3 +41,8 @@ float magnitude(vec3 difference) {
 uvec2 half_of(uvec4 texel, uint signal) {
     return signal == 0 ? texel.xy : texel.zw;
 }
+
+// Where the last frame's images have a pixel of this frame, at whatever scale that was rendered.
+vec2 in_last_frame(vec2 pixel, ivec2 last_size) {
+    return last_size == ivec2(frame.size) ? pixel : (pixel + 0.5) * vec2(last_size) / vec2(frame.size) - 0.5;
+}

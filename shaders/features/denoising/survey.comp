@@ -27,8 +27,9 @@ void compare(ivec2 site, uint signal, inout mat3x4 pair, inout vec2 total) {
     vec3 found = unpack_halves(half_of(fetch(push.samples, site), signal)).rgb;
     total += vec2(brightness(found), 1);
     vec3 motion = unpack_halves(half_of(fetch(push.guide_motions, pixel), signal)).xyz;
-    ivec2 was_at = ivec2(round(vec2(pixel) + motion.xy));
-    if (push.previous_guides == 0 || !is_inside_picture(was_at)) return;
+    if (push.previous_guides == 0) return;
+    ivec2 last_size = textureSize(uint_textures[push.previous_guides], 0), was_at = ivec2(round(in_last_frame(vec2(pixel) + motion.xy, last_size)));
+    if (any(greaterThanEqual(uvec2(was_at), uvec2(last_size)))) return;
     if (!is_same_surface(guide, unpack_guide(half_of(fetch(push.previous_guides, was_at), signal)), guide.view_depth + motion.z, 3.0)) return;
     vec3 expected = unpack_halves(half_of(fetch(push.previous_means, was_at), signal)).rgb;
     // A channel that is all but dark must not count as much as one that shows.

@@ -77,6 +77,8 @@ vec2 parallax_of(ivec2 pixel, float view_depth, float reach) {
 // Filters the history at a point from those of the four texels around that show the same surface. If none
 // does, as when jitter moves an edge, a wider four are tried.
 bool find_history(vec2 point, uint signal, Guide guide, float view_depth, float slack, out vec4 mean, out vec3 trend) {
+    ivec2 last_size = textureSize(uint_textures[push.previous_guides], 0);
+    point = in_last_frame(point, last_size);
     ivec2 corner = ivec2(floor(point));
     vec2 along = point - vec2(corner);
     float total = 0.0;
@@ -84,7 +86,7 @@ bool find_history(vec2 point, uint signal, Guide guide, float view_depth, float 
     for (int tap = 0; tap < 8 && (tap != 4 || total < 1e-3); tap++) {
         ivec2 step = ivec2(tap & 1, tap >> 1 & 1);
         ivec2 at = tap < 4 ? corner + step : ivec2(round(point)) + ivec2(step.x - step.y, step.x + step.y - 1);
-        if (!is_inside_picture(at)) continue;
+        if (any(greaterThanEqual(uvec2(at), uvec2(last_size)))) continue;
         if (!is_same_surface(guide, unpack_guide(half_of(fetch(push.previous_guides, at), signal)), view_depth, slack + 3.0)) continue;
         vec2 shares = mix(1.0 - along, along, vec2(step));
         float weight = tap < 4 ? shares.x * shares.y : 1.0;

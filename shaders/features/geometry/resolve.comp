@@ -32,6 +32,7 @@ void main() {
         TrianglePoint point = point_of_id(push.candidates, visible.x, pixel, depth);
         motion = motion_at(pixel, depth, point);
         Surface surface = surface_at(point, to_viewer);
+        note_seen(point.instance, pixel);
         emissive = surface.emissive;
         normal = surface.normal;
         instance = point.instance + 1;

@@ -54,6 +54,7 @@ void main() {
         TrianglePoint point = point_of_id(push.candidates, layer.id, pixel, layer.depth);
         float depth = layer.depth, view_depth = view_depth_of(depth);
         Surface surface = surface_at(point, to_viewer);
+        note_seen(point.instance, pixel);
         surface.position = position_at(pixel, depth);
         // A solid body's front face stands for the whole way through it.
         bool is_solid = surface.transmission > 0.0 && surface.thickness > 0.0;

@@ -7,3 +7,8 @@ layout(buffer_reference, scalar, buffer_reference_align = 8) buffer VisibilityPt
 void store(ivec2 pixel, float depth, uint id) {
     atomicMax(VisibilityPtr(push.target_buffer).items[pixel.y * frame.size.x + pixel.x], uint64_t(floatBitsToUint(depth)) << 32 | id);
 }
+
+// Whether something nearer has been stored. An answer that is out of date only costs time.
+bool is_behind(ivec2 pixel, float depth) {
+    return floatBitsToUint(depth) < push.target_buffer.items[pixel.y * frame.size.x + pixel.x].y;
+}

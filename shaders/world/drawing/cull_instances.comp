@@ -1,5 +1,5 @@
-// Culls each instance against each view, chooses its level of detail, and lists its clusters.
-#include "world/drawing/cull.glsl"
+// Culls each instance against each view, and lists the clusters of the detail that it needs.
+#include "world/drawing/detail.glsl"
 
 ITEM_GROUP;
 
@@ -7,15 +7,22 @@ bool belongs_in_target(GpuPart part) {
     return !IS_NULL(part.mesh) && (push.needed_flags == 0 || (part.flags & push.needed_flags) != 0) && (part.flags & push.refused_flags) == 0;
 }
 
-// The coarsest level that strays less than the view allows, where the instance is nearest.
-Lod choose_lod(MeshPtr mesh, Viewpoint viewpoint, mat4x3 transform) {
-    mat3 linear = mat3(transform);
-    float scale = sqrt(max_component(vec3(dot(linear[0], linear[0]), dot(linear[1], linear[1]), dot(linear[2], linear[2]))));
-    float depth = dot(transform * vec4(mesh.value.center, 1) - viewpoint.origin, viewpoint.forward) - dot(abs(viewpoint.forward * linear), mesh.value.extent);
-    float allowed = viewpoint.lod_error * viewpoint.pixel_size * (viewpoint.orthographic != 0 ? 1.0 : depth);
-    uint level = 0;
-    while (level + 1 < mesh.value.lod_count && mesh.value.lods[level + 1].error * scale < allowed) level++;
-    return mesh.value.lods[level];
+void list_runs(uint owner, GpuPart part, Tolerance tolerance) {
+    uvec2 range = runs_within(part.mesh, tolerance);
+    if (range.y - range.x <= FEW_RUNS) {
+        for (uint index = range.x; index < range.y; index++) {
+            Run run = part.mesh.value.runs.items[index];
+            if (is_drawn(run, part, tolerance)) list_clusters(owner, run);
+        }
+        return;
+    }
+    if (PEEK(push.counters.value.spans.count) > 0x40000000u) return;
+    uint first, spans = (range.y - range.x + SPAN_RUNS - 1) / SPAN_RUNS;
+    RESERVE_GROUPS(first, push.counters.value.spans, spans);
+    for (uint i = 0; i < spans && first + i < push.capacity; i++) {
+        push.bins.items[2 * (first + i)] = owner;
+        push.bins.items[2 * (first + i) + 1] = range.x + i * SPAN_RUNS;
+    }
 }
 
 void cull(uint slot) {
@@ -41,13 +48,7 @@ void cull(uint slot) {
             push.late_instances.items[first] = slot;
             continue;
         }
-        Lod lod = choose_lod(part.mesh, viewpoint, transform);
-        // Once the list is far past full, it is left alone, so that its count cannot wrap around.
-        if (PEEK(push.counters.value.candidates.count) > 0x40000000u) return;
-        RESERVE_THREADS(first, push.counters.value.candidates, lod.cluster_count);
-        for (uint i = 0; i < lod.cluster_count && first + i < push.capacity; i++) {
-            push.candidates.items[push.first_candidate + first + i] = uvec2(slot | index << 24, lod.first_cluster + i);
-        }
+        list_runs(slot | index << 24, part, tolerance_of(viewpoint, transform));
     }
 }
 

@@ -1,4 +1,4 @@
-// The compute rasterizer's triangle. `store` must be defined first.
+// The compute rasterizer's triangle. `store` and `is_behind` must be defined first.
 //
 // Coverage is tested in homogeneous coordinates, so nothing needs clipping. Two triangles that share an
 // edge compute exactly opposite values for it, and both take a pixel that lies on it, so there are no cracks.
@@ -121,6 +121,7 @@ void draw_pixel(Triangle triangle, ivec2 pixel) {
     if (!(depth > 0.0 && depth <= 1.0)) return;
     if (HAS_CUT_OUTS != 0 && is_clipped(pixel, depth)) return;
     if (HAS_CUT_OUTS != 0 && triangle.needs_alpha_test) {
+        if (is_behind(triangle.corner + pixel, depth)) return;
         vec3 weights = edges * triangle.weight_scales;
         if (fails_alpha_test(part_of(triangle.instance), triangle.instance, triangle.index, weights / (weights.x + weights.y + weights.z))) return;
     }

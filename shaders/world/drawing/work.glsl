@@ -1,6 +1,7 @@
 // The lists through which culling hands work to the rasterizers, and the push constants of them all.
 //
-// Instances that survive culling put their clusters on the list of candidates. Candidates that survive
+// Instances that survive culling put their clusters on the list of candidates, large ones by way of spans of
+// their runs, which borrow the bins' memory. Candidates that survive
 // go into a bin: one for each state of the graphics pipeline, and one for the compute rasterizer. A
 // triangle's id is its candidate's index with its place in the cluster, plus 1.
 #include "world/drawing/viewpoint.glsl"
@@ -32,6 +33,7 @@ SHARED const uint DRAW_VERTEX_STRIDE = 256;
 
 SHARED struct Counters {
     Queue instances;
+    Queue spans;
     Queue candidates;
     Queue compute_clusters;
     Queue large_triangles;

@@ -11,6 +11,18 @@ SHARED struct WeightTree {
     uint first_leaf; // in floats
 };
 
+SHARED const uint RAY_LEVELS = 2;
+// Such a level starts at a multiple of so many of its mesh's triangles.
+SHARED const uint RAY_LEVEL_ALIGNMENT = 64;
+
+// A coarser shape of a mesh, for rays to meet where it is far from every camera.
+SHARED struct TracedLevel {
+    uint64_t structure; // 0 for none
+    TreeTrianglesPtr leaves;
+    float error; // in object space
+    uint first_triangle;
+};
+
 // By the same index as the scene's parts.
 SHARED struct TracedPart {
     uint64_t structure; // the driver's, or the nodes of Fra's own tree; 0 when it is not traced
@@ -20,6 +32,7 @@ SHARED struct TracedPart {
     uint double_sided;
     float longest_edge; // or more, in object space
     uint padding;
+    TracedLevel levels[RAY_LEVELS];
 };
 
 // Of the light tree. Node i has children 2i + 1 and 2i + 2, which halve its lights.
@@ -58,4 +71,8 @@ SHARED struct TraceConstants {
     uvec2 site_size; // see sites.glsl
     uint step; // counts the view's frames since its last cut
     uint shown_light; // a `ShownLight`
+    vec3 eyes_center; // of a ball that holds every camera
+    float eyes_radius;
+    float level_error; // that a `TracedLevel` may have, for each metre from there
+    uint padding;
 };

@@ -4,6 +4,8 @@
 struct Placement {
     mat4x3 transform; // it has an inverse
     uint64_t structure; // 0 if its part has none
+    TreeTrianglesPtr leaves;
+    uint first_triangle; // of the level that the structure holds
     uint mask;
     bool is_double_sided;
     bool may_be_vast; // see `misses_vast_plane`
@@ -13,11 +15,11 @@ struct Placement {
 // A slot that is not traced is hidden by its mask, since a refit cannot leave it out.
 Placement placement_of(uint slot) {
     GpuInstance instance = frame.instances.items[slot];
-    Placement placement = Placement(mat4x3(1), 0ul, MASK_HIDDEN, false, false, false);
+    Placement placement = Placement(mat4x3(1), 0ul, TreeTrianglesPtr(frame.trace.parts), 0, MASK_HIDDEN, false, false, false);
     if ((instance.flags & INSTANCE_VISIBLE) == 0) return placement;
     TracedPart part = frame.trace.parts.items[instance.part];
     if (part.structure == 0ul) return placement;
-    placement.structure = part.structure;
+    placement.structure = part.structure, placement.leaves = part.leaves;
     placement.is_double_sided = part.double_sided != 0;
 
     // Rays need the inverse, so a flattened instance is given a little thickness.
@@ -32,6 +34,15 @@ Placement placement_of(uint slot) {
     placement.transform[3] = transform[3];
     float volume = abs(determinant(mat3(transform)));
     if (!(volume > 1e-36 && volume < 1e36)) return placement;
+
+    vec3 gap = abs(transform * vec4(mesh.value.center, 1) - frame.trace.eyes_center) - mat3(abs(transform[0]), abs(transform[1]), abs(transform[2])) * mesh.value.extent;
+    float scale = max_component(vec3(length(transform[0]), length(transform[1]), length(transform[2])));
+    float allowed = (length(max(gap, 0.0)) - frame.trace.eyes_radius) * frame.trace.level_error;
+    [[unroll]] for (uint index = 0; index < RAY_LEVELS; index++) {
+        TracedLevel level = part.levels[index];
+        if (level.structure == 0ul || !(level.error * scale < allowed)) continue;
+        placement.structure = level.structure, placement.leaves = level.leaves, placement.first_triangle = level.first_triangle;
+    }
 
     bool has_other_layers = instance.layers != DEFAULT_LAYERS;
     placement.transform = transform;

@@ -1,67 +1,41 @@
-//! Cuts a mesh into pieces of bounded size, for the steps of meshoptimizer whose cost can grow as the square.
+//! Cuts a mesh into pieces of bounded size: to share it among threads, and for the steps of meshoptimizer whose cost can
+//! grow as the square.
 //!
 //! Those steps search all the triangles around a vertex, which in a fan is all there are, and all those whose centres
 //! they cannot tell apart. Within a piece such a search ends soon, whatever the shape.
 
-use std::collections::HashMap;
-
 use glam::{DVec3, Vec3};
 use meshopt::VertexDataAdapter;
+use rustc_hash::FxHashMap;
 
-use crate::gpu::shaders::CLUSTER_TRIANGLES;
+use crate::import::workers::Crew;
 use crate::scene::bounds::Bounds;
 
-const PIECE_TRIANGLES: usize = 4096;
+/// Any shape is quick in a piece this small.
+pub(super) const PIECE_TRIANGLES: usize = 4096;
 /// A vertex of more triangles than this is the hub of a fan.
-const HUB_TRIANGLES: u32 = 32;
+pub(super) const HUB_TRIANGLES: u32 = 32;
 
 pub(super) fn adapter(positions: &[[f32; 3]]) -> VertexDataAdapter<'_> {
     VertexDataAdapter::new(bytemuck::cast_slice(positions), size_of::<[f32; 3]>(), 0).expect("whole vertices")
 }
 
-/// Triangles that lie close together. All pieces but the last fill whole clusters.
-pub(super) struct Pieces {
-    /// Each with its centre.
-    triangles: Vec<(Vec3, [u32; 3])>,
-    ends: Vec<usize>,
-}
-
-impl Pieces {
-    pub fn new(indices: &[u32], positions: &[[f32; 3]]) -> Self {
-        let triangles = indices.as_chunks().0.iter().map(|corners| (center(corners, positions), *corners)).collect();
-        let mut pieces = Self { triangles, ends: vec![0] };
-        pieces.halve(0, indices.len() / 3);
-        pieces
+/// Sorts items, each of which has its centre, into pieces of at most `most` that lie close together. `first_of` says how
+/// many of so many go before a cut.
+pub(super) fn pieces<'a, T: Send>(
+    items: &'a mut [(Vec3, T)],
+    most: usize,
+    first_of: &(impl Fn(usize) -> usize + Sync),
+    crew: &Crew,
+) -> Vec<&'a mut [(Vec3, T)]> {
+    if items.len() <= most {
+        return vec![items];
     }
-
-    fn halve(&mut self, start: usize, end: usize) {
-        if end - start <= PIECE_TRIANGLES {
-            return self.ends.push(end);
-        }
-        let triangles = &mut self.triangles[start..end];
-        let axis = triangles.iter().map(|(center, _)| *center).collect::<Bounds>().extent().max_position();
-        let half = (triangles.len() / 2).next_multiple_of(CLUSTER_TRIANGLES as usize);
-        triangles.select_nth_unstable_by(half, |a, b| a.0[axis].total_cmp(&b.0[axis]));
-        self.halve(start, start + half);
-        self.halve(start + half, end);
-    }
-
-    /// The indices of each piece.
-    pub fn iter(&self) -> impl Iterator<Item = Vec<u32>> {
-        let pieces = self.ends.windows(2).map(|ends| &self.triangles[ends[0]..ends[1]]);
-        pieces.map(|piece| piece.iter().flat_map(|(_, corners)| *corners).collect())
-    }
-
-    /// For each vertex, whether another piece has one in the same place. `welded` is the first vertex there.
-    pub fn seams(&self, welded: &[u32]) -> Vec<bool> {
-        let (mut owners, mut is_shared) = (vec![None; welded.len()], vec![false; welded.len()]);
-        for (piece, indices) in (0u32..).zip(self.iter()) {
-            for place in indices.into_iter().map(|at| welded[at as usize] as usize) {
-                is_shared[place] |= *owners[place].get_or_insert(piece) != piece;
-            }
-        }
-        welded.iter().map(|place| is_shared[*place as usize]).collect()
-    }
+    let axis = items.iter().map(|(center, _)| *center).collect::<Bounds>().extent().max_position();
+    let first = first_of(items.len());
+    items.select_nth_unstable_by(first, |a, b| a.0[axis].total_cmp(&b.0[axis]));
+    let halves: [_; 2] = items.split_at_mut(first).into();
+    crew.map(halves, |half| pieces(half, most, first_of, crew)).into_iter().flatten().collect()
 }
 
 /// Whether searching around each corner of each triangle takes far longer than in an even grid.
@@ -94,29 +68,32 @@ pub(super) fn is_bunched(indices: &[u32], positions: &[[f32; 3]]) -> bool {
     !parts_evenly(&mut centers, 0)
 }
 
-fn center(corners: &[u32; 3], positions: &[[f32; 3]]) -> Vec3 {
+pub(super) fn center(corners: &[u32; 3], positions: &[[f32; 3]]) -> Vec3 {
     corners.iter().map(|at| Vec3::from(positions[*at as usize])).sum::<Vec3>() / 3.0
 }
 
-/// A piece with vertices of its own, where the hub of a fan is a new vertex every few triangles.
+/// Triangles with vertices of their own, so that work on them takes no time for the rest of the mesh.
 pub(super) struct Detached {
     pub indices: Vec<u32>,
+    pub positions: Vec<[f32; 3]>,
     /// The mesh's index of each vertex.
     pub vertices: Vec<u32>,
 }
 
 impl Detached {
-    pub fn new(mut indices: Vec<u32>) -> Self {
-        let (mut vertices, mut known) = (Vec::new(), HashMap::with_capacity(indices.len() / 3));
+    /// A vertex gets a copy for each `most_uses` of its triangles.
+    pub fn new(mut indices: Vec<u32>, positions: &[[f32; 3]], most_uses: u32) -> Self {
+        let (mut vertices, mut known) =
+            (Vec::new(), FxHashMap::with_capacity_and_hasher(indices.len() / 3, Default::default()));
         for index in &mut indices {
-            let (own, uses) = known.entry(*index).or_insert((0, 0));
-            if *uses % HUB_TRIANGLES == 0 {
-                *own = vertices.len() as u32;
+            let (own, uses_left) = known.entry(*index).or_insert((0, 0));
+            if *uses_left == 0 {
+                (*own, *uses_left) = (vertices.len() as u32, most_uses);
                 vertices.push(*index);
             }
-            (*index, *uses) = (*own, *uses + 1);
+            (*index, *uses_left) = (*own, *uses_left - 1);
         }
-        Self { indices, vertices }
+        Self { indices, positions: vertices.iter().map(|at| positions[*at as usize]).collect(), vertices }
     }
 }
 

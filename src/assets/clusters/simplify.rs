@@ -1,96 +1,110 @@
-//! Makes a coarser level of detail from a finer one.
+//! Halves the triangles of a group of clusters. Its border stays, and with it every open border of the mesh.
 
-use glam::Vec3;
-use meshopt::SimplifyOptions;
+use glam::{Vec2, Vec3};
+use meshopt::{SimplifyOptions, SimplifyVertex};
+use rustc_hash::FxHashMap;
 
-use super::pieces::{Pieces, adapter, has_large_fans};
+use super::grouping::place_of;
+use super::pieces::{Detached, adapter};
 use crate::import::mesh_data::MeshData;
-use crate::scene::bounds::Bounds;
 
-/// How much a change in the normal, the texture coordinates and the colour counts as error.
-const ATTRIBUTE_WEIGHTS: [f32; 9] = [0.25, 0.25, 0.25, 0.5, 0.5, 1.0, 1.0, 1.0, 1.0];
+/// A change of 1 across some distance counts as straying by so many times that distance.
+const NORMAL_WEIGHT: f32 = 1.0;
+const TANGENT_WEIGHT: f32 = 0.25;
+const COLOR_WEIGHT: f32 = 4.0;
+/// Weighted texture coordinates span no more than this, or rounding would drown the rest.
+const LARGEST_ATTRIBUTE: f32 = 128.0;
+/// meshoptimizer's limit.
+const MOST_ATTRIBUTES: usize = 32;
+/// Sheets lie on one another far closer than a pixel, as a road does on its terrain, and flat shading shows every new
+/// facet. So there a distance counts this many times, until the triangles themselves are that small.
+const STRICTNESS: f32 = 16.0;
+/// A step must leave no more than this share of the triangles...
+const MOST_TRIANGLES_KEPT: f32 = 0.85;
+/// ...and at least this share of the area, which is what needles, wires and leaves cover from afar.
+const LEAST_AREA_KEPT: f32 = 0.9;
 
-pub(super) struct Simplifier<'a> {
-    positions: &'a [[f32; 3]],
-    attributes: Vec<[f32; 9]>,
-    weights: [f32; 9],
-    /// For each vertex, the first that lies in the same place.
-    welded: Vec<u32>,
-}
-
-impl<'a> Simplifier<'a> {
-    pub fn new(mesh: &MeshData, positions: &'a [[f32; 3]]) -> Self {
-        let (attributes, welded) = (attributes(mesh), meshopt::generate_position_remap(&adapter(positions)));
-        Self { positions, weights: attribute_weights(&attributes), attributes, welded }
+impl Detached {
+    fn corners<T: Copy, const N: usize>(&self, values: impl Fn(usize) -> [T; N]) -> impl Iterator<Item = [[T; N]; 3]> {
+        self.indices.as_chunks().0.iter().map(move |corners: &[u32; 3]| corners.map(|at| values(at as usize)))
     }
 
-    /// About 40% of the triangles, and how far they stray.
-    pub fn coarser(&self, indices: &[u32]) -> (Vec<u32>, f32) {
-        if !has_large_fans(indices.iter().map(|at| self.welded[*at as usize]), self.welded.len()) {
-            return self.simplify(indices, &vec![false; self.positions.len()], self.weights);
-        }
-        let (pieces, whole_size) = (Pieces::new(indices, self.positions), self.size(indices));
-        let (seams, mut coarser, mut error) = (pieces.seams(&self.welded), Vec::new(), 0.0);
-        for piece in pieces.iter() {
-            // meshoptimizer weighs attributes against the size of what it is given.
-            let scale = (whole_size / self.size(&piece)).min(1e4);
-            let (fewer, piece_error) = self.simplify(&piece, &seams, self.weights.map(|weight| weight * scale));
-            coarser.extend(fewer);
-            error = piece_error.max(error);
-        }
-        (coarser, error)
+    fn area(&self) -> f32 {
+        let corners = self.corners(|at| self.positions[at]).map(|corners| corners.map(Vec3::from));
+        corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
     }
 
-    fn size(&self, indices: &[u32]) -> f32 {
-        indices.iter().map(|at| Vec3::from(self.positions[*at as usize])).collect::<Bounds>().extent().max_element()
+    /// What makes a slip of the coordinates count as the distance that it moves a texture by.
+    fn uv_weight(&self, uvs: &[[f32; 2]]) -> f32 {
+        let uv_of = |at: usize| uvs[self.vertices[at] as usize];
+        let edges: f32 = self
+            .corners(uv_of)
+            .map(|it| it.map(Vec2::from))
+            .map(|[a, b, c]| a.distance(b) + b.distance(c) + c.distance(a))
+            .sum();
+        let reach =
+            (0..self.vertices.len()).map(|at| Vec2::from(uv_of(at)).distance(uv_of(0).into())).fold(0.0, f32::max);
+        (self.indices.len() as f32 / edges).min(LARGEST_ATTRIBUTE / reach).min(1e30)
     }
 
-    fn simplify(&self, indices: &[u32], locked: &[bool], weights: [f32; 9]) -> (Vec<u32>, f32) {
-        let mut error = 0.0;
-        let coarser = meshopt::simplify_with_attributes_and_locks(
-            indices,
-            &adapter(self.positions),
-            self.attributes.as_flattened(),
+    /// A column for each number that varies among the vertices, weighted, and relative to the first vertex's.
+    fn attributes(&self, mesh: &MeshData) -> Vec<Vec<f32>> {
+        let mut columns = Vec::new();
+        let mut add = |values: &[f32], width: usize, weight: f32| {
+            for column in (0..width).filter(|_| !values.is_empty()) {
+                let of = |vertex: &u32| values[*vertex as usize * width + column];
+                let first = of(&self.vertices[0]);
+                if self.vertices.iter().any(|vertex| of(vertex) != first) {
+                    let weighted = |vertex| ((of(vertex) - first) * weight).max(-1e4).min(1e4);
+                    columns.push(self.vertices.iter().map(weighted).collect());
+                }
+            }
+        };
+        add(mesh.normals.as_flattened(), 3, NORMAL_WEIGHT);
+        add(mesh.tangents.as_flattened(), 4, TANGENT_WEIGHT);
+        add(mesh.colors.as_flattened(), 4, COLOR_WEIGHT);
+        mesh.uv_sets().filter(|uvs| !uvs.is_empty()).for_each(|uvs| add(uvs.as_flattened(), 2, self.uv_weight(uvs)));
+        columns
+    }
+
+    /// Marks where texture coordinates jump. A triangle across such a seam would show all that lies between.
+    fn seams(&self, mesh: &MeshData) -> Vec<SimplifyVertex> {
+        let (sets, mut firsts): (Vec<_>, _) =
+            (mesh.uv_sets().filter(|uvs| !uvs.is_empty()).collect(), FxHashMap::default());
+        let flag_of = |(vertex, position): (&u32, &[f32; 3])| {
+            let mut first = || *firsts.entry(place_of(*position)).or_insert(*vertex) as usize;
+            let is_seam = sets.iter().any(|uvs| uvs[first()] != uvs[*vertex as usize]);
+            if is_seam { SimplifyVertex::Protect } else { SimplifyVertex::None }
+        };
+        self.vertices.iter().zip(&self.positions).map(flag_of).collect()
+    }
+
+    /// Fewer triangles, and their error, unless they are not to be had.
+    pub fn simplified(self, mesh: &MeshData, is_strict: bool) -> Option<(Self, f32)> {
+        let columns = Some(self.attributes(mesh)).filter(|columns| columns.len() <= MOST_ATTRIBUTES)?;
+        let rows: Vec<_> = (0..self.vertices.len()).flat_map(|at| columns.iter().map(move |it| it[at])).collect();
+        let strictness = if is_strict { STRICTNESS } else { 1.0 };
+        let (weights, mut error) = (vec![1.0 / strictness; columns.len()], 0.0);
+        let indices = meshopt::simplify_with_attributes_and_locks(
+            &self.indices,
+            &adapter(&self.positions),
+            &rows,
             &weights,
-            size_of_val(&weights),
-            locked,
-            indices.len() * 2 / 5,
+            size_of_val(&weights[..]),
+            &self.seams(mesh),
+            self.indices.len() / 6 * 3,
             f32::MAX,
-            // Coarse levels use few of the vertices.
-            SimplifyOptions::ErrorAbsolute | SimplifyOptions::Sparse,
+            SimplifyOptions::ErrorAbsolute
+                | SimplifyOptions::LockBorder
+                | SimplifyOptions::Permissive
+                | SimplifyOptions::PreserveFolds,
             Some(&mut error),
         );
-        (coarser, error)
-    }
-}
-
-/// What simplifying must keep besides the shape. Texture coordinates are scaled to span 1.
-fn attributes(mesh: &MeshData) -> Vec<[f32; 9]> {
-    let uv_bounds: Bounds = mesh.uvs0.iter().map(|[u, v]| Vec3::new(*u, *v, 0.0)).collect();
-    let uv_scale = 0.5 / uv_bounds.extent().max_element().max(1e-6);
-    let of_vertex = |at| {
-        let [x, y, z] = Vec3::from(mesh.normals.get(at).copied().unwrap_or_default()).normalize_or_zero().into();
-        let ([u, v], [r, g, b, a]) =
-            (mesh.uvs0.get(at).copied().unwrap_or_default(), mesh.colors.get(at).copied().unwrap_or_default());
-        [x, y, z, u * uv_scale, v * uv_scale, r, g, b, a]
-    };
-    (0..mesh.positions.len()).map(of_vertex).collect()
-}
-
-/// meshoptimizer spends no time or memory on an attribute without weight, so those that never vary get none.
-fn attribute_weights(attributes: &[[f32; 9]]) -> [f32; 9] {
-    let varies = |at: usize| attributes.iter().any(|vertex| vertex[at] != attributes[0][at]);
-    std::array::from_fn(|at| if varies(at) { ATTRIBUTE_WEIGHTS[at] } else { 0.0 })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_attributes_that_vary_have_weight() {
-        let (positions, normals, uvs0) = (&[[0.0; 3]; 2], &[[0.0, 1.0, 0.0]; 2], &[[0.0, 1.0], [1.0, 1.0]]);
-        let weights = attribute_weights(&attributes(&MeshData { positions, normals, uvs0, ..MeshData::default() }));
-        assert_eq!(weights, [0.0, 0.0, 0.0, 0.5, 0.0, 0.0, 0.0, 0.0, 0.0]);
+        if indices.is_empty() || indices.len() as f32 > MOST_TRIANGLES_KEPT * self.indices.len() as f32 {
+            return None;
+        }
+        let (area, fewer) = (self.area(), Self { indices, ..self });
+        let side = (2.0 * area / (fewer.indices.len() / 3) as f32).sqrt();
+        (fewer.area() >= LEAST_AREA_KEPT * area).then(|| (fewer, error.max(side.min(error * strictness))))
     }
 }

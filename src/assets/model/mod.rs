@@ -1,12 +1,15 @@
 //! Loaded glTF files, their placements in scenes, and trees of nodes.
 
 mod bounds;
+mod cooking;
 mod facts;
 mod finding;
 mod hierarchy;
+mod jobs;
 mod loaded;
 mod node_tree;
 pub(crate) mod placement;
+mod processing;
 mod upload;
 mod uploaded;
 pub mod uri;

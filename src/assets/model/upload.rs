@@ -7,38 +7,16 @@ use std::sync::atomic::Ordering;
 use parking_lot::Mutex;
 
 use super::Model;
+use super::jobs::{Job, Reading, address};
+use super::processing::Processor;
 use super::uploaded::{Made, ModelAssets, PrimitiveIds, Uploaded};
 use crate::assets::engine::Engine;
-use crate::error::{Result, Status};
+use crate::assets::store::Cooked;
+use crate::error::Result;
 use crate::id::{MaterialId, MeshId, TextureId};
 use crate::import::material::{MapRole, Material};
-use crate::import::model::parts::{Geometry, ImageSource, MaterialSource};
-use crate::import::picture::Picture;
-use crate::import::texture_data::{ColorSpace, TextureData};
-use crate::import::workers;
-
-/// One of the textures that an image becomes.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Reading {
-    Plain(ColorSpace),
-    /// With the bits of the glossiness factor.
-    Roughness(u32),
-}
-
-impl From<MapRole> for Reading {
-    fn from(role: MapRole) -> Self {
-        match role {
-            MapRole::BaseColor | MapRole::Emission | MapRole::Tint => Self::Plain(ColorSpace::Srgb),
-            MapRole::MetalRoughness | MapRole::Normals | MapRole::Numbers => Self::Plain(ColorSpace::Linear),
-            MapRole::Glossiness(factor) => Self::Roughness(factor.to_bits()),
-        }
-    }
-}
-
-enum Job<'a> {
-    Image(usize, &'a ImageSource, Vec<Reading>),
-    Geometry(&'a Geometry),
-}
+use crate::import::model::parts::MaterialSource;
+use crate::import::workers::Crew;
 
 #[derive(Default)]
 struct Ids {
@@ -46,10 +24,6 @@ struct Ids {
     meshes: HashMap<usize, MeshId>,
     textures: HashMap<(usize, Reading), TextureId>,
     placeholder: Option<TextureId>,
-}
-
-fn address(geometry: &Geometry) -> usize {
-    std::ptr::from_ref(geometry).addr()
 }
 
 impl Model {
@@ -98,18 +72,30 @@ impl Model {
     fn make(&self, engine: &Engine, progress: &dyn Fn(f32)) -> Result<Uploaded> {
         let made = Made::new(engine);
         let ids = Mutex::new(Ids::default());
-        let threads = self.0.threads.uploading(engine.gpu().is_drawing_elsewhere());
-        workers::map(threads, &self.jobs(), progress, |job| match job {
+        let processor = Processor {
+            crew: Crew::new(self.0.threads.uploading(engine.gpu().is_drawing_elsewhere())),
+            cooked: self.0.path.as_deref().and_then(|path| Cooked::open(&Cooked::path_beside(path))),
+            cache: engine.cache(),
+            collected: None,
+            has_blocks: engine.info().bc_textures,
+            compresses: engine.compresses_textures(),
+            warnings: &self.0.warnings,
+        };
+        let done = processor.crew.try_map(&self.jobs(), progress, |job| match job {
             Job::Image(index, image, readings) => {
-                let textures =
-                    self.make_textures(&made, image, readings).map_err(|error| error.within(&image.label))?;
+                let textures = processor.textures(image, readings, |make| made.texture(make));
+                let textures = textures.map_err(|error| error.within(&image.label))?;
                 ids.lock().textures.extend(readings.iter().map(|reading| (*index, *reading)).zip(textures));
                 Ok(())
             }
             Job::Geometry(geometry) => {
-                made.mesh(geometry).map(|id| _ = ids.lock().meshes.insert(address(geometry), id))
+                let id = geometry.as_mesh(|mesh| made.mesh(mesh, &processor.clusters(mesh)?, &processor.crew))?;
+                ids.lock().meshes.insert(address(geometry), id);
+                Ok(())
             }
-        })?;
+        });
+        engine.cache().inspect(|cache| cache.trim());
+        done?;
         let mut ids = ids.into_inner();
 
         let materials = self.0.materials.iter().map(|source| make_material(&made, &mut ids, source));
@@ -127,66 +113,12 @@ impl Model {
         });
         Ok(Uploaded { primitives: primitives.collect(), materials, made })
     }
-
-    /// Each image and geometry once, the largest first so that the threads finish together.
-    fn jobs(&self) -> Vec<Job<'_>> {
-        let mut readings = vec![Vec::new(); self.0.images.len()];
-        for map in self.0.materials.iter().flat_map(|material| &material.maps) {
-            if let Some(image) = map.image
-                && !readings[image].contains(&map.role.into())
-            {
-                readings[image].push(map.role.into());
-            }
-        }
-        let images = self.0.images.iter().zip(readings).enumerate();
-        let images = images.filter_map(|(index, (image, readings))| Some(Job::Image(index, image.as_ref()?, readings)));
-
-        let mut geometries: Vec<_> =
-            self.meshes().iter().flat_map(|mesh| mesh.drawn()).map(|(_, part)| &*part.geometry).collect();
-        geometries.sort_unstable_by_key(|geometry| address(geometry));
-        geometries.dedup_by_key(|geometry| address(geometry));
-
-        let mut jobs: Vec<_> = images.chain(geometries.into_iter().map(Job::Geometry)).collect();
-        jobs.sort_by_key(|job| {
-            std::cmp::Reverse(match job {
-                Job::Image(_, image, _) => image.bytes.len(),
-                Job::Geometry(geometry) => geometry.indices.len() * 16,
-            })
-        });
-        jobs
-    }
-
-    /// A texture for each reading, or none at all if the image is broken.
-    fn make_textures(&self, made: &Made, image: &ImageSource, readings: &[Reading]) -> Result<Vec<TextureId>> {
-        let plain = readings.iter().all(|reading| matches!(reading, Reading::Plain(_)));
-        let picture = match Picture::decode(&image.bytes, plain && made.engine.info().bc_textures) {
-            Ok(picture) => picture,
-            Err(error) if error.status() == Status::OutOfMemory => return Err(error),
-            Err(error) => {
-                self.0.warnings.add(format_args!("{}: {error}; a placeholder stands in", image.label));
-                return Ok(Vec::new());
-            }
-        };
-        if let Some(warning) = picture.warning {
-            self.0.warnings.add(format_args!("{}: {warning}", image.label));
-        }
-        let make = |reading: &Reading| match *reading {
-            Reading::Plain(color_space) => made.texture(&picture.texture(color_space)),
-            Reading::Roughness(factor) => {
-                let (source, factor) = (picture.texture(ColorSpace::Linear), f32::from_bits(factor));
-                let roughness = |texel: &[u8; 4]| [255, 255 - (f32::from(texel[3]) * factor).round() as u8, 0, 255];
-                let texels: Vec<_> = source.bytes.as_chunks().0.iter().map(roughness).collect();
-                made.texture(&TextureData { bytes: texels.as_flattened(), ..source })
-            }
-        };
-        readings.iter().map(make).collect()
-    }
 }
 
 fn make_material(made: &Made, ids: &mut Ids, source: &MaterialSource) -> Result<MaterialId> {
     let mut material = source.material;
     for map in &source.maps {
-        let texture = map.image.and_then(|image| ids.textures.get(&(image, map.role.into())).copied());
+        let texture = map.image.and_then(|image| ids.textures.get(&(image, Reading::of(source, map))).copied());
         // A factor of 1 that was meant to be scaled by its map would glow, or turn all to metal.
         match (texture, map.role) {
             (Some(texture), _) => (map.field)(&mut material).texture = texture,

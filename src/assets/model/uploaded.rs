@@ -5,13 +5,16 @@ use std::sync::atomic::AtomicU32;
 
 use parking_lot::Mutex;
 
+use crate::assets::clusters::Clustered;
 use crate::assets::engine::Engine;
+use crate::assets::texture::Texture;
 use crate::error::Result;
+use crate::gpu::Gpu;
 use crate::id::{MaterialId, MeshId, TextureId};
 use crate::import::material::Material;
-use crate::import::mesh_data::{MeshData, MorphTarget};
-use crate::import::model::parts::Geometry;
+use crate::import::mesh_data::MeshData;
 use crate::import::texture_data::TextureData;
+use crate::import::workers::Crew;
 
 /// The ids that a primitive is drawn with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,41 +72,12 @@ impl Made {
         Self { engine: engine.clone(), meshes, textures, materials }
     }
 
-    pub fn mesh(&self, geometry: &Geometry) -> Result<MeshId> {
-        fn later(sets: &[Vec<[f32; 2]>]) -> Vec<&[[f32; 2]]> {
-            sets[2..].iter().map(Vec::as_slice).collect()
-        }
-        let later_offsets: Vec<_> = geometry.targets.iter().map(|target| later(&target.uvs)).collect();
-        let targets = geometry.targets.iter().zip(&later_offsets).map(|(target, more_uvs)| MorphTarget {
-            positions: &target.positions,
-            normals: &target.normals,
-            tangents: &target.tangents,
-            uvs0: &target.uvs[0],
-            uvs1: &target.uvs[1],
-            more_uvs,
-            colors: &target.colors,
-        });
-        let (targets, more_uvs) = (targets.collect::<Vec<_>>(), later(&geometry.uvs));
-        let mesh = MeshData {
-            topology: geometry.topology,
-            positions: &geometry.positions,
-            normals: &geometry.normals,
-            tangents: &geometry.tangents,
-            uvs0: &geometry.uvs[0],
-            uvs1: &geometry.uvs[1],
-            more_uvs: &more_uvs,
-            colors: &geometry.colors,
-            joints: &geometry.joints,
-            weights: &geometry.weights,
-            indices: &geometry.indices,
-            morph_targets: &targets,
-            ..MeshData::default()
-        };
-        self.engine.create_mesh(&mesh).inspect(|id| self.meshes.lock().push(*id))
+    pub fn mesh(&self, mesh: &MeshData, clustered: &Clustered, crew: &Crew) -> Result<MeshId> {
+        self.engine.add_mesh(mesh, clustered, crew).inspect(|id| self.meshes.lock().push(*id))
     }
 
-    pub fn texture(&self, texture: &TextureData) -> Result<TextureId> {
-        self.engine.create_texture(texture).inspect(|id| self.textures.lock().push(*id))
+    pub fn texture(&self, make: impl Fn(&Gpu) -> Result<Texture>) -> Result<TextureId> {
+        self.engine.add_texture(|| make(self.engine.gpu())).inspect(|id| self.textures.lock().push(*id))
     }
 
     pub fn material(&self, material: &Material) -> Result<MaterialId> {
@@ -115,7 +89,9 @@ impl Made {
         let texel =
             |i: usize| if (i / 8 + i / 512).is_multiple_of(2) { [255, 0, 255, 255] } else { [160, 160, 160, 255] };
         let bytes: Vec<u8> = (0..64 * 64).flat_map(texel).collect();
-        self.texture(&TextureData { width: 64, height: 64, bytes: &bytes, ..TextureData::default() })
+        self.texture(|gpu| {
+            Texture::new(gpu, &TextureData { width: 64, height: 64, bytes: &bytes, ..TextureData::default() })
+        })
     }
 }
 

@@ -36,7 +36,7 @@ impl Cli {
         match &self.command {
             Some(Command::Render(Render { common, .. }) | Command::Bench(Bench { common, .. })) => common,
             Some(Command::Info(Info { common, .. }) | Command::Device(common)) => common,
-            None => &self.interactive.common,
+            Some(Command::Cook(_)) | None => &self.interactive.common,
         }
     }
 }
@@ -66,6 +66,8 @@ pub enum Command {
     Bench(Bench),
     /// Check a scene and say what is in it, without a GPU
     Info(Info),
+    /// Write a scene's processed meshes and textures beside it, for shipping, without a GPU
+    Cook(Cook),
     /// Say which Vulkan device would be used, or why none will do
     Device(Common),
 }
@@ -162,7 +164,14 @@ pub struct Info {
     pub common: Common,
 }
 
-/// What every command takes.
+#[derive(Args)]
+pub struct Cook {
+    /// .gltf or .glb files
+    #[arg(required = true)]
+    pub scenes: Vec<PathBuf>,
+}
+
+/// What every command but `cook` takes.
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Rendering")]
 pub struct Common {
@@ -188,8 +197,20 @@ pub struct Common {
     /// How many times light may bounce [default: no limit]
     #[arg(long, value_name = "B", value_parser = value_parser!(u32).range(0..=1024))]
     pub bounces: Option<u32>,
+    /// Render at this share of the width and height, from 0.5 to 1, and scale up over frames
+    #[arg(long, value_name = "SHARE", default_value_t = 1.0, value_parser = scale)]
+    pub scale: f32,
+    /// Lower that share as needed to keep the GPU's time for a frame under this
+    #[arg(long, value_name = "MS", value_parser = positive)]
+    pub hold_ms: Option<f32>,
+    /// Do not compress the scene's textures
+    #[arg(long)]
+    pub exact_textures: bool,
+    /// The most device memory that textures may take [default: what is free]
+    #[arg(long, value_name = "MIB", value_parser = value_parser!(u32).range(1..))]
+    pub texture_budget: Option<u32>,
     /// A fixed exposure factor [default: automatic]
-    #[arg(long, value_name = "FACTOR", value_parser = exposure)]
+    #[arg(long, value_name = "FACTOR", value_parser = positive)]
     pub exposure: Option<f32>,
     /// Part of a Vulkan device's name, or its index [default: $FRA_DEVICE, else the best]
     #[arg(long, value_name = "NAME|INDEX")]
@@ -241,7 +262,11 @@ fn fraction(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1")
 }
 
-fn exposure(text: &str) -> Result<f32, &'static str> {
+fn scale(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|share| (0.5..=1.0).contains(share)).ok_or("expected a number from 0.5 to 1")
+}
+
+fn positive(text: &str) -> Result<f32, &'static str> {
     text.parse()
         .ok()
         .filter(|factor| (f32::MIN_POSITIVE..=f32::MAX).contains(factor))

@@ -29,6 +29,7 @@ fn main() -> ExitCode {
         Some(Command::Render(arguments)) => commands::render::run(arguments),
         Some(Command::Bench(arguments)) => commands::bench::run(arguments, started),
         Some(Command::Info(arguments)) => commands::info::run(arguments),
+        Some(Command::Cook(arguments)) => commands::cook::run(arguments),
         Some(Command::Device(common)) => commands::device::run(common),
         None => interactive::run(&cli.interactive),
     });

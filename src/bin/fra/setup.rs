@@ -25,17 +25,23 @@ pub fn load_model(scene: Option<&Path>) -> Result<Model> {
 }
 
 pub fn engine_options(common: &Common) -> EngineOptions {
-    EngineOptions { device: common.device.clone(), validation: common.validate, ..EngineOptions::default() }
+    EngineOptions {
+        device: common.device.clone(),
+        validation: common.validate,
+        exact_textures: common.exact_textures,
+        ..EngineOptions::default()
+    }
 }
 
 /// Opens the device while the scene loads, and then uploads it.
-pub fn open(scene: Option<&Path>, options: &EngineOptions) -> Result<(Engine, Model)> {
+pub fn open(scene: Option<&Path>, common: &Common, options: &EngineOptions) -> Result<(Engine, Model)> {
     let _progress = terminal::spinner(&format!("Loading {}", scene.unwrap_or(Path::new(showcase::NAME)).display()));
     let (model, engine) = thread::scope(|scope| {
         let engine = scope.spawn(|| Engine::new(options));
         (load_model(scene), engine.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
     });
     let (model, engine) = (model?, engine?);
+    engine.set_texture_budget(u64::from(common.texture_budget.unwrap_or(0)) << 20);
     model.upload(&engine)?;
     Ok((engine, model))
 }
@@ -118,6 +124,8 @@ pub fn chosen_settings(common: &Common, can_trace: bool) -> RenderSettings {
         auto_exposure: common.exposure.is_none(),
         exposure: common.exposure.unwrap_or(1.0),
         gi_samples: common.gi.unwrap_or(defaults.gi_samples),
+        render_scale: common.scale,
+        target_frame_ms: common.hold_ms.unwrap_or(0.0),
         bounces: common.bounces.unwrap_or(defaults.bounces),
         ..defaults
     };

@@ -19,7 +19,11 @@ pub(super) fn flag(is_set: bool, flag: u32) -> u32 {
 
 /// A texture's image, and whether it is premultiplied. None for one that has been destroyed since it was drawn.
 pub(super) fn image_of(texture: TextureId, pools: &Pools) -> Option<(SampledId, bool)> {
-    if texture.is_none() { Some(Default::default()) } else { Some(pools.textures.find(texture)?.for_blending()) }
+    if texture.is_none() {
+        return Some(Default::default());
+    }
+    // What the overlay draws is mostly shown texel for pixel.
+    pools.textures().find(texture).inspect(|it| it.note_seen(it.size().element_product())).map(|it| it.for_blending())
 }
 
 impl Sprite {

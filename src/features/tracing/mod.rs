@@ -18,7 +18,7 @@ use crate::world::rays::Caster;
 
 const COUNTER_BYTES: usize = RAY_COUNTERS as usize * size_of::<u32>();
 
-/// Goes with a view's counters, which leave these out.
+/// Goes with a view's counters, which leave these out. Only the ray tracer has any.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct FirstRays(u32);
@@ -35,13 +35,10 @@ pub(crate) fn pipelines(list: &mut PipelineList) {
     paths::pipelines(list);
 }
 
-/// The rays that a finished frame traced.
-pub(crate) fn count_rays(results: &Results) -> u64 {
-    results
-        .of::<FirstRays, u32>()
-        .flat_map(|(first, counts)| counts.iter().copied().chain([first.0]))
-        .map(u64::from)
-        .sum()
+/// The rays that a finished frame traced for one kind of renderer.
+pub(crate) fn count_rays(results: &Results, kind: RendererKind) -> u64 {
+    let views = results.of::<FirstRays, u32>().filter(|(first, _)| (first.0 > 0) == (kind == RendererKind::RayTraced));
+    views.flat_map(|(first, counts)| counts.iter().copied().chain([first.0])).map(u64::from).sum()
 }
 
 impl Tracer {

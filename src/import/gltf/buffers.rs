@@ -139,8 +139,8 @@ pub(super) fn views(
         }
     }
 
-    let decoded =
-        workers::map(threads, &compressed, &|_| (), |(_, packing, bytes)| Ok(meshopt::decode(packing, bytes)))?;
+    let decoded = workers::Crew::new(threads)
+        .try_map(&compressed, &|_| (), |(_, packing, bytes)| Ok(meshopt::decode(packing, bytes)))?;
     for ((index, ..), bytes) in compressed.iter().zip(decoded) {
         let stride = views[*index].as_ref().map_or(0, |view| view.stride);
         views[*index] = bytes.map(|bytes| View { bytes: bytes.into(), stride }).map_err(within(*index));

@@ -30,7 +30,8 @@ impl<'a> Images<'a> {
 
     /// The best of a texture's images that can be read.
     pub(super) fn choose(&mut self, index: usize, texture: &Texture) -> Result<Option<usize>> {
-        let sources = [texture.extensions.basisu.source, texture.extensions.webp.source, texture.source];
+        let better = &texture.extensions;
+        let sources = [better.basisu.source, better.dds.source, better.webp.source, texture.source];
         if sources.iter().all(Option::is_none) {
             self.import
                 .warnings

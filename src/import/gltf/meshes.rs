@@ -42,7 +42,7 @@ pub(super) fn decode(
         }
     }
 
-    let geometries = workers::map(import.threads, &jobs, progress, |&(recipe, mesh, part)| {
+    let geometries = workers::Crew::new(import.threads).try_map(&jobs, progress, |&(recipe, mesh, part)| {
         let Some(recipe) = recipe else { return Ok(None) };
         let name = || name(mesh, part);
         import.spare(recipe.decode(import, &name), name, LEFT_OUT)

@@ -42,7 +42,7 @@ use crate::error::{Result, ensure};
 use crate::limits::MAX_FILE_BYTES;
 
 /// Those that Fra supports, besides the ones in which a material's parameters lie.
-const EXTENSIONS: [&str; 17] = [
+const EXTENSIONS: [&str; 18] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -57,6 +57,7 @@ const EXTENSIONS: [&str; 17] = [
     "KHR_node_visibility",
     "KHR_texture_basisu",
     "KHR_texture_transform",
+    "MSFT_texture_dds",
     // These three only describe the file, and change nothing that is drawn.
     "KHR_xmp",
     "KHR_xmp_json_ld",
@@ -68,6 +69,7 @@ pub(crate) fn import_file(path: &Path, options: &LoadOptions) -> Result<ModelDat
     let options = LoadOptions { folder: options.folder.or(path.parent()), ..*options };
     read_regular_file(path, MAX_FILE_BYTES.min(options.max_bytes))
         .and_then(|file| import(&name, file.into(), &options))
+        .map(|model| ModelData { path: std::path::absolute(path).ok(), ..model })
         .map_err(|error| error.within(&name))
 }
 
@@ -112,6 +114,7 @@ fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
 
     Ok(ModelData {
         name: Text::new(name),
+        path: None,
         json,
         is_repaired: !faults.is_empty(),
         buffers,

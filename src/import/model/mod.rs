@@ -15,6 +15,8 @@ use crate::animation::Rig;
 
 pub(crate) struct ModelData {
     pub name: Text,
+    /// None for a model from memory.
+    pub path: Option<std::path::PathBuf>,
     pub json: Bytes,
     pub is_repaired: bool,
     pub buffers: Vec<Bytes>,

@@ -25,7 +25,7 @@ pub struct LoadOptions<'a> {
     /// Is told the share of the load that is done, from 0 to 1.
     pub progress: Option<&'a dyn Fn(f32)>,
     /// The most threads that load and upload the model, the calling one included. With 0, the
-    /// default, there is one for each core, up to 8, and loading leaves one core free. None outlives
+    /// default, there is one for each core, and loading leaves one core free. None outlives
     /// the call that started it.
     pub threads: usize,
     /// The most bytes that the files and all that is decoded from them may come to. 16 GiB by default.

@@ -7,7 +7,7 @@ use glam::{Mat4, Vec3};
 use super::storage::{Bytes, Text};
 use crate::animation::{Timeline, Track};
 use crate::import::material::{MapRole, Material, TextureRef};
-use crate::import::mesh_data::Topology;
+use crate::import::mesh_data::{MeshData, MorphTarget, Topology};
 use crate::scene::camera::Camera;
 use crate::scene::light::{Light, LightKind};
 
@@ -260,5 +260,41 @@ impl Clip {
 impl Timeline for Clip {
     fn tracks(&self) -> &[Track] {
         &self.tracks
+    }
+}
+
+impl Geometry {
+    /// Lends it as a mesh.
+    pub(crate) fn as_mesh<R>(&self, take: impl FnOnce(&MeshData) -> R) -> R {
+        fn later(sets: &[Vec<[f32; 2]>]) -> Vec<&[[f32; 2]]> {
+            sets[2..].iter().map(Vec::as_slice).collect()
+        }
+        let later_offsets: Vec<_> = self.targets.iter().map(|target| later(&target.uvs)).collect();
+        let targets = self.targets.iter().zip(&later_offsets).map(|(target, more_uvs)| MorphTarget {
+            positions: &target.positions,
+            normals: &target.normals,
+            tangents: &target.tangents,
+            uvs0: &target.uvs[0],
+            uvs1: &target.uvs[1],
+            more_uvs,
+            colors: &target.colors,
+        });
+        let (targets, more_uvs) = (targets.collect::<Vec<_>>(), later(&self.uvs));
+        let mesh = MeshData {
+            topology: self.topology,
+            positions: &self.positions,
+            normals: &self.normals,
+            tangents: &self.tangents,
+            uvs0: &self.uvs[0],
+            uvs1: &self.uvs[1],
+            more_uvs: &more_uvs,
+            colors: &self.colors,
+            joints: &self.joints,
+            weights: &self.weights,
+            indices: &self.indices,
+            morph_targets: &targets,
+            ..MeshData::default()
+        };
+        take(&mesh)
     }
 }

@@ -56,7 +56,7 @@ impl ClusterBudget {
         let (mut drawn, mut overflow) = ([0u32; 3], None);
         for (Report { kind, capacity }, phases) in results.of::<Report, Counters>() {
             for phase in phases {
-                let (wanted, room) = (phase.candidates.count.into(), capacity.into());
+                let (wanted, room) = (phase.candidates.count.max(phase.spans.count).into(), capacity.into());
                 let count =
                     phase.compute_clusters.count + phase.draws.iter().map(|draw| draw.instance_count).sum::<u32>();
                 drawn[kind as usize] = drawn[kind as usize].saturating_add(count);

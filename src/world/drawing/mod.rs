@@ -106,9 +106,14 @@ impl Lists {
             first_vertex: draw as u32 * DRAW_VERTEX_STRIDE,
             ..Default::default()
         });
-        let empty =
-            [Counters { instances: queue, candidates: queue, compute_clusters: queue, large_triangles: queue, draws };
-                PHASES];
+        let empty = [Counters {
+            instances: queue,
+            spans: queue,
+            candidates: queue,
+            compute_clusters: queue,
+            large_triangles: queue,
+            draws,
+        }; PHASES];
         let lists = Self {
             capacity: capacity as u32,
             counters: graph.buffer("cull counters", size_of_val(&empty))?,
@@ -186,6 +191,7 @@ impl Step<'_> {
         let Lists { counters, candidates, bins, late_instances, capacity } = self.lists;
         let mut declare = |graph: &mut Graph| {
             graph.write(candidates);
+            graph.write(bins);
             if let Occlusion::Early(pyramid, viewpoint) | Occlusion::Late(pyramid, viewpoint) = self.pass.occlusion {
                 (push.pyramid, push.pyramid_viewpoint) = (graph.sampled(pyramid), viewpoint);
                 push.late_instances = graph.write(late_instances.as_ref().expect("the early phase comes first"));
@@ -204,8 +210,16 @@ impl Step<'_> {
             graph.write(counters);
             graph.dispatch(shader, &instances, [self.pass.instance_slots.div_ceil(64).min(65_535), 1, 1])?;
         }
+        if self.pass.summary.flags() & PART_MANY_RUNS != 0 {
+            let spans = declare(graph);
+            self.work_through(
+                graph,
+                offset_of!(Counters, spans),
+                WORLD_DRAWING_CULL_SPANS_COMP.with([self.kind]),
+                &spans,
+            )?;
+        }
         let clusters = declare(graph);
-        graph.write(bins);
         self.work_through(
             graph,
             offset_of!(Counters, candidates),

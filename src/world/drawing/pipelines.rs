@@ -70,7 +70,10 @@ pub(super) fn compute_shaders(kind: u32, has_cut_outs: bool) -> [Shader; 2] {
 pub(crate) fn pipelines(list: &mut PipelineList) {
     let (int64_atomics, float_blend) = (list.capabilities().int64_atomics, list.capabilities().float_blend);
     for kind in [TARGET_CAMERA, TARGET_SHADOW, TARGET_LAYERS] {
-        list.compute([WORLD_DRAWING_CULL_INSTANCES_COMP.with([kind]), WORLD_DRAWING_CULL_CLUSTERS_COMP.with([kind])]);
+        list.compute(
+            [WORLD_DRAWING_CULL_INSTANCES_COMP, WORLD_DRAWING_CULL_SPANS_COMP, WORLD_DRAWING_CULL_CLUSTERS_COMP]
+                .map(|it| it.with([kind])),
+        );
     }
     for kind in [TARGET_SHADOW].into_iter().chain(int64_atomics.then_some(TARGET_CAMERA)) {
         list.compute([false, true].into_iter().flat_map(|has_cut_outs| compute_shaders(kind, has_cut_outs)));

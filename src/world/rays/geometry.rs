@@ -21,6 +21,8 @@ const REFITS_PER_BUILD: u32 = 240;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct ShapeKey {
     pub mesh: MeshId,
+    /// Which of its shapes.
+    pub level: usize,
     /// Whether every hit counts, whatever the material says there.
     pub opaque: bool,
     /// The index of the part, if it is deformed.
@@ -68,11 +70,12 @@ fn pose_of(part: &Part, mesh: &Mesh) -> (Address, u64) {
 }
 
 fn contents(key: ShapeKey, mesh: &Mesh, positions: Address) -> Contents {
+    let level = mesh.shapes[key.level].level;
     Contents::Triangles {
         positions,
         vertex_count: mesh.vertex_count,
-        indices: mesh.record.triangles,
-        count: mesh.triangle_count,
+        indices: mesh.record.triangles.offset(level.first_triangle as usize * size_of::<[u32; 3]>()),
+        count: level.triangle_count,
         opaque: key.opaque,
         deforms: key.deformed_part.is_some(),
     }
@@ -102,7 +105,7 @@ impl Geometry {
                 Boxes::Driver(structure)
             }
             None if is_deformed => Boxes::Posed(PosedTree::new(graph.gpu, mesh, pose.0)?),
-            None => Boxes::AtRest(mesh.tree.nodes),
+            None => Boxes::AtRest(mesh.shapes[key.level].tree.nodes),
         };
         work.mesh_builds += 1;
         let address = boxes.address();

@@ -17,7 +17,7 @@ pub(super) struct PosedTree {
 
 impl PosedTree {
     pub fn new(gpu: &Gpu, mesh: &Arc<Mesh>, positions: Address) -> Result<Self> {
-        let count = mesh.tree.levels.last().map_or(0, |level| level.end as usize);
+        let count = mesh.shapes[0].tree.levels.last().map_or(0, |level| level.end as usize);
         let nodes = Buffer::new(gpu, "posed tree", count * size_of::<TreeNode>(), Memory::Device)?;
         Ok(Self { nodes, mesh: mesh.clone(), unfitted: Some(positions) })
     }
@@ -29,7 +29,7 @@ impl PosedTree {
     /// Fits the level at a height above the lowest, if it has one that waits, and returns whether more do. All trees
     /// take a height together, and so share its barrier.
     pub fn fit(&mut self, graph: &mut Graph, height: usize) -> Result<bool> {
-        let tree = &self.mesh.tree;
+        let tree = &self.mesh.shapes[0].tree;
         let (Some(positions), Some(level)) = (self.unfitted, tree.levels.iter().nth_back(height)) else {
             return Ok(false);
         };

@@ -1,6 +1,7 @@
 //! The world as rays see it: acceleration structures, and the weights by which light is sampled.
 
 mod casting;
+mod eyes;
 mod geometry;
 mod instance_tree;
 mod instances;
@@ -11,6 +12,8 @@ mod source;
 mod weights;
 
 pub(crate) use self::casting::{Caster, RayCount, RayPass};
+pub(crate) use self::eyes::Cameras;
+use self::eyes::Eyes;
 use self::instances::TracedInstances;
 use self::lights::SampledLights;
 use self::parts::TracedParts;
@@ -27,6 +30,7 @@ pub(super) struct RayScene {
     parts: TracedParts,
     instances: TracedInstances,
     lights: SampledLights,
+    eyes: Eyes,
     /// The last frame that was traced.
     prepared_in: u64,
 }
@@ -45,9 +49,9 @@ pub(super) fn pipelines(list: &mut PipelineList) {
 
 impl RayScene {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let (parts, instances, lights) = Default::default();
+        let (parts, instances, lights, eyes) = Default::default();
         let builder = gpu.capabilities().ray_tracing.then(|| Builder::new(gpu)).transpose()?;
-        Ok(Self { builder, parts, instances, lights, prepared_in: 0 })
+        Ok(Self { builder, parts, instances, lights, eyes, prepared_in: 0 })
     }
 
     /// Follows what has changed, and points the constants at the result.
@@ -55,13 +59,16 @@ impl RayScene {
         &mut self,
         graph: &mut Graph,
         source: &Source,
+        cameras: impl Cameras,
         log: &ChangeLog,
         constants: &mut FrameConstants,
     ) -> Result<Work> {
         let (changes, mut work) = (log.since(self.prepared_in), Work::default());
         // Structures are built of the vertices that have just been deformed.
         graph.follow_pointers();
-        let of_parts = self.parts.prepare(graph, self.builder.as_mut(), source, &changes, &mut work)?;
+        let mut of_parts = self.parts.prepare(graph, self.builder.as_mut(), source, &changes, &mut work)?;
+        of_parts.reshaped |= self.eyes.follow(cameras.filter(|_| self.parts.has_levels));
+        self.eyes.fill(&mut constants.trace);
         (constants.trace.parts, constants.trace.has_glow) = (self.parts.address(), self.parts.has_glow().into());
         graph.set_constants(constants)?;
         work.scene_updates += u32::from(self.instances.prepare(

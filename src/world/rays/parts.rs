@@ -4,8 +4,11 @@ use glam::Vec3;
 
 use super::geometry::{Geometry, ShapeKey};
 use super::source::{Source, Work};
+use crate::assets::clusters::RayLevel;
 use crate::error::Result;
-use crate::gpu::shaders::{PART_BLENDED, PART_DOUBLE_SIDED, PART_MASKED, PART_TRANSMISSIVE, PART_UNLIT, TracedPart};
+use crate::gpu::shaders::{
+    PART_BLENDED, PART_DOUBLE_SIDED, PART_MASKED, PART_TRANSMISSIVE, PART_UNLIT, TracedLevel, TracedPart,
+};
 use crate::gpu::{Address, Buffer, Builder};
 use crate::graph::Graph;
 use crate::world::changes::Changes;
@@ -17,7 +20,7 @@ const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 pub(super) struct PartChanges {
     /// A part has another structure, or none.
     pub replaced: bool,
-    /// A deformed one has another pose.
+    /// A deformed one has another pose, or instances may need other levels.
     pub reshaped: bool,
     pub emission: bool,
 }
@@ -28,6 +31,8 @@ pub(super) struct TracedParts {
     pub has_see_through: bool,
     pub longest_edge: f32,
     pub has_emitters: bool,
+    /// Whether any has coarser levels for rays.
+    pub has_levels: bool,
     has_unlit: bool,
     geometry: Geometry,
     keys: Vec<Option<ShapeKey>>,
@@ -40,7 +45,12 @@ fn key_of(source: &Source, index: usize) -> Option<ShapeKey> {
     let (part, flags) = (source.instances.parts.parts[index].as_ref()?, source.instances.parts.records[index].flags);
     part.mesh.as_ref().filter(|mesh| mesh.is_traced)?;
     let opaque = flags & (PART_MASKED | PART_BLENDED | PART_TRANSMISSIVE) == 0;
-    Some(ShapeKey { mesh: part.key.mesh, opaque, deformed_part: part.deformed.as_ref().map(|_| index as u32) })
+    Some(ShapeKey {
+        mesh: part.key.mesh,
+        level: 0,
+        opaque,
+        deformed_part: part.deformed.as_ref().map(|_| index as u32),
+    })
 }
 
 impl TracedParts {
@@ -103,7 +113,7 @@ impl TracedParts {
                 let part = parts.get(index as u32);
                 let mesh = part.mesh.as_ref().expect("it has a key");
                 new.structure = self.geometry.structure(graph, builder.as_deref_mut(), key, part, mesh, work)?;
-                new.leaves = mesh.tree.triangles;
+                new.leaves = mesh.shapes[0].tree.triangles;
                 new.double_sided = (parts.records[index].flags & PART_DOUBLE_SIDED != 0).into();
                 new.longest_edge = mesh.longest_edge;
                 let material = &source.pools.material_or_default(part.key.material).material;
@@ -111,16 +121,26 @@ impl TracedParts {
                 new.emission = if material.unlit { 0.0 } else { Vec3::from(material.emissive).dot(LUMINANCE) };
                 if new.emission > 0.0 {
                     new.areas = self.geometry.areas(graph, key, mesh)?;
+                } else if key.opaque && key.deformed_part.is_none() {
+                    for ((level, shape), record) in mesh.shapes.iter().enumerate().skip(1).zip(&mut new.levels) {
+                        let key = ShapeKey { level, ..key };
+                        let structure =
+                            self.geometry.structure(graph, builder.as_deref_mut(), key, part, mesh, work)?;
+                        let RayLevel { error, first_triangle, .. } = shape.level;
+                        *record = TracedLevel { structure, leaves: shape.tree.triangles, error, first_triangle };
+                    }
                 }
             }
             let old = std::mem::replace(record, new);
-            changes.replaced |= (old.structure, old.double_sided) != (new.structure, new.double_sided);
+            changes.replaced |=
+                (old.structure, old.double_sided, old.levels) != (new.structure, new.double_sided, new.levels);
             changes.emission |= (old.emission, old.areas.groups) != (new.emission, new.areas.groups);
             is_stale |= old != new;
         }
         // A new structure may lie where an old one did.
         changes.replaced |= work.mesh_builds != builds;
         self.longest_edge = self.records.iter().map(|record| record.longest_edge).fold(0.0, f32::max);
+        self.has_levels = self.records.iter().any(|record| record.levels[0].structure != Address::default());
         self.has_emitters = self.records.iter().any(|record| record.areas.groups != Address::default());
         if is_stale {
             let buffer = Buffer::at_least(&mut self.buffer, graph.gpu, "traced parts", size_of_val(&self.records[..]))?;

@@ -4,6 +4,7 @@ mod cpp;
 mod drift;
 mod frozen;
 mod lighting;
+mod loading;
 mod lua;
 mod node_tree;
 mod packages;

@@ -112,6 +112,7 @@ fn settings(random: &mut Rng) -> RenderSettings {
         draw_distance: number(random, 1000.0),
         shadow_distance: number(random, 50.0),
         lod_error: number(random, 2.0),
+        render_scale: random.choice([0.5, 0.7, 1.0, 1.0]).unwrap(),
         shadow_map_resolution: random.choice([16, 32, 50]).unwrap(),
         shadow_cascade_count: random.u32(0..=4),
         max_spot_shadows: random.u32(0..3),

@@ -161,6 +161,7 @@ bool follow_camera_ray(ivec2 pixel, uvec4 first) {
 #ifndef CAN_TRACE
         if (!is_last || !has_rough_lobes(scatter.brdf)) return false;
 #endif
+        note_seen(hit.instance, pixel);
         vec3 moved = displacement_of(facet.point);
         if (!is_bent) {
             float view_depth = route.distance / stretch, stored = max(depth_of(view_depth), 1e-30);

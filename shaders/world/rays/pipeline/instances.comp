@@ -26,6 +26,7 @@ void main() {
     Placement it = placement_of(slot);
     mat3x4 rows = transpose(it.transform);
     uint flags = (it.is_double_sided ? FACING_CULL_DISABLE : 0) | (it.needs_filter ? FORCE_NO_OPAQUE : 0);
-    push.records.items[slot] = StructureInstance(vec4[](rows[0], rows[1], rows[2]), it.mask << 24 | uint(it.may_be_vast), flags << 24,
+    uint custom_index = it.first_triangle / RAY_LEVEL_ALIGNMENT << 1 | uint(it.may_be_vast);
+    push.records.items[slot] = StructureInstance(vec4[](rows[0], rows[1], rows[2]), it.mask << 24 | custom_index, flags << 24,
                                                  it.structure != 0ul ? it.structure : push.stand_in);
 }

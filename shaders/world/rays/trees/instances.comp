@@ -22,7 +22,7 @@ void main() {
     uint flags = (it.is_double_sided ? TREE_DOUBLE_SIDED : 0) | (it.may_be_vast ? TREE_MAY_BE_VAST : 0) | (needs_filter ? TREE_NEEDS_FILTER : 0);
     vec3 origin = it.transform[3];
     push.records.items[slot] = TreeInstance(vec4[](vec4(rows[0], origin.x), vec4(rows[1], origin.y), vec4(rows[2], origin.z)), TreeNodesPtr(it.structure),
-                                            frame.trace.parts.items[frame.instances.items[slot].part].leaves, part.mesh.value.positions, it.mask | flags, 0);
+                                            it.leaves, part.mesh.value.positions, it.mask | flags, 0);
 
     mat3 stretch = mat3(abs(linear[0]), abs(linear[1]), abs(linear[2]));
     vec3 center = it.transform * vec4(part.mesh.value.center, 1), extent = stretch * part.mesh.value.extent;

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use fra::glam::Mat4;
-use fra::{Camera, LightKind, Model, Quality, RenderSettings, Renderer, Scene, ToneMapping};
+use fra::{Camera, EngineOptions, LightKind, Model, Quality, RenderSettings, Renderer, Scene, ToneMapping};
 
 use super::pose;
 use crate::{cli, output, setup, terminal};
@@ -38,7 +38,9 @@ fn physical(settings: RenderSettings, model: &Model, camera: &Camera) -> RenderS
 pub fn run(arguments: &cli::Render) -> Result<()> {
     let common = &arguments.common;
     output::check_writable(&arguments.output)?;
-    let (engine, model) = setup::open(Some(&arguments.scene), &setup::engine_options(common))?;
+    let options =
+        EngineOptions { exact_textures: common.exact_textures || arguments.physical, ..setup::engine_options(common) };
+    let (engine, model) = setup::open(Some(&arguments.scene), common, &options)?;
     let progress = terminal::frame_counter("Rendering", arguments.frames);
 
     let scene = Scene::new();

@@ -108,6 +108,8 @@ pub fn rows(rendering: &Rendering) -> Vec<Row<Rendering>> {
         preset("SSAO", |settings, ssao_quality| RenderSettings { ssao_quality, ..settings }),
         preset("TAA", |settings, taa_quality| RenderSettings { taa_quality, ..settings }),
         preset("bloom", |settings, bloom_quality| RenderSettings { bloom_quality, ..settings }),
+        number("render scale", Step::Add(0.05), 0.5..=1.0, |settings| &mut settings.render_scale),
+        number("hold ms", Step::Add(1.0), 0.0..=1e3, |settings| &mut settings.target_frame_ms),
         Row::heading("Exposure"),
         switch("automatic", |settings| &mut settings.auto_exposure),
         number("exposure", Step::Grow(1e-4), 1e-6..=1e6, |settings| &mut settings.exposure),

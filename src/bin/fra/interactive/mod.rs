@@ -39,7 +39,7 @@ pub fn run(arguments: &Interactive) -> Result<()> {
         terminal::report("note", &format!("unsaved edits of an earlier run are in {}", leftover.file().display()));
     }
     let opening = Opening::of(scene);
-    let (engine, model) = setup::open(scene, &setup::engine_options(common))?;
+    let (engine, model) = setup::open(scene, common, &setup::engine_options(common))?;
     // A software device takes seconds to trace a frame of a window's size.
     let can_trace = !engine.info().software;
 

@@ -103,7 +103,7 @@ fn the_console_scrolls_and_settings_change() {
     (0..200).for_each(|number| bench.1.push(format!("line {number}.").as_bytes()));
     assert!(bench.press("F1").contains("line 199."));
     assert!(!bench.press("PageUp").contains("line 199.") && bench.press("Home").contains("line 0."));
-    bench.press("F2 Down Down Right PageDown Down Down Enter '2.5' Enter");
+    bench.press(&format!("F2 Down Down Right {} Enter '2.5' Enter", "Down ".repeat(14)));
     let settings = bench.0.editor.rendering.settings;
     assert_eq!((settings.gi_samples, settings.exposure), (2, 2.5));
     assert!(bench.press("Enter 'nan' Enter").contains("nan is not from"));

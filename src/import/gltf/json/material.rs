@@ -102,6 +102,8 @@ pub(crate) struct TextureExtensions {
     pub basisu: TextureSource,
     #[serde(rename = "EXT_texture_webp")]
     pub webp: TextureSource,
+    #[serde(rename = "MSFT_texture_dds")]
+    pub dds: TextureSource,
 }
 
 #[derive(Default, Deserialize)]

@@ -298,7 +298,14 @@ const SOURCE: Field = optional("source", Index(Images));
 const TEXTURE: Kind = Object(&[
     optional("sampler", Index(Samplers)),
     SOURCE,
-    object("extensions", &[object("KHR_texture_basisu", &[SOURCE]), object("EXT_texture_webp", &[SOURCE])]),
+    object(
+        "extensions",
+        &[
+            object("KHR_texture_basisu", &[SOURCE]),
+            object("EXT_texture_webp", &[SOURCE]),
+            object("MSFT_texture_dds", &[SOURCE]),
+        ],
+    ),
 ]);
 
 const WRAP: Kind = Code(&[10497, 33071, 33648]);

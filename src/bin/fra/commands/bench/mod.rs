@@ -95,7 +95,7 @@ pub fn run(arguments: &cli::Bench, started: Instant) -> Result<()> {
     let common = &arguments.common;
     arguments.screenshot.as_deref().map(output::check_writable).transpose()?;
     let options = EngineOptions { anisotropy: 1, ..setup::engine_options(common) };
-    let (engine, model) = setup::open(Some(&arguments.scene), &options)?;
+    let (engine, model) = setup::open(Some(&arguments.scene), common, &options)?;
 
     let progress = terminal::spinner("Drawing the first frame");
     let (scene, mesh_nodes) = (Scene::new(), motion::mesh_nodes(&model));

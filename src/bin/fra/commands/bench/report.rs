@@ -51,6 +51,9 @@ pub fn json(arguments: &cli::Bench, renderer: &Renderer, outcome: &Outcome) -> V
         "gpu_ms": stages,
         "peak_rss_mb": peak_rss_mb(),
         "vram_mb": renderer.engine().memory_bytes().div_ceil(1 << 20),
+        "texture_mb": renderer.stats().texture_bytes.div_ceil(1 << 20),
+        "dropped_texture_mb": renderer.stats().dropped_texture_bytes.div_ceil(1 << 20),
+        "render_scale": rounded(renderer.stats().render_scale.into()),
     });
     let particular = match traced {
         true => json!({ "gi": settings.gi_samples, "bounces": settings.bounces, "denoise": settings.denoise }),

@@ -47,7 +47,7 @@ impl Samples {
         self.frame_ms.0.push(frame_ms);
         self.cpu_ms.0.push(cpu_ms);
         self.gpu_ms.0.push(stats.gpu_ms);
-        self.rays.0.push(stats.rays as f32);
+        self.rays.0.push((stats.rays + stats.lighting_rays) as f32);
         for ((_, series), stage) in self.stages.iter_mut().zip(renderer.stages()) {
             series.0.push(stage.gpu_ms);
         }

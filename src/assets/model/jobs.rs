@@ -1,0 +1,77 @@
+//! The work on a model's images and geometries, whether for an engine or for a cooked file.
+
+use super::Model;
+use crate::import::material::{Filter, MapRole};
+use crate::import::model::parts::{Geometry, ImageSource, MapSource, MaterialSource};
+use crate::import::texture_data::ColorSpace;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Meaning {
+    Colors,
+    Numbers,
+    Normals,
+    /// With the bits of the glossiness factor.
+    Roughness(u32),
+}
+
+/// One of the textures that an image becomes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Reading {
+    pub meaning: Meaning,
+    /// Whether each texel shows as a square, as in pixel art, which compression would spoil.
+    pub shows_texels: bool,
+}
+
+impl Reading {
+    pub fn of(source: &MaterialSource, map: &MapSource) -> Self {
+        let meaning = match map.role {
+            MapRole::BaseColor | MapRole::Emission | MapRole::Tint => Meaning::Colors,
+            MapRole::MetalRoughness | MapRole::Numbers => Meaning::Numbers,
+            MapRole::Normals => Meaning::Normals,
+            MapRole::Glossiness(factor) => Meaning::Roughness(factor.to_bits()),
+        };
+        Self { meaning, shows_texels: (map.field)(&mut { source.material }).mag_filter == Filter::Nearest }
+    }
+
+    pub fn color_space(self) -> ColorSpace {
+        if self.meaning == Meaning::Colors { ColorSpace::Srgb } else { ColorSpace::Linear }
+    }
+}
+
+pub(super) enum Job<'a> {
+    Image(usize, &'a ImageSource, Vec<Reading>),
+    Geometry(&'a Geometry),
+}
+
+pub(super) fn address(geometry: &Geometry) -> usize {
+    std::ptr::from_ref(geometry).addr()
+}
+
+impl Model {
+    /// Each image and geometry once, the largest first so that the threads finish together.
+    pub(super) fn jobs(&self) -> Vec<Job<'_>> {
+        let mut readings = vec![Vec::new(); self.0.images.len()];
+        for (source, map) in self.0.materials.iter().flat_map(|source| source.maps.iter().map(move |map| (source, map)))
+        {
+            if let Some(image) = map.image
+                && !readings[image].contains(&Reading::of(source, map))
+            {
+                readings[image].push(Reading::of(source, map));
+            }
+        }
+        let images = self.0.images.iter().zip(readings).enumerate();
+        let images = images.filter_map(|(index, (image, readings))| Some(Job::Image(index, image.as_ref()?, readings)));
+
+        let mut known = std::collections::HashSet::new();
+        let geometries = self.meshes().iter().flat_map(|mesh| mesh.drawn()).map(|(_, part)| &*part.geometry);
+        let mut jobs: Vec<_> =
+            images.chain(geometries.filter(|it| known.insert(address(it))).map(Job::Geometry)).collect();
+        jobs.sort_by_key(|job| {
+            std::cmp::Reverse(match job {
+                Job::Image(_, image, _) => image.bytes.len(),
+                Job::Geometry(geometry) => geometry.indices.len() * 16,
+            })
+        });
+        jobs
+    }
+}
