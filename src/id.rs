@@ -41,7 +41,7 @@ pub struct MaterialId(u64);
 /// An instance in a scene, or 0 for none.
 #[derive_ReprC]
 #[repr(transparent)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::NoUninit)]
 pub struct InstanceId(u64);
 
 /// A light in a renderer, or 0 for none.

@@ -1,12 +1,16 @@
-// Gives instances new transforms, and remembers where they were. No slot is listed twice, here or with the changes.
+// Gives instances new transforms, and remembers where they were. No slot is listed twice.
 #include "common/frame.glsl"
 
 ITEM_GROUP;
 
+// Laid out as the scene's places are, so that many can be copied at once.
 SHARED struct InstanceMove {
     mat4x3 transform;
-    uint slot;
+    uvec2 id;
+    uvec2 unused;
 };
+
+const uint SLOT_MASK = (1u << 24) - 1u;
 
 ARRAY_PTR(MovesPtr, InstanceMove);
 ARRAY_PTR(MovedInstancesPtr, GpuInstance);
@@ -21,8 +25,12 @@ PUSH(MovePush) {
 void main() {
     if (item_index() >= push.count) return;
     InstanceMove move = push.moves.items[item_index()];
-    push.previous_transforms.items[move.slot] = push.instances.items[move.slot].transform;
-    push.instances.items[move.slot].transform = move.transform;
-    push.instances.items[move.slot].flags &= ~INSTANCE_NEW_PART;
-    push.instances.items[move.slot].moved_in_frame = frame.number;
+    uint slot = move.id.x & SLOT_MASK;
+    mat4x3 previous = push.instances.items[slot].transform;
+    // It stands still, or came with this frame's changes.
+    if (previous == move.transform) return;
+    push.previous_transforms.items[slot] = previous;
+    push.instances.items[slot].transform = move.transform;
+    push.instances.items[slot].flags &= ~INSTANCE_NEW_PART;
+    push.instances.items[slot].moved_in_frame = frame.number;
 }

@@ -23,7 +23,7 @@ pub(crate) enum Memory {
     Streamed,
     /// Written by the host.
     Upload,
-    /// Read by the host.
+    /// In the host's own memory, where it can also read.
     Download,
 }
 

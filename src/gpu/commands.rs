@@ -51,6 +51,8 @@ pub(crate) struct Commands {
     constants: Buffer,
     /// How many times this recording has set them.
     constants_set_count: usize,
+    /// What others must leave alone until the last recording has run.
+    pub(super) lent: Vec<Arc<Buffer>>,
     staging: Vec<Buffer>,
     /// The staging buffer in use, and how much of it is taken.
     cursor: (usize, usize),
@@ -76,6 +78,7 @@ impl Commands {
             descriptor_pool: vk::DescriptorPool::null(),
             constants_set: vk::DescriptorSet::null(),
             constants: Buffer::on(device, "frame constants", CONSTANTS_SLOTS * CONSTANTS_BYTES, Memory::Upload)?,
+            lent: Vec::new(),
             staging: Vec::new(),
             cursor: (0, 0),
             pass: 0,
@@ -118,6 +121,7 @@ impl Commands {
 
     pub(super) fn begin(&mut self) -> Result<()> {
         self.wait()?;
+        self.lent.clear();
         let mut kept = 0;
         let used = self.cursor.0 + 1;
         let mut index = 0;

@@ -11,7 +11,7 @@ use crate::id::{Id, MaterialId, MeshId};
 #[derive_ReprC]
 #[repr(u32)]
 #[non_exhaustive]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit)]
 pub enum Mobility {
     /// It moves freely, and its shadows are drawn every frame.
     Dynamic = 0,

@@ -2,7 +2,9 @@
 
 use std::hint::black_box;
 
-use super::instance::Instance;
+use glam::{Vec3A, Vec4};
+
+use super::instance::{Instance, Mobility};
 use super::journal::{Change, Journal};
 use super::places::{Place, Places};
 use crate::error::Result;
@@ -27,6 +29,12 @@ fn top_rows(transform: &[f32; 16]) -> [f32; 12] {
     [a, b, c, d, e, f, g, h, i, x, y, z]
 }
 
+#[inline(always)]
+fn squared_scale(transform: &[f32; 16]) -> f32 {
+    let [x, y, z] = [0, 4, 8].map(|axis| Vec3A::from_vec4(Vec4::from_slice(&transform[axis..])));
+    (x * x + y * y + z * z).element_sum()
+}
+
 impl Place {
     fn of(id: InstanceId, instance: &Instance) -> Self {
         Self { transform: top_rows(&instance.transform), id, mobility: instance.mobility, last_change: 0 }
@@ -46,6 +54,8 @@ pub(crate) struct Instances {
     appearances: Table<InstanceId, Appearance>,
     places: Places,
     journal: Journal,
+    /// The largest sum of the squares of a transform's axes that an instance has had.
+    pub largest_squared_scale: f32,
 }
 
 impl Instances {
@@ -69,6 +79,16 @@ impl Instances {
     #[inline]
     pub fn contains(&self, id: InstanceId) -> bool {
         self.place(id.slot()).is_some_and(|place| place.id == id)
+    }
+
+    /// Where the first id stands that is not in the scene.
+    pub fn first_missing(&self, ids: &[InstanceId]) -> Option<usize> {
+        let mut next = 0;
+        ids.iter().position(|id| self.places.find(*id, next).map(|index| next = index + 1).is_none())
+    }
+
+    pub fn dynamic_places(&self) -> &[Place] {
+        self.places.dynamic()
     }
 
     /// An error that says what is wrong with the id, unless it is in the scene.
@@ -106,6 +126,7 @@ impl Instances {
     pub fn insert(&mut self, instance: &Instance) -> Result<InstanceId> {
         let id = self.appearances.insert(Appearance::of(instance))?;
         self.places.insert(Place::of(id, instance));
+        self.note_scale(&instance.transform);
         self.journal.reserve(self.slot_count());
         self.touch(id);
         Ok(id)
@@ -133,23 +154,39 @@ impl Instances {
         let (appearance, mobility) = (self.appearances.get_mut(id)?, instance.mobility);
         change(&mut instance);
         if *appearance == Appearance::of(&instance) && mobility == instance.mobility {
-            self.move_to(id, &instance.transform);
+            self.move_all(&[id], &[instance.transform]);
         } else {
             *appearance = Appearance::of(&instance);
             self.places.replace(Place::of(id, &instance));
+            self.note_scale(&instance.transform);
             self.touch(id);
         }
         Ok(())
     }
 
-    /// Gives an instance that is in the scene a finite transform.
     #[inline(always)]
-    pub fn move_to(&mut self, id: InstanceId, transform: &[f32; 16]) {
-        let (place, transform) = (self.places.get_mut(id.slot()).expect("it is in the scene"), top_rows(transform));
-        // No early exit, so that it is compared with SIMD.
-        if place.transform.iter().zip(transform).fold(false, |differs, (old, new)| differs | (*old != new)) {
-            (place.transform, place.last_change) = (transform, self.journal.end() as u32);
-            self.journal.record(Change::moved(id.slot()));
+    fn note_scale(&mut self, transform: &[f32; 16]) {
+        let scale = squared_scale(transform);
+        if scale > self.largest_squared_scale {
+            self.largest_squared_scale = scale;
+        }
+    }
+
+    /// Gives instances that are in the scene finite transforms.
+    #[inline]
+    pub fn move_all(&mut self, ids: &[InstanceId], transforms: &[[f32; 16]]) {
+        let mut next = 0;
+        for (id, transform) in ids.iter().zip(transforms) {
+            let index = self.places.find(*id, next).expect("it is in the scene");
+            let (place, rows) = (self.places.at_mut(index), top_rows(transform));
+            next = index + 1;
+            // No early exit, so that it is compared with SIMD.
+            if place.transform.iter().zip(rows).fold(false, |differs, (old, new)| differs | (*old != new)) {
+                (place.transform, place.last_change) = (rows, self.journal.end() as u32);
+                let change = if place.mobility == Mobility::Dynamic { Change::moved } else { Change::anything };
+                self.journal.record(change(id.slot()));
+                self.note_scale(transform);
+            }
         }
     }
 }

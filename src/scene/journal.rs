@@ -14,7 +14,7 @@ impl Change {
         Self(slot)
     }
 
-    /// A change of the transform alone.
+    /// A change of a dynamic instance's transform alone.
     pub fn moved(slot: u32) -> Self {
         Self(slot | ONLY_MOVED)
     }

@@ -7,9 +7,9 @@ use crate::id::{Id, InstanceId};
 /// Stands for an empty slot, and is past the end of any list.
 const NOWHERE: u32 = u32::MAX;
 
-/// All that a move reads and writes, in one cache line.
-#[repr(align(64))]
-#[derive(Clone, Copy)]
+/// All that a move reads and writes, in one cache line. Shaders read it as an `InstanceMove`.
+#[repr(C, align(64))]
+#[derive(Clone, Copy, bytemuck::NoUninit)]
 pub(crate) struct Place {
     /// The top three rows, by columns.
     pub transform: [f32; 12],
@@ -23,6 +23,8 @@ pub(crate) struct Place {
 pub(super) struct Places {
     /// The dynamic ones, and then the static ones.
     list: Vec<Place>,
+    /// Their ids again, so that checking a batch reads an eighth of the memory.
+    ids: Vec<InstanceId>,
     dynamic_count: usize,
     /// Each slot's index in the list.
     indices: Vec<u32>,
@@ -40,12 +42,30 @@ impl Places {
         self.list.get_mut(*self.indices.get(slot as usize)? as usize)
     }
 
+    pub fn dynamic(&self) -> &[Place] {
+        &self.list[..self.dynamic_count]
+    }
+
+    /// An instance's index in the list. A batch mostly comes in the list's order, so `guess` is tried first.
+    #[inline(always)]
+    pub fn find(&self, id: InstanceId, guess: usize) -> Option<usize> {
+        let holds = |index: &usize| self.ids.get(*index) == Some(&id);
+        Some(guess).filter(holds).or_else(|| Some(*self.indices.get(id.slot() as usize)? as usize).filter(holds))
+    }
+
+    /// Its id and mobility must not be changed.
+    #[inline(always)]
+    pub fn at_mut(&mut self, index: usize) -> &mut Place {
+        &mut self.list[index]
+    }
+
     /// Fills the slot of the place's id, which must be empty.
     pub fn insert(&mut self, place: Place) {
         let (slot, index) = (place.id.slot() as usize, self.list.len());
         self.indices.resize(self.indices.len().max(slot + 1), NOWHERE);
         self.indices[slot] = index as u32;
         self.list.push(place);
+        self.ids.push(place.id);
         if place.mobility == Mobility::Dynamic {
             self.swap(index, self.dynamic_count);
             self.dynamic_count += 1;
@@ -62,6 +82,7 @@ impl Places {
         }
         self.swap(index, self.list.len() - 1);
         self.list.pop();
+        self.ids.pop();
         self.indices[slot as usize] = NOWHERE;
     }
 
@@ -78,6 +99,7 @@ impl Places {
 
     fn swap(&mut self, first: usize, second: usize) {
         self.list.swap(first, second);
+        self.ids.swap(first, second);
         for index in [first, second] {
             self.indices[self.list[index].id.slot() as usize] = index as u32;
         }

@@ -55,7 +55,7 @@ impl SceneData {
     }
 
     fn check_all(&self, ids: &[InstanceId]) -> Result<()> {
-        let Some(index) = ids.iter().position(|id| !self.instances.contains(*id)) else { return Ok(()) };
+        let Some(index) = self.instances.first_missing(ids) else { return Ok(()) };
         self.instances.check(ids[index]).map_err(|error| error.within(format_args!("ids[{index}]")))
     }
 
@@ -168,7 +168,7 @@ impl Scene {
         let transform = transform.to_cols_array();
         check::finite("transform", &transform)?;
         let instances = &mut self.lock().instances;
-        instances.check(id).map(|()| instances.move_to(id, &transform))
+        instances.check(id).map(|()| instances.move_all(&[id], &[transform]))
     }
 
     /// Moves all of the instances, or none. There is one column-major matrix for each id.
@@ -178,7 +178,7 @@ impl Scene {
         check::finite("transforms", transforms.as_flattened())?;
         let mut data = self.lock();
         data.check_all(ids)?;
-        ids.iter().zip(transforms).for_each(|(id, transform)| data.instances.move_to(*id, transform));
+        data.instances.move_all(ids, transforms);
         Ok(())
     }
 

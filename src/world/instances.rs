@@ -15,13 +15,14 @@ use crate::gpu::shaders::{
     InstanceChange, InstanceDetails, InstanceMove, MovePush, ScatterPush, WORLD_DEFORM_COMP, WORLD_MOVE_INSTANCES_COMP,
     WORLD_SCATTER_INSTANCES_COMP,
 };
-use crate::gpu::{Buffer, Memory, PipelineList};
+use crate::gpu::{Buffer, Gpu, Memory, Outbox, PipelineList};
 use crate::graph::Graph;
 use crate::id::{Id, InstanceId, MaterialId, MeshId};
 use crate::limits::MAX_INSTANCES;
 use crate::scene::bounds::Bounds;
 use crate::scene::instance::{Instance, Mobility};
 use crate::scene::instances::STRETCH;
+use crate::scene::journal::Change;
 use crate::scene::retained::{Scene, SceneData};
 
 pub(crate) const CASTER: u32 = INSTANCE_VISIBLE | INSTANCE_CASTS_SHADOWS;
@@ -30,6 +31,8 @@ pub(crate) const STATIC_CASTER: u32 = CASTER | INSTANCE_STATIC;
 const OCCUPIED: u32 = 1 << 31;
 /// Room for more changes than this is let go after a frame that used little of it.
 const CHANGES_KEPT: usize = 1 << 16;
+/// From so many changes on, sending every dynamic instance may be quicker than picking those that moved.
+const MANY_CHANGES: usize = 1 << 12;
 
 #[derive(Clone, Copy, Default)]
 struct Slot {
@@ -64,7 +67,7 @@ pub(crate) struct Instances {
     slots: Vec<Slot>,
     changes: Vec<InstanceChange>,
     /// Of dynamic instances, which take the least time this way.
-    moves: Vec<InstanceMove>,
+    moves: Outbox<InstanceMove>,
     /// By slot.
     poses: HashMap<u32, Pose>,
     buffers: Option<Buffers>,
@@ -103,11 +106,6 @@ impl Instances {
         self.largest_squared_scale.sqrt()
     }
 
-    #[inline(always)]
-    fn note_scale(&mut self, transform: &[f32; 12]) {
-        self.largest_squared_scale = self.largest_squared_scale.max(transform[..9].iter().map(|it| it * it).sum());
-    }
-
     /// Takes what changed in the scene. An instance whose mesh or material is not in the pools is taken
     /// too, and the first such is the error.
     fn follow(&mut self, scene: &Scene, engine: &Engine) -> Result<()> {
@@ -123,52 +121,65 @@ impl Instances {
                 outcome = taken;
             }
         };
-        // After a second upload in one frame, every slot must again be listed only once, which `take` sees to.
-        let is_first = self.pending_changes() == 0;
         match position.and_then(|position| Some((position as u32, data.instances.journal().since(position)?))) {
-            Some((mut position, runs)) => {
-                while let Some(earlier) = self.moves.pop() {
-                    take(self, earlier.slot);
-                }
-                for stretch in runs.into_iter().flat_map(|run| run.chunks(STRETCH)) {
-                    data.instances.fetch(stretch.iter().map(|change| change.slot()));
-                    for change in stretch {
-                        if !(is_first && change.is_move() && self.take_move(&data, change.slot(), position)) {
-                            take(self, change.slot());
-                        }
-                        position = position.wrapping_add(1);
+            // After a second upload in one frame, every slot must again be listed only once, which `take` sees to.
+            Some((_, runs)) if self.pending_changes() > 0 => {
+                let slot_of = |it: &InstanceMove| InstanceId::with_bits(it.id.x.into()).slot();
+                let earlier: Vec<_> = self.moves.items().iter().map(slot_of).collect();
+                self.moves.clear();
+                earlier.into_iter().chain(runs.into_iter().flatten().map(|it| it.slot())).for_each(|it| take(self, it));
+            }
+            Some((position, runs)) => {
+                for run in runs.into_iter().flat_map(|run| run.chunks(STRETCH)) {
+                    // No early exit, so that it is checked with SIMD.
+                    if !run.iter().fold(true, |all, change| all & change.is_move()) {
+                        let slots = run.iter().filter(|change| !change.is_move()).map(|change| change.slot());
+                        data.instances.fetch(slots.clone());
+                        slots.for_each(|slot| take(self, slot));
                     }
                 }
+                self.take_moves(&data, engine.gpu(), position, runs)?;
             }
             None => {
                 self.moves.clear();
                 (0..self.slots.len() as u32).for_each(|slot| take(self, slot));
             }
         }
-        self.news.moved |= !self.moves.is_empty();
+        self.news.moved |= self.moves.len() > 0;
+        self.largest_squared_scale = self.largest_squared_scale.max(data.instances.largest_squared_scale);
         self.source = Some((scene.clone(), data.instances.journal().end()));
         outcome
     }
 
-    /// Takes the move at a position of the journal, and returns false if the instance is not a dynamic one.
-    #[inline(always)]
-    fn take_move(&mut self, data: &SceneData, slot: u32, position: u32) -> bool {
-        let Some(place) = data.instances.place(slot).filter(|place| place.mobility == Mobility::Dynamic) else {
-            return false;
-        };
-        // Otherwise a later change brings the same transform, or an earlier one has.
-        if place.last_change == position && self.queued(slot).is_none() {
-            self.note_scale(&place.transform);
-            self.moves.push(InstanceMove { transform: place.transform, slot });
+    /// Lists the dynamic instances that have moved in the journal's runs, which start at `position`.
+    fn take_moves(&mut self, data: &SceneData, gpu: &Gpu, position: u32, runs: [&[Change]; 2]) -> Result<()> {
+        let count: usize = runs.iter().map(|run| run.iter().filter(|change| change.is_move()).count()).sum();
+        let dynamic: &[InstanceMove] = bytemuck::cast_slice(data.instances.dynamic_places());
+        if count == 0 {
+            return Ok(());
         }
-        true
-    }
-
-    /// The slot's place in `changes`. While that is empty, no slot is fetched from memory.
-    #[inline]
-    fn queued(&self, slot: u32) -> Option<usize> {
-        let place = (!self.changes.is_empty()).then(|| self.slots[slot as usize].change as usize)?;
-        (self.changes.get(place)?.slot == slot).then_some(place)
+        if count >= MANY_CHANGES.max(dynamic.len() / 2) {
+            return self.moves.write(gpu, dynamic.len(), |moves| {
+                moves.copy_from_slice(dynamic);
+                dynamic.len()
+            });
+        }
+        self.moves.write(gpu, count, |moves| {
+            let (mut position, mut written) = (position, 0);
+            for stretch in runs.into_iter().flat_map(|run| run.chunks(STRETCH)) {
+                data.instances.fetch(stretch.iter().map(|change| change.slot()));
+                for change in stretch {
+                    // Otherwise a later change brings the same transform.
+                    let place = data.instances.place(change.slot()).filter(|place| place.last_change == position);
+                    if let Some(place) = place.filter(|_| queued(&self.changes, &self.slots, change.slot()).is_none()) {
+                        moves[written] = bytemuck::cast(*place);
+                        written += 1;
+                    }
+                    position = position.wrapping_add(1);
+                }
+            }
+            written
+        })
     }
 
     #[inline(never)]
@@ -195,12 +206,13 @@ impl Instances {
                 | flag(appearance.cast_shadows, INSTANCE_CASTS_SHADOWS)
                 | flag(place.mobility == Mobility::Static && !is_deformed, INSTANCE_STATIC);
             details.id = UVec2::from_array(bytemuck::cast(place.id.bits()));
-            self.note_scale(&place.transform);
             record =
                 GpuInstance { transform: place.transform, part, flags, layers: appearance.layers, moved_in_frame: 0 };
         }
-        let (place, change) =
-            (self.queued(slot).unwrap_or(self.changes.len()), InstanceChange { instance: record, details, slot });
+        let (place, change) = (
+            queued(&self.changes, &self.slots, slot).unwrap_or(self.changes.len()),
+            InstanceChange { instance: record, details, slot },
+        );
         let new = Slot { part: record.part, flags: record.flags, layers: record.layers, change: place as u32 };
         self.count(slot, &old, None, pools);
         self.count(slot, &new, Some(&record.transform), pools);
@@ -286,16 +298,12 @@ impl Instances {
             graph.dispatch_items(WORLD_SCATTER_INSTANCES_COMP, &push, push.count)?;
         }
         recycle(&mut self.changes);
-        if !self.moves.is_empty() {
-            let push = MovePush {
-                moves: graph.share(&self.moves)?,
-                instances: graph.write(instances),
-                previous_transforms: graph.write(previous_transforms),
-                count: self.moves.len() as u32,
-            };
-            graph.dispatch_items(WORLD_MOVE_INSTANCES_COMP, &push, push.count)?;
+        if let Some((moves, count)) = self.moves.send(graph) {
+            let (instances, previous_transforms) = (graph.write(instances), graph.write(previous_transforms));
+            let push = MovePush { moves, instances, previous_transforms, count };
+            // A frame that fails here has lost its moves, so the next upload takes the whole scene.
+            graph.dispatch_items(WORLD_MOVE_INSTANCES_COMP, &push, count).inspect_err(|_| self.source = None)?;
         }
-        recycle(&mut self.moves);
 
         let mut deformed_count = 0;
         for (slot, pose) in &mut self.poses {
@@ -372,6 +380,13 @@ impl Instances {
         let scene = scene.clone();
         self.show(&scene, engine)
     }
+}
+
+/// The slot's place among the changes. While there are none, no slot is fetched from memory.
+#[inline]
+fn queued(changes: &[InstanceChange], slots: &[Slot], slot: u32) -> Option<usize> {
+    let place = (!changes.is_empty()).then(|| slots[slot as usize].change as usize)?;
+    (changes.get(place)?.slot == slot).then_some(place)
 }
 
 /// Empties a list for the next frame.

@@ -100,6 +100,36 @@ fn each_renderer_is_sent_only_what_changed_since_its_own_last_upload() {
 }
 
 #[test]
+fn a_crowd_that_moves_at_once_looks_as_it_does_when_it_is_moved_in_small_batches() {
+    let settings = RenderSettings { taa_quality: Quality::High, ..plain_settings() };
+    let mut at_once = Rig::new(&settings);
+    let mut in_batches = Rig::sharing(&at_once.engine, &Scene::new(), &settings);
+    let quad = at_once.instance(&Shape::quad().data(), &unlit(Vec3::ONE), Mat4::IDENTITY);
+    let ids = [&at_once, &in_batches].map(|rig| rig.scene.add_many(&vec![quad; 6000]).unwrap());
+    let mut earlier = None;
+    for frame in 0..4 {
+        // Every tenth stands still, one is static, and one is hidden while it moves.
+        let at = |index: usize| {
+            let shift = if index.is_multiple_of(10) { 0.0 } else { 0.1 * frame as f32 };
+            placed(Vec3::new(index as f32 * 0.3 - 1.0 + shift, 0.0, 0.0), Vec3::splat(0.1)).to_cols_array()
+        };
+        let transforms: Vec<_> = (0..6000).map(at).collect();
+        for ((rig, ids), batch) in [&mut at_once, &mut in_batches].into_iter().zip(&ids).zip([6000, 2000]) {
+            rig.scene.set_mobility(ids[1], Mobility::Static).unwrap();
+            rig.scene.set_visible(ids[2], frame != 2).unwrap();
+            for (ids, transforms) in ids.chunks(batch).zip(transforms.chunks(batch)) {
+                rig.scene.set_transforms(ids, transforms).unwrap();
+                rig.renderer.upload_scene(&rig.scene).unwrap();
+            }
+        }
+        let picture = at_once.render();
+        assert_eq!(picture.mean_difference(&in_batches.render()), 0.0, "frame {frame}");
+        assert!(earlier.is_none_or(|earlier| picture.mean_difference(&earlier) > 1e-3));
+        earlier = Some(picture);
+    }
+}
+
+#[test]
 fn motion_is_the_same_however_often_a_scene_is_changed_and_uploaded() {
     let settings = RenderSettings { taa_quality: Quality::High, ..plain_settings() };
     let mut random = fastrand::Rng::with_seed(5);

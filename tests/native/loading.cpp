@@ -6,7 +6,7 @@ int main(int, char** arguments) {
     fra::Model::Load(arguments[1]).Cook();
 
     fra::Engine engine({.validation = true, .exactTextures = true, .cacheBytes = 1 << 20});
-    engine.SetTextureBudget(123456);
+    engine.GetTexturePool().SetTextureBudget(123456);
     fra::RenderSettings settings;
     settings.renderScale = 0.75f;
     fra::Renderer renderer(engine, 16, 16, settings);

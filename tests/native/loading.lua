@@ -4,7 +4,7 @@ local fra = require("fra")
 fra.Model.Load(arg[1]):Cook()
 
 local engine = fra.Engine.new({ validation = true, exactTextures = true, cacheBytes = 2 ^ 20 })
-engine:SetTextureBudget(123456)
+engine:GetTexturePool():SetTextureBudget(123456)
 local renderer = fra.Renderer.new(engine, 16, 16, { renderScale = 0.75 })
 renderer:BeginFrame()
 renderer:EndFrame()

@@ -56,7 +56,6 @@ public:
 
     /// Waits until the GPU has done all that it was given, and frees what has been destroyed.
     void WaitIdle() { Call(fra_engine_wait_idle); }
-    void SetTextureBudget(uint64_t bytes) { Call(fra_engine_set_texture_budget, bytes); }
 
 private:
     MeshPool mMeshes{mHandle};

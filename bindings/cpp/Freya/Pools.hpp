@@ -82,7 +82,7 @@ public:
         return Ask<TextureHandle>(fra_engine_create_texture, desc, texels, byteCount);
     }
 
-    /// From a PNG, JPEG, WebP or KTX2 file. Normal and roughness maps are ColorSpace::Linear.
+    /// From a PNG, JPEG, WebP, KTX2 or DDS file. Normal and roughness maps are ColorSpace::Linear.
     TextureHandle CreateTextureFromFile(const std::filesystem::path& path, ColorSpace colorSpace = ColorSpace::Srgb) {
         return Ask<TextureHandle>(fra_engine_create_texture_from_file, path, colorSpace);
     }
@@ -100,6 +100,9 @@ public:
     glm::uvec2 GetTextureSize(TextureHandle texture) const {
         return AskTwo<glm::uvec2>(fra_engine_get_texture_size, texture);
     }
+
+    /// The most device memory that textures may take. 0 is what the device reports.
+    void SetTextureBudget(uint64_t bytes) { Call(fra_engine_set_texture_budget, bytes); }
 
     /// Also takes it out of the materials that use it.
     void DestroyTexture(TextureHandle texture) { Call(fra_engine_destroy_texture, texture); }

@@ -53,10 +53,10 @@ Facet facet_at(Hit hit, vec3 direction, float width) {
     }
     // Rays may meet another level of detail than the one that was rasterized.
     if (hit.triangle >= part.mesh.value.full_triangles) {
-        facet.clearance += 2.0 * frame.lod_error * abs(pixel_size_at(dot(position - frame.camera.eye, frame.camera.forward)));
+        facet.clearance += 1.25 * frame.lod_error * abs(pixel_size_at(dot(position - frame.camera.eye, frame.camera.forward)));
     }
     if (part.mesh.value.has_ray_levels != 0) {
-        facet.clearance += 2.0 * frame.trace.level_error * max(distance(position, frame.trace.eyes_center) - frame.trace.eyes_radius, 0.0);
+        facet.clearance += 1.25 * frame.trace.level_error * max(distance(position, frame.trace.eyes_center) - frame.trace.eyes_radius, 0.0);
     }
 
     if (part.material.value.present_maps != 0) {

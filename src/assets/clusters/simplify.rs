@@ -16,6 +16,8 @@ const COLOR_WEIGHT: f32 = 4.0;
 const LARGEST_ATTRIBUTE: f32 = 128.0;
 /// meshoptimizer's limit.
 const MOST_ATTRIBUTES: usize = 32;
+/// meshoptimizer gives a mean over an area, and the farthest point strays by about this many times that.
+const PEAK: f32 = 2.0;
 /// Sheets lie on one another far closer than a pixel, as a road does on its terrain, and flat shading shows every new
 /// facet. So there a distance counts this many times, until the triangles themselves are that small.
 const STRICTNESS: f32 = 16.0;
@@ -83,8 +85,8 @@ impl Detached {
     pub fn simplified(self, mesh: &MeshData, is_strict: bool) -> Option<(Self, f32)> {
         let columns = Some(self.attributes(mesh)).filter(|columns| columns.len() <= MOST_ATTRIBUTES)?;
         let rows: Vec<_> = (0..self.vertices.len()).flat_map(|at| columns.iter().map(move |it| it[at])).collect();
-        let strictness = if is_strict { STRICTNESS } else { 1.0 };
-        let (weights, mut error) = (vec![1.0 / strictness; columns.len()], 0.0);
+        let strictness = if is_strict { STRICTNESS } else { PEAK };
+        let (weights, mut error) = (vec![PEAK / strictness; columns.len()], 0.0);
         let indices = meshopt::simplify_with_attributes_and_locks(
             &self.indices,
             &adapter(&self.positions),
@@ -105,6 +107,6 @@ impl Detached {
         }
         let (area, fewer) = (self.area(), Self { indices, ..self });
         let side = (2.0 * area / (fewer.indices.len() / 3) as f32).sqrt();
-        (fewer.area() >= LEAST_AREA_KEPT * area).then(|| (fewer, error.max(side.min(error * strictness))))
+        (fewer.area() >= LEAST_AREA_KEPT * area).then(|| (fewer, (error * PEAK).max(side.min(error * strictness))))
     }
 }

@@ -37,7 +37,7 @@ fn what_is_seen_keeps_its_finest_level_and_gets_it_back() {
         rig.engine.set_texture_budget(budget);
         add_boards(&rig);
         let blurred = look_at_board(&mut rig, COUNT - 1, 1);
-        let sharp = look_at_board(&mut rig, 0, 1);
+        let sharp = look_at_board(&mut rig, 0, 12);
         assert!(blurred.mean_difference(&sharp) > 0.1);
         for board in [COUNT - 1, 3, 0] {
             assert!(look_at_board(&mut rig, board, 12).mean_difference(&sharp) < 1e-3, "board {board}");

@@ -374,6 +374,6 @@ fn move_instance(data: &mut SceneData, id: InstanceId, world: &Mat4) {
         if place.mobility == Mobility::Static {
             _ = instances.edit(id, |instance| instance.mobility = Mobility::Dynamic);
         }
-        instances.move_to(id, &world.to_cols_array());
+        instances.move_all(&[id], &[world.to_cols_array()]);
     }
 }
