@@ -14,6 +14,8 @@ const TANGENT_WEIGHT: f32 = 0.25;
 const COLOR_WEIGHT: f32 = 4.0;
 /// Weighted texture coordinates span no more than this, or rounding would drown the rest.
 const LARGEST_ATTRIBUTE: f32 = 128.0;
+/// Triangles without texture coordinates to speak of would otherwise hold their whole group back.
+const MOST_STRETCH: f32 = 4.0;
 /// meshoptimizer's limit.
 const MOST_ATTRIBUTES: usize = 32;
 /// meshoptimizer gives a mean over an area, and the farthest point strays by about this many times that.
@@ -39,14 +41,14 @@ impl Detached {
     /// What makes a slip of the coordinates count as the distance that it moves a texture by.
     fn uv_weight(&self, uvs: &[[f32; 2]]) -> f32 {
         let uv_of = |at: usize| uvs[self.vertices[at] as usize];
-        let edges: f32 = self
-            .corners(uv_of)
-            .map(|it| it.map(Vec2::from))
-            .map(|[a, b, c]| a.distance(b) + b.distance(c) + c.distance(a))
-            .sum();
+        let around = |[a, b, c]: [Vec2; 3]| a.distance(b) + b.distance(c) + c.distance(a);
+        let perimeters: Vec<_> = self.corners(uv_of).map(|it| around(it.map(Vec2::from))).collect();
+        let least = perimeters.iter().sum::<f32>() / perimeters.len() as f32 / MOST_STRETCH;
+        // A slip shows most where the texture is stretched most.
+        let weight = 3.0 / perimeters.into_iter().fold(f32::MAX, f32::min).max(least);
         let reach =
             (0..self.vertices.len()).map(|at| Vec2::from(uv_of(at)).distance(uv_of(0).into())).fold(0.0, f32::max);
-        (self.indices.len() as f32 / edges).min(LARGEST_ATTRIBUTE / reach).min(1e30)
+        weight.min(LARGEST_ATTRIBUTE / reach).min(1e30)
     }
 
     /// A column for each number that varies among the vertices, weighted, and relative to the first vertex's.

@@ -24,13 +24,16 @@ pub(super) struct Reading {
 
 impl Reading {
     pub fn of(source: &MaterialSource, map: &MapSource) -> Self {
+        let shows_texels = (map.field)(&mut { source.material }).mag_filter == Filter::Nearest;
         let meaning = match map.role {
             MapRole::BaseColor | MapRole::Emission | MapRole::Tint => Meaning::Colors,
             MapRole::MetalRoughness | MapRole::Numbers => Meaning::Numbers,
+            // Only compression tells the two apart.
+            MapRole::Normals if shows_texels => Meaning::Numbers,
             MapRole::Normals => Meaning::Normals,
             MapRole::Glossiness(factor) => Meaning::Roughness(factor.to_bits()),
         };
-        Self { meaning, shows_texels: (map.field)(&mut { source.material }).mag_filter == Filter::Nearest }
+        Self { meaning, shows_texels }
     }
 
     pub fn color_space(self) -> ColorSpace {
