@@ -38,7 +38,8 @@ fn what_is_seen_keeps_its_finest_level_and_gets_it_back() {
         add_boards(&rig);
         let blurred = look_at_board(&mut rig, COUNT - 1, 1);
         let sharp = look_at_board(&mut rig, 0, 12);
-        assert!(blurred.mean_difference(&sharp) > 0.1, "{renderer:?} {lighting_quality:?} {} {} {}", blurred.mean_difference(&sharp), blurred.mean(), sharp.mean());
+        // A check that is filtered linearly strays from its grey by a quarter of that on average.
+        assert!(blurred.mean_difference(&sharp) > sharp.mean().x / 5.0);
         for board in [COUNT - 1, 3, 0] {
             assert!(look_at_board(&mut rig, board, 12).mean_difference(&sharp) < 1e-3, "board {board}");
             let stats = rig.renderer.stats();
