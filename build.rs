@@ -15,6 +15,7 @@ use std::{env, fs};
 use glslang::{Compiler, CompilerOptions, ShaderInput, ShaderSource, ShaderStage, SpirvVersion, Target, VulkanVersion};
 
 const ROOT: &str = "shaders";
+const HOOK: &[u8] = b"keep_imports(";
 const TARGET: Target = Target::Vulkan { version: VulkanVersion::Vulkan1_3, spirv_version: SpirvVersion::SPIRV1_6 };
 
 fn main() {
@@ -50,10 +51,12 @@ fn main() {
                     continue;
                 }
             };
-            fs::write(binary, words.iter().flat_map(|word| word.to_ne_bytes()).collect::<Vec<_>>()).unwrap();
+            fs::write(&binary, words.iter().flat_map(|word| word.to_ne_bytes()).collect::<Vec<_>>()).unwrap();
             fs::write(compiled_from, source).unwrap();
         }
-        writeln!(rust, "shader!({name}, {file:?});").unwrap();
+        // Only these differ from one program to another. See `gpu/program.rs`.
+        let has_hooks = fs::read(&binary).unwrap().windows(HOOK.len()).any(|bytes| bytes == HOOK);
+        writeln!(rust, "shader!({name}, {file:?}, {has_hooks});").unwrap();
     }
     fs::write(out.join("shaders.rs"), rust).unwrap();
     stage_shaders::compile_all(&out);

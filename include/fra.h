@@ -86,6 +86,20 @@
 #define FRA_MAX_SHADER_BYTES 4194304
 /* Views of one renderer, the main one included. */
 #define FRA_MAX_VIEWS 256
+/* The bytes of a shader's GLSL. */
+#define FRA_MAX_SOURCE_BYTES 262144
+/* The instructions of a custom stage's shader, with its calls inlined. */
+#define FRA_MAX_STAGE_INSTRUCTIONS 250000
+/* The same for a material's shader, which many pipelines have. */
+#define FRA_MAX_MATERIAL_INSTRUCTIONS 20000
+/* The bytes of a buffer that a custom stage reads. */
+#define FRA_MAX_STAGE_BUFFER_BYTES 67108864
+/* Material shaders in an engine. */
+#define FRA_MAX_SHADERS 1024
+/* Decals of a renderer. */
+#define FRA_MAX_DECALS 16384
+/* The layers of an array texture, or the depth of a volume. */
+#define FRA_MAX_TEXTURE_DEPTH 2048
 
 // What a call came to. `fra_last_error` has the message of any result but `FRA_STATUS_OK`.
 enum FraStatus
@@ -189,7 +203,7 @@ typedef uint32_t FraSimd;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What a custom stage's shader finds at a binding. All have the picture's size, and clamp at its edges.
+// What a custom stage's shader finds at a binding. The first five have the picture's size, and clamp at its edges.
 enum FraStageInput
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -207,12 +221,81 @@ enum FraStageInput
     FRA_STAGE_INPUT_INSTANCE = 3,
     // A `sampler2D` with the opaque surface's distance along the camera's axis in R, in metres, or the far plane's.
     FRA_STAGE_INPUT_VIEW_DEPTH = 4,
+    // A `sampler2D`, `sampler2DArray`, `samplerCube` or `sampler3D` of a texture that the host sets.
+    FRA_STAGE_INPUT_TEXTURE = 5,
+    // A `readonly buffer` of bytes that the host sets.
+    FRA_STAGE_INPUT_BUFFER = 6,
+    // A `sampler2D` of what an earlier stage has handed on, under a name that the host sets.
+    FRA_STAGE_INPUT_IMAGE = 7,
+    // The `layout(rgba16f) image2D` that a compute shader writes its result to.
+    FRA_STAGE_INPUT_OUTPUT = 8,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum FraStageInput FraStageInput;
 #else
 typedef uint32_t FraStageInput;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a texture shows outside 0..1.
+enum FraWrap
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It tiles.
+    FRA_WRAP_REPEAT = 0,
+    // It tiles, and every other tile is flipped.
+    FRA_WRAP_MIRROR = 1,
+    // Its edge goes on.
+    FRA_WRAP_CLAMP = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraWrap FraWrap;
+#else
+typedef uint32_t FraWrap;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How texels are mixed.
+enum FraFilter
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The four nearest are blended.
+    FRA_FILTER_LINEAR = 0,
+    // The nearest is taken.
+    FRA_FILTER_NEAREST = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraFilter FraFilter;
+#else
+typedef uint32_t FraFilter;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How mip levels are mixed.
+enum FraMipFilter
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The two nearest are blended.
+    FRA_MIP_FILTER_LINEAR = 0,
+    // The nearest is taken.
+    FRA_MIP_FILTER_NEAREST = 1,
+    // Only the largest is used.
+    FRA_MIP_FILTER_NONE = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraMipFilter FraMipFilter;
+#else
+typedef uint32_t FraMipFilter;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -320,67 +403,6 @@ enum FraAlphaMode
 typedef enum FraAlphaMode FraAlphaMode;
 #else
 typedef uint32_t FraAlphaMode;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// What a texture shows outside 0..1.
-enum FraWrap
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-    // It tiles.
-    FRA_WRAP_REPEAT = 0,
-    // It tiles, and every other tile is flipped.
-    FRA_WRAP_MIRROR = 1,
-    // Its edge goes on.
-    FRA_WRAP_CLAMP = 2,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum FraWrap FraWrap;
-#else
-typedef uint32_t FraWrap;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// How texels are mixed.
-enum FraFilter
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-    // The four nearest are blended.
-    FRA_FILTER_LINEAR = 0,
-    // The nearest is taken.
-    FRA_FILTER_NEAREST = 1,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum FraFilter FraFilter;
-#else
-typedef uint32_t FraFilter;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// How mip levels are mixed.
-enum FraMipFilter
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-    // The two nearest are blended.
-    FRA_MIP_FILTER_LINEAR = 0,
-    // The nearest is taken.
-    FRA_MIP_FILTER_NEAREST = 1,
-    // Only the largest is used.
-    FRA_MIP_FILTER_NONE = 2,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum FraMipFilter FraMipFilter;
-#else
-typedef uint32_t FraMipFilter;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -568,7 +590,7 @@ enum FraTextureFormat
     FRA_TEXTURE_FORMAT_RGBA8 = 0,
     // Red, green, blue and alpha in a 16-bit float each. Always linear.
     FRA_TEXTURE_FORMAT_RGBA16_FLOAT = 1,
-    // Blocks of 4x4 texels in 16 bytes. It and those below need the device's info to have `bc_textures`.
+    // Blocks of 4x4 texels in 16 bytes. It and the other BC formats need the device's info to have `bc_textures`.
     FRA_TEXTURE_FORMAT_BC7 = 2,
     // Colour and one bit of alpha, in blocks of 8 bytes.
     FRA_TEXTURE_FORMAT_BC1 = 3,
@@ -582,6 +604,10 @@ enum FraTextureFormat
     FRA_TEXTURE_FORMAT_BC5 = 7,
     // Colour in unsigned 16-bit floats, in blocks of 16 bytes. Always linear.
     FRA_TEXTURE_FORMAT_BC6H = 8,
+    // Red, green, blue and alpha in a 32-bit float each. Always linear.
+    FRA_TEXTURE_FORMAT_RGBA32_FLOAT = 9,
+    // Grey, in one 32-bit float. Always linear.
+    FRA_TEXTURE_FORMAT_R32_FLOAT = 10,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -607,6 +633,29 @@ enum FraColorSpace
 typedef enum FraColorSpace FraColorSpace;
 #else
 typedef uint32_t FraColorSpace;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A texture's shape. Only hosts' own shaders can read any but the first.
+enum FraTextureKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // One picture, for a `sampler2D`.
+    FRA_TEXTURE_KIND_FLAT = 0,
+    // `depth` pictures, for a `sampler2DArray`.
+    FRA_TEXTURE_KIND_ARRAY = 1,
+    // Six squares in the order +X, -X, +Y, -Y, +Z, -Z, for a `samplerCube`.
+    FRA_TEXTURE_KIND_CUBE = 2,
+    // `depth` slices that are filtered together, for a `sampler3D`.
+    FRA_TEXTURE_KIND_VOLUME = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraTextureKind FraTextureKind;
+#else
+typedef uint32_t FraTextureKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -934,7 +983,7 @@ typedef uint32_t FraMouseButton;
 // A frustum and occlusion culler for one camera.
 typedef struct FraCuller FraCuller;
 
-// A fragment shader that runs once for each pixel, as a stage of any number of renderers.
+// A fragment or compute shader that runs once for each pixel, as a stage of any number of renderers.
 typedef struct FraCustomStage FraCustomStage;
 
 // The device and the pools. What is destroyed is freed once the frames in flight are done with it.
@@ -1046,13 +1095,86 @@ typedef struct FraCustomStageDesc {
     const FraStageInput *inputs;
     // The entries of `inputs`. 1 by default.
     size_t input_count;
+    // With one, the result leaves the picture alone, and is handed on to later stages under this name. Null by default.
+    const char *output_name;
+    // The share of the picture's width and height that such a result has: above 0, and 1, the default, at most.
+    float output_scale;
+    // Must be zero.
+    uint32_t reserved;
 } FraCustomStageDesc;
+
+// A texture in an engine's pool, or 0 for none.
+typedef uint64_t FraTextureId;
+
+// A material's use of a texture: which one, where it lies, and how it is sampled. `fra_material_init` fills
+// each of a material's, so change its fields in place. Do not assign a zeroed one: with a scale of 0 it shows one
+// flat colour. It has no size, and will not grow.
+typedef struct FraTextureRef {
+    // 0 for none. Destroying the texture sets this to 0.
+    FraTextureId texture;
+    // Added to the coordinates last.
+    float offset[2];
+    // Multiplies the coordinates first. 1 by default.
+    float scale[2];
+    // Turns the coordinates counter-clockwise about their origin, in radians.
+    float rotation;
+    // Which of the mesh's sets of coordinates to use, from 0 to 15. One that the mesh lacks is (0, 0) everywhere.
+    uint32_t uv_set;
+    // Across the texture.
+    FraWrap wrap_u;
+    // Down the texture.
+    FraWrap wrap_v;
+    // For texels larger than a pixel.
+    FraFilter mag_filter;
+    // For texels smaller than a pixel.
+    FraFilter min_filter;
+    // Between mip levels.
+    FraMipFilter mip_filter;
+    // Must be zero.
+    uint32_t reserved;
+} FraTextureRef;
 
 // A material in an engine's pool, or 0 for none.
 typedef uint64_t FraMaterialId;
 
-// A texture in an engine's pool, or 0 for none.
-typedef uint64_t FraTextureId;
+// An instance in a scene, or 0 for none.
+typedef uint64_t FraInstanceId;
+
+// A material's colour, normals, roughness and emission, laid over the surfaces in a box. Its alpha says how much.
+typedef struct FraDecal {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // It shows on the instances that share a bit with this. All by default.
+    uint32_t layers;
+    // Once that is destroyed, the decal shows nothing.
+    FraMaterialId material;
+    // One that it moves with, and is hidden and gone with, or 0.
+    FraInstanceId instance;
+    // Takes a cube of 1 around the origin to that instance's space, or to the world. The picture lies in its XY plane, and
+    // is projected along -Z.
+    float transform[16];
+    // Multiplies the material's alpha. This and the next four are from 0 to 1, the default.
+    float opacity;
+    // How much it changes the base colour.
+    float color_strength;
+    // How much its normal map, if it has one, changes the normals.
+    float normal_strength;
+    // How much it changes roughness and metalness.
+    float roughness_strength;
+    // How much it changes the emission.
+    float emission_strength;
+    // It fades out on surfaces that are turned away from it by this many radians. 1.4 by default.
+    float max_angle;
+    // A higher one lies on top, and so does the later of two equal ones.
+    int32_t order;
+    // Whether it shows on `instance` alone.
+    bool only_instance;
+    // Must be zero.
+    uint8_t reserved[3];
+} FraDecal;
+
+// A decal in a renderer, or 0 for none.
+typedef uint64_t FraDecalId;
 
 // A quad in the world that faces the camera.
 typedef struct FraBillboard {
@@ -1200,9 +1322,6 @@ typedef struct FraOverlayVertex {
     uint8_t color[4];
 } FraOverlayVertex;
 
-// An instance in a scene, or 0 for none.
-typedef uint64_t FraInstanceId;
-
 // How to make an engine.
 typedef struct FraEngineDesc {
     // The size of this struct in bytes, which its init function sets.
@@ -1305,33 +1424,8 @@ typedef struct FraLight {
 // A light in a renderer, or 0 for none.
 typedef uint64_t FraLightId;
 
-// A material's use of a texture: which one, where it lies, and how it is sampled. `fra_material_init` fills
-// each of a material's, so change its fields in place. Do not assign a zeroed one: with a scale of 0 it shows one
-// flat colour. It has no size, and will not grow.
-typedef struct FraTextureRef {
-    // 0 for none. Destroying the texture sets this to 0.
-    FraTextureId texture;
-    // Added to the coordinates last.
-    float offset[2];
-    // Multiplies the coordinates first. 1 by default.
-    float scale[2];
-    // Turns the coordinates counter-clockwise about their origin, in radians.
-    float rotation;
-    // Which of the mesh's sets of coordinates to use, from 0 to 15. One that the mesh lacks is (0, 0) everywhere.
-    uint32_t uv_set;
-    // Across the texture.
-    FraWrap wrap_u;
-    // Down the texture.
-    FraWrap wrap_v;
-    // For texels larger than a pixel.
-    FraFilter mag_filter;
-    // For texels smaller than a pixel.
-    FraFilter min_filter;
-    // Between mip levels.
-    FraMipFilter mip_filter;
-    // Must be zero.
-    uint32_t reserved;
-} FraTextureRef;
+// A material shader in an engine's pool, or 0 for none.
+typedef uint64_t FraShaderId;
 
 // How a surface looks. Factors multiply their textures, and both mean what they do in glTF.
 typedef struct FraMaterial {
@@ -1403,6 +1497,46 @@ typedef struct FraMaterial {
     struct FraTextureRef clearcoat_roughness_texture;
     // The clearcoat's tangent-space normal.
     struct FraTextureRef clearcoat_normal_texture;
+    // The colour of a soft layer on top, as on cloth. Black, the default, is none.
+    float sheen_color[3];
+    // The roughness of that layer.
+    float sheen_roughness;
+    // How much rougher the surface is in one direction, as brushed metal is.
+    float anisotropy;
+    // That direction, in radians counter-clockwise from the tangent.
+    float anisotropy_rotation;
+    // The strength of a thin film's colours, as on soap.
+    float iridescence;
+    // That film's index of refraction. 1.3 by default.
+    float iridescence_ior;
+    // Its thickness in nanometres where its map is 0. 100 by default.
+    float iridescence_thickness_min;
+    // The same where its map is 1, and without a map. 400 by default.
+    float iridescence_thickness_max;
+    // How far a body splits light into its colours: 20 over its Abbe number, so 0.36 for diamond.
+    float dispersion;
+    // The share of the diffuse light that leaves on the other side, as through a leaf.
+    float diffuse_transmission;
+    // The tint of that light. White by default.
+    float diffuse_transmission_color[3];
+    // Must be zero.
+    uint32_t reserved2;
+    // The host's own shader, or 0 for none. Destroying the shader sets this to 0.
+    FraShaderId shader;
+    // Sheen colour.
+    struct FraTextureRef sheen_color_texture;
+    // Sheen roughness in alpha.
+    struct FraTextureRef sheen_roughness_texture;
+    // The rough direction in tangent space in red and green, and its strength in blue.
+    struct FraTextureRef anisotropy_texture;
+    // The film's strength in red.
+    struct FraTextureRef iridescence_texture;
+    // The film's thickness in green.
+    struct FraTextureRef iridescence_thickness_texture;
+    // Diffuse transmission in alpha.
+    struct FraTextureRef diffuse_transmission_texture;
+    // Its tint.
+    struct FraTextureRef diffuse_transmission_color_texture;
 } FraMaterial;
 
 // What a morph target adds to each vertex at weight 1: 3 floats for each vertex, or null for nothing. It will not grow.
@@ -1480,8 +1614,11 @@ typedef struct FraMeshDesc {
     uint32_t lod_count;
     // Whether Fra makes levels of detail when the host gives none. True by default.
     bool generate_lods;
+    // Whether `fra_engine_update_mesh` can change it. It then has no levels of detail, joints or morph targets. False by
+    // default.
+    bool dynamic;
     // Must be zero.
-    uint8_t reserved[3];
+    uint8_t reserved[2];
     // The sets of texture coordinates from the third on, one after the other: `more_uv_sets` of them.
     const float *more_uvs;
     // Null, or one for each morph target.
@@ -1492,6 +1629,35 @@ typedef struct FraMeshDesc {
 
 // A mesh in an engine's pool, or 0 for none.
 typedef uint64_t FraMeshId;
+
+// New values for a run of a dynamic mesh's vertices, and of its indices. Each array is laid out as when the mesh was
+// made, and one that is null changes nothing.
+typedef struct FraMeshUpdateDesc {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // The mesh's vertex at which each attribute starts.
+    uint32_t first_vertex;
+    // The length of every attribute.
+    uint32_t vertex_count;
+    // The mesh's index at which `indices` start, which is at a triangle or a line.
+    uint32_t first_index;
+    // Those of whole triangles or lines.
+    uint32_t index_count;
+    // Must be zero.
+    uint32_t reserved;
+    // 3 floats for each vertex.
+    const float *positions;
+    // 3 floats for each vertex. This and the next three need a mesh that was made with the attribute.
+    const float *normals;
+    // 4 floats for each vertex.
+    const float *tangents;
+    // 2 floats for each vertex.
+    const float *uvs0;
+    // 4 floats for each vertex.
+    const float *colors;
+    // `index_count` of them.
+    const uint32_t *indices;
+} FraMeshUpdateDesc;
 
 // Supplies a file that a model refers to, by setting both outputs. It leaves them alone if there is
 // no such file. The bytes must stay valid until it is called again or the load returns. `path` is
@@ -1513,8 +1679,10 @@ typedef struct FraLoadDesc {
     uint32_t threads;
     // Whether references may lead to regular files outside the folder's tree. False by default.
     bool allow_outside_files;
+    // Whether the shaders that its materials name are left out. False by default.
+    bool ignore_shaders;
     // Must be zero.
-    uint8_t reserved[3];
+    uint8_t reserved[2];
     // The most bytes that the files and all that is decoded from them may come to. 16 GiB by default.
     uint64_t max_bytes;
     // The name of the `KHR_materials_variants` variant to show, or null.
@@ -1558,8 +1726,8 @@ typedef struct FraModelInfo {
     uint32_t extension_required_count;
     // The warnings so far. An upload can add some.
     uint32_t warning_count;
-    // Zero.
-    uint32_t reserved;
+    // Its material variants.
+    uint32_t variant_count;
     // The path or name that it was loaded by.
     const char *name;
     // The program that wrote the file, or null.
@@ -1923,8 +2091,12 @@ typedef struct FraInstance {
     uint8_t reserved[6];
     // The views that share a bit with this show it. 1 by default.
     uint32_t layers;
-    // Must be zero.
-    uint32_t reserved2;
+    // Multiplies what its material emits. 1 by default.
+    float emission;
+    // Multiplies its material's base colour and alpha. White by default.
+    float tint[4];
+    // For its material's shader.
+    float data[8];
 } FraInstance;
 
 // How the texels of a texture lie in memory: top row first, with no padding.
@@ -1942,7 +2114,29 @@ typedef struct FraTextureDesc {
     // The mip levels that are given, largest first, or 0, the default, for one from which Fra makes the
     // rest. Compressed textures keep the levels that they come with.
     uint32_t mip_levels;
+    // Flat by default. Each level has all its layers, faces or slices, one after the other.
+    FraTextureKind kind;
+    // The layers of an array, or the slices of a volume. 1 by default, as it must be for the other kinds.
+    uint32_t depth;
 } FraTextureDesc;
+
+// A box of a texture's largest level.
+typedef struct FraTextureRegion {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Its first column.
+    uint32_t x;
+    // Its top row.
+    uint32_t y;
+    // Its first layer, face or slice.
+    uint32_t z;
+    // In texels, or 0, the default, for as far as the texture goes.
+    uint32_t width;
+    // In texels, or 0 for the same.
+    uint32_t height;
+    // In layers, faces or slices, or 0 for the same.
+    uint32_t depth;
+} FraTextureRegion;
 
 // One camera's part in a renderer's frames.
 typedef struct FraView {
@@ -2193,7 +2387,7 @@ FraStatus fra_culler_get_depth_buffer(struct FraCuller *culler,
 // Fills a custom stage's description with the defaults. `size` is `sizeof *desc`.
 FraStatus fra_custom_stage_desc_init(struct FraCustomStageDesc *desc, size_t size);
 
-// Makes a stage from `word_count` words of a SPIR-V fragment shader, which is checked against its description and for
+// Makes a stage from `word_count` words of a SPIR-V fragment or compute shader, which is checked against its description and for
 // damage. `desc` may be null, for the defaults. Any thread may call a stage's functions, and any number of renderers
 // can run it.
 FraStatus fra_custom_stage_create(const uint32_t *words,
@@ -2201,16 +2395,46 @@ FraStatus fra_custom_stage_create(const uint32_t *words,
                                   const struct FraCustomStageDesc *desc,
                                   struct FraCustomStage **out_stage);
 
-// As `fra_custom_stage_create`, from a SPIR-V file. `desc` may be null. Any thread may call a stage's functions.
+// As `fra_custom_stage_create`, from a file: GLSL if its name ends in .frag, .comp or .glsl, and otherwise SPIR-V.
+// `desc` may be null. Any thread may call a stage's functions.
 FraStatus fra_custom_stage_create_from_file(const char *path,
                                             const struct FraCustomStageDesc *desc,
                                             struct FraCustomStage **out_stage);
+
+// As `fra_custom_stage_create`, from GLSL. It is a compute shader if it has a local size. `desc` may be null. Any
+// thread may call a stage's functions.
+FraStatus fra_custom_stage_create_from_source(const char *source,
+                                              const struct FraCustomStageDesc *desc,
+                                              struct FraCustomStage **out_stage);
+
+// Makes a stage that runs this one's passes and then those of `next`, under this one's name. Changes to either reach
+// it. Any thread may call a stage's functions.
+FraStatus fra_custom_stage_join(const struct FraCustomStage *stage,
+                                const struct FraCustomStage *next,
+                                struct FraCustomStage **out_stage);
 
 // Lets go of a stage. Renderers that have it go on running it.
 void fra_custom_stage_destroy(struct FraCustomStage *stage);
 
 // Sets the first `byte_count` bytes of the push constants, for the frames that end from now on. They start as zeros.
 FraStatus fra_custom_stage_set_push_constants(struct FraCustomStage *stage, const void *bytes, size_t byte_count);
+
+// Gives a binding of the kind Texture one of the engine that runs the stage. It tiles and is filtered.
+FraStatus fra_custom_stage_set_texture(struct FraCustomStage *stage, uint32_t binding, FraTextureId texture);
+
+// As `fra_custom_stage_set_texture`, with the host's choice of wrapping and filters.
+FraStatus fra_custom_stage_set_texture_ref(struct FraCustomStage *stage,
+                                           uint32_t binding,
+                                           const struct FraTextureRef *texture);
+
+// Gives a binding of the kind Buffer a copy of `byte_count` bytes. What the shader declares beyond them is zero.
+FraStatus fra_custom_stage_set_buffer(struct FraCustomStage *stage,
+                                      uint32_t binding,
+                                      const void *bytes,
+                                      size_t byte_count);
+
+// Gives a binding of the kind Image the result of the last stage before it whose `output_name` this is.
+FraStatus fra_custom_stage_set_image(struct FraCustomStage *stage, uint32_t binding, const char *name);
 
 // Limits the stage to the pixels of the materials that have been bound. One that is gone has no pixels.
 FraStatus fra_custom_stage_bind_material(struct FraCustomStage *stage, FraMaterialId material);
@@ -2238,6 +2462,21 @@ FraStatus fra_renderer_remove_stage(struct FraRenderer *renderer, const char *na
 
 // Brings back the built-in stages, and takes out all custom ones.
 FraStatus fra_renderer_reset_stages(struct FraRenderer *renderer);
+
+// Fills a decal with the defaults. `size` is `sizeof *decal`.
+FraStatus fra_decal_init(struct FraDecal *decal, size_t size);
+
+// Adds a decal.
+FraStatus fra_renderer_add_decal(struct FraRenderer *renderer, const struct FraDecal *decal, FraDecalId *out_id);
+
+// Copies a decal out.
+FraStatus fra_renderer_get_decal(const struct FraRenderer *renderer, FraDecalId id, struct FraDecal *out_decal);
+
+// Replaces every field of a decal.
+FraStatus fra_renderer_update_decal(struct FraRenderer *renderer, FraDecalId id, const struct FraDecal *decal);
+
+// Removes a decal.
+FraStatus fra_renderer_remove_decal(struct FraRenderer *renderer, FraDecalId id);
 
 // Fills a billboard with the defaults. `size` is `sizeof *billboard`.
 FraStatus fra_billboard_init(struct FraBillboard *billboard, size_t size);
@@ -2477,6 +2716,9 @@ FraStatus fra_engine_update_material(struct FraEngine *engine, FraMaterialId id,
 // Frees a material. Its instances get the default one.
 FraStatus fra_engine_destroy_material(struct FraEngine *engine, FraMaterialId id);
 
+// Adds a material that is as another is now, with what that one gives its shader.
+FraStatus fra_engine_copy_material(struct FraEngine *engine, FraMaterialId id, FraMaterialId *out_id);
+
 // Fills a mesh's description with the defaults. `size` is `sizeof *desc`.
 FraStatus fra_mesh_desc_init(struct FraMeshDesc *desc, size_t size);
 
@@ -2488,6 +2730,12 @@ FraStatus fra_engine_get_mesh_bounds(const struct FraEngine *engine, FraMeshId m
 
 // Frees a mesh. Its instances draw nothing from then on.
 FraStatus fra_engine_destroy_mesh(struct FraEngine *engine, FraMeshId mesh);
+
+// Fills an update with the defaults, which change nothing. `size` is `sizeof *desc`.
+FraStatus fra_mesh_update_desc_init(struct FraMeshUpdateDesc *desc, size_t size);
+
+// Replaces some of a dynamic mesh's vertices and indices, for the frames that end from now on.
+FraStatus fra_engine_update_mesh(struct FraEngine *engine, FraMeshId mesh, const struct FraMeshUpdateDesc *desc);
 
 // Fills the struct with the defaults. `size` is `sizeof *desc`.
 FraStatus fra_load_desc_init(struct FraLoadDesc *desc, size_t size);
@@ -2596,6 +2844,9 @@ FraStatus fra_model_get_primitive_info(const struct FraModel *model,
 
 // The name of a material of the file, which is empty if it has none.
 FraStatus fra_model_get_material_name(const struct FraModel *model, uint32_t material, const char **out_name);
+
+// The name of one of the file's material variants.
+FraStatus fra_model_get_variant_name(const struct FraModel *model, uint32_t variant, const char **out_name);
 
 // Prepares the struct to be filled. `size` is `sizeof *info`.
 FraStatus fra_skin_info_init(struct FraSkinInfo *info, size_t size);
@@ -2803,6 +3054,16 @@ FraStatus fra_placement_get_light(const struct FraPlacement *placement, uint32_t
 // One of the model's cameras, in the world as it is now.
 FraStatus fra_placement_get_camera(const struct FraPlacement *placement, uint32_t camera, struct FraCamera *out_camera);
 
+// Shows the materials of one of the model's variants. `variant` may be null, for those that the file has without one.
+// An instance to which the host has given another material keeps it.
+FraStatus fra_placement_set_variant(struct FraPlacement *placement, const char *variant);
+
+// The id with which a placement draws a material of the file. That is the model's, until a clip plays in a model that
+// animates the material: the placement then has a copy of its own.
+FraStatus fra_placement_get_material_id(const struct FraPlacement *placement,
+                                        uint32_t material,
+                                        FraMaterialId *out_material);
+
 // Starts a clip from its beginning, or from its end if the speed is negative. What only the previous clip
 // moved goes back to rest.
 FraStatus fra_placement_play(struct FraPlacement *placement, uint32_t clip, bool looping);
@@ -2851,6 +3112,10 @@ FraStatus fra_renderer_set_kind(struct FraRenderer *renderer, FraRendererKind ki
 
 // Makes every frame count as so many seconds, or with 0, the default, as the time that it really took.
 FraStatus fra_renderer_set_time_step(struct FraRenderer *renderer, float seconds);
+
+// Sets the time that materials' shaders get in the next frame. It starts at 0, and goes on by each frame's time step,
+// unless frames are accumulated.
+FraStatus fra_renderer_set_time(struct FraRenderer *renderer, float seconds);
 
 // Readies the struct that `fra_renderer_get_stats` fills. `size` is `sizeof *stats`.
 FraStatus fra_frame_stats_init(struct FraFrameStats *stats, size_t size);
@@ -3004,6 +3269,19 @@ FraStatus fra_scene_set_visibilities(struct FraScene *scene,
                                      const bool *visibilities,
                                      size_t count);
 
+// Gives `count` instances, or none, a colour and an alpha that multiply their material's. `tints` is 4 floats for each
+// id.
+FraStatus fra_scene_set_tints(struct FraScene *scene, const FraInstanceId *ids, const float *tints, size_t count);
+
+// Gives `count` instances, or none, a factor for what their material emits. `emissions` is a float for each id.
+FraStatus fra_scene_set_emissions(struct FraScene *scene,
+                                  const FraInstanceId *ids,
+                                  const float *emissions,
+                                  size_t count);
+
+// Gives `count` instances, or none, the floats that their material's shader gets. `records` is 8 floats for each id.
+FraStatus fra_scene_set_data(struct FraScene *scene, const FraInstanceId *ids, const float *records, size_t count);
+
 // Puts `count` instances, or none, into these layers. `fra_placement_get_instances` lists a placement's.
 FraStatus fra_scene_set_layers(struct FraScene *scene, const FraInstanceId *ids, size_t count, uint32_t layers);
 
@@ -3022,6 +3300,59 @@ FraStatus fra_scene_set_joint_matrices(struct FraScene *scene, FraInstanceId id,
 
 // Morphs an instance with `count` weights. A target past the end has weight 0.
 FraStatus fra_scene_set_morph_weights(struct FraScene *scene, FraInstanceId id, const float *weights, size_t count);
+
+// Adds a material shader from its GLSL, which is checked at once. An error calls it `name`, and gives the line. Its
+// pipelines are compiled on other threads.
+FraStatus fra_engine_create_shader(struct FraEngine *engine,
+                                   const char *name,
+                                   const char *source,
+                                   FraShaderId *out_shader);
+
+// Adds a material shader from a file, which is reloaded whenever it is saved. If that fails, the log has the error,
+// and the last good version stays.
+FraStatus fra_engine_create_shader_from_file(struct FraEngine *engine, const char *path, FraShaderId *out_shader);
+
+// Gives a shader another source. Frames keep the version that they have until the new one is compiled.
+FraStatus fra_engine_update_shader(struct FraEngine *engine, FraShaderId shader, const char *source);
+
+// Fails with the error of a shader's file, if its last reload had one.
+FraStatus fra_engine_check_shader(const struct FraEngine *engine, FraShaderId shader);
+
+// Whether frames have the newest version of every shader, and so will not wait to draw one for the first time.
+FraStatus fra_engine_poll_shaders(struct FraEngine *engine, bool *out_ready);
+
+// Reloads the shaders whose files have changed, and waits until all are ready.
+FraStatus fra_engine_wait_for_shaders(struct FraEngine *engine);
+
+// Frees a shader, and takes it out of the materials that have it.
+FraStatus fra_engine_destroy_shader(struct FraEngine *engine, FraShaderId shader);
+
+// Sets one of the uniforms of a material's shader, for that material. `values` has a float for each of its components.
+FraStatus fra_engine_set_material_parameter(struct FraEngine *engine,
+                                            FraMaterialId id,
+                                            const char *name,
+                                            const float *values,
+                                            size_t count);
+
+// What a material gives such a uniform, or else its default. `out_vector` is 4 floats, with zeros after the uniform's
+// own.
+FraStatus fra_engine_get_material_parameter(const struct FraEngine *engine,
+                                            FraMaterialId id,
+                                            const char *name,
+                                            float *out_vector);
+
+// Sets one of the samplers of a material's shader, for that material. It tiles and is filtered. With a `texture` of 0
+// it is white.
+FraStatus fra_engine_set_material_texture(struct FraEngine *engine,
+                                          FraMaterialId id,
+                                          const char *name,
+                                          FraTextureId texture);
+
+// As `fra_engine_set_material_texture`, with the host's choice of wrapping, filters and transform.
+FraStatus fra_engine_set_material_texture_ref(struct FraEngine *engine,
+                                              FraMaterialId id,
+                                              const char *name,
+                                              const struct FraTextureRef *texture);
 
 // Fills a texture's description with the defaults. `size` is `sizeof *desc`.
 FraStatus fra_texture_desc_init(struct FraTextureDesc *desc, size_t size);
@@ -3054,6 +3385,17 @@ FraStatus fra_engine_get_texture_size(const struct FraEngine *engine,
 
 // Frees a texture, and takes it out of the materials that use it.
 FraStatus fra_engine_destroy_texture(struct FraEngine *engine, FraTextureId texture);
+
+// Fills a region with the defaults, which are the whole texture. `size` is `sizeof *region`.
+FraStatus fra_texture_region_init(struct FraTextureRegion *region, size_t size);
+
+// Replaces a region of an uncompressed texture's largest level with tightly packed texels in its own format, for the
+// frames that end from now on. Its other levels are made again. `region` may be null, for all of it.
+FraStatus fra_engine_update_texture(struct FraEngine *engine,
+                                    FraTextureId texture,
+                                    const struct FraTextureRegion *region,
+                                    const void *bytes,
+                                    size_t byte_count);
 
 // Fills a view with the defaults. `size` is `sizeof *view`.
 FraStatus fra_view_init(struct FraView *view, size_t size);

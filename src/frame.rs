@@ -17,9 +17,9 @@ use crate::features::picking::{self, Lookup, Picks};
 use crate::features::shadows::{self, Cascades, LocalShadows};
 use crate::features::stages::{self, Images, Stage, StageList};
 use crate::features::tracing::{self, Tracer, Unlit};
-use crate::features::translucency::{self, LayerBudget};
+use crate::features::translucency::{self, LayerBudget, Layered};
 use crate::features::unjittering::{self, Unjittering};
-use crate::features::{ambient_occlusion, bloom, composing, lighting, texture_use, tone_mapping};
+use crate::features::{ambient_occlusion, bloom, composing, dispersion, lighting, texture_use, tone_mapping};
 use crate::gpu::shaders::FrameConstants;
 use crate::gpu::{Image, PipelineList};
 use crate::graph::Graph;
@@ -49,6 +49,7 @@ pub(crate) struct Own {
     anti_aliasing: TemporalFilter,
     /// The translucent surfaces come after the rest has been smoothed.
     layer_anti_aliasing: TemporalFilter,
+    filter_anti_aliasing: TemporalFilter,
     denoiser: Denoiser,
     accumulation: Accumulation,
     metering: Metering,
@@ -76,6 +77,7 @@ pub(crate) const PIPELINES: &[fn(&mut PipelineList)] = &[
     picking::pipelines,
     composing::pipelines,
     stages::pipelines,
+    dispersion::pipelines,
 ];
 
 /// What a frame is drawn from, apart from its views.
@@ -91,6 +93,8 @@ pub(crate) struct Frame<'a> {
 impl Frame<'_> {
     /// Draws the views that are due, which must be in their order, and returns the renderer's picture.
     pub fn draw(&mut self, graph: &mut Graph, needs: &Needs, views: &mut [(ViewState, Own)]) -> Result<Arc<Image>> {
+        self.pools.frames += 1;
+        self.world.follow_shaders(graph.gpu, self.pools)?;
         self.world.prepare(graph, self.pools, needs)?;
         if needs.rays {
             let traced = views.iter().filter_map(|(state, _)| state.setup).filter(|it| it.settings.traces());
@@ -105,6 +109,7 @@ impl Frame<'_> {
             views.iter().filter_map(|(state, _)| state.setup).map(|setup| setup.camera_constants(&self.world.origin));
         self.shared.local_shadows.begin_frame(self.settings, cameras);
         self.shared.overlay.begin_frame();
+        self.shared.stages.begin_frame(graph, self.pools)?;
         let picks = self.shared.picks.begin(graph)?;
         let seen = texture_use::begin(graph, self.world, self.pools)?;
 
@@ -114,6 +119,7 @@ impl Frame<'_> {
                 let view = state.begin(self.world, self.surroundings(index));
                 graph.begin_view(&view.constants, view.step)?;
                 self.draw_view(graph, &view, state, own, picks.as_ref(), exposure_beneath.as_ref())?;
+                self.shared.stages.end_view();
                 graph.time_rest();
                 is_opaque = view.is_opaque();
             }
@@ -149,8 +155,11 @@ impl Frame<'_> {
             RendererKind::Raster => self.rasterize_without_rays(graph, view, own)?,
             RendererKind::RayTraced => self.trace(graph, view, own)?,
         };
+        let exposure = own.metering.exposure(&view.settings);
+        let filters = translucency::render(graph, self.world, view, &self.shared.layer_budget, &canvas, None)?;
+        canvas.color = smoothed_layers(graph, view, &canvas, filters, &mut own.filter_anti_aliasing, &exposure)?;
         if view.is_scaled() {
-            canvas = own.anti_aliasing.upscale(graph, view, &canvas, &own.metering.exposure(&view.settings))?;
+            canvas = own.anti_aliasing.upscale(graph, view, &canvas, &exposure)?;
             graph.time_as(
                 if view.settings.renderer == RendererKind::Raster { Stage::Taa } else { Stage::Denoise } as u32
             );
@@ -218,7 +227,7 @@ impl Frame<'_> {
             let signals = own.denoiser.signals(graph, view)?;
             let canvas = tracer.render(graph, world, view, unlit, signals.as_ref())?;
             signals.map_or(Ok(()), |signals| own.denoiser.render(graph, view, &signals, &canvas.color))?;
-            Ok(canvas)
+            Ok(Canvas { color: dispersion::render(graph, world, &canvas)?, ..canvas })
         })?;
         let mut canvas = lit.expect("light is traced only with that stage");
 
@@ -261,17 +270,8 @@ impl Frame<'_> {
         })?;
         canvas.color = smoothed.unwrap_or(canvas.color);
         let layered = stages.run(graph, view, Stage::Translucent, Images::of(&canvas), |graph| {
-            let Some(layered) = translucency::render(graph, world, view, layer_budget, &canvas, &lights)? else {
-                own.layer_anti_aliasing = TemporalFilter::default();
-                return Ok(canvas.color.clone());
-            };
-            own.layer_anti_aliasing.render(
-                graph,
-                view,
-                &Canvas { color: layered.color, ..canvas.clone() },
-                &exposure,
-                Some(&layered.mask),
-            )
+            let layers = translucency::render(graph, world, view, layer_budget, &canvas, Some(&lights))?;
+            smoothed_layers(graph, view, &canvas, layers, &mut own.layer_anti_aliasing, &exposure)
         })?;
         Ok(Canvas { color: layered.unwrap_or(canvas.color), ..canvas })
     }
@@ -293,6 +293,7 @@ impl Frame<'_> {
 
         let denoised = stages.run(graph, view, Stage::Denoise, Images::of(&canvas), |graph| {
             signals.map_or(Ok(()), |signals| own.denoiser.render(graph, view, &signals, &canvas.color))?;
+            let canvas = Canvas { color: dispersion::render(graph, world, &canvas)?, ..canvas.clone() };
             own.anti_aliasing.render(graph, view, &canvas, &exposure, None)
         })?;
         Ok(Canvas { color: denoised.unwrap_or(canvas.color), ..canvas })
@@ -333,6 +334,22 @@ impl Frame<'_> {
             index,
         }
     }
+}
+
+/// The picture with the layers that were drawn over it after it had been smoothed, if there are any.
+fn smoothed_layers(
+    graph: &mut Graph,
+    view: &ViewFrame,
+    canvas: &Canvas,
+    layers: Option<Layered>,
+    filter: &mut TemporalFilter,
+    exposure: &Exposure,
+) -> Result<Arc<Image>> {
+    let Some(Layered { color, mask }) = layers else {
+        *filter = TemporalFilter::default();
+        return Ok(canvas.color.clone());
+    };
+    filter.render(graph, view, &Canvas { color, ..canvas.clone() }, exposure, Some(&mask))
 }
 
 /// An empty canvas, if the host has taken out the stage that would make one.

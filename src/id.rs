@@ -16,7 +16,8 @@ const OWNER_BITS: u32 = 7;
 const GENERATION_MASK: u32 = (1 << GENERATION_BITS) - 1;
 const OWNER_MASK: u32 = (1 << OWNER_BITS) - 1;
 const KIND_SHIFT: u32 = SLOT_BITS + GENERATION_BITS + OWNER_BITS;
-const KIND_NAMES: [&str; 8] = ["", "mesh", "texture", "material", "instance", "light", "occluder", "view"];
+const KIND_NAMES: [&str; 10] =
+    ["", "mesh", "texture", "material", "instance", "light", "occluder", "view", "shader", "decal"];
 
 static OWNERS: AtomicU32 = AtomicU32::new(0);
 
@@ -55,6 +56,18 @@ pub struct LightId(u64);
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ViewId(u64);
+
+/// A material shader in an engine's pool, or 0 for none.
+#[derive_ReprC]
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ShaderId(u64);
+
+/// A decal in a renderer, or 0 for none.
+#[derive_ReprC]
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct DecalId(u64);
 
 pub(crate) trait Id: Copy {
     const KIND: u64;
@@ -114,7 +127,16 @@ macro_rules! id_kinds {
     )+};
 }
 
-id_kinds!(MeshId = 1, TextureId = 2, MaterialId = 3, InstanceId = 4, LightId = 5, ViewId = 7);
+id_kinds!(
+    MeshId = 1,
+    TextureId = 2,
+    MaterialId = 3,
+    InstanceId = 4,
+    LightId = 5,
+    ViewId = 7,
+    ShaderId = 8,
+    DecalId = 9
+);
 
 struct Slot<T> {
     generation: u32,

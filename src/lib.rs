@@ -48,7 +48,7 @@ pub use assets::api::*;
 pub use error::{Error, Result, Status};
 pub use features::api::*;
 pub use glam;
-pub use id::{InstanceId, LightId, MaterialId, MeshId, TextureId, ViewId};
+pub use id::{DecalId, InstanceId, LightId, MaterialId, MeshId, ShaderId, TextureId, ViewId};
 pub use import::api::*;
 pub use platform::api::*;
 pub use renderer::api::*;

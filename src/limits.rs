@@ -59,3 +59,17 @@ pub const MAX_PUSH_CONSTANT_BYTES: usize = 128;
 pub const MAX_SHADER_BYTES: usize = 4 << 20;
 /// Views of one renderer, the main one included.
 pub const MAX_VIEWS: usize = 256;
+/// The bytes of a shader's GLSL.
+pub const MAX_SOURCE_BYTES: usize = 256 << 10;
+/// The instructions of a custom stage's shader, with its calls inlined.
+pub const MAX_STAGE_INSTRUCTIONS: u64 = 250_000;
+/// The same for a material's shader, which many pipelines have.
+pub const MAX_MATERIAL_INSTRUCTIONS: u64 = 20_000;
+/// The bytes of a buffer that a custom stage reads.
+pub const MAX_STAGE_BUFFER_BYTES: usize = 64 << 20;
+/// Material shaders in an engine.
+pub const MAX_SHADERS: usize = 1024;
+/// Decals of a renderer.
+pub const MAX_DECALS: usize = 16_384;
+/// The layers of an array texture, or the depth of a volume.
+pub const MAX_TEXTURE_DEPTH: u32 = 2048;

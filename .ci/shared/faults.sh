@@ -7,4 +7,4 @@ set -euo pipefail
 
 require_vulkan_for_tests
 require_python numpy=numpy OpenEXR=OpenEXR PIL=pillow
-FRA=$fra FRA_LIB=$CARGO_TARGET_DIR/release python3 "$1/faults/run.py" saving files picture lighting detail
+FRA=$fra FRA_LIB=$CARGO_TARGET_DIR/release python3 "$1/faults/run.py" saving files picture lighting detail extensions

@@ -80,7 +80,7 @@ pub fn cel(set: &mut Set) -> Result<RgbImage> {
     set.floor(paint(vec3(0.5, 0.6, 0.45), 1.0))?;
     set.change(|it| it.ssao_quality = Quality::Off)?;
     let inputs = &[StageInput::SceneColor, StageInput::ViewDepth, StageInput::Normal];
-    let options = StageOptions { name: "Cel", inputs, push_constant_size: 20 };
+    let options = StageOptions { name: "Cel", inputs, push_constant_size: 20, ..StageOptions::default() };
     let stage = CustomStage::from_file(&options, concat!(env!("OUT_DIR"), "/stages/1.0/cel.spv"))?;
     stage.set_push_constants(bytemuck::bytes_of(&[0.0f32, 0.0, 0.0, 1.0, 1.2]))?;
     let props = [(pawn().moved(-2.1, 0.0, 0.0), CORAL), (knot(), GOLD), (ball(0.75).moved(2.1, 0.0, 0.0), TEAL)];

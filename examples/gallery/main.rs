@@ -6,6 +6,7 @@ mod drawing;
 mod effects;
 mod lighting;
 mod set;
+mod shading;
 #[path = "../../src/bin/fra/shapes.rs"]
 mod shapes;
 mod surfaces;
@@ -22,7 +23,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Shoot = fn(&mut Set) -> Result<RgbImage>;
 
 const JPEG_QUALITY: u8 = 90;
-const PICTURES: [(&str, Shoot); 16] = [
+const PICTURES: [(&str, Shoot); 23] = [
     ("traced-light", lighting::traced_light),
     ("shadows", lighting::shadows),
     ("environment", lighting::environment),
@@ -34,6 +35,13 @@ const PICTURES: [(&str, Shoot); 16] = [
     ("transparency", surfaces::transparency),
     ("glass", surfaces::glass),
     ("clearcoat", surfaces::clearcoat),
+    ("layers", shading::layers),
+    ("water", shading::water),
+    ("wind", shading::wind),
+    ("dissolve", shading::dissolve),
+    ("terrain", shading::terrain),
+    ("toon", shading::toon),
+    ("decals", shading::decals),
     ("deformation", surfaces::deformation),
     ("billboards", drawing::billboards),
     ("overlay", drawing::overlay),

@@ -46,13 +46,14 @@ vec3 reflected_area_light(GpuLight light, Brdf brdf, vec3 position) {
     mat3 shape = mat3(center, light.tangent * light.half_size.x, cross(light.direction, light.tangent) * light.half_size.y);
     vec3 sum = vec3(0);
     // A loop, so that the integral is compiled once.
-    [[dont_unroll]] for (int layer = 0; layer < (brdf.has_coat ? 3 : 2); layer++) {
+    [[dont_unroll]] for (int layer = HAS_LAYERS && brdf.back_share != vec3(0) ? -1 : 0; layer < (brdf.has_coat ? 3 : 2); layer++) {
         Lobe lobe = layer == 2 ? brdf.coat : brdf.specular;
-        vec3 albedo = layer == 0 ? brdf.diffuse : lobe.albedo;
+        vec3 albedo = layer > 0 ? lobe.albedo : brdf.diffuse * (layer < 0 ? brdf.back_share : 1.0 - brdf.back_share);
+        vec3 normal = layer > 0 ? lobe.normal : layer < 0 ? -brdf.normal : brdf.normal;
         // A transformed lobe leaks below the surface, where no light can come from.
-        vec3 heights = (layer == 0 ? brdf.normal : lobe.normal) * shape;
+        vec3 heights = normal * shape;
         if (albedo == vec3(0) || heights.x + abs(heights.y) + abs(heights.z) <= 0.0) continue;
-        mat3 seen = (layer == 0 ? transpose(basis_around(brdf.normal)) : to_cosine_lobe(lobe, brdf.to_viewer)) * shape;
+        mat3 seen = (layer <= 0 ? transpose(basis_around(normal)) : to_cosine_lobe(lobe, brdf.to_viewer)) * shape;
         sum += albedo * covered_share(seen[0], seen[1], seen[2]);
     }
     return sum * light.intensity * range_window(light, dot(center, center));

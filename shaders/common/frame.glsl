@@ -26,10 +26,14 @@ SHARED struct CameraConstants {
 SHARED struct FrameConstants {
     InstancesPtr instances;
     InstanceDetailsPtr instance_details;
+    InstanceValuesPtr instance_values; // as far as any has INSTANCE_HAS_VALUES
     TransformsPtr previous_transforms;
     PartsPtr parts;
     LightsPtr lights;
     WordsPtr seen_pixels; // by part; null unless textures are short of room
+    DecalConstants decals;
+    float time; // in seconds
+    uint has_new_time;
     TraceConstants trace;
     CameraConstants camera;
     CameraConstants previous_camera;
@@ -56,6 +60,13 @@ SHARED struct FrameConstants {
 };
 
 layout(set = 1, binding = 0, scalar) uniform Frame { FrameConstants frame; };
+
+// What few scenes have is compiled only into the pipelines of a `Program`.
+SHARED const uint FEATURE_LAYERS = 1;
+SHARED const uint FEATURE_DECALS = 2;
+SHARED const uint FEATURE_SHADERS = 4;
+layout(constant_id = 6) const uint FEATURES = 0;
+const bool HAS_LAYERS = (FEATURES & FEATURE_LAYERS) != 0, HAS_DECALS = (FEATURES & FEATURE_DECALS) != 0, HAS_SHADERS = (FEATURES & FEATURE_SHADERS) != 0;
 
 bool is_inside_picture(ivec2 pixel) {
     return all(lessThan(uvec2(pixel), frame.size));
@@ -161,6 +172,17 @@ bool is_in_view(uint layers) {
 
 GpuPart part_of(uint instance) {
     return frame.parts.items[frame.instances.items[instance].part];
+}
+
+bool has_values(uint instance) {
+    return (frame.instances.items[instance].flags & INSTANCE_HAS_VALUES) != 0;
+}
+
+InstanceValues values_of(uint instance) {
+    bool has_own = has_values(instance);
+    // Lavapipe may load even so.
+    if (has_own) return frame.instance_values.items[has_own ? instance : 0];
+    return InstanceValues(vec4(1), vec4[](vec4(0), vec4(0)), 1.0);
 }
 
 // Counts a pixel towards the textures that it shows. One in sixteen stands for all.

@@ -38,6 +38,7 @@ layout(buffer_reference, scalar, buffer_reference_align = 8) buffer PairsPtr { u
 
 layout(set = 0, binding = 0) uniform texture2D textures[];
 layout(set = 0, binding = 0) uniform utexture2D uint_textures[];
+layout(set = 0, binding = 0) uniform texture2DArray array_textures[];
 layout(set = 0, binding = 0) uniform textureCube cube_textures[];
 layout(set = 0, binding = 0) uniform texture3D volume_textures[];
 layout(set = 0, binding = 1, rgba16f) uniform image2D rgba16f_images[];

@@ -28,6 +28,12 @@ float specular_visibility(Lobe lobe, float visibility) {
 vec3 reflected_surroundings(Lobe lobe, vec3 to_viewer, float visibility) {
     // A rough lobe leans from the mirror direction towards the normal.
     float smoothness = 1.0 - lobe.alpha;
+    if (has_grain(lobe)) {
+        // Grooves show what a cylinder around their direction would.
+        vec3 groove = cross(lobe.normal, lobe.grain), towards = normalize_or(cross(cross(groove, to_viewer), groove), lobe.normal);
+        float plain = 1.0 - sqrt(saturate((lobe.alphas.x - lobe.alphas.y) / max(1.0 - lobe.alphas.y, 1e-6))) * (1.0 - sqrt(lobe.alphas.y));
+        lobe.normal = normalize_or(mix(towards, lobe.normal, plain * plain), lobe.normal);
+    }
     vec3 direction = normalize(mix(lobe.normal, reflect(-to_viewer, lobe.normal), smoothness * (sqrt(smoothness) + lobe.alpha)));
     return lobe.albedo * (frame.ambient + environment_specular(direction, lobe.alpha)) * specular_visibility(lobe, visibility);
 }
@@ -36,6 +42,7 @@ vec3 reflected_surroundings(Lobe lobe, vec3 to_viewer, float visibility) {
 vec3 reflected_indirect_light(Surface surface, Brdf brdf, float ambient_occlusion) {
     vec3 open = min(with_bounces(ambient_occlusion, brdf.diffuse), surface.occlusion);
     vec3 sum = brdf.diffuse * open * (frame.ambient + environment_irradiance(brdf.normal));
+    if (HAS_LAYERS && brdf.back_share != vec3(0)) sum = mix(sum, brdf.diffuse * surface.occlusion * (frame.ambient + environment_irradiance(-brdf.normal)), brdf.back_share);
     float visibility = min(ambient_occlusion, surface.occlusion);
     sum += reflected_surroundings(brdf.specular, brdf.to_viewer, visibility);
     if (brdf.has_coat) sum += reflected_surroundings(brdf.coat, brdf.to_viewer, visibility);
@@ -73,7 +80,9 @@ vec3 reflected_light(Surface surface, vec3 to_viewer, ivec2 pixel, float view_de
             Incident incident = incident_at(light, surface.position);
             vec3 reflected = incident.irradiance * evaluate_brdf(for_punctual_lights(brdf), incident.direction);
             if (reflected == vec3(0)) continue;
-            sum += reflected * shadow_of(lighting.shadows, index, light, surface, incident.direction);
+            Surface lit_side = surface;
+            if (HAS_LAYERS && surface.diffuse_transmission > 0.0 && dot(surface.geometric_normal, incident.direction) < 0.0) lit_side.geometric_normal *= -1.0;
+            sum += reflected * shadow_of(lighting.shadows, index, light, lit_side, incident.direction);
         } while ((bits &= bits - 1) != 0);
     }
     return sum;

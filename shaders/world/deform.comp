@@ -1,5 +1,5 @@
-// Morphs and skins one instance's vertices into plain streams, which every renderer then reads.
-#include "common/frame.glsl"
+// Morphs, skins and displaces one instance's vertices into plain streams, which every renderer then reads.
+#include "world/shading/hooks.glsl"
 
 ITEM_GROUP;
 
@@ -42,6 +42,7 @@ PUSH(DeformPush) {
     uint influence_sets;
     uint joint_count;
     uint weight_count;
+    uint instance;
 } push;
 
 void morph_color(uint vertex) {
@@ -66,6 +67,25 @@ void morph_uvs(uint vertex) {
         }
         push.uvs.items[at] = mix(vec2(0), uv, lessThan(abs(uv), vec2(1e30)));
     }
+}
+
+vec2 uv_of(uint vertex, uint set) {
+    uint sets = push.rest.value.uv_sets;
+    return (sets & 1u << set) == 0 ? vec2(0) : push.uvs.items[bitCount(sets & (1u << set) - 1) * push.vertex_count + vertex];
+}
+
+void displace(uint vertex, inout vec3 position, inout vec3 normal, inout vec4 tangent) {
+    MaterialPtr material = part_of(push.instance).material;
+    mat4 to_world = mat4(frame.instances.items[push.instance].transform);
+    ShaderVertex it = ShaderVertex(position, normal, tangent, uv_of(vertex, 0), uv_of(vertex, 1), IS_NULL(push.colors) ? vec4(1) : vertex_color(push.colors, vertex),
+                                   (to_world * vec4(position, 1)).xyz, to_world, data_of(push.instance), vertex);
+    running_parameters = material.value.parameters;
+    export_vertex(material.value.shader, it);
+    // Culling counts on the reach.
+    float distance = distance(it.position, position);
+    if (distance < 1e30) position = distance <= material.value.reach ? it.position : mix(position, it.position, material.value.reach / distance);
+    normal = normalize_or(it.normal, vec3(0));
+    tangent = vec4(normalize_or(it.tangent.xyz, tangent.xyz), it.tangent.w);
 }
 
 void main() {
@@ -99,8 +119,11 @@ void main() {
     }
 
     position = skin * vec4(position, 1);
+    normal = rest_normal == NO_NORMAL ? vec3(0) : normalize_or(normal_matrix(mat3(skin)) * normal, vec3(0));
+    tangent.xyz = normalize_or(mat3(skin) * tangent.xyz, vec3(1, 0, 0));
+    if (HAS_SHADERS && (part_of(push.instance).flags & PART_DISPLACED) != 0) displace(vertex, position, normal, tangent);
+
     push.positions.items[vertex] = mix(vec3(0), position, lessThan(abs(position), vec3(FURTHEST_TRACED)));
-    normal = normalize_or(normal_matrix(mat3(skin)) * normal, vec3(0));
-    if (has_normals) push.normals.items[vertex] = rest_normal == NO_NORMAL || normal == vec3(0) ? NO_NORMAL : pack_direction(normal);
-    if (has_tangents) push.tangents.items[vertex] = pack_tangent(vec4(normalize_or(mat3(skin) * tangent.xyz, vec3(1, 0, 0)), tangent.w));
+    if (has_normals) push.normals.items[vertex] = normal == vec3(0) ? NO_NORMAL : pack_direction(normal);
+    if (has_tangents) push.tangents.items[vertex] = pack_tangent(tangent);
 }

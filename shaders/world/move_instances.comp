@@ -10,8 +10,6 @@ SHARED struct InstanceMove {
     uvec2 unused;
 };
 
-const uint SLOT_MASK = (1u << 24) - 1u;
-
 ARRAY_PTR(MovesPtr, InstanceMove);
 ARRAY_PTR(MovedInstancesPtr, GpuInstance);
 

@@ -62,6 +62,11 @@ SHARED struct GpuMesh {
     RunsPtr runs;
     uint has_levels; // whether any run is coarser than full detail
     uint has_ray_levels; // whether rays may meet a coarser level
+    float cluster_reach; // how far a deformed mesh's triangles may lie outside their clusters' bounds; below 0 for anywhere
+    // For a mesh that the host updates, the pools' `pattern_revision` at the last update of...
+    uint moved_revision; // ...its positions; 0 for any other mesh
+    uint pattern_revision; // ...its colours, coordinates or indices
+    uint padding;
 };
 
 // MAP_COUNT, and a constant such as MAP_BASE_COLOR for each texture of `Material`.
@@ -77,12 +82,26 @@ SHARED struct GpuMap {
     uint sampling; // a byte each: the set of coordinates, the sampler's slot, and the most taps that the shader takes
 };
 
+SHARED const uint SHADER_VALUES = 32;
+SHARED const uint SHADER_TEXTURES = 8;
+
+// What a material gives its shader's uniforms, in the order in which that declares them.
+SHARED struct ShaderParameters {
+    vec4 values[SHADER_VALUES];
+    GpuMap maps[SHADER_TEXTURES];
+};
+
+CONST_PTR(ParametersPtr, ShaderParameters);
+
 SHARED struct GpuMaterial {
     vec3 absorption; // per metre
     uint present_maps; // a bit for each MAP_ constant
     uvec2 id; // the material's id, low word first
     uint pattern_revision; // the pools' count of changes to how textures lie, at this material's last
     uint is_premultiplied; // whether the base colour's texture is
+    ParametersPtr parameters;
+    uint shader; // its number in the frame's program, or 0
+    float reach; // how far that may move a vertex
     // The floats of `Material`, by their names there.
 #include "material_factors.glsl"
     GpuMap maps[MAP_COUNT];
@@ -101,6 +120,18 @@ SHARED const uint PART_LINES_OR_POINTS = 64;
 SHARED const uint PART_CLOSED = 128;
 SHARED const uint PART_LAYERED = 256; // its material has a layer over its base, such as a clearcoat
 SHARED const uint PART_MANY_RUNS = 512;
+SHARED const uint PART_RICH = 0x400; // it has a layer that only HAS_LAYERS compiles
+SHARED const uint PART_THIN = 0x800; // light from behind it shows in front
+SHARED const uint PART_DISPERSIVE = 0x1000;
+// What its material's shader does:
+SHARED const uint PART_SHADED = 0x2000; // describes the surface, or its response to light
+SHARED const uint PART_RESPONDS = 0x4000; // the latter
+SHARED const uint PART_ANIMATED = 0x8000; // either of them by the time
+SHARED const uint PART_DISPLACED = 0x10000; // moves vertices
+SHARED const uint PART_SWAYS = 0x20000; // does that by the time
+SHARED const uint PART_READS_DEPTH = 0x40000;
+SHARED const uint PART_FILTER = 0x80000; // reads the colour behind, and so is drawn after all else
+SHARED const uint PART_UPDATED = 0x100000; // the host may update its mesh
 const uint PART_TRANSLUCENT = PART_BLENDED | PART_TRANSMISSIVE;
 
 // A mesh with a material: what instances share. The mesh is null once it has been destroyed.
@@ -115,6 +146,10 @@ SHARED const uint INSTANCE_VISIBLE = 1; // unset in an empty slot too
 SHARED const uint INSTANCE_CASTS_SHADOWS = 2;
 SHARED const uint INSTANCE_STATIC = 4;
 const uint INSTANCE_NEW_PART = 8; // it got another mesh or material in `moved_in_frame`
+SHARED const uint INSTANCE_HAS_VALUES = 16; // other than the defaults
+
+// Of the low word of an id.
+const uint SLOT_MASK = (1u << 24) - 1u;
 
 SHARED const uint DEFAULT_LAYERS = 1;
 
@@ -132,6 +167,37 @@ SHARED struct InstanceDetails {
     uvec2 id; // low word first
 };
 
+SHARED struct InstanceValues {
+    vec4 tint;
+    vec4 data[2];
+    float emission;
+};
+
+SHARED const uint DECAL_SLABS = 256;
+
+SHARED struct GpuDecal {
+    mat4x3 transform; // from its box to its instance or the world, and once it is placed, back from the frame's origin
+    vec4 strengths; // of colour, normal, roughness and emission
+    MaterialPtr material;
+    uvec2 instance; // the id of the one that it follows, or 0
+    uint layers;
+    float least_cosine;
+    float opacity;
+    uint only_instance; // the one slot that it shows on, plus 1, or 0
+};
+
+layout(buffer_reference, scalar, buffer_reference_align = 8) buffer DecalsPtr { GpuDecal items[]; };
+
+// Along each axis, space is cut into slabs that repeat. A slab has a bit for each decal that reaches into it, and before
+// those a bit for each of their words that is not 0.
+SHARED struct DecalConstants {
+    DecalsPtr placed;
+    WordsPtr slabs;
+    uint count;
+    float slabs_per_metre;
+};
+
+ARRAY_PTR(InstanceValuesPtr, InstanceValues);
 CONST_ARRAY_PTR(PartsPtr, GpuPart, 8);
 CONST_ARRAY_PTR(InstancesPtr, GpuInstance, 16);
 ARRAY_PTR(InstanceDetailsPtr, InstanceDetails);

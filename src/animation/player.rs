@@ -72,8 +72,12 @@ impl Player {
     pub(crate) fn hold(&mut self, rig: &Rig, mut standing: impl FnMut(usize, &mut [f32]) -> Mat4) {
         self.held.copy_from(&self.pose);
         for (place, rigged) in rig.nodes.iter().enumerate() {
+            let Some(node) = rigged.node else {
+                self.held.driven[place] = Driven::default();
+                continue;
+            };
             let (posed, weights) = (&self.pose.transforms[place], &mut self.held.weights[rigged.weights.clone()]);
-            let matrix = standing(rigged.node, weights);
+            let matrix = standing(node, weights);
             let is_moved = matrix != posed.matrix();
             self.held.driven[place] =
                 Driven { transform: is_moved, weights: *weights != self.pose.weights[rigged.weights.clone()] };
@@ -137,16 +141,21 @@ impl Player {
     /// The nodes whose transforms the latest evaluation set.
     pub(crate) fn moved<'a>(&'a self, rig: &'a Rig) -> impl Iterator<Item = (usize, Mat4)> {
         let left = self.fade.as_ref().map(|fade| 1.0 - fade.elapsed / fade.seconds);
-        (0..rig.nodes.len()).filter(|place| self.changed[*place].transform).map(move |place| {
+        (0..rig.nodes.len()).filter(|place| self.changed[*place].transform).filter_map(move |place| {
             let matrix = self.pose.transforms[place].matrix();
             let shear = |left: f32| Mat4::from_mat3(self.shears[place] * left) - Mat4::from_diagonal(Vec4::W);
-            (rig.nodes[place].node, left.map_or(matrix, |left| matrix + shear(left)))
+            Some((rig.nodes[place].node?, left.map_or(matrix, |left| matrix + shear(left))))
         })
     }
 
     /// The nodes whose weights it set.
     pub(crate) fn morphed<'a>(&'a self, rig: &'a Rig) -> impl Iterator<Item = (usize, &'a [f32])> {
         let nodes = rig.nodes.iter().zip(&self.changed).filter(|(_, changed)| changed.weights);
-        nodes.map(|(rigged, _)| (rigged.node, &self.pose.weights[rigged.weights.clone()]))
+        nodes.filter_map(|(rigged, _)| Some((rigged.node?, &self.pose.weights[rigged.weights.clone()])))
+    }
+
+    /// The numbers at a place in the rig, if it set them.
+    pub(crate) fn numbers(&self, rig: &Rig, place: usize) -> Option<&[f32]> {
+        self.changed[place].weights.then(|| &self.pose.weights[rig.nodes[place].weights.clone()])
     }
 }

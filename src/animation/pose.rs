@@ -15,6 +15,8 @@ pub(crate) struct Trs {
 }
 
 impl Trs {
+    pub(crate) const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
     pub(crate) fn matrix(&self) -> Mat4 {
         Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
@@ -40,9 +42,9 @@ pub(crate) trait Timeline {
     fn tracks(&self) -> &[Track];
 }
 
-/// A node that some clip animates.
+/// A node that some clip animates, or other numbers that one does, which count as weights.
 pub(crate) struct RigNode {
-    pub node: usize,
+    pub node: Option<usize>,
     /// Whether any clip changes its transform, and not only its weights.
     pub moves: bool,
     /// Its part of [`Pose::weights`].
@@ -58,7 +60,7 @@ pub(crate) struct Rig {
 
 impl Rig {
     /// Adds a node at rest, and gives its place.
-    pub(crate) fn add(&mut self, node: usize, trs: Trs, weights: &[f32]) -> usize {
+    pub(crate) fn add(&mut self, node: Option<usize>, trs: Trs, weights: &[f32]) -> usize {
         let first = self.rest.weights.len();
         self.nodes.push(RigNode { node, moves: false, weights: first..first + weights.len() });
         self.rest.transforms.push(trs);
@@ -105,8 +107,11 @@ impl Pose {
                 Property::Rotation => trs.rotation = track.sample_rotation(time),
                 Property::Scale => track.sample(time, trs.scale.as_mut()),
                 Property::Weights => track.sample(time, &mut self.weights[rig.nodes[track.target].weights.clone()]),
+                Property::Weight(at) => {
+                    track.sample(time, &mut self.weights[rig.nodes[track.target].weights.clone()][at..=at])
+                }
             }
-            let morphs = track.property == Property::Weights;
+            let morphs = !track.property.moves();
             *driven = driven.or(Driven { transform: !morphs, weights: morphs });
         }
     }

@@ -9,7 +9,10 @@ pub(crate) enum Property {
     Translation,
     Rotation,
     Scale,
+    /// All of a node's, or the numbers that a pointer names.
     Weights,
+    /// One of a node's.
+    Weight(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +21,12 @@ pub(crate) enum Interpolation {
     Linear,
     /// Hermite. Each key has an in-tangent, a value and an out-tangent.
     CubicSpline,
+}
+
+impl Property {
+    pub(crate) fn moves(self) -> bool {
+        !matches!(self, Self::Weights | Self::Weight(_))
+    }
 }
 
 pub(crate) struct Track {

@@ -7,6 +7,7 @@ use glam::Vec3;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::clusters::Clustered;
+use super::material_record::Arguments;
 use super::mesh::Mesh;
 use super::pools::Pools;
 use super::store::Cache;
@@ -167,12 +168,14 @@ impl Engine {
     pub(super) fn add_mesh(&self, mesh: &MeshData, clustered: &Clustered, crew: &Crew) -> Result<MeshId> {
         let mesh = self.gpu().reclaiming(|| Mesh::new(self.gpu(), mesh, clustered, crew))?;
         self.gpu().note_traffic(mesh.buffer.size())?;
-        self.pools().meshes.insert(Arc::new(mesh))
+        let mut pools = self.pools();
+        pools.has_dynamic_meshes |= mesh.updates.is_some();
+        pools.meshes.insert(Arc::new(mesh))
     }
 
     /// The lowest and highest corner of the box around a mesh's vertices at rest.
     pub fn mesh_bounds(&self, id: MeshId) -> Result<(Vec3, Vec3)> {
-        let record = self.pools().meshes.get(id)?.record;
+        let record = self.pools().meshes.get(id)?.current_record();
         Ok((record.center - record.extent, record.center + record.extent))
     }
 
@@ -231,10 +234,22 @@ impl Engine {
 
     /// Adds a material to the pool.
     pub fn create_material(&self, material: &Material) -> Result<MaterialId> {
+        self.add_material(material, Arguments::default())
+    }
+
+    pub(super) fn add_material(&self, material: &Material, arguments: Arguments) -> Result<MaterialId> {
         self.gpu().note_traffic(size_of::<Material>())?;
         let mut pools = self.pools();
         let material = pools.checked_material(material)?;
-        pools.add_material(self.gpu(), &material)
+        pools.add_material(self.gpu(), &material, arguments)
+    }
+
+    /// Adds a material that is as another is now, with what that one gives its shader.
+    pub fn copy_material(&self, id: MaterialId) -> Result<MaterialId> {
+        self.gpu().note_traffic(size_of::<Material>())?;
+        let mut pools = self.pools();
+        let (material, arguments) = pools.materials.get(id).map(|it| (it.material, it.arguments.clone()))?;
+        pools.add_material(self.gpu(), &material, arguments)
     }
 
     /// A copy of a material.
@@ -248,7 +263,7 @@ impl Engine {
         let mut pools = self.pools();
         pools.materials.get(id)?;
         let material = pools.checked_material(material)?;
-        pools.set_material(self.gpu(), id, &material)
+        pools.edit_material(self.gpu(), id, |old, _| *old = material)
     }
 
     /// Frees a material. Its instances get the default one.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 use half::f16;
+use parking_lot::Mutex;
 
 use super::clusters::{Clustered, RayLevel};
 use super::triangle_tree::TriangleTree;
@@ -41,6 +42,21 @@ pub(crate) struct Mesh {
     pub is_traced: bool,
     /// The full one first.
     pub shapes: Vec<RayShape>,
+    /// None unless it is dynamic.
+    pub updates: Option<Mutex<Updates>>,
+}
+
+/// What the host has made of a dynamic mesh.
+#[derive(Clone, Copy)]
+pub(crate) struct Updates {
+    /// As the device has it now.
+    pub record: GpuMesh,
+    /// Room for the positions that the last frame had.
+    pub earlier_positions: Address,
+    /// The pools' count of frames when those were copied.
+    pub copied_after: Option<u64>,
+    /// Count the updates, and those of its indices.
+    pub revisions: [u64; 2],
 }
 
 /// A level of detail that rays can meet.
@@ -155,6 +171,7 @@ impl Mesh {
             layout.add_all(uv_sets.iter().map(|(_, uvs)| *uvs)),
             layout.add(&colors),
         ];
+        let earlier_positions = layout.add(if mesh.dynamic { mesh.positions } else { &[] });
         let rig_offsets =
             [layout.add(&influences), layout.add(&deltas), layout.add(&color_deltas), layout.add(&uv_deltas)];
         let tree_offsets: Vec<_> =
@@ -207,7 +224,25 @@ impl Mesh {
             is_traced,
             shapes: shapes.collect(),
             rig: (rig_bytes > 0).then(|| Rig::new(mesh, &influences, rig_offsets.map(address))),
+            updates: mesh.dynamic.then(|| {
+                Mutex::new(Updates {
+                    record,
+                    earlier_positions: address(earlier_positions),
+                    copied_after: None,
+                    revisions: [0; 2],
+                })
+            }),
         })
+    }
+
+    /// With the bounds that updates have given it.
+    pub fn current_record(&self) -> GpuMesh {
+        self.updates.as_ref().map_or(self.record, |updates| updates.lock().record)
+    }
+
+    /// See [`Updates::revisions`].
+    pub fn revisions(&self) -> [u64; 2] {
+        self.updates.as_ref().map_or([0; 2], |updates| updates.lock().revisions)
     }
 }
 

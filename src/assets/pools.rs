@@ -1,38 +1,21 @@
-//! The meshes, textures and materials of an engine, as renderers read them.
+//! The meshes, textures, materials and shaders of an engine, as renderers read them.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::{Mat2, UVec2, Vec2, Vec3};
+use glam::UVec2;
 
+use super::material_record::{Arguments, PooledMaterial, Sources};
 use super::mesh::Mesh;
+use super::shader_pool::ShaderPool;
 use super::texture::{Residency, Texture, TextureSource};
 use crate::error::{Result, Status, ensure};
-use crate::gpu::shaders::{
-    GpuMap, GpuMaterial, PART_BLENDED, PART_DOUBLE_SIDED, PART_LAYERED, PART_MASKED, PART_TRANSMISSIVE, PART_UNLIT,
-    UV_SET_PICTURE,
-};
-use crate::gpu::{Buffer, Gpu, Memory, sampler_index};
-use crate::id::{MaterialId, MeshId, Table, TextureId};
-use crate::import::material::{AlphaMode, Material, TextureRef};
+use crate::gpu::Gpu;
+use crate::gpu::shaders::{FEATURE_LAYERS, PART_BLENDED, PART_MASKED, PART_SHADED};
+use crate::id::{MaterialId, MeshId, ShaderId, Table, TextureId};
+use crate::import::material::Material;
+use crate::import::texture_data::TextureKind;
 use crate::limits::MAX_TEXTURES;
-
-pub(crate) struct PooledMaterial {
-    pub material: Material,
-    /// Holds its [`GpuMaterial`].
-    pub buffer: Buffer,
-    /// The pools' `structure_revision` when what it cuts out or lets through last changed.
-    pub shape_revision: u64,
-    /// The pools' `pattern_revision` when its textures last moved or changed.
-    pattern_revision: u32,
-}
-
-impl PooledMaterial {
-    fn new(gpu: &Gpu, material: &Material) -> Result<Self> {
-        let buffer = Buffer::new(gpu, "material", size_of::<GpuMaterial>(), Memory::Device)?;
-        Ok(Self { material: *material, buffer, shape_revision: 0, pattern_revision: 0 })
-    }
-}
 
 pub(crate) struct Pools {
     pub meshes: Table<MeshId, Arc<Mesh>>,
@@ -42,34 +25,47 @@ pub(crate) struct Pools {
     pub texture_budget: Option<u64>,
     pub materials: Table<MaterialId, PooledMaterial>,
     pub default_material: PooledMaterial,
+    pub shaders: ShaderPool,
+    /// Counts the frames of all renderers.
+    pub frames: u64,
+    pub mesh_updates: u64,
+    /// Whether it has ever had one.
+    pub has_dynamic_meshes: bool,
     /// Counts the changes after which instances must look up their meshes and materials again.
     pub structure_revision: u64,
     /// Counts the changes to materials' textures and to how they lie.
     pub pattern_revision: u32,
     /// Counts the changes to materials that can show in a picture.
     pub appearance_revision: u64,
+    /// The materials whose records are still those for an earlier version of their shader.
+    outdated: Vec<MaterialId>,
     /// The bits of each texture and of a material that uses it.
     texture_uses: BTreeSet<(u64, u64)>,
 }
 
 impl Pools {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let pools = Self {
+        let mut pools = Self {
             meshes: Table::default(),
             textures: Table::default(),
             residency: Residency { budget: gpu.room_for(0), ..Residency::default() },
             texture_budget: None,
             materials: Table::default(),
-            default_material: PooledMaterial::new(
-                gpu,
-                &Material { base_color: [0.8, 0.8, 0.8, 1.0], ..Material::default() },
-            )?,
+            default_material: PooledMaterial::new(gpu)?,
+            shaders: ShaderPool::default(),
+            frames: 0,
+            mesh_updates: 0,
+            has_dynamic_meshes: false,
             structure_revision: 0,
             pattern_revision: 0,
             appearance_revision: 0,
+            outdated: Vec::new(),
             texture_uses: BTreeSet::new(),
         };
-        pools.upload_material(gpu, MaterialId::default(), &pools.default_material.material)?;
+        pools.default_material.material.base_color = [0.8, 0.8, 0.8, 1.0];
+        pools
+            .default_material
+            .upload(MaterialId::default(), &Sources { gpu, textures: &pools.textures, code: None })?;
         Ok(pools)
     }
 
@@ -78,49 +74,131 @@ impl Pools {
         self.materials.find(id).unwrap_or(&self.default_material)
     }
 
+    pub fn check_flat(&self, id: TextureId) -> Result<()> {
+        let kind = self.textures.get(id)?.kind;
+        ensure!(
+            kind == TextureKind::Flat,
+            InvalidArgument,
+            "texture id {} is of the kind {kind:?}, which only a shader can read",
+            id.to_bits()
+        );
+        Ok(())
+    }
+
     pub fn checked_material(&self, material: &Material) -> Result<Material> {
         let material = material.checked()?;
         for (name, map) in material.textures().into_iter().filter(|(_, map)| !map.texture.is_none()) {
-            self.textures.get(map.texture).map_err(|error| error.within(name))?;
+            self.check_flat(map.texture).map_err(|error| error.within(name))?;
+        }
+        if !material.shader.is_none() {
+            self.shaders.table.get(material.shader).map_err(|error| error.within("shader"))?;
         }
         Ok(material)
     }
 
     /// Adds a material that has been checked.
-    pub fn add_material(&mut self, gpu: &Gpu, material: &Material) -> Result<MaterialId> {
-        let id = self.materials.insert(PooledMaterial::new(gpu, material)?)?;
-        self.upload_material(gpu, id, material).inspect_err(|_| drop(self.materials.remove(id)))?;
-        self.texture_uses.extend(texture_uses(id, material));
+    pub fn add_material(&mut self, gpu: &Gpu, material: &Material, arguments: Arguments) -> Result<MaterialId> {
+        let mut pooled = PooledMaterial::new(gpu)?;
+        (pooled.material, pooled.arguments) = (*material, arguments);
+        let id = self.materials.insert(pooled)?;
+        self.upload_material(gpu, id).inspect_err(|_| drop(self.materials.remove(id)))?;
+        self.texture_uses.extend(self.materials.get(id)?.textures().map(|it| (it.to_bits(), id.to_bits())));
         Ok(id)
     }
 
     pub fn remove_material(&mut self, id: MaterialId) -> Result<()> {
         let removed = self.materials.remove(id)?;
-        texture_uses(id, &removed.material).for_each(|used| _ = self.texture_uses.remove(&used));
+        removed.textures().for_each(|it| _ = self.texture_uses.remove(&(it.to_bits(), id.to_bits())));
         self.structure_revision += 1;
         Ok(())
     }
 
-    /// Replaces a material that exists, here and on the GPU.
-    pub fn set_material(&mut self, gpu: &Gpu, id: MaterialId, material: &Material) -> Result<()> {
+    /// Changes a material, here and on the GPU. It must stay valid. After a failure it is as it was.
+    pub fn edit_material(
+        &mut self,
+        gpu: &Gpu,
+        id: MaterialId,
+        edit: impl FnOnce(&mut Material, &mut Arguments),
+    ) -> Result<()> {
         let pooled = self.materials.get_mut(id)?;
-        if pooled.material.textures() != material.textures() {
+        let (old, old_arguments, old_flags) = (pooled.material, pooled.arguments.clone(), pooled.flags);
+        edit(&mut pooled.material, &mut pooled.arguments);
+        let (new, is_shaded_anew) =
+            (pooled.material, old_arguments != pooled.arguments || old.shader != pooled.material.shader);
+        if old == new && !is_shaded_anew {
+            return Ok(());
+        }
+        let has_other_maps = old.textures() != new.textures() || old_arguments.textures != pooled.arguments.textures;
+        if has_other_maps || is_shaded_anew {
             self.pattern_revision = self.pattern_revision.wrapping_add(1);
             pooled.pattern_revision = self.pattern_revision;
         }
-        self.upload_material(gpu, id, material)?;
+        let uploaded = self.upload_material(gpu, id);
         let pooled = self.materials.get_mut(id)?;
-        let old = std::mem::replace(&mut pooled.material, *material);
+        if uploaded.is_err() {
+            (pooled.material, pooled.arguments) = (old, old_arguments);
+            return uploaded;
+        }
         let cut_out = |it: &Material| (it.base_color[3], it.alpha_cutoff, it.base_color_texture);
-        let has_alpha = material.alpha_mode != AlphaMode::Opaque;
-        if part_flags(&old) != part_flags(material) || (has_alpha && cut_out(&old) != cut_out(material)) {
+        let may_cut_anew = cut_out(&old) != cut_out(&new) || (old_flags | pooled.flags) & PART_SHADED != 0;
+        if pooled.flags != old_flags || (may_cut_anew && pooled.flags & (PART_MASKED | PART_BLENDED) != 0) {
             self.structure_revision += 1;
             pooled.shape_revision = self.structure_revision;
         }
-        self.appearance_revision += u64::from(old != *material);
-        texture_uses(id, &old).for_each(|used| _ = self.texture_uses.remove(&used));
-        self.texture_uses.extend(texture_uses(id, material));
+        self.appearance_revision += 1;
+        if has_other_maps {
+            let maps =
+                old.textures().into_iter().map(|(_, map)| map).chain(old_arguments.textures.iter().map(|(_, map)| map));
+            maps.for_each(|map| _ = self.texture_uses.remove(&(map.texture.to_bits(), id.to_bits())));
+            self.texture_uses.extend(pooled.textures().map(|it| (it.to_bits(), id.to_bits())));
+        }
         Ok(())
+    }
+
+    fn users_of(&self, shaders: &[ShaderId]) -> Vec<MaterialId> {
+        let has_one = |it: &PooledMaterial| !it.material.shader.is_none() && shaders.contains(&it.material.shader);
+        self.materials.iter().filter(|(_, it)| has_one(it)).map(|(id, _)| id).collect()
+    }
+
+    /// Takes a shader out of every material that has it, too.
+    pub fn remove_shader(&mut self, gpu: &Gpu, id: ShaderId) -> Result<()> {
+        self.shaders.table.get(id)?;
+        let mut users = self.users_of(&[id]).into_iter();
+        match users
+            .try_for_each(|user| self.edit_material(gpu, user, |material, _| material.shader = ShaderId::default()))
+        {
+            Err(error) if error.status() != Status::DeviceLost => Err(error),
+            _ => self.shaders.remove(id),
+        }
+    }
+
+    /// See [`ShaderPool::advance`].
+    pub fn advance_shaders(&mut self, gpu: &Gpu, at_once: bool) -> Result<()> {
+        let changed = self.shaders.advance(gpu, at_once);
+        if !changed.is_empty() {
+            self.outdated.extend(self.users_of(&changed));
+        }
+        // They are kept until they are sent, so that a failure loses none.
+        while let Some(id) = self.outdated.last().copied() {
+            if self.materials.find(id).is_some() {
+                self.renew_material(gpu, id, true)?;
+                self.appearance_revision += 1;
+            }
+            self.outdated.pop();
+        }
+        Ok(())
+    }
+
+    /// Uploads a material that shows something else though it has not changed, and may be cut out differently.
+    fn renew_material(&mut self, gpu: &Gpu, id: MaterialId, has_new_shape: bool) -> Result<()> {
+        self.pattern_revision = self.pattern_revision.wrapping_add(1);
+        let pooled = self.materials.get_mut(id)?;
+        pooled.pattern_revision = self.pattern_revision;
+        if has_new_shape {
+            self.structure_revision += 1;
+            pooled.shape_revision = self.structure_revision;
+        }
+        self.upload_material(gpu, id)
     }
 
     pub fn textures(&self) -> &Table<TextureId, Texture> {
@@ -178,19 +256,37 @@ impl Pools {
 
     /// Notes that the textures of a material were seen in so many pixels.
     pub fn note_seen(&self, material: MaterialId, pixels: u32) {
-        let maps = self.material_or_default(material).material.textures();
-        maps.into_iter().filter_map(|(_, map)| self.textures.find(map.texture)).for_each(|it| it.note_seen(pixels));
+        self.material_or_default(material)
+            .textures()
+            .filter_map(|it| self.textures.find(it))
+            .for_each(|it| it.note_seen(pixels));
+    }
+
+    /// The first material after another that uses a texture.
+    fn next_user(&self, texture: TextureId, after: MaterialId) -> Option<MaterialId> {
+        let uses = (texture.to_bits(), after.to_bits() + 1)..=(texture.to_bits(), u64::MAX);
+        self.texture_uses.range(uses).next().map(|(_, id)| MaterialId::from_bits(*id))
+    }
+
+    /// `reshaping` are the flags of the materials whose shadows change with it.
+    fn renew_users(&mut self, gpu: &Gpu, texture: TextureId, reshaping: u32) -> Result<bool> {
+        let mut last = MaterialId::default();
+        while let Some(id) = self.next_user(texture, last) {
+            self.renew_material(gpu, id, self.materials.get(id)?.flags & reshaping != 0)?;
+            last = id;
+        }
+        Ok(!last.is_none())
     }
 
     /// Tells the materials that use a texture that it has changed, and returns whether there are any.
     pub fn renew_texture(&mut self, gpu: &Gpu, texture: TextureId) -> Result<bool> {
-        let uses = (texture.to_bits(), 0)..=(texture.to_bits(), u64::MAX);
-        self.pattern_revision = self.pattern_revision.wrapping_add(1);
-        for id in self.texture_uses.range(uses.clone()).map(|(_, id)| MaterialId::from_bits(*id)) {
-            self.materials.get_mut(id)?.pattern_revision = self.pattern_revision;
-            self.upload_material(gpu, id, &self.materials.get(id)?.material)?;
-        }
-        Ok(self.texture_uses.range(uses).next().is_some())
+        self.renew_users(gpu, texture, 0)
+    }
+
+    /// The same for one that the host has updated.
+    pub fn note_new_texels(&mut self, gpu: &Gpu, texture: TextureId) -> Result<()> {
+        self.renew_users(gpu, texture, PART_MASKED | PART_BLENDED)
+            .map(|is_used| self.appearance_revision += u64::from(is_used))
     }
 
     pub fn remove_texture(&mut self, gpu: &Gpu, id: TextureId) -> Result<()> {
@@ -203,75 +299,21 @@ impl Pools {
 
     /// Takes a texture out of every material that uses it.
     fn forget_texture(&mut self, gpu: &Gpu, texture: TextureId) -> Result<()> {
-        let uses = (texture.to_bits(), 0)..=(texture.to_bits(), u64::MAX);
-        while let Some(id) = self.texture_uses.range(uses.clone()).next().map(|(_, id)| MaterialId::from_bits(*id)) {
-            let mut material = self.materials.get(id)?.material;
-            material
-                .textures_mut()
-                .into_iter()
-                .filter(|map| map.texture == texture)
-                .for_each(|map| map.texture = TextureId::default());
-            self.set_material(gpu, id, &material)?;
+        while let Some(id) = self.next_user(texture, MaterialId::default()) {
+            self.edit_material(gpu, id, |material, arguments| {
+                let maps = material.textures_mut().into_iter().chain(arguments.textures.iter_mut().map(|(_, map)| map));
+                maps.filter(|map| map.texture == texture).for_each(|map| map.texture = TextureId::default());
+            })?;
         }
         Ok(())
     }
 
-    fn upload_material(&self, gpu: &Gpu, id: MaterialId, material: &Material) -> Result<()> {
-        let mut maps = material.textures().map(|(_, map)| self.encode_map(gpu, map));
-        let mut is_premultiplied = false;
-        if let (Some(map), true) = (&mut maps[0], material.shows_alpha()) {
-            (map.image, is_premultiplied) = self.textures.get(material.base_color_texture.texture)?.for_blending();
+    fn upload_material(&mut self, gpu: &Gpu, id: MaterialId) -> Result<()> {
+        let pooled = self.materials.get_mut(id)?;
+        if pooled.material.is_rich() {
+            self.shaders.want(FEATURE_LAYERS);
         }
-        let distance = material.attenuation_distance;
-        let record = GpuMaterial {
-            present_maps: maps.iter().enumerate().map(|(index, map)| u32::from(map.is_some()) << index).sum(),
-            absorption: Vec3::from(material.attenuation_color.map(|share| match distance {
-                0.0 => 0.0,
-                _ => (-share.clamp(1e-6, 1.0).ln() / distance).min(1e30),
-            })),
-            id: UVec2::from_array(bytemuck::cast(id.to_bits())),
-            pattern_revision: self.material_or_default(id).pattern_revision,
-            is_premultiplied: is_premultiplied.into(),
-            maps: maps.map(Option::unwrap_or_default),
-            ..record_with_factors(material)
-        };
-        gpu.upload(|commands| commands.update(&self.material_or_default(id).buffer, 0, &[record]))
+        let code = self.shaders.table.find(pooled.material.shader).and_then(|shader| shader.shown.as_deref());
+        pooled.upload(id, &Sources { gpu, textures: &self.textures, code })
     }
-
-    fn encode_map(&self, gpu: &Gpu, map: &TextureRef) -> Option<GpuMap> {
-        let TextureRef { wrap_u, wrap_v, mag_filter, min_filter, mip_filter, .. } = *map;
-        let sampler =
-            sampler_index(wrap_u as u32, wrap_v as u32, mag_filter as u32, min_filter as u32, mip_filter as u32);
-        // V points down, so a turn that looks counter-clockwise has a negative angle.
-        let linear = Mat2::from_scale_angle(Vec2::from(map.scale), -map.rotation);
-        let texture = self.textures.find(map.texture)?;
-        let uv_set =
-            if texture.source == (TextureSource::View { is_portal: true }) { UV_SET_PICTURE } else { map.uv_set };
-        Some(GpuMap {
-            linear: linear.to_cols_array(),
-            offset: map.offset.into(),
-            image: texture.image().id(),
-            sampling: gpu.shader_taps(sampler) << 16 | sampler << 8 | uv_set,
-        })
-    }
-}
-
-include!(concat!(env!("OUT_DIR"), "/material_record.rs"));
-
-fn texture_uses(id: MaterialId, material: &Material) -> impl Iterator<Item = (u64, u64)> {
-    let textures = material.textures().into_iter().map(|(_, map)| map.texture);
-    textures.filter(|texture| !texture.is_none()).map(move |texture| (texture.to_bits(), id.to_bits()))
-}
-
-/// The `PART_` flags that a material sets.
-pub(crate) fn part_flags(material: &Material) -> u32 {
-    let flags = [
-        (material.double_sided, PART_DOUBLE_SIDED),
-        (material.alpha_mode == AlphaMode::Mask, PART_MASKED),
-        (material.alpha_mode == AlphaMode::Blend, PART_BLENDED),
-        (material.transmission > 0.0 && !material.unlit, PART_TRANSMISSIVE),
-        (material.unlit, PART_UNLIT),
-        (material.clearcoat > 0.0, PART_LAYERED),
-    ];
-    flags.into_iter().map(|(is_set, flag)| if is_set { flag } else { 0 }).sum()
 }

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use glam::UVec2;
+use glam::{UVec2, UVec3};
 
 use crate::error::{Result, ensure};
-use crate::gpu::{ComponentSwizzle, Format, Gpu, Image, ImageDesc, ImageUsage, SampledId};
+use crate::gpu::{ComponentSwizzle, Format, Gpu, Image, ImageDesc, ImageUsage, SampledId, Texels, sampler_index};
+use crate::import::material::TextureRef;
 use crate::import::texel_math::premultiplied;
-use crate::import::texture_data::{Channels, ColorSpace, TextureData, TextureFormat};
+use crate::import::texture_data::{Channels, ColorSpace, TextureData, TextureFormat, TextureKind, TextureRegion};
 
 /// No level this wide and high, or smaller, is dropped.
 const SMALLEST_SIDE: u32 = 32;
@@ -42,6 +43,14 @@ pub(crate) struct Texture {
     /// The pixels that it was lately seen in.
     seen: Arc<AtomicU32>,
     pub source: TextureSource,
+    pub kind: TextureKind,
+    /// Whether the host has changed its texels. It then keeps all its levels.
+    pub is_updated: bool,
+}
+
+pub(crate) fn sampler_of(map: &TextureRef) -> u32 {
+    let [wrap_u, wrap_v, magnify, minify, mip] = map.sampling();
+    sampler_index(wrap_u, wrap_v, magnify, minify, mip)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,6 +84,8 @@ impl Layer {
         let [srgb, linear] = match format {
             TextureFormat::Rgba8 => [Format::R8G8B8A8_SRGB, Format::R8G8B8A8_UNORM],
             TextureFormat::Rgba16Float => [Format::R16G16B16A16_SFLOAT; 2],
+            TextureFormat::Rgba32Float => [Format::R32G32B32A32_SFLOAT; 2],
+            TextureFormat::R32Float => [Format::R32_SFLOAT; 2],
             TextureFormat::Bc1 => [Format::BC1_RGBA_SRGB_BLOCK, Format::BC1_RGBA_UNORM_BLOCK],
             TextureFormat::Bc2 => [Format::BC2_SRGB_BLOCK, Format::BC2_UNORM_BLOCK],
             TextureFormat::Bc3 => [Format::BC3_SRGB_BLOCK, Format::BC3_UNORM_BLOCK],
@@ -84,6 +95,8 @@ impl Layer {
             TextureFormat::Bc7 => [Format::BC7_SRGB_BLOCK, Format::BC7_UNORM_BLOCK],
         };
         let stored = if texture.color_space == ColorSpace::Srgb { srgb } else { linear };
+        let is_optional = matches!(format, TextureFormat::Rgba32Float | TextureFormat::R32Float);
+        ensure!(!is_optional || gpu.filters(stored), Unsupported, "this device cannot filter {format:?}");
         use ComponentSwizzle as From;
         let desc = ImageDesc {
             mip_levels: if texture.mip_levels == 0 && !format.has_blocks() {
@@ -91,6 +104,9 @@ impl Layer {
             } else {
                 texture.mip_levels.max(1)
             },
+            cube: texture.kind == TextureKind::Cube,
+            layers: if texture.kind == TextureKind::Array { texture.depth } else { 0 },
+            depth: if texture.kind == TextureKind::Volume { texture.depth } else { 0 },
             swizzle: channels
                 .0
                 .map(|from| [From::R, From::G, From::B, From::A, From::ZERO, From::ONE][usize::from(from)]),
@@ -99,10 +115,37 @@ impl Layer {
         Ok(Self { desc, format })
     }
 
+    /// With its layers, faces or slices in Z.
+    fn level_size(&self, level: u32) -> UVec3 {
+        let ImageDesc { cube, layers, .. } = self.desc;
+        self.desc.level_size(level).extend(if cube { 6 } else { layers.max(self.desc.level_depth(level)) })
+    }
+
+    fn bytes_of(&self, size: UVec3) -> usize {
+        self.format.level_bytes(size.x, size.y) * size.z as usize
+    }
+
     fn level_bytes(&self) -> impl Iterator<Item = usize> {
-        (0..self.desc.mip_levels)
-            .map(|level| self.desc.level_size(level))
-            .map(|size| self.format.level_bytes(size.x, size.y))
+        (0..self.desc.mip_levels).map(|level| self.bytes_of(self.level_size(level)))
+    }
+
+    /// For the shapes that are not streamed.
+    fn upload_at_once(&self, gpu: &Gpu, mut bytes: &[u8]) -> Result<Arc<Image>> {
+        let image = Image::new(gpu, "texture", self.desc)?;
+        let levels: Vec<_> = self.level_bytes().map_while(|len| bytes.split_off(..len)).collect();
+        gpu.upload(|commands| {
+            for (level, bytes) in (0..).zip(&levels) {
+                commands.update_image(
+                    &image,
+                    &Texels { level, corner: UVec3::ZERO, size: self.level_size(level), bytes },
+                )?;
+            }
+            if levels.len() < self.desc.mip_levels as usize {
+                commands.fill_mip_levels(&image);
+            }
+            Ok(())
+        })?;
+        Ok(Arc::new(image))
     }
 
     /// `bytes` has the levels from the finest on. Those that it lacks are made.
@@ -118,6 +161,11 @@ impl Layer {
 impl Texture {
     pub fn new(gpu: &Gpu, texture: &TextureData) -> Result<Self> {
         texture.check()?;
+        if texture.kind != TextureKind::Flat {
+            let layer = Layer::of(gpu, texture, texture.format.channels())?;
+            let image = layer.upload_at_once(gpu, texture.bytes)?;
+            return Ok(Self { kind: texture.kind, ..Self::holding(vec![(image, layer)], TextureSource::Host) });
+        }
         let premultiplied = premultiplied(texture);
         let images = [texture.bytes].into_iter().chain(premultiplied.as_deref());
         Self::of_images(gpu, images.map(|bytes| (TextureData { bytes, ..*texture }, texture.format.channels())))
@@ -146,10 +194,18 @@ impl Texture {
     }
 
     fn holding(images: Vec<(Arc<Image>, Layer)>, source: TextureSource) -> Self {
-        Self { images, dropped: 0, copies: None, seen: Arc::default(), source }
+        Self {
+            images,
+            dropped: 0,
+            copies: None,
+            seen: Arc::default(),
+            source,
+            kind: TextureKind::Flat,
+            is_updated: false,
+        }
     }
 
-    pub fn image(&self) -> &Image {
+    pub fn image(&self) -> &Arc<Image> {
         &self.images[0].0
     }
 
@@ -171,8 +227,8 @@ impl Texture {
     /// The most levels that it can do without.
     pub fn droppable(&self) -> u32 {
         let desc = &self.images[0].1.desc;
-        let can_go =
-            |level: &u32| self.source == TextureSource::Host && desc.level_size(*level).max_element() > SMALLEST_SIDE;
+        let may_shrink = self.source == TextureSource::Host && self.kind == TextureKind::Flat && !self.is_updated;
+        let can_go = |level: &u32| may_shrink && desc.level_size(*level).max_element() > SMALLEST_SIDE;
         (0..desc.mip_levels - 1).take_while(can_go).count() as u32
     }
 
@@ -188,6 +244,28 @@ impl Texture {
             .zip(&*copies)
             .map(|((_, layer), bytes)| Ok((layer.upload(gpu, bytes, dropped)?, *layer)));
         Ok(Self { images: images.collect::<Result<_>>()?, dropped, copies: Some(copies), ..self.clone() })
+    }
+
+    /// The same texture with all its levels for good, and without a premultiplied image. No lock must be held.
+    pub fn for_updates(&self, gpu: &Gpu) -> Result<Self> {
+        let mut whole = if self.dropped > 0 { self.without(gpu, 0)? } else { self.clone() };
+        whole.images.truncate(1);
+        Ok(Self { copies: None, is_updated: true, ..whole })
+    }
+
+    /// Checks an update.
+    pub fn texels<'a>(&self, region: &TextureRegion, bytes: &'a [u8]) -> Result<Texels<'a>> {
+        let layer = &self.images[0].1;
+        ensure!(self.source == TextureSource::Host, InvalidArgument, "the texture belongs to a view, which draws it");
+        ensure!(!layer.format.has_blocks(), Unsupported, "the texture is compressed, and so cannot be updated");
+        let (whole, corner) = (layer.level_size(0), UVec3::new(region.x, region.y, region.z));
+        let (given, room) = (UVec3::new(region.width, region.height, region.depth), whole.saturating_sub(corner));
+        let size = UVec3::select(given.cmpeq(UVec3::ZERO), room, given);
+        let fits = size.cmple(room).all() && size.min_element() > 0;
+        ensure!(fits, InvalidArgument, "region is {given} at {corner}, and the texture only {whole}");
+        let (len, expected) = (bytes.len(), layer.bytes_of(size));
+        ensure!(len == expected, InvalidArgument, "there are {len} bytes of texels, and there must be {expected}");
+        Ok(Texels { level: 0, corner, size, bytes })
     }
 
     pub fn note_seen(&self, pixels: u32) {

@@ -7,6 +7,7 @@ pub(crate) mod anti_aliasing;
 pub(crate) mod bloom;
 pub(crate) mod composing;
 pub(crate) mod denoising;
+pub(crate) mod dispersion;
 pub(crate) mod geometry;
 pub(crate) mod lighting;
 pub(crate) mod metering;

@@ -36,5 +36,7 @@ pub(crate) fn collect(results: &Results, world: &World, pools: &Pools) -> bool {
     for (part, pixels) in counts.iter().enumerate().filter(|(_, pixels)| **pixels > 0) {
         world.instances.material_of(part).into_iter().for_each(|material| pools.note_seen(material, *pixels));
     }
+    // No pixel is counted for a decal, so each stands for a small patch.
+    world.decals.materials().for_each(|material| pools.note_seen(material, 64 * 64));
     true
 }

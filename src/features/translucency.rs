@@ -9,8 +9,8 @@ use glam::UVec2;
 
 use crate::error::Result;
 use crate::gpu::shaders::{
-    BackdropPush, Layer, PART_TRANSMISSIVE, TARGET_LAYERS, TRANSLUCENCY_BACKDROP_COMP, TRANSLUCENCY_SHADE_COMP,
-    TranslucentPush,
+    BackdropPush, Layer, PART_FILTER, PART_TRANSMISSIVE, TARGET_LAYERS, TRANSLUCENCY_BACKDROP_COMP,
+    TRANSLUCENCY_SHADE_COMP, TranslucentPush,
 };
 use crate::gpu::{Format, Image, ImageDesc, ImageUsage, PipelineList};
 use crate::graph::{Graph, Results};
@@ -47,7 +47,7 @@ pub(crate) struct Layered {
 }
 
 pub(crate) fn pipelines(list: &mut PipelineList) {
-    list.pixels([TRANSLUCENCY_BACKDROP_COMP, TRANSLUCENCY_SHADE_COMP]);
+    list.pixels([TRANSLUCENCY_BACKDROP_COMP, TRANSLUCENCY_SHADE_COMP, TRANSLUCENCY_SHADE_COMP.with([1])]);
 }
 
 impl LayerBudget {
@@ -82,22 +82,25 @@ impl LayerBudget {
 }
 
 /// None if the world has no translucent surface. The canvas's motion and instances become those of the layers.
+/// Without `lighting`, it draws the surfaces whose shaders read the colour behind them, and otherwise the rest.
 pub(crate) fn render(
     graph: &mut Graph,
     world: &World,
     view: &ViewFrame,
     budget: &LayerBudget,
     canvas: &Canvas,
-    lighting: &Lighting,
+    lighting: Option<&Lighting>,
 ) -> Result<Option<Layered>> {
     let (summary, room, size) = (world.instances.summary(), budget.room_for(view.size), view.size);
-    if summary.translucent_clusters == 0 {
+    if summary.translucent_clusters == 0 || (lighting.is_none() && summary.flags() & PART_FILTER == 0) {
         return Ok(None);
     }
     let nodes = graph.roomy_buffer("translucent layers", 4 + room.capacity as usize * size_of::<Layer>())?;
     let heads = graph.image("first layers", view.image_desc(Format::R32_UINT))?;
     graph.clear(&heads, [0.0; 4]);
-    let backdrop = (summary.flags() & PART_TRANSMISSIVE != 0).then(|| blurred(graph, &canvas.color)).transpose()?;
+    let backdrop = (lighting.is_some() && summary.flags() & PART_TRANSMISSIVE != 0)
+        .then(|| blurred(graph, &canvas.color))
+        .transpose()?;
     let layered = Layered {
         color: Canvas::new_color(graph, size)?,
         mask: graph.image("translucent pixels", view.image_desc(Format::R32_SFLOAT))?,
@@ -118,7 +121,7 @@ pub(crate) fn render(
                 capacity: room.capacity,
                 opaque_depth: &canvas.surfaces.depth,
             },
-            filter: Filter::TRANSLUCENT,
+            filter: if lighting.is_some() { Filter::TRANSLUCENT } else { Filter::FILTERS },
             frustum_culling: view.settings.frustum_culling,
             is_clipped: view.description.is_clipped(),
             instance_slots: world.constants.instance_slots,
@@ -132,7 +135,7 @@ pub(crate) fn render(
             layers: graph.write(&nodes),
             heads: graph.sampled(&heads),
             candidates: lists.read_candidates(graph),
-            lighting: lighting.declare(graph),
+            lighting: lighting.map(|it| it.declare(graph)).unwrap_or_default(),
             backdrop: graph.sampled_or_none(backdrop.as_deref()),
             opaque: graph.sampled(&canvas.color),
             opaque_depth: graph.sampled(&canvas.surfaces.depth),
@@ -142,7 +145,11 @@ pub(crate) fn render(
             instance: graph.storage(&canvas.surfaces.instance),
             rows: rows.into(),
         };
-        graph.dispatch_pixels(TRANSLUCENCY_SHADE_COMP, &push, size.with_y(rows[1] - top))?;
+        graph.dispatch_pixels(
+            TRANSLUCENCY_SHADE_COMP.with([lighting.is_none().into()]),
+            &push,
+            size.with_y(rows[1] - top),
+        )?;
     }
     Ok(Some(layered))
 }

@@ -5,10 +5,11 @@ use std::mem::MaybeUninit;
 
 use safer_ffi::derive_ReprC;
 
+use super::material::texture_ref;
 use super::support::*;
 use crate::error::{Result, Status, ensure};
 use crate::limits::MAX_STAGE_INPUTS;
-use crate::{CustomStage, MaterialId, Renderer, StageInput, StageOptions};
+use crate::{CustomStage, MaterialId, Renderer, StageInput, StageOptions, TextureId, TextureRef};
 
 /// How to make a custom stage.
 #[derive_ReprC]
@@ -26,22 +27,31 @@ pub struct CustomStageDesc {
     pub inputs: *const StageInput,
     /// The entries of `inputs`. 1 by default.
     pub input_count: usize,
+    /// With one, the result leaves the picture alone, and is handed on to later stages under this name. Null by default.
+    pub output_name: *const c_char,
+    /// The share of the picture's width and height that such a result has: above 0, and 1, the default, at most.
+    pub output_scale: f32,
+    /// Must be zero.
+    pub reserved: u32,
 }
 
 impl Default for CustomStageDesc {
     fn default() -> Self {
-        let StageOptions::<'static> { inputs, push_constant_size, .. } = StageOptions::default();
+        let StageOptions::<'static> { inputs, push_constant_size, output_scale, .. } = StageOptions::default();
         Self {
             size: size_of::<Self>() as u32,
             push_constant_size,
             name: std::ptr::null(),
             inputs: inputs.as_ptr(),
             input_count: inputs.len(),
+            output_name: std::ptr::null(),
+            output_scale,
+            reserved: 0,
         }
     }
 }
 
-descriptor!(CustomStageDesc);
+descriptor!(CustomStageDesc; reserved);
 
 /// Fills a custom stage's description with the defaults. `size` is `sizeof *desc`.
 #[unsafe(no_mangle)]
@@ -57,7 +67,8 @@ unsafe fn create(
 ) -> Result<()> {
     // SAFETY: the caller's promise.
     unsafe {
-        let CustomStageDesc { push_constant_size, name, inputs, input_count, .. } = read_or_default("desc", desc)?;
+        let CustomStageDesc { push_constant_size, name, inputs, input_count, output_name, output_scale, .. } =
+            read_or_default("desc", desc)?;
         ensure!(
             input_count <= MAX_STAGE_INPUTS,
             Limit,
@@ -67,12 +78,19 @@ unsafe fn create(
         let inputs = slice("inputs", inputs.cast::<MaybeUninit<StageInput>>(), input_count)?.iter().enumerate();
         let inputs =
             inputs.map(|(index, input)| checked(&format!("inputs[{index}]"), *input)).collect::<Result<Vec<_>>>()?;
-        out_stage.write(give(make(&StageOptions { name, inputs: &inputs, push_constant_size })?));
+        let output_name = optional_text("output_name", output_name)?.unwrap_or_default();
+        out_stage.write(give(make(&StageOptions {
+            name,
+            inputs: &inputs,
+            push_constant_size,
+            output_name,
+            output_scale,
+        })?));
     }
     Ok(())
 }
 
-/// Makes a stage from `word_count` words of a SPIR-V fragment shader, which is checked against its description and for
+/// Makes a stage from `word_count` words of a SPIR-V fragment or compute shader, which is checked against its description and for
 /// damage. `desc` may be null, for the defaults. Any thread may call a stage's functions, and any number of renderers
 /// can run it.
 #[unsafe(no_mangle)]
@@ -89,7 +107,8 @@ pub unsafe extern "C" fn fra_custom_stage_create(
     })
 }
 
-/// As `fra_custom_stage_create`, from a SPIR-V file. `desc` may be null. Any thread may call a stage's functions.
+/// As `fra_custom_stage_create`, from a file: GLSL if its name ends in .frag, .comp or .glsl, and otherwise SPIR-V.
+/// `desc` may be null. Any thread may call a stage's functions.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_custom_stage_create_from_file(
     path: *const c_char,
@@ -100,6 +119,36 @@ pub unsafe extern "C" fn fra_custom_stage_create_from_file(
     guard("fra_custom_stage_create_from_file", || unsafe {
         let file = super::support::path("path", path)?;
         create(desc, out_stage, |options| CustomStage::from_file(options, file))
+    })
+}
+
+/// As `fra_custom_stage_create`, from GLSL. It is a compute shader if it has a local size. `desc` may be null. Any
+/// thread may call a stage's functions.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_custom_stage_create_from_source(
+    source: *const c_char,
+    desc: *const CustomStageDesc,
+    out_stage: *mut *mut CustomStage,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_custom_stage_create_from_source", || unsafe {
+        let source = text("source", source)?;
+        create(desc, out_stage, |options| CustomStage::from_source(options, source))
+    })
+}
+
+/// Makes a stage that runs this one's passes and then those of `next`, under this one's name. Changes to either reach
+/// it. Any thread may call a stage's functions.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_custom_stage_join(
+    stage: *const CustomStage,
+    next: *const CustomStage,
+    out_stage: *mut *mut CustomStage,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_custom_stage_join", || unsafe {
+        out("out_stage", out_stage)?.write(give(owner("stage", stage)?.join(&*owner("next", next)?)?));
+        Ok(())
     })
 }
 
@@ -121,6 +170,55 @@ pub unsafe extern "C" fn fra_custom_stage_set_push_constants(
     guard("fra_custom_stage_set_push_constants", || unsafe {
         owner("stage", stage)?.set_push_constants(slice("bytes", bytes.cast(), byte_count)?)
     })
+}
+
+/// Gives a binding of the kind Texture one of the engine that runs the stage. It tiles and is filtered.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_custom_stage_set_texture(
+    stage: *mut CustomStage,
+    binding: u32,
+    texture: TextureId,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_custom_stage_set_texture", || unsafe { owner("stage", stage)?.set_texture(binding, &texture.into()) })
+}
+
+/// As `fra_custom_stage_set_texture`, with the host's choice of wrapping and filters.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_custom_stage_set_texture_ref(
+    stage: *mut CustomStage,
+    binding: u32,
+    texture: *const TextureRef,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_custom_stage_set_texture_ref", || unsafe {
+        owner("stage", stage)?.set_texture(binding, &texture_ref("texture", texture)?)
+    })
+}
+
+/// Gives a binding of the kind Buffer a copy of `byte_count` bytes. What the shader declares beyond them is zero.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_custom_stage_set_buffer(
+    stage: *mut CustomStage,
+    binding: u32,
+    bytes: *const c_void,
+    byte_count: usize,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_custom_stage_set_buffer", || unsafe {
+        owner("stage", stage)?.set_buffer(binding, slice("bytes", bytes.cast(), byte_count)?)
+    })
+}
+
+/// Gives a binding of the kind Image the result of the last stage before it whose `output_name` this is.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_custom_stage_set_image(
+    stage: *mut CustomStage,
+    binding: u32,
+    name: *const c_char,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_custom_stage_set_image", || unsafe { owner("stage", stage)?.set_image(binding, text("name", name)?) })
 }
 
 /// Limits the stage to the pixels of the materials that have been bound. One that is gone has no pixels.

@@ -1,10 +1,19 @@
 //! The pool of materials.
 
+use std::mem::MaybeUninit;
+
 use super::support::*;
-use crate::error::Status;
-use crate::{Engine, Material, MaterialId};
+use crate::error::{Result, Status, ensure};
+use crate::{Engine, Material, MaterialId, TextureRef};
 
 include!(concat!(env!("OUT_DIR"), "/material_descriptor.rs"));
+
+pub(super) unsafe fn texture_ref(name: &str, pointer: *const TextureRef) -> Result<TextureRef> {
+    // SAFETY: the caller's promise.
+    let map = unsafe { checked(name, slice(name, pointer.cast::<MaybeUninit<TextureRef>>(), 1)?[0]) }?;
+    ensure!(map.reserved == 0, Unsupported, "{name}: reserved is not zero, and this version of Fra has no field there");
+    Ok(map)
+}
 
 /// Fills a material with the defaults. `size` is `sizeof *material`.
 #[unsafe(no_mangle)]
@@ -59,4 +68,18 @@ pub unsafe extern "C" fn fra_engine_update_material(
 pub unsafe extern "C" fn fra_engine_destroy_material(engine: *mut Engine, id: MaterialId) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_engine_destroy_material", || unsafe { owner("engine", engine)?.destroy_material(id) })
+}
+
+/// Adds a material that is as another is now, with what that one gives its shader.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_engine_copy_material(
+    engine: *mut Engine,
+    id: MaterialId,
+    out_id: *mut MaterialId,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_engine_copy_material", || unsafe {
+        out("out_id", out_id)?.write(owner("engine", engine)?.copy_material(id)?);
+        Ok(())
+    })
 }

@@ -99,8 +99,11 @@ pub struct MeshDesc {
     pub lod_count: u32,
     /// Whether Fra makes levels of detail when the host gives none. True by default.
     pub generate_lods: bool,
+    /// Whether `fra_engine_update_mesh` can change it. It then has no levels of detail, joints or morph targets. False by
+    /// default.
+    pub dynamic: bool,
     /// Must be zero.
-    pub reserved: [u8; 3],
+    pub reserved: [u8; 2],
     /// The sets of texture coordinates from the third on, one after the other: `more_uv_sets` of them.
     pub more_uvs: *const f32,
     /// Null, or one for each morph target.
@@ -131,7 +134,8 @@ impl Default for MeshDesc {
             morph_target_count: 0,
             lod_count: 0,
             generate_lods: true,
-            reserved: [0; 3],
+            dynamic: false,
+            reserved: [0; 2],
             more_uvs: null(),
             morph_attributes: null(),
             more_uv_sets: 0,
@@ -139,16 +143,20 @@ impl Default for MeshDesc {
     }
 }
 
-descriptor!(MeshDesc: topology, generate_lods; reserved);
+descriptor!(MeshDesc: topology, generate_lods, dynamic; reserved);
 
 /// `count` entries of `N` values, or none if the pointer is null.
-unsafe fn attribute<'a, T, const N: usize>(name: &str, pointer: *const T, count: usize) -> Result<&'a [[T; N]]> {
+pub(super) unsafe fn attribute<'a, T, const N: usize>(
+    name: &str,
+    pointer: *const T,
+    count: usize,
+) -> Result<&'a [[T; N]]> {
     // SAFETY: the caller's promise.
     unsafe { slice(name, pointer.cast(), if pointer.is_null() { 0 } else { count }) }
 }
 
 /// Refuses a count before anything is read through it.
-fn limited(name: &str, count: impl Into<u64>, most: usize) -> Result<usize> {
+pub(super) fn limited(name: &str, count: impl Into<u64>, most: usize) -> Result<usize> {
     let count = count.into();
     ensure!(count <= most as u64, Limit, "{name} is {count}, over the limit of {most}");
     Ok(count as usize)
@@ -217,6 +225,7 @@ pub unsafe extern "C" fn fra_engine_create_mesh(
             morph_targets: &targets.collect::<Result<Vec<_>>>()?,
             lods: &lods.collect::<Result<Vec<_>>>()?,
             generate_lods: desc.generate_lods,
+            dynamic: desc.dynamic,
         })?);
         Ok(())
     })

@@ -35,8 +35,10 @@ pub struct LoadDesc {
     pub threads: u32,
     /// Whether references may lead to regular files outside the folder's tree. False by default.
     pub allow_outside_files: bool,
+    /// Whether the shaders that its materials name are left out. False by default.
+    pub ignore_shaders: bool,
     /// Must be zero.
-    pub reserved: [u8; 3],
+    pub reserved: [u8; 2],
     /// The most bytes that the files and all that is decoded from them may come to. 16 GiB by default.
     pub max_bytes: u64,
     /// The name of the `KHR_materials_variants` variant to show, or null.
@@ -60,7 +62,8 @@ impl Default for LoadDesc {
             scene: -1,
             threads: threads as u32,
             allow_outside_files,
-            reserved: [0; 3],
+            ignore_shaders: false,
+            reserved: [0; 2],
             max_bytes,
             variant: std::ptr::null(),
             folder: std::ptr::null(),
@@ -71,7 +74,7 @@ impl Default for LoadDesc {
     }
 }
 
-descriptor!(LoadDesc: allow_outside_files; reserved);
+descriptor!(LoadDesc: allow_outside_files, ignore_shaders; reserved);
 
 /// Fills the struct with the defaults. `size` is `sizeof *desc`.
 #[unsafe(no_mangle)]
@@ -103,6 +106,7 @@ unsafe fn load_with(desc: *const LoadDesc, load: impl FnOnce(&LoadOptions) -> Re
             allow_outside_files: desc.allow_outside_files,
             read_file: read_file.as_ref().map(|read_file| read_file as ReadFile),
             progress: Some(&|share| desc.progress.into_iter().for_each(|callback| callback(desc.user, share))),
+            ignore_shaders: desc.ignore_shaders,
             threads: desc.threads as usize,
             max_bytes: desc.max_bytes,
         };

@@ -46,8 +46,8 @@ pub struct ModelInfo {
     pub extension_required_count: u32,
     /// The warnings so far. An upload can add some.
     pub warning_count: u32,
-    /// Zero.
-    pub reserved: u32,
+    /// Its material variants.
+    pub variant_count: u32,
     /// The path or name that it was loaded by.
     pub name: *const c_char,
     /// The program that wrote the file, or null.
@@ -81,6 +81,7 @@ pub unsafe extern "C" fn fra_model_get_info(model: *const Model, out_info: *mut 
             buffer_count: model.buffers().len() as u32,
             extension_used_count: model.0.extensions_used.len() as u32,
             extension_required_count: model.0.extensions_required.len() as u32,
+            variant_count: model.0.variants.len() as u32,
             warning_count: model.0.warnings.list().len() as u32,
             name: model.0.name.as_ptr(),
             generator: model.0.generator.as_ref().map_or(std::ptr::null(), Text::as_ptr),

@@ -140,6 +140,21 @@ pub unsafe extern "C" fn fra_model_get_material_name(
     })
 }
 
+/// The name of one of the file's material variants.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_model_get_variant_name(
+    model: *const Model,
+    variant: u32,
+    out_name: *mut *const c_char,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_model_get_variant_name", || unsafe {
+        let model = owner("model", model)?;
+        out("out_name", out_name)?.write(entry("variant", &model.0.variants, variant as usize)?.as_ptr());
+        Ok(())
+    })
+}
+
 /// The joints that deform a mesh.
 #[derive_ReprC]
 #[repr(C)]

@@ -1,12 +1,13 @@
 //! Models in scenes.
 
+use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use super::model_info::or_none;
 use super::support::*;
 use crate::assets::model::entry;
 use crate::error::Status;
-use crate::{Camera, Engine, InstanceId, Light, Model, Placement, Scene};
+use crate::{Camera, Engine, InstanceId, Light, MaterialId, Model, Placement, Scene};
 
 /// Adds the instances of a model's scene to `scene`. `transform` is 16 floats, from model to world. The
 /// model is uploaded first, if it has not been. Instances are static until they are moved, unless the model
@@ -230,7 +231,7 @@ pub unsafe extern "C" fn fra_placement_get_light(
     // SAFETY: the header's rule for pointers.
     guard("fra_placement_get_light", || unsafe {
         let placement = owner("placement", placement)?;
-        let light = entry("light", placement.model().lights(), light as usize)?;
+        let light = entry("light", placement.unplaced_lights(), light as usize)?;
         out_struct("out_light", out_light)?.write(placement.light_now(light));
         Ok(())
     })
@@ -246,8 +247,38 @@ pub unsafe extern "C" fn fra_placement_get_camera(
     // SAFETY: the header's rule for pointers.
     guard("fra_placement_get_camera", || unsafe {
         let placement = owner("placement", placement)?;
-        let camera = entry("camera", placement.model().cameras(), camera as usize)?;
+        let camera = entry("camera", placement.unplaced_cameras(), camera as usize)?;
         out_struct("out_camera", out_camera)?.write(placement.camera_now(camera));
+        Ok(())
+    })
+}
+
+/// Shows the materials of one of the model's variants. `variant` may be null, for those that the file has without one.
+/// An instance to which the host has given another material keeps it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_placement_set_variant(placement: *mut Placement, variant: *const c_char) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_placement_set_variant", || unsafe {
+        owner_mut("placement", placement)?.set_variant(optional_text("variant", variant)?)
+    })
+}
+
+/// The id with which a placement draws a material of the file. That is the model's, until a clip plays in a model that
+/// animates the material: the placement then has a copy of its own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_placement_get_material_id(
+    placement: *const Placement,
+    material: u32,
+    out_material: *mut MaterialId,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_placement_get_material_id", || unsafe {
+        let placement = owner("placement", placement)?;
+        out("out_material", out_material)?.write(*entry(
+            "material",
+            placement.assets().materials(),
+            material as usize,
+        )?);
         Ok(())
     })
 }

@@ -84,6 +84,14 @@ pub unsafe extern "C" fn fra_renderer_set_time_step(renderer: *mut Renderer, sec
     guard("fra_renderer_set_time_step", || unsafe { owner_mut("renderer", renderer)?.set_time_step(seconds) })
 }
 
+/// Sets the time that materials' shaders get in the next frame. It starts at 0, and goes on by each frame's time step,
+/// unless frames are accumulated.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_set_time(renderer: *mut Renderer, seconds: f32) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_set_time", || unsafe { owner_mut("renderer", renderer)?.set_time(seconds) })
+}
+
 /// Readies the struct that `fra_renderer_get_stats` fills. `size` is `sizeof *stats`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_frame_stats_init(stats: *mut FrameStats, size: usize) -> Status {

@@ -6,7 +6,7 @@ use super::support::*;
 use crate::error::{Result, Status};
 use crate::{Instance, InstanceId, MaterialId, MeshId, Mobility, Scene};
 
-descriptor!(Instance: mobility, visible, cast_shadows; reserved, reserved2);
+descriptor!(Instance: mobility, visible, cast_shadows; reserved);
 
 /// Fills an instance with the defaults. `size` is `sizeof *instance`.
 #[unsafe(no_mangle)]
@@ -183,6 +183,49 @@ pub unsafe extern "C" fn fra_scene_set_visibilities(
     // SAFETY: the header's rule for pointers.
     guard("fra_scene_set_visibilities", || unsafe {
         owner("scene", scene)?.set_visibilities(slice("ids", ids, count)?, bools("visibilities", visibilities, count)?)
+    })
+}
+
+/// Gives `count` instances, or none, a colour and an alpha that multiply their material's. `tints` is 4 floats for each
+/// id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_scene_set_tints(
+    scene: *mut Scene,
+    ids: *const InstanceId,
+    tints: *const f32,
+    count: usize,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_scene_set_tints", || unsafe {
+        owner("scene", scene)?.set_tints(slice("ids", ids, count)?, slice("tints", tints.cast(), count)?)
+    })
+}
+
+/// Gives `count` instances, or none, a factor for what their material emits. `emissions` is a float for each id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_scene_set_emissions(
+    scene: *mut Scene,
+    ids: *const InstanceId,
+    emissions: *const f32,
+    count: usize,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_scene_set_emissions", || unsafe {
+        owner("scene", scene)?.set_emissions(slice("ids", ids, count)?, slice("emissions", emissions, count)?)
+    })
+}
+
+/// Gives `count` instances, or none, the floats that their material's shader gets. `records` is 8 floats for each id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_scene_set_data(
+    scene: *mut Scene,
+    ids: *const InstanceId,
+    records: *const f32,
+    count: usize,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_scene_set_data", || unsafe {
+        owner("scene", scene)?.set_data(slice("ids", ids, count)?, slice("records", records.cast(), count)?)
     })
 }
 

@@ -7,7 +7,7 @@ use safer_ffi::derive_ReprC;
 
 use super::support::*;
 use crate::error::Status;
-use crate::{ColorSpace, Engine, TextureData, TextureFormat, TextureId};
+use crate::{ColorSpace, Engine, TextureData, TextureFormat, TextureId, TextureKind, TextureRegion};
 
 /// How the texels of a texture lie in memory: top row first, with no padding.
 #[derive_ReprC]
@@ -27,16 +27,21 @@ pub struct TextureDesc {
     /// The mip levels that are given, largest first, or 0, the default, for one from which Fra makes the
     /// rest. Compressed textures keep the levels that they come with.
     pub mip_levels: u32,
+    /// Flat by default. Each level has all its layers, faces or slices, one after the other.
+    pub kind: TextureKind,
+    /// The layers of an array, or the slices of a volume. 1 by default, as it must be for the other kinds.
+    pub depth: u32,
 }
 
 impl Default for TextureDesc {
     fn default() -> Self {
-        let TextureData { width, height, format, color_space, mip_levels, .. } = TextureData::default();
-        Self { size: size_of::<Self>() as u32, width, height, format, color_space, mip_levels }
+        let TextureData { width, height, format, color_space, mip_levels, kind, depth, .. } = TextureData::default();
+        Self { size: size_of::<Self>() as u32, width, height, format, color_space, mip_levels, kind, depth }
     }
 }
 
-descriptor!(TextureDesc: format, color_space);
+descriptor!(TextureDesc: format, color_space, kind);
+descriptor!(TextureRegion);
 
 /// Fills a texture's description with the defaults. `size` is `sizeof *desc`.
 #[unsafe(no_mangle)]
@@ -56,13 +61,15 @@ pub unsafe extern "C" fn fra_engine_create_texture(
 ) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_engine_create_texture", || unsafe {
-        let TextureDesc { width, height, format, color_space, mip_levels, .. } = read("desc", desc)?;
+        let TextureDesc { width, height, format, color_space, mip_levels, kind, depth, .. } = read("desc", desc)?;
         let texture = TextureData {
             width,
             height,
             format,
             color_space,
             mip_levels,
+            kind,
+            depth,
             bytes: slice("bytes", bytes.cast(), byte_count)?,
         };
         out("out_texture", out_texture)?.write(owner("engine", engine)?.create_texture(&texture)?);
@@ -127,4 +134,28 @@ pub unsafe extern "C" fn fra_engine_get_texture_size(
 pub unsafe extern "C" fn fra_engine_destroy_texture(engine: *mut Engine, texture: TextureId) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_engine_destroy_texture", || unsafe { owner("engine", engine)?.destroy_texture(texture) })
+}
+
+/// Fills a region with the defaults, which are the whole texture. `size` is `sizeof *region`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_texture_region_init(region: *mut TextureRegion, size: usize) -> Status {
+    // SAFETY: the header's rule for pointers.
+    unsafe { init("fra_texture_region_init", region, size) }
+}
+
+/// Replaces a region of an uncompressed texture's largest level with tightly packed texels in its own format, for the
+/// frames that end from now on. Its other levels are made again. `region` may be null, for all of it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_engine_update_texture(
+    engine: *mut Engine,
+    texture: TextureId,
+    region: *const TextureRegion,
+    bytes: *const c_void,
+    byte_count: usize,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_engine_update_texture", || unsafe {
+        let (region, bytes) = (read_or_default("region", region)?, slice("bytes", bytes.cast(), byte_count)?);
+        owner("engine", engine)?.update_texture(texture, &region, bytes)
+    })
 }

@@ -158,6 +158,7 @@ fn describe_sampler(index: u32, anisotropy: f32) -> vk::SamplerCreateInfo<'stati
     vk::SamplerCreateInfo::default()
         .address_mode_u(wrap(like))
         .address_mode_v(wrap(like / 3))
+        .address_mode_w(wrap(like / 3))
         .mag_filter(magnify)
         .min_filter(minify)
         .mipmap_mode(if mip == 0 { vk::SamplerMipmapMode::LINEAR } else { vk::SamplerMipmapMode::NEAREST })

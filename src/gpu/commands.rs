@@ -16,6 +16,7 @@ use super::backing::LastUse;
 use super::buffer::ALIGNMENT;
 use super::device::Device;
 use super::pipelines::Key;
+use super::program::Program;
 use super::{Address, Buffer, Doing, Image, Memory, SampledId, Shader, StorageId};
 use crate::error::{Result, ensure};
 use crate::limits::MAX_VIEWS;
@@ -23,7 +24,7 @@ use crate::limits::MAX_VIEWS;
 /// A multiple of any device's alignment.
 const CONSTANTS_BYTES: usize = 768;
 /// Each view sets the constants once, and the world a few times.
-const CONSTANTS_SLOTS: usize = 2 * MAX_VIEWS + 8;
+const CONSTANTS_SLOTS: usize = 2 * MAX_VIEWS + 12;
 const STAGING_BYTES: usize = 1 << 20;
 /// Staging memory beyond this is let go after use: it came from a load, not from a steady frame.
 const STAGING_KEPT_BYTES: usize = 16 << 20;
@@ -51,6 +52,8 @@ pub(crate) struct Commands {
     constants: Buffer,
     /// How many times this recording has set them.
     constants_set_count: usize,
+    /// What stands in for the built-in pipelines that have hooks, for the rest of this recording.
+    pub program: Option<Arc<Program>>,
     /// What others must leave alone until the last recording has run.
     pub(super) lent: Vec<Arc<Buffer>>,
     staging: Vec<Buffer>,
@@ -78,6 +81,7 @@ impl Commands {
             descriptor_pool: vk::DescriptorPool::null(),
             constants_set: vk::DescriptorSet::null(),
             constants: Buffer::on(device, "frame constants", CONSTANTS_SLOTS * CONSTANTS_BYTES, Memory::Upload)?,
+            program: None,
             lent: Vec::new(),
             staging: Vec::new(),
             cursor: (0, 0),
@@ -122,6 +126,7 @@ impl Commands {
     pub(super) fn begin(&mut self) -> Result<()> {
         self.wait()?;
         self.lent.clear();
+        self.program = None;
         let mut kept = 0;
         let used = self.cursor.0 + 1;
         let mut index = 0;
@@ -210,7 +215,9 @@ impl Commands {
         }
         if index == self.staging.len() {
             let size = (bytes + bytes / 4).max(STAGING_BYTES);
-            self.staging.push(Buffer::on(&self.device, "staging", size, Memory::Upload)?);
+            // Much is quicker to write into the host's own memory than across the bus.
+            let memory = if size > STAGING_BYTES { Memory::Download } else { Memory::Upload };
+            self.staging.push(Buffer::on(&self.device, "staging", size, memory)?);
         }
         self.cursor = (index, offset + bytes);
         Ok((&mut self.staging[index], offset))
@@ -351,10 +358,19 @@ impl Commands {
         };
     }
 
+    /// It lives until this recording has run.
+    pub(super) fn pipeline(&self, key: Key) -> Result<vk::Pipeline> {
+        if !key.has_hooks() {
+            return self.device.pipeline(key);
+        }
+        self.device.pipelines.in_use.lock().insert(key);
+        self.program.as_ref().map_or_else(|| self.device.pipeline(key), |program| program.pipeline(key))
+    }
+
     fn begin_dispatch<T: Pod>(&mut self, shader: Shader, push: &T) -> Result<()> {
-        let pipeline = self.device.pipeline(Key::Compute(shader))?;
+        let pipeline = self.pipeline(Key::Compute(shader))?;
         self.begin_pass();
-        // SAFETY: the buffer is recording, and the pipeline lives as long as the device.
+        // SAFETY: the buffer is recording, and the pipeline outlives the recording.
         unsafe { self.device.raw.cmd_bind_pipeline(self.raw, vk::PipelineBindPoint::COMPUTE, pipeline) };
         self.push(push);
         Ok(())

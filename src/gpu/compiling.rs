@@ -11,6 +11,7 @@ use super::adapter::Capabilities;
 use super::device::Device;
 use super::pipelines::{Formats, Graphics, Key, RayShaders};
 use super::process_lock;
+use super::program::Program;
 use super::shader::Shader;
 
 const MOST_THREADS: usize = 8;
@@ -49,43 +50,62 @@ impl PipelineList<'_> {
 }
 
 #[derive(Default)]
-pub(super) struct Compilers {
+pub(crate) struct Compilers {
     queue: Arc<Mutex<VecDeque<Key>>>,
     threads: OnceLock<Vec<JoinHandle<()>>>,
 }
 
 impl Compilers {
     /// Without `has_threads`, each pipeline is only noted, and compiles at its first use.
-    pub fn start(&self, device: &Arc<Device>, listers: &[fn(&mut PipelineList)], has_threads: bool) {
+    pub(super) fn start(&self, device: &Arc<Device>, listers: &[fn(&mut PipelineList)], has_threads: bool) {
         self.threads.get_or_init(|| {
             let mut list = PipelineList { capabilities: &device.adapter.capabilities, keys: VecDeque::new() };
             listers.iter().for_each(|lister| lister(&mut list));
             device.pipelines.expect(list.keys.iter().copied(), device.instance.validates);
-            if !has_threads {
-                return Vec::new();
-            }
-            *self.queue.lock() = list.keys;
-            stop_at_exit();
-            // Half of the cores are left to the host, which is probably loading.
-            let count = thread::available_parallelism().map_or(1, |cores| cores.get() / 2).clamp(1, MOST_THREADS);
-            // What a thread that fails to start leaves undone, frames compile themselves.
-            (0..count).filter_map(|_| self.spawn(device.clone())).collect()
+            let device = device.clone();
+            if has_threads { self.spawn(list.keys, move |key| drop(device.pipeline(key))) } else { Vec::new() }
         });
     }
 
-    fn spawn(&self, device: Arc<Device>) -> Option<JoinHandle<()>> {
-        let queue = self.queue.clone();
-        let work = move || {
-            for key in std::iter::from_fn(|| queue.lock().pop_front()) {
-                let _beside_other_engines = process_lock::shared();
-                if IS_EXITING.load(Ordering::Relaxed) {
-                    break;
+    /// Compiles those of a program's pipelines that frames have used of earlier ones.
+    pub(super) fn for_program(device: &Device, program: &Arc<Program>) -> Self {
+        let (compilers, program) = (Self::default(), program.clone());
+        let keys = device.pipelines.in_use.lock().iter().copied().collect();
+        compilers.threads.get_or_init(|| compilers.spawn(keys, move |key| drop(program.pipeline(key))));
+        compilers
+    }
+
+    pub fn are_done(&self) -> bool {
+        self.threads.get().into_iter().flatten().all(JoinHandle::is_finished)
+    }
+
+    /// Lets each thread end after the pipeline that it is at.
+    pub fn cancel(&self) {
+        self.queue.lock().clear();
+    }
+
+    /// If `compile` fails, the frame that needs the pipeline tries again, and reports the cause.
+    fn spawn(&self, keys: VecDeque<Key>, compile: impl Fn(Key) + Clone + Send + 'static) -> Vec<JoinHandle<()>> {
+        // Half of the cores are left to the host, which is probably loading.
+        let count =
+            thread::available_parallelism().map_or(1, |cores| cores.get() / 2).clamp(1, MOST_THREADS).min(keys.len());
+        *self.queue.lock() = keys;
+        stop_at_exit();
+        let start = |_| {
+            let (queue, compile) = (self.queue.clone(), compile.clone());
+            let work = move || {
+                for key in std::iter::from_fn(|| queue.lock().pop_front()) {
+                    let _beside_other_engines = process_lock::shared();
+                    if IS_EXITING.load(Ordering::Relaxed) {
+                        break;
+                    }
+                    compile(key);
                 }
-                // The frame that needs it will try again, and report the cause.
-                let _ = device.pipeline(key);
-            }
+            };
+            thread::Builder::new().name("fra pipelines".into()).spawn(work).ok()
         };
-        thread::Builder::new().name("fra pipelines".into()).spawn(work).ok()
+        // What a thread that fails to start leaves undone, frames compile themselves.
+        (0..count).filter_map(start).collect()
     }
 }
 
@@ -102,7 +122,7 @@ fn stop_at_exit() {
 
 impl Drop for Compilers {
     fn drop(&mut self) {
-        self.queue.lock().clear();
+        self.cancel();
         self.threads.take().into_iter().flatten().for_each(|thread| _ = thread.join());
     }
 }

@@ -5,41 +5,44 @@ use ash::vk;
 use super::Doing;
 use super::device::Device;
 use super::pipelines::{Blend, DepthTest, Formats, Graphics, Key, RayShaders};
-use super::shader::{Module, Shader};
+use super::shader::{Module, Shader, Variant};
 use crate::error::Result;
 
 impl Device {
     /// Compiles it unless another thread has, or is doing so.
     pub(super) fn pipeline(&self, key: Key) -> Result<vk::Pipeline> {
-        let name = match key {
-            Key::Compute(shader) | Key::Rays(RayShaders { generation: shader, .. }) => shader.name,
-            Key::Graphics(state, _) => state.fragment.unwrap_or(state.vertex).name,
-        };
-        let place = self.pipelines.place_of(key, name);
-        let mut pipeline = place.lock();
-        if *pipeline == vk::Pipeline::null() {
-            *pipeline = self.compile(key).map_err(|error| error.within(name))?;
-            self.set_name(*pipeline, name);
-        }
-        Ok(*pipeline)
+        self.fill(&mut self.pipelines.place_of(key, key.name()).lock(), key, &Variant::default())
     }
 
-    fn compile(&self, key: Key) -> Result<vk::Pipeline> {
+    /// Compiles it into its place, unless that has it.
+    pub(super) fn fill(&self, place: &mut vk::Pipeline, key: Key, variant: &Variant) -> Result<vk::Pipeline> {
+        if *place == vk::Pipeline::null() {
+            *place = self.compile(key, variant).map_err(|error| error.within(key.name()))?;
+            self.set_name(*place, key.name());
+        }
+        Ok(*place)
+    }
+
+    fn compile(&self, key: Key, variant: &Variant) -> Result<vk::Pipeline> {
         match key {
             Key::Compute(shader) => {
-                let module = Module::new(&self.raw, &shader)?;
-                let stage = module.stage(vk::ShaderStageFlags::COMPUTE);
-                let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(self.pipelines.layout);
-                // SAFETY: every built-in shader fits the one layout.
-                let made = unsafe { self.raw.create_compute_pipelines(self.pipelines.cache, &[info], None) };
-                Ok(made.map_err(|(_, code)| code).doing("compiling a pipeline")?[0])
+                self.compile_compute(&Module::new(&self.raw, &shader, variant)?, self.pipelines.layout)
             }
             Key::Graphics(state, formats) => {
-                let fragment = state.fragment.as_ref().map(|shader| Module::new(&self.raw, shader)).transpose()?;
+                let fragment = state.fragment.map(|shader| Module::new(&self.raw, &shader, variant)).transpose()?;
                 self.compile_graphics(&state, fragment.as_ref(), formats, self.pipelines.layout)
             }
-            Key::Rays(shaders) => compile_rays(self, shaders),
+            Key::Rays(shaders) => compile_rays(self, shaders, variant),
         }
+    }
+
+    pub(super) fn compile_compute(&self, module: &Module, layout: vk::PipelineLayout) -> Result<vk::Pipeline> {
+        let specialization = module.specialization();
+        let stage = module.stage(vk::ShaderStageFlags::COMPUTE, &specialization);
+        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
+        // SAFETY: the shader fits the layout.
+        let made = unsafe { self.raw.create_compute_pipelines(self.pipelines.cache, &[info], None) };
+        Ok(made.map_err(|(_, code)| code).doing("compiling a pipeline")?[0])
     }
 
     /// `fragment` stands in for the state's own, so that it can be a host's.
@@ -50,9 +53,10 @@ impl Device {
         [color, depth]: Formats,
         layout: vk::PipelineLayout,
     ) -> Result<vk::Pipeline> {
-        let vertex = Module::new(&self.raw, &state.vertex)?;
-        let mut stages = vec![vertex.stage(vk::ShaderStageFlags::VERTEX)];
-        stages.extend(fragment.map(|module| module.stage(vk::ShaderStageFlags::FRAGMENT)));
+        let vertex = Module::new(&self.raw, &state.vertex, &Variant::default())?;
+        let specializations = [vertex.specialization(), fragment.map(Module::specialization).unwrap_or_default()];
+        let mut stages = vec![vertex.stage(vk::ShaderStageFlags::VERTEX, &specializations[0])];
+        stages.extend(fragment.map(|module| module.stage(vk::ShaderStageFlags::FRAGMENT, &specializations[1])));
         let (one, rest) = (vk::BlendFactor::ONE, vk::BlendFactor::ONE_MINUS_SRC_ALPHA);
         let blend = [vk::PipelineColorBlendAttachmentState::default()
             .color_write_mask(vk::ColorComponentFlags::RGBA)
@@ -101,7 +105,11 @@ impl Device {
     }
 }
 
-fn compile_rays(device: &Device, RayShaders { generation, kinds }: RayShaders) -> Result<vk::Pipeline> {
+fn compile_rays(
+    device: &Device,
+    RayShaders { generation, kinds }: RayShaders,
+    variant: &Variant,
+) -> Result<vk::Pipeline> {
     use vk::{RayTracingShaderGroupTypeKHR as Type, ShaderStageFlags as Stage};
     let mut shaders = Vec::new();
     let mut add = |shader: Option<Shader>, stage| {
@@ -124,8 +132,10 @@ fn compile_rays(device: &Device, RayShaders { generation, kinds }: RayShaders) -
         )
     }));
 
-    let modules = shaders.iter().map(|(shader, _)| Module::new(&device.raw, shader)).collect::<Result<Vec<_>>>()?;
-    let stages: Vec<_> = modules.iter().zip(&shaders).map(|(module, (_, stage))| module.stage(*stage)).collect();
+    let modules =
+        shaders.iter().map(|(shader, _)| Module::new(&device.raw, shader, variant)).collect::<Result<Vec<_>>>()?;
+    let specializations: Vec<_> = modules.iter().map(Module::specialization).collect();
+    let stages: Vec<_> = (0..modules.len()).map(|at| modules[at].stage(shaders[at].1, &specializations[at])).collect();
     let info = vk::RayTracingPipelineCreateInfoKHR::default().stages(&stages).groups(&groups);
     let info = info.max_pipeline_ray_recursion_depth(1).layout(device.pipelines.layout);
     let functions = ash::khr::ray_tracing_pipeline::Device::new(&device.instance.raw, &device.raw);

@@ -16,6 +16,11 @@ impl Address {
         bytemuck::cast(self.0)
     }
 
+    /// How many bytes it lies after another in the same buffer.
+    pub fn after(self, start: Self) -> usize {
+        (self.get() - start.get()) as usize
+    }
+
     #[must_use]
     pub fn offset(self, bytes: usize) -> Self {
         Self::new(self.get() + bytes as u64)

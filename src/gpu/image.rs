@@ -32,15 +32,17 @@ pub(crate) struct ImageDesc {
     pub mip_levels: u32,
     /// Six layers, sampled as a cube and stored to as an array.
     pub cube: bool,
-    /// With more than 1 it has three dimensions, and one level.
+    /// With more than 0 it has three dimensions.
     pub depth: u32,
+    /// With more than 0 it is an array.
+    pub layers: u32,
     /// Where shaders get red, green, blue and alpha from. Only a texture may have others than its own.
     pub swizzle: [vk::ComponentSwizzle; 4],
 }
 
 impl ImageDesc {
     pub fn new(size: UVec2, format: vk::Format, usage: ImageUsage) -> Self {
-        Self { size, format, usage, mip_levels: 1, cube: false, depth: 1, swizzle: Default::default() }
+        Self { size, format, usage, mip_levels: 1, cube: false, depth: 0, layers: 0, swizzle: Default::default() }
     }
 
     /// With every mip level down to one texel.
@@ -53,6 +55,10 @@ impl ImageDesc {
         (self.size >> level).max(UVec2::ONE)
     }
 
+    pub fn level_depth(&self, level: u32) -> u32 {
+        (self.depth >> level).max(1)
+    }
+
     /// Of all its texels, tightly packed. Its format must be one that frames draw into.
     pub fn bytes(&self) -> usize {
         let texel = match self.format {
@@ -62,7 +68,7 @@ impl ImageDesc {
             other => unreachable!("no frame draws into {other:?}"),
         };
         let texels: usize = (0..self.mip_levels).map(|level| self.level_size(level).element_product() as usize).sum();
-        texels * (self.depth * self.whole().layer_count) as usize * texel
+        texels * (self.level_depth(0) * self.whole().layer_count) as usize * texel
     }
 
     pub(super) fn is_depth(&self) -> bool {
@@ -72,7 +78,7 @@ impl ImageDesc {
     pub(super) fn whole(&self) -> vk::ImageSubresourceRange {
         let aspect = if self.is_depth() { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
         let range = vk::ImageSubresourceRange::default().aspect_mask(aspect);
-        range.level_count(self.mip_levels).layer_count(if self.cube { 6 } else { 1 })
+        range.level_count(self.mip_levels).layer_count(if self.cube { 6 } else { self.layers.max(1) })
     }
 
     pub(super) fn level(&self, level: u32) -> vk::ImageSubresourceLayers {
@@ -117,7 +123,15 @@ impl Image {
         back: impl FnOnce(vk::MemoryRequirements, AllocationScheme) -> Result<Arc<Backing>>,
     ) -> Result<Self> {
         let UVec2 { x: width, y: height } = desc.size;
-        let limit = device.adapter.capabilities.max_image_size;
+        let limits = &device.adapter.properties.limits;
+        let limit = match desc {
+            ImageDesc { depth: 1.., .. } => limits.max_image_dimension3_d,
+            ImageDesc { cube: true, .. } => limits.max_image_dimension_cube,
+            _ => device.adapter.capabilities.max_image_size,
+        };
+        let (deep, most) =
+            (desc.depth.max(desc.layers), if desc.depth > 0 { limit } else { limits.max_image_array_layers });
+        ensure!(deep <= most, Limit, "{name} would have a depth of {deep}, over this device's limit of {most}");
         ensure!(desc.size.min_element() > 0, InvalidArgument, "{name} would be {width}x{height}");
         ensure!(
             width.max(height) <= limit,
@@ -134,9 +148,9 @@ impl Image {
             .sharing_mode(sharing)
             .queue_family_indices(&families)
             .flags(flags)
-            .image_type(if desc.depth > 1 { vk::ImageType::TYPE_3D } else { vk::ImageType::TYPE_2D })
+            .image_type(if desc.depth > 0 { vk::ImageType::TYPE_3D } else { vk::ImageType::TYPE_2D })
             .format(desc.format)
-            .extent(vk::Extent3D { width, height, depth: desc.depth })
+            .extent(vk::Extent3D { width, height, depth: desc.level_depth(0) })
             .mip_levels(desc.mip_levels)
             .array_layers(desc.whole().layer_count)
             .samples(vk::SampleCountFlags::TYPE_1)
@@ -164,7 +178,13 @@ impl Image {
         unsafe { device.raw.bind_image_memory(raw, memory, offset) }.doing("binding an image")?;
         device.set_name(raw, name);
 
-        let plain = if desc.depth > 1 { vk::ImageViewType::TYPE_3D } else { vk::ImageViewType::TYPE_2D };
+        let plain = if desc.depth > 0 {
+            vk::ImageViewType::TYPE_3D
+        } else if desc.layers > 0 {
+            vk::ImageViewType::TYPE_2D_ARRAY
+        } else {
+            vk::ImageViewType::TYPE_2D
+        };
         image.view =
             image.create_view(if desc.cube { vk::ImageViewType::CUBE } else { plain }, desc.format, desc.whole())?;
         image.sampled = SampledId(device.bindless.add(&device.raw, Binding::Sampled, image.view)?);

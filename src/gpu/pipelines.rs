@@ -1,6 +1,6 @@
 //! Pipelines, each compiled once by whichever thread asks first, and the driver's cache of them on disk.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hasher;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -80,6 +80,24 @@ pub(super) enum Key {
     Rays(RayShaders),
 }
 
+impl Key {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Compute(shader) | Self::Rays(RayShaders { generation: shader, .. }) => shader.name,
+            Self::Graphics(state, _) => state.fragment.unwrap_or(state.vertex).name,
+        }
+    }
+
+    pub fn has_hooks(&self) -> bool {
+        match self {
+            Self::Compute(shader) => shader.has_hooks,
+            Self::Graphics(state, _) => state.fragment.is_some_and(|shader| shader.has_hooks),
+            // Its any-hit shaders have them, whatever its ray generation has.
+            Self::Rays(_) => true,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Pipelines {
     /// Of every built-in pipeline: the bindless set, the frame's constants, and push constants.
@@ -89,6 +107,8 @@ pub(super) struct Pipelines {
     loaded_bytes: usize,
     /// Null until it has been compiled. Each has a lock of its own, so that only those who need it wait.
     compiled: Mutex<HashMap<Key, Arc<Mutex<vk::Pipeline>>>>,
+    /// Those with hooks that frames have used, which a new program compiles ahead.
+    pub in_use: Mutex<HashSet<Key>>,
     /// Whether a pipeline that was not expected counts as a validation error, and how many have.
     is_strict: AtomicBool,
     unlisted: AtomicU64,

@@ -8,7 +8,7 @@ use glam::UVec2;
 
 use super::device::Device;
 use super::pipelines::{Key, RayShaders};
-use super::{Address, Buffer, Commands, Doing, Gpu, Memory};
+use super::{Address, Buffer, Commands, Doing, Gpu, Memory, Program};
 use crate::error::{Result, ensure};
 
 const POINT: vk::PipelineBindPoint = vk::PipelineBindPoint::RAY_TRACING_KHR;
@@ -20,8 +20,8 @@ pub(crate) struct RayPipeline {
     table: Option<Buffer>,
     max_launch: u32,
     functions: khr::ray_tracing_pipeline::Device,
-    /// It owns the pipeline.
-    _device: Arc<Device>,
+    /// One of them owns the pipeline.
+    _owners: (Option<Arc<Program>>, Arc<Device>),
 }
 
 impl RayPipeline {
@@ -34,10 +34,16 @@ impl RayPipeline {
         // SAFETY: the device has the extension.
         unsafe { device.instance.raw.get_physical_device_properties2(device.adapter.raw, &mut properties) };
         let functions = khr::ray_tracing_pipeline::Device::new(&device.instance.raw, &device.raw);
-        let raw = device.pipeline(Key::Rays(shaders))?;
+        let raw = commands.pipeline(Key::Rays(shaders))?;
         let max_launch = limits.max_ray_dispatch_invocation_count;
-        let mut pipeline =
-            Self { raw, regions: Default::default(), table: None, max_launch, functions, _device: device.clone() };
+        let mut pipeline = Self {
+            raw,
+            regions: Default::default(),
+            table: None,
+            max_launch,
+            functions,
+            _owners: (commands.program.clone(), device.clone()),
+        };
 
         let (counts, handle_size) = ([1, kinds.len(), kinds.len()], limits.shader_group_handle_size as usize);
         let groups = counts.iter().sum::<usize>();
@@ -106,7 +112,7 @@ impl Commands {
         self.begin_pass();
         self.bind_sets(POINT);
         self.push(push);
-        // SAFETY: the buffer is recording, and the pipeline lives as long as the device.
+        // SAFETY: the buffer is recording, and the pipeline outlives the recording.
         unsafe { self.device.raw.cmd_bind_pipeline(self.raw, POINT, pipeline.raw) };
         &pipeline.regions
     }

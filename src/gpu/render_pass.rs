@@ -75,7 +75,7 @@ impl RenderPass<'_> {
     /// Sets the pipeline and push constants of the draws that follow.
     pub fn bind<T: Pod>(&self, state: &Graphics, push: &T) -> Result<()> {
         let Commands { device, raw, .. } = self.commands;
-        let pipeline = device.pipeline(Key::Graphics(*state, self.formats))?;
+        let pipeline = self.commands.pipeline(Key::Graphics(*state, self.formats))?;
         // SAFETY: the pipeline was made for this pass's formats.
         unsafe { device.raw.cmd_bind_pipeline(*raw, vk::PipelineBindPoint::GRAPHICS, pipeline) };
         self.commands.push(push);

@@ -1,11 +1,33 @@
 //! Makes buffers, images and command buffers for the rest of the crate, which knows a [`Gpu`] and no device.
 
+use std::sync::Arc;
+
 use ash::vk;
 use gpu_allocator::MemoryLocation;
 
 use super::backing::Backing;
-use super::{Buffer, Commands, Gpu, Image, ImageDesc, ImageUsage, Memory};
+use super::{Buffer, Commands, Compilers, Gpu, Image, ImageDesc, ImageUsage, Memory, Program, Variant};
 use crate::error::Result;
+
+impl Program {
+    /// With the threads that compile it ahead of its use.
+    pub fn new(gpu: &Gpu, variant: Variant) -> (Arc<Self>, Compilers) {
+        let program = Self::on(&gpu.device, variant);
+        let compilers = Compilers::for_program(&gpu.device, &program);
+        (program, compilers)
+    }
+}
+
+impl Gpu {
+    /// Whether textures of a format can be filtered, and have their mip levels made.
+    pub fn filters(&self, format: vk::Format) -> bool {
+        use vk::FormatFeatureFlags as Can;
+        // SAFETY: the adapter is the instance's.
+        let found =
+            unsafe { self.device.instance.raw.get_physical_device_format_properties(self.device.adapter.raw, format) };
+        found.optimal_tiling_features.contains(Can::SAMPLED_IMAGE_FILTER_LINEAR | Can::BLIT_SRC | Can::BLIT_DST)
+    }
+}
 
 impl Commands {
     pub fn new(gpu: &Gpu) -> Result<Self> {

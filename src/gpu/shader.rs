@@ -8,20 +8,22 @@ use glam::UVec2;
 use super::Doing;
 use crate::error::Result;
 
-/// Four are a shader's own, and the last two the shape of its workgroups, if it runs over pixels.
-const CONSTANT_COUNT: usize = 6;
+/// Four are a shader's own. Then come the shape of its workgroups, if it runs over pixels, and its program's features.
+const CONSTANT_COUNT: usize = 7;
 
 /// An embedded shader, with the values of its specialization constants.
 #[derive(Clone, Copy)]
 pub(crate) struct Shader {
     pub(super) name: &'static str,
     code: &'static [u8],
+    /// Whether it describes surfaces or moves vertices, and so differs from one program to another.
+    pub(super) has_hooks: bool,
     constants: [u32; CONSTANT_COUNT],
 }
 
 impl Shader {
-    pub(super) const fn new(name: &'static str, code: &'static [u8]) -> Self {
-        Self { name, code, constants: [0; CONSTANT_COUNT] }
+    pub(super) const fn new(name: &'static str, code: &'static [u8], has_hooks: bool) -> Self {
+        Self { name, code, has_hooks, constants: [0; CONSTANT_COUNT] }
     }
 
     /// With its first constants set. The rest are 0.
@@ -32,7 +34,7 @@ impl Shader {
     }
 
     pub(super) fn in_groups_of(mut self, pixels: UVec2) -> Self {
-        pixels.write_to_slice(&mut self.constants[CONSTANT_COUNT - 2..]);
+        pixels.write_to_slice(&mut self.constants[4..]);
         self
     }
 
@@ -55,22 +57,30 @@ impl Hash for Shader {
     }
 }
 
+/// Puts hosts' shaders into the words of one of Fra's.
+pub(crate) type Link = Box<dyn Fn(&[u32]) -> Result<Vec<u32>> + Send + Sync>;
+
+/// What a program does to the shaders that have hooks.
+#[derive(Default)]
+pub(crate) struct Variant {
+    /// The `FEATURE_` flags.
+    pub features: u32,
+    pub link: Option<Link>,
+}
+
 /// A shader module, for as long as a pipeline is being made of it.
 pub(super) struct Module<'a> {
     device: &'a ash::Device,
     raw: vk::ShaderModule,
-    specialization: vk::SpecializationInfo<'a>,
+    constants: Option<[u32; CONSTANT_COUNT]>,
 }
 
 impl<'a> Module<'a> {
-    pub fn new(device: &'a ash::Device, shader: &'a Shader) -> Result<Self> {
-        const fn entry(id: u32) -> vk::SpecializationMapEntry {
-            vk::SpecializationMapEntry { constant_id: id, offset: id * 4, size: 4 }
-        }
-        static ENTRIES: [vk::SpecializationMapEntry; CONSTANT_COUNT] =
-            [entry(0), entry(1), entry(2), entry(3), entry(4), entry(5)];
-        let mut module = Self::from_words(device, bytemuck::cast_slice(shader.code))?;
-        module.specialization = module.specialization.map_entries(&ENTRIES).data(bytemuck::bytes_of(&shader.constants));
+    pub fn new(device: &'a ash::Device, shader: &Shader, variant: &Variant) -> Result<Self> {
+        let words = bytemuck::cast_slice(shader.code);
+        let linked = variant.link.as_ref().filter(|_| shader.has_hooks).map(|link| link(words)).transpose()?;
+        let mut module = Self::from_words(device, linked.as_deref().unwrap_or(words))?;
+        module.constants.insert(shader.constants)[CONSTANT_COUNT - 1] = variant.features;
         Ok(module)
     }
 
@@ -78,12 +88,27 @@ impl<'a> Module<'a> {
     pub fn from_words(device: &'a ash::Device, words: &[u32]) -> Result<Self> {
         // SAFETY: the code is valid.
         let raw = unsafe { device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(words), None) };
-        Ok(Self { device, raw: raw.doing("loading a shader")?, specialization: Default::default() })
+        Ok(Self { device, raw: raw.doing("loading a shader")?, constants: None })
     }
 
-    pub fn stage(&self, stage: vk::ShaderStageFlags) -> vk::PipelineShaderStageCreateInfo<'_> {
+    pub fn specialization(&self) -> vk::SpecializationInfo<'_> {
+        const fn entry(id: u32) -> vk::SpecializationMapEntry {
+            vk::SpecializationMapEntry { constant_id: id, offset: id * 4, size: 4 }
+        }
+        static ENTRIES: [vk::SpecializationMapEntry; CONSTANT_COUNT] =
+            [entry(0), entry(1), entry(2), entry(3), entry(4), entry(5), entry(6)];
+        let info = vk::SpecializationInfo::default();
+        self.constants.as_ref().map_or(info, |constants| info.map_entries(&ENTRIES).data(bytemuck::bytes_of(constants)))
+    }
+
+    /// `specialization` is this module's.
+    pub fn stage<'b>(
+        &self,
+        stage: vk::ShaderStageFlags,
+        specialization: &'b vk::SpecializationInfo,
+    ) -> vk::PipelineShaderStageCreateInfo<'b> {
         let info = vk::PipelineShaderStageCreateInfo::default().stage(stage).module(self.raw).name(c"main");
-        info.specialization_info(&self.specialization)
+        info.specialization_info(specialization)
     }
 }
 

@@ -8,11 +8,11 @@ use super::{Address, SampledId, Shader, StorageId};
 struct Words<T: ?Sized>(T);
 
 macro_rules! shader {
-    ($name:ident, $file:literal) => {
+    ($name:ident, $file:literal, $has_hooks:literal) => {
         pub(crate) static $name: Shader = {
             static CODE: &Words<[u8]> =
                 &Words(*include_bytes!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".spv")));
-            Shader::new($file, &CODE.0)
+            Shader::new($file, &CODE.0, $has_hooks)
         };
     };
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ash::vk;
 use bytemuck::Pod;
-use glam::UVec2;
+use glam::{UVec2, UVec3};
 
 use super::{Buffer, Commands, Gpu, Image, ImageDesc, Memory};
 use crate::error::Result;
@@ -17,6 +17,14 @@ pub(crate) struct Region {
     pub from: UVec2,
     pub to: UVec2,
     pub size: UVec2,
+}
+
+/// A box of an image's level, whose Z counts layers unless the image has three dimensions, and its tightly packed texels.
+pub(crate) struct Texels<'a> {
+    pub level: u32,
+    pub corner: UVec3,
+    pub size: UVec3,
+    pub bytes: &'a [u8],
 }
 
 fn offset(at: UVec2) -> vk::Offset3D {
@@ -150,6 +158,33 @@ impl Commands {
         unsafe { self.device.raw.cmd_copy_buffer_to_image(self.raw, source.raw, image.raw, GENERAL, &[region]) };
     }
 
+    /// The box must lie inside the image, and have the bytes that its format needs.
+    pub fn update_image(&mut self, image: &Image, &Texels { level, corner, size, bytes }: &Texels) -> Result<()> {
+        let (staging, from) = self.reserve(bytes.len())?;
+        staging.bytes_mut()[from..][..bytes.len()].copy_from_slice(bytes);
+        let (source, layers) = (staging.raw, image.desc().level(level));
+        let (at, flat) = (offset(corner.truncate()), extent(size.truncate()));
+        let region = vk::BufferImageCopy::default().buffer_offset(from as u64);
+        let region = match image.desc().depth {
+            0 => region
+                .image_subresource(layers.base_array_layer(corner.z).layer_count(size.z))
+                .image_offset(at)
+                .image_extent(flat),
+            _ => region.image_subresource(layers).image_offset(at.z(corner.z as i32)).image_extent(flat.depth(size.z)),
+        };
+        self.declare_write(&image.backing.last_use);
+        self.begin_pass();
+        // SAFETY: callers check the box against the image, and the bytes against the box.
+        unsafe { self.device.raw.cmd_copy_buffer_to_image(self.raw, source, image.raw, GENERAL, &[region]) };
+        Ok(())
+    }
+
+    /// Copies within a buffer, between stretches that do not overlap.
+    pub fn copy_within(&mut self, buffer: &Buffer, from: usize, to: usize, bytes: usize) {
+        assert!(from + bytes <= to || to + bytes <= from);
+        self.copy_bytes(buffer.raw, from, buffer, to, bytes);
+    }
+
     /// Copies a level into a buffer that has room for it from `at` on.
     pub fn copy_to_buffer(&mut self, image: &Image, level: u32, target: &Buffer, at: usize) {
         self.declare_read(&image.backing.last_use);
@@ -158,7 +193,7 @@ impl Commands {
         let region = vk::BufferImageCopy::default()
             .buffer_offset(at as u64)
             .image_subresource(image.desc().level(level))
-            .image_extent(extent(image.desc().level_size(level)).depth(image.desc().depth));
+            .image_extent(extent(image.desc().level_size(level)).depth(image.desc().level_depth(level)));
         // SAFETY: the region is one whole level, and callers size the buffer from the image.
         unsafe { self.device.raw.cmd_copy_image_to_buffer(self.raw, image.raw, GENERAL, target.raw, &[region]) };
     }
@@ -177,12 +212,13 @@ impl Commands {
         assert!(rows.end <= target.y);
         self.declare_write(&image.backing.last_use);
         self.begin_pass();
-        let band = |size: UVec2| {
+        let band = |size: UVec2, level| {
             let [top, bottom] = [rows.start, rows.end].map(|row| row * size.y / target.y);
-            [offset(UVec2::Y * top), corners(size.with_y(bottom))[1]]
+            [offset(UVec2::Y * top), corners(size.with_y(bottom))[1].z(desc.level_depth(level) as i32)]
         };
-        let region = vk::ImageBlit::default().src_subresource(desc.level(level - 1)).src_offsets(band(source));
-        let region = region.dst_subresource(desc.level(level)).dst_offsets(band(target));
+        let region =
+            vk::ImageBlit::default().src_subresource(desc.level(level - 1)).src_offsets(band(source, level - 1));
+        let region = region.dst_subresource(desc.level(level)).dst_offsets(band(target, level));
         // SAFETY: the regions lie inside two different levels.
         unsafe {
             self.device.raw.cmd_blit_image(

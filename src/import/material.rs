@@ -1,4 +1,4 @@
-//! glTF's metallic-roughness material, with its common extensions.
+//! glTF's metallic-roughness material, with its extensions.
 //!
 //! A parameter is declared once, as a field of [`Material`] with a comment of facts. From those,
 //! `build_support/material.rs` writes its default, its check, its place in the shaders' `GpuMaterial` or its `MAP_`
@@ -17,7 +17,7 @@ use safer_ffi::derive_ReprC;
 
 use crate::check;
 use crate::error::Result;
-use crate::id::TextureId;
+use crate::id::{ShaderId, TextureId};
 use crate::limits::MAX_UV_SETS;
 
 /// Stands for an infinite index of refraction, at which the specular colour is the whole reflectance.
@@ -236,6 +236,64 @@ pub struct Material {
     /// The clearcoat's tangent-space normal.
     // gltf: extensions/KHR_materials_clearcoat/clearcoatNormalTexture; role: Normals
     pub clearcoat_normal_texture: TextureRef,
+    /// The colour of a soft layer on top, as on cloth. Black, the default, is none.
+    // range: 0.0..1.0; gltf: extensions/KHR_materials_sheen/sheenColorFactor
+    pub sheen_color: [f32; 3],
+    /// The roughness of that layer.
+    // range: 0.0..1.0; gltf: extensions/KHR_materials_sheen/sheenRoughnessFactor
+    pub sheen_roughness: f32,
+    /// How much rougher the surface is in one direction, as brushed metal is.
+    // range: 0.0..1.0; gltf: extensions/KHR_materials_anisotropy/anisotropyStrength
+    pub anisotropy: f32,
+    /// That direction, in radians counter-clockwise from the tangent.
+    // gltf: extensions/KHR_materials_anisotropy/anisotropyRotation
+    pub anisotropy_rotation: f32,
+    /// The strength of a thin film's colours, as on soap.
+    // range: 0.0..1.0; gltf: extensions/KHR_materials_iridescence/iridescenceFactor
+    pub iridescence: f32,
+    /// That film's index of refraction. 1.3 by default.
+    // default: 1.3; range: 1.0..HIGHEST_IOR; gltf: extensions/KHR_materials_iridescence/iridescenceIor
+    pub iridescence_ior: f32,
+    /// Its thickness in nanometres where its map is 0. 100 by default.
+    // default: 100.0; range: 0.0..; gltf: extensions/KHR_materials_iridescence/iridescenceThicknessMinimum
+    pub iridescence_thickness_min: f32,
+    /// The same where its map is 1, and without a map. 400 by default.
+    // default: 400.0; range: 0.0..; gltf: extensions/KHR_materials_iridescence/iridescenceThicknessMaximum
+    pub iridescence_thickness_max: f32,
+    /// How far a body splits light into its colours: 20 over its Abbe number, so 0.36 for diamond.
+    // range: 0.0..; gltf: extensions/KHR_materials_dispersion/dispersion
+    pub dispersion: f32,
+    /// The share of the diffuse light that leaves on the other side, as through a leaf.
+    // range: 0.0..1.0; gltf: extensions/KHR_materials_diffuse_transmission/diffuseTransmissionFactor
+    pub diffuse_transmission: f32,
+    /// The tint of that light. White by default.
+    // default: 1.0; range: 0.0..1.0; gltf: extensions/KHR_materials_diffuse_transmission/diffuseTransmissionColorFactor
+    pub diffuse_transmission_color: [f32; 3],
+    /// Must be zero.
+    pub reserved2: u32,
+    /// The host's own shader, or 0 for none. Destroying the shader sets this to 0.
+    pub shader: ShaderId,
+    /// Sheen colour.
+    // gltf: extensions/KHR_materials_sheen/sheenColorTexture; role: Tint
+    pub sheen_color_texture: TextureRef,
+    /// Sheen roughness in alpha.
+    // gltf: extensions/KHR_materials_sheen/sheenRoughnessTexture
+    pub sheen_roughness_texture: TextureRef,
+    /// The rough direction in tangent space in red and green, and its strength in blue.
+    // gltf: extensions/KHR_materials_anisotropy/anisotropyTexture
+    pub anisotropy_texture: TextureRef,
+    /// The film's strength in red.
+    // gltf: extensions/KHR_materials_iridescence/iridescenceTexture
+    pub iridescence_texture: TextureRef,
+    /// The film's thickness in green.
+    // gltf: extensions/KHR_materials_iridescence/iridescenceThicknessTexture
+    pub iridescence_thickness_texture: TextureRef,
+    /// Diffuse transmission in alpha.
+    // gltf: extensions/KHR_materials_diffuse_transmission/diffuseTransmissionTexture
+    pub diffuse_transmission_texture: TextureRef,
+    /// Its tint.
+    // gltf: extensions/KHR_materials_diffuse_transmission/diffuseTransmissionColorTexture; role: Tint
+    pub diffuse_transmission_color_texture: TextureRef,
 }
 
 /// A field of [`Material`] that is made of floats.
@@ -279,6 +337,14 @@ impl Material {
         self.alpha_mode == AlphaMode::Blend || (self.alpha_mode == AlphaMode::Mask && self.alpha_cutoff > 0.0)
     }
 
+    /// Whether it has any of the layers that few scenes have.
+    pub(crate) fn is_rich(&self) -> bool {
+        [self.anisotropy, self.iridescence, self.dispersion, self.diffuse_transmission]
+            .iter()
+            .chain(&self.sheen_color)
+            .any(|it| *it > 0.0)
+    }
+
     /// With rounding errors clamped. It checks all but the textures' ids, which needs an engine.
     pub(crate) fn checked(mut self) -> Result<Self> {
         FACTORS.iter().try_for_each(|factor| factor.check((factor.values)(&mut self)))?;
@@ -288,6 +354,14 @@ impl Material {
 }
 
 impl Factor {
+    /// Each number is clamped to its range.
+    pub(crate) fn set(&self, material: &mut Material, numbers: &[f32]) {
+        (self.values)(material)
+            .iter_mut()
+            .zip(numbers)
+            .for_each(|(value, given)| *value = given.clamp(self.low, self.high));
+    }
+
     fn check(&self, values: &mut [f32]) -> Result<()> {
         match (self.low, self.high) {
             (f32::MIN, f32::MAX) => check::finite(self.name, values),
@@ -300,7 +374,12 @@ impl Factor {
 }
 
 impl TextureRef {
-    fn check(&self) -> Result<()> {
+    /// Its wraps and filters, as the numbers of their values.
+    pub(crate) fn sampling(&self) -> [u32; 5] {
+        [self.wrap_u as u32, self.wrap_v as u32, self.mag_filter as u32, self.min_filter as u32, self.mip_filter as u32]
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
         check::finite("offset", &self.offset)?;
         check::finite("scale", &self.scale)?;
         check::finite("rotation", &[self.rotation])?;

@@ -24,6 +24,11 @@ impl Topology {
     pub(crate) fn corners(self) -> usize {
         3 - self as usize
     }
+
+    /// A line or a point repeats its last index.
+    pub(crate) fn as_triangle(corners: &[u32]) -> [u32; 3] {
+        std::array::from_fn(|corner| corners[corner.min(corners.len() - 1)])
+    }
 }
 
 /// What a morph target adds to each vertex at weight 1. An empty list adds nothing, and so does one for an attribute
@@ -93,6 +98,29 @@ pub struct MeshData<'a> {
     pub lods: &'a [MeshLod<'a>],
     /// Whether Fra makes levels of detail when `lods` is empty. True by default.
     pub generate_lods: bool,
+    /// Whether its vertices and indices can be updated. It then has no levels of detail, joints or morph targets.
+    pub dynamic: bool,
+}
+
+/// New values for a run of a dynamic mesh's vertices, and of its indices. An empty list changes nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MeshUpdate<'a> {
+    /// Where each list of vertices starts.
+    pub first_vertex: u32,
+    /// In object space.
+    pub positions: &'a [[f32; 3]],
+    /// This and the next three need a mesh that was made with the attribute.
+    pub normals: &'a [[f32; 3]],
+    /// With the bitangent's sign in W.
+    pub tangents: &'a [[f32; 4]],
+    /// The first set of texture coordinates.
+    pub uvs0: &'a [[f32; 2]],
+    /// Linear colour and alpha.
+    pub colors: &'a [[f32; 4]],
+    /// Where the indices start, which is at a triangle or a line.
+    pub first_index: u32,
+    /// Of whole triangles or lines.
+    pub indices: &'a [u32],
 }
 
 impl Default for MeshData<'_> {
@@ -112,6 +140,7 @@ impl Default for MeshData<'_> {
             morph_targets: &[],
             lods: &[],
             generate_lods: true,
+            dynamic: false,
         }
     }
 }
@@ -133,6 +162,12 @@ impl<'a> MeshData<'a> {
         self.check_uv_sets("", self.uv_sets())?;
         self.check_attribute("colors", self.colors)?;
 
+        let is_plain = self.joints.is_empty() && self.morph_targets.is_empty() && self.lods.is_empty();
+        ensure!(
+            is_plain || !self.dynamic,
+            InvalidArgument,
+            "a dynamic mesh has no joints, morph targets or levels of detail"
+        );
         let paired = self.joints.len() == self.weights.len() && self.joints.len().is_multiple_of(count);
         ensure!(
             paired,

@@ -21,9 +21,9 @@ pub(crate) mod workers;
 
 pub(crate) mod api {
     pub use super::material::{AlphaMode, Filter, Material, MipFilter, TextureRef, Wrap};
-    pub use super::mesh_data::{MeshData, MeshLod, MorphTarget, Topology};
+    pub use super::mesh_data::{MeshData, MeshLod, MeshUpdate, MorphTarget, Topology};
     pub use super::model::node::Node;
     pub use super::model::options::{LoadOptions, ReadFile};
     pub use super::model::parts::{Clip, ModelCamera, ModelLight, ModelMesh, Primitive, Skin};
-    pub use super::texture_data::{ColorSpace, TextureData, TextureFormat};
+    pub use super::texture_data::{ColorSpace, TextureData, TextureFormat, TextureKind, TextureRegion};
 }

@@ -112,6 +112,8 @@ impl Frames {
         self.draw_list.is_shown = true;
         if was_drawn {
             self.warn_of_overflow();
+            // An average of frames needs them to stand still.
+            self.world.clock.advance(if self.settings.accumulate { 0.0 } else { self.time_step() });
             self.send(false)?;
         }
         self.phase = Phase::Ended { was_drawn };
@@ -179,6 +181,10 @@ impl Frames {
         Ok(())
     }
 
+    fn time_step(&self) -> f32 {
+        self.fixed_time_step.unwrap_or(self.clock.1.as_secs_f32())
+    }
+
     fn warn_of_overflow(&mut self) {
         match self.overflow {
             Some(overflow) if overflow.can_grow => log!(Warning, "{overflow}. Those that follow have more"),
@@ -200,7 +206,7 @@ impl Frames {
         self.collect()?;
         let (size, number, is_picked) =
             (self.output.size, self.world.changes.frame() + 1, self.shared.picks.are_waiting());
-        let seconds = self.fixed_time_step.unwrap_or(self.clock.1.as_secs_f32());
+        let seconds = self.time_step();
         (self.overflow, self.output.picture) = (None, None);
         self.views.fit_textures(size)?;
         for view in self.views.states() {

@@ -21,10 +21,12 @@ use crate::features::overlay::DrawList;
 use crate::features::picking::Pick;
 use crate::features::stages::{CustomStage, Stage, StageInfo, StageList};
 use crate::gpu::Swapchain;
+use crate::gpu::shaders::FEATURE_DECALS;
 use crate::graph::read_image;
-use crate::id::{InstanceId, LightId, TextureId, ViewId};
+use crate::id::{DecalId, InstanceId, LightId, TextureId, ViewId};
 use crate::platform::api::{HostWindow, Window};
 use crate::scene::camera::Camera;
+use crate::scene::decal::Decal;
 use crate::scene::instance::Instance;
 use crate::scene::light::Light;
 use crate::scene::retained::Scene;
@@ -158,6 +160,12 @@ impl Renderer {
         let seconds = check::not_negative("seconds", seconds)?;
         self.0.fixed_time_step = (seconds > 0.0).then_some(seconds);
         Ok(())
+    }
+
+    /// Sets the time that materials' shaders get in the next frame. It starts at 0, and goes on by each frame's time step,
+    /// unless frames are accumulated.
+    pub fn set_time(&mut self, seconds: f32) -> Result<()> {
+        check::finite("seconds", &[seconds]).map(|()| self.0.world.clock.set(seconds))
     }
 
     /// Figures of the recent frames.
@@ -302,6 +310,27 @@ impl Renderer {
     /// frame that it lights. A failure changes nothing.
     pub fn set_environment(&mut self, environment: &Environment) -> Result<()> {
         self.0.world.environment.set(self.0.engine.gpu(), environment)
+    }
+
+    /// Adds a decal.
+    pub fn add_decal(&mut self, decal: &Decal) -> Result<DecalId> {
+        let mut pools = self.0.engine.pools();
+        self.0.world.decals.add(decal, &pools).inspect(|_| pools.shaders.want(FEATURE_DECALS))
+    }
+
+    /// A copy of a decal.
+    pub fn decal(&self, id: DecalId) -> Result<Decal> {
+        self.0.world.decals.get(id)
+    }
+
+    /// Replaces every field of a decal.
+    pub fn update_decal(&mut self, id: DecalId, decal: &Decal) -> Result<()> {
+        self.0.world.decals.update(id, decal, &self.0.engine.pools())
+    }
+
+    /// Removes a decal.
+    pub fn remove_decal(&mut self, id: DecalId) -> Result<()> {
+        self.0.world.decals.remove(id)
     }
 
     /// Adds a light, or fails with [`Status::Limit`](crate::Status::Limit) when there are `max_lights`.

@@ -42,8 +42,12 @@ pub struct Instance {
     pub reserved: [u8; 6],
     /// The views that share a bit with this show it. 1 by default.
     pub layers: u32,
-    /// Must be zero.
-    pub reserved2: u32,
+    /// Multiplies what its material emits. 1 by default.
+    pub emission: f32,
+    /// Multiplies its material's base colour and alpha. White by default.
+    pub tint: [f32; 4],
+    /// For its material's shader.
+    pub data: [f32; 8],
 }
 
 impl Default for Instance {
@@ -58,7 +62,9 @@ impl Default for Instance {
             cast_shadows: true,
             reserved: [0; 6],
             layers: 1,
-            reserved2: 0,
+            emission: 1.0,
+            tint: [1.0; 4],
+            data: [0.0; 8],
         }
     }
 }
@@ -69,6 +75,9 @@ impl Instance {
         if !self.material.is_none() {
             self.material.check_kind()?;
         }
+        check::none_negative("emission", &[self.emission])?;
+        check::none_negative("tint", &self.tint)?;
+        check::finite("data", &self.data)?;
         check::finite("transform", &self.transform)
     }
 }

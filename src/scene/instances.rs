@@ -23,6 +23,22 @@ pub(crate) struct Appearance {
     pub layers: u32,
 }
 
+/// What few instances have of their own.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Values {
+    pub tint: [f32; 4],
+    pub data: [f32; 8],
+    pub emission: f32,
+}
+
+impl Values {
+    const NONE: Self = Self { tint: [1.0; 4], data: [0.0; 8], emission: 1.0 };
+
+    fn of(&Instance { tint, data, emission, .. }: &Instance) -> Self {
+        Self { tint, data, emission }
+    }
+}
+
 #[inline(always)]
 fn top_rows(transform: &[f32; 16]) -> [f32; 12] {
     let [a, b, c, _, d, e, f, _, g, h, i, _, x, y, z, _] = *transform;
@@ -53,6 +69,8 @@ impl Appearance {
 pub(crate) struct Instances {
     appearances: Table<InstanceId, Appearance>,
     places: Places,
+    /// By slot, as far as any has its own.
+    values: Vec<Values>,
     journal: Journal,
     /// The largest sum of the squares of a transform's axes that an instance has had.
     pub largest_squared_scale: f32,
@@ -108,12 +126,53 @@ impl Instances {
         self.place(slot).zip(self.appearances.at(slot).map(|(_, appearance)| appearance))
     }
 
+    /// None if they are the defaults.
+    #[inline]
+    pub fn values(&self, slot: u32) -> Option<&Values> {
+        self.values.get(slot as usize).filter(|values| **values != Values::NONE)
+    }
+
+    /// Returns whether they have changed.
+    #[inline]
+    fn put_values(&mut self, slot: u32, values: Values) -> bool {
+        // A rounding error below 0 has passed the checks.
+        let values = Values { tint: values.tint.map(|it| it.max(0.0)), emission: values.emission.max(0.0), ..values };
+        let differs = *self.values.get(slot as usize).unwrap_or(&Values::NONE) != values;
+        if differs {
+            self.values.resize(self.values.len().max(slot as usize + 1), Values::NONE);
+            self.values[slot as usize] = values;
+        }
+        differs
+    }
+
+    /// Applies `change` to those of an instance that is in the scene.
+    pub fn edit_values(&mut self, id: InstanceId, change: impl FnOnce(&mut Values)) {
+        let mut values = *self.values(id.slot()).unwrap_or(&Values::NONE);
+        change(&mut values);
+        if self.put_values(id.slot(), values) {
+            self.touch(id);
+        }
+    }
+
     pub fn get(&self, id: InstanceId) -> Result<Instance> {
         let Appearance { mesh, material, visible, cast_shadows, layers } = *self.appearances.get(id)?;
         let Place { transform: [a, b, c, d, e, f, g, h, i, x, y, z], mobility, .. } =
             *self.place(id.slot()).expect("it has an appearance");
         let transform = [a, b, c, 0.0, d, e, f, 0.0, g, h, i, 0.0, x, y, z, 1.0];
-        Ok(Instance { mesh, material, visible, cast_shadows, layers, mobility, transform, ..Instance::default() })
+        let Values { tint, data, emission } = *self.values(id.slot()).unwrap_or(&Values::NONE);
+        Ok(Instance {
+            mesh,
+            material,
+            visible,
+            cast_shadows,
+            layers,
+            mobility,
+            transform,
+            tint,
+            data,
+            emission,
+            ..Instance::default()
+        })
     }
 
     /// Brings places into the cache. Work on scattered ones is mostly waiting for memory, and in a loop
@@ -127,6 +186,7 @@ impl Instances {
         let id = self.appearances.insert(Appearance::of(instance))?;
         self.places.insert(Place::of(id, instance));
         self.note_scale(&instance.transform);
+        self.put_values(id.slot(), Values::of(instance));
         self.journal.reserve(self.slot_count());
         self.touch(id);
         Ok(id)
@@ -161,6 +221,7 @@ impl Instances {
             self.note_scale(&instance.transform);
             self.touch(id);
         }
+        self.edit_values(id, |values| *values = Values::of(&instance));
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod bounds;
 pub(crate) mod camera;
+pub(crate) mod decal;
 pub(crate) mod instance;
 pub(crate) mod instances;
 pub(crate) mod journal;
@@ -11,6 +12,7 @@ pub(crate) mod retained;
 
 pub(crate) mod api {
     pub use super::camera::{Camera, Projection};
+    pub use super::decal::Decal;
     pub use super::instance::{Instance, Mobility};
     pub use super::light::{Light, LightKind};
     pub use super::retained::Scene;

@@ -8,7 +8,7 @@ use glam::Mat4;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::instance::{Instance, Mobility};
-use super::instances::Instances;
+use super::instances::{Instances, Values};
 use crate::check;
 use crate::error::{Result, ensure};
 use crate::id::{Id, InstanceId, MaterialId, MeshId};
@@ -179,6 +179,39 @@ impl Scene {
         let mut data = self.lock();
         data.check_all(ids)?;
         data.instances.move_all(ids, transforms);
+        Ok(())
+    }
+
+    /// Gives all of the instances, or none, a colour and an alpha that multiply their material's. There is one for each id.
+    pub fn set_tints(&self, ids: &[InstanceId], tints: &[[f32; 4]]) -> Result<()> {
+        check::none_negative("tints", tints.as_flattened())?;
+        self.set_values(ids, "tints", tints, |values| &mut values.tint)
+    }
+
+    /// The same for the factor of what their material emits.
+    pub fn set_emissions(&self, ids: &[InstanceId], emissions: &[f32]) -> Result<()> {
+        check::none_negative("emissions", emissions)?;
+        self.set_values(ids, "emissions", emissions, |values| &mut values.emission)
+    }
+
+    /// The same for the eight floats that their material's shader gets.
+    pub fn set_data(&self, ids: &[InstanceId], records: &[[f32; 8]]) -> Result<()> {
+        check::finite("records", records.as_flattened())?;
+        self.set_values(ids, "records", records, |values| &mut values.data)
+    }
+
+    fn set_values<T: Copy>(
+        &self,
+        ids: &[InstanceId],
+        name: &str,
+        list: &[T],
+        field: impl Fn(&mut Values) -> &mut T,
+    ) -> Result<()> {
+        let (id_count, count) = (ids.len(), list.len());
+        ensure!(id_count == count, InvalidArgument, "there are {id_count} ids and {count} {name}");
+        let mut data = self.lock();
+        data.check_all(ids)?;
+        ids.iter().zip(list).for_each(|(id, value)| data.instances.edit_values(*id, |values| *field(values) = *value));
         Ok(())
     }
 

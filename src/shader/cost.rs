@@ -8,7 +8,6 @@ use super::code::Instruction;
 use super::types::{MAX_SCALARS, Types};
 use crate::error::{Result, ensure};
 
-const MAX_INSTRUCTIONS: u64 = 250_000;
 const MAX_CALL_DEPTH: u32 = 64;
 /// A variable up to the size of a matrix lives in registers.
 const SMALL_SCALARS: u64 = 16;
@@ -20,7 +19,7 @@ struct Cost {
     calls: Vec<u32>,
 }
 
-pub(super) fn check(code: &[Instruction], types: &Types) -> Result<()> {
+pub(super) fn check(code: &[Instruction], types: &Types, most: u64) -> Result<()> {
     // No id is 0, so that stands for all that is outside functions.
     let (mut costs, mut function) = (HashMap::<u32, Cost>::new(), 0);
     for instruction in code {
@@ -43,7 +42,6 @@ pub(super) fn check(code: &[Instruction], types: &Types) -> Result<()> {
     // The validator has seen that nothing which the entry point calls is recursive.
     let main = code.iter().find(|(op, _)| *op == Op::EntryPoint).map_or(0, |(_, operands)| operands[1]);
     let (instructions, scalars) = inline(main, &mut costs, 0)?;
-    let most = MAX_INSTRUCTIONS;
     ensure!(instructions <= most, Limit, "with its calls inlined, it has more than {most} instructions");
     let fits = scalars.saturating_add(global_scalars) <= MAX_SCALARS;
     ensure!(fits, Limit, "its arrays have more than {MAX_SCALARS} scalars in all");

@@ -1,8 +1,10 @@
 //! What a shader says that it is, and what it needs of the device.
 
-use spirv::{Capability, ExecutionMode, ExecutionModel, Op};
+use glam::UVec2;
+use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op};
 
 use super::code::{Instruction, text};
+use super::types::Types;
 use crate::error::{Result, ensure, error};
 
 /// Every device that Fra runs on has these switched on.
@@ -31,6 +33,31 @@ pub(super) fn check(code: &[Instruction]) -> Result<()> {
     code.iter().try_for_each(check_instruction)
 }
 
+/// The shape of the workgroups of a valid compute shader.
+pub(super) fn group(code: &[Instruction], types: &Types) -> Result<Option<UVec2>> {
+    const MOST: u32 = 1024;
+    let constants = |ids: &[u32]| ids.iter().map(|id| types.constant(*id).unwrap_or(0)).collect::<Vec<_>>();
+    // The built-in constant, which comes later, overrides the mode.
+    let sizes = code.iter().rev().find_map(|instruction| match *instruction {
+        (Op::ExecutionMode, &[_, mode, ref sizes @ ..]) if mode == ExecutionMode::LocalSize as u32 => {
+            Some(sizes.to_vec())
+        }
+        (Op::ExecutionModeId, &[_, _, ref ids @ ..]) => Some(constants(ids)),
+        (_, &[_, id, ref ids @ ..]) if matches!(instruction.0, Op::ConstantComposite | Op::SpecConstantComposite) => {
+            (types.decoration((id, None), Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize as u32))
+                .then(|| constants(ids))
+        }
+        _ => None,
+    });
+    match sizes.as_deref() {
+        None => Ok(None),
+        Some(&[x @ 1..=MOST, y @ 1..=MOST, 1]) if x * y <= MOST => Ok(Some(UVec2::new(x, y))),
+        Some(sizes) => {
+            Err(error!(Limit, "its workgroups are {sizes:?}, and must be flat, with at most {MOST} threads"))
+        }
+    }
+}
+
 fn check_instruction(instruction: &Instruction) -> Result<()> {
     match *instruction {
         (Op::Capability, &[number]) if let Some(capability) = Capability::from_u32(number) => {
@@ -48,16 +75,17 @@ fn check_instruction(instruction: &Instruction) -> Result<()> {
         }
         (Op::EntryPoint, &[model, _, ref name @ ..]) if let Some(model) = ExecutionModel::from_u32(model) => {
             ensure!(
-                model == ExecutionModel::Fragment,
+                matches!(model, ExecutionModel::Fragment | ExecutionModel::GLCompute),
                 InvalidArgument,
-                "it is a {model:?} shader, not a fragment shader"
+                "it is a {model:?} shader, not a fragment shader or a compute shader"
             );
             let name = text(name);
             ensure!(name == "main", InvalidArgument, "its entry point is {name:.100?}, and must be \"main\"");
         }
         (Op::ExecutionMode | Op::ExecutionModeId, &[_, mode, ..]) => {
-            let is_usual = mode == ExecutionMode::OriginUpperLeft as u32;
-            ensure!(is_usual, Unsupported, "its one execution mode must be OriginUpperLeft");
+            let usual = [ExecutionMode::OriginUpperLeft, ExecutionMode::LocalSize, ExecutionMode::LocalSizeId];
+            let is_usual = usual.iter().any(|it| *it as u32 == mode);
+            ensure!(is_usual, Unsupported, "its one execution mode must be OriginUpperLeft, or a workgroup's size");
         }
         // No input is a depth image with a comparing sampler, and a group would hide its decorations from the checks.
         (

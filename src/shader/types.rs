@@ -33,9 +33,13 @@ pub(super) enum Type<'a> {
     },
     Struct(&'a [u32]),
     Pointer(u32),
-    /// A plain 2D image, and one with its sampler.
-    Image(Scalar),
-    Sampled(Scalar),
+    /// Of a length that its buffer decides.
+    OpenArray(u32),
+    /// An image, and one with its sampler, each with its index in `SAMPLERS`.
+    Image(Scalar, usize),
+    Sampled(Scalar, usize),
+    /// An `rgba16f` `image2D`.
+    Target,
     Other,
 }
 
@@ -78,6 +82,8 @@ impl<'a> Types<'a> {
 
     fn read(&self, op: Op, operands: &'a [u32]) -> Result<Option<Type<'a>>> {
         const FLAT: u32 = Dim::Dim2D as u32;
+        const HALVES: u32 = spirv::ImageFormat::Rgba16f as u32;
+        const SHAPES: [(u32, u32); 4] = [(FLAT, 0), (FLAT, 1), (Dim::DimCube as u32, 0), (Dim::Dim3D as u32, 0)];
         let first = operands.first().map_or(Type::Other, |id| self.of(*id));
         Ok(Some(match (op, first, operands) {
             (Op::TypeBool, ..) => Type::Numbers(Scalar::Bool, 1),
@@ -91,11 +97,18 @@ impl<'a> Types<'a> {
             },
             (Op::TypeStruct, _, members) => Type::Struct(members),
             (Op::TypePointer, _, &[_, target]) => Type::Pointer(target),
-            // Not for comparing, not an array, with one sample, sampled, and of no stated format.
-            (Op::TypeImage, Type::Numbers(texel, _), [_, FLAT, 0 | 2, 0, 0, 1, 0]) => Type::Image(texel),
-            (Op::TypeSampledImage, Type::Image(texel), _) => Type::Sampled(texel),
-            (Op::TypeImage | Op::TypeSampler | Op::TypeRuntimeArray, ..) => {
-                return Err(error!(Unsupported, "custom stages have sampler2D and usampler2D, and no such Op{op:?}"));
+            (Op::TypeRuntimeArray, _, &[element]) => Type::OpenArray(element),
+            // Not for comparing, with one sample, sampled, and of no stated format.
+            (Op::TypeImage, Type::Numbers(texel, _), &[_, dim, 0 | 2, is_array, 0, 1, 0])
+                if let Some(shape) = SHAPES.iter().position(|it| *it == (dim, is_array)) =>
+            {
+                Type::Image(texel, shape)
+            }
+            (Op::TypeImage, Type::Numbers(Scalar::Float, _), [_, FLAT, 0 | 2, 0, 0, 2, HALVES]) => Type::Target,
+            (Op::TypeSampledImage, Type::Image(texel, shape), _) => Type::Sampled(texel, shape),
+            (Op::TypeImage | Op::TypeSampler, ..) => {
+                let offered = "sampler2D, usampler2D, sampler2DArray, samplerCube, sampler3D and an rgba16f image2D";
+                return Err(error!(Unsupported, "custom stages have {offered}, and no such Op{op:?}"));
             }
             _ => return Ok(None),
         }))
@@ -107,6 +120,7 @@ impl<'a> Types<'a> {
             Type::Numbers(_, count) => (count.into(), 0),
             Type::Matrix { rows, columns } => (u64::from(rows * columns), 0),
             Type::Array { element, length } => (self.scalars(element) * u64::from(length), depth_of(&element)),
+            Type::OpenArray(element) => (self.scalars(element), depth_of(&element)),
             Type::Struct(members) => {
                 let is_plain = members.iter().all(|member| self.scalars(*member) > 0);
                 ensure!(is_plain, Unsupported, "its structs can hold plain data alone");

@@ -5,16 +5,13 @@ use std::collections::HashMap;
 use glam::{Affine3A, UVec2};
 
 use super::changes::Changes;
-use super::parts::{PartKey, Parts, Summary};
+use super::parts::{PartKey, Parts, Summary, Unrest};
 use super::poses::Pose;
+use super::values::OwnValues;
 use crate::assets::engine::Engine;
 use crate::assets::pools::Pools;
 use crate::error::{Result, ensure};
-use crate::gpu::shaders::{
-    DEFAULT_LAYERS, FrameConstants, GpuInstance, GpuMesh, INSTANCE_CASTS_SHADOWS, INSTANCE_STATIC, INSTANCE_VISIBLE,
-    InstanceChange, InstanceDetails, InstanceMove, MovePush, ScatterPush, WORLD_DEFORM_COMP, WORLD_MOVE_INSTANCES_COMP,
-    WORLD_SCATTER_INSTANCES_COMP,
-};
+use crate::gpu::shaders::*;
 use crate::gpu::{Buffer, Gpu, Memory, Outbox, PipelineList};
 use crate::graph::Graph;
 use crate::id::{Id, InstanceId, MaterialId, MeshId};
@@ -23,12 +20,14 @@ use crate::scene::bounds::Bounds;
 use crate::scene::instance::{Instance, Mobility};
 use crate::scene::instances::STRETCH;
 use crate::scene::journal::Change;
-use crate::scene::retained::{Scene, SceneData};
+use crate::scene::retained::{Deformation, Scene, SceneData};
 
 pub(crate) const CASTER: u32 = INSTANCE_VISIBLE | INSTANCE_CASTS_SHADOWS;
 pub(crate) const STATIC_CASTER: u32 = CASTER | INSTANCE_STATIC;
 /// Marks, beside the shaders' flags, a slot that has an instance and so a part.
 const OCCUPIED: u32 = 1 << 31;
+/// Marks an instance that is static unless its shape changes.
+const MEANT_STATIC: u32 = 1 << 30;
 /// Room for more changes than this is let go after a frame that used little of it.
 const CHANGES_KEPT: usize = 1 << 16;
 /// From so many changes on, sending every dynamic instance may be quicker than picking those that moved.
@@ -70,13 +69,20 @@ pub(crate) struct Instances {
     moves: Outbox<InstanceMove>,
     /// By slot.
     poses: HashMap<u32, Pose>,
+    values: OwnValues,
     buffers: Option<Buffers>,
     /// The scene behind `upload_instances`, with its ids in order.
     listed: (Scene, Vec<InstanceId>),
 }
 
 pub(super) fn pipelines(list: &mut PipelineList) {
-    list.compute([WORLD_SCATTER_INSTANCES_COMP, WORLD_MOVE_INSTANCES_COMP, WORLD_DEFORM_COMP]);
+    list.compute([
+        WORLD_SCATTER_INSTANCES_COMP,
+        WORLD_MOVE_INSTANCES_COMP,
+        WORLD_DEFORM_COMP,
+        WORLD_SCATTER_VALUES_COMP,
+        ASSETS_UPDATE_MESH_COMP,
+    ]);
 }
 
 impl Instances {
@@ -145,6 +151,17 @@ impl Instances {
                 (0..self.slots.len() as u32).for_each(|slot| take(self, slot));
             }
         }
+        if self.moves.len() > 0 && self.summary().flags() & PART_DISPLACED != 0 {
+            // A shader may displace by the place in the world.
+            for (slot, pose) in self
+                .poses
+                .iter_mut()
+                .filter(|(slot, _)| self.parts.get(self.slots[**slot as usize].part).unrest.is_displaced)
+            {
+                let last_change = data.instances.place(*slot).map_or(0, |place| place.last_change);
+                pose.is_new |= std::mem::replace(&mut pose.last_change, last_change) != last_change;
+            }
+        }
         self.news.moved |= self.moves.len() > 0;
         self.largest_squared_scale = self.largest_squared_scale.max(data.instances.largest_squared_scale);
         self.source = Some((scene.clone(), data.instances.journal().end()));
@@ -184,40 +201,60 @@ impl Instances {
 
     #[inline(never)]
     fn take(&mut self, data: &SceneData, slot: u32, pools: &Pools) -> Result<()> {
-        let old = self.slots[slot as usize];
-        let old_part = (old.flags & OCCUPIED != 0).then_some(old.part);
-        let (mut record, mut details, mut outcome) = (GpuInstance::default(), InstanceDetails::default(), Ok(()));
-        let is_deformed = (!data.deformations.is_empty() || !self.poses.is_empty()) && self.take_pose(data, slot);
+        let (mut change, mut outcome) = (InstanceChange { slot, ..InstanceChange::default() }, Ok(()));
+        let Some((place, appearance)) = data.instances.at(slot) else {
+            self.poses.remove(&slot);
+            self.put(change, pools);
+            return outcome;
+        };
+        let unrest = Unrest::of(appearance.mesh, appearance.material, pools);
+        let has_poses = !data.deformations.is_empty() || !self.poses.is_empty() || unrest.is_displaced;
+        let is_deformed = has_poses
+            && self.take_pose(slot, data.deformations.get(&slot), unrest.is_displaced.then_some(place.last_change));
+        let key = PartKey {
+            mesh: appearance.mesh,
+            material: appearance.material,
+            deformed_slot: is_deformed.then_some(slot),
+        };
+        let part = self.part_for(slot, key).unwrap_or_else(|| {
+            outcome = check_assets(key.mesh, key.material, pools)
+                .map_err(|error| error.within(format_args!("instance {}", place.id.bits())));
+            self.parts.acquire(key, unrest)
+        });
+        let (flag, is_static) =
+            (|is_set: bool, flag: u32| if is_set { flag } else { 0 }, place.mobility == Mobility::Static);
+        let flags = OCCUPIED
+            | flag(appearance.visible, INSTANCE_VISIBLE)
+            | flag(appearance.cast_shadows, INSTANCE_CASTS_SHADOWS)
+            | flag(is_static, MEANT_STATIC)
+            | flag(is_static && !is_deformed && !unrest.is_restless, INSTANCE_STATIC)
+            | flag(
+                data.instances.values(slot).map(|values| self.values.set(slot, values)).is_some(),
+                INSTANCE_HAS_VALUES,
+            );
+        change.details.id = UVec2::from_array(bytemuck::cast(place.id.bits()));
+        change.instance =
+            GpuInstance { transform: place.transform, part, flags, layers: appearance.layers, moved_in_frame: 0 };
+        self.put(change, pools);
+        outcome
+    }
 
-        if let Some((place, appearance)) = data.instances.at(slot) {
-            let key = PartKey {
-                mesh: appearance.mesh,
-                material: appearance.material,
-                deformed_slot: is_deformed.then_some(slot),
-            };
-            let part = old_part.filter(|part| self.parts.get(*part).key == key).unwrap_or_else(|| {
-                outcome = check_assets(appearance.mesh, appearance.material, pools)
-                    .map_err(|error| error.within(format_args!("instance {}", place.id.bits())));
-                self.parts.acquire(key)
-            });
-            let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
-            let flags = OCCUPIED
-                | flag(appearance.visible, INSTANCE_VISIBLE)
-                | flag(appearance.cast_shadows, INSTANCE_CASTS_SHADOWS)
-                | flag(place.mobility == Mobility::Static && !is_deformed, INSTANCE_STATIC);
-            details.id = UVec2::from_array(bytemuck::cast(place.id.bits()));
-            record =
-                GpuInstance { transform: place.transform, part, flags, layers: appearance.layers, moved_in_frame: 0 };
-        }
-        let (place, change) = (
-            queued(&self.changes, &self.slots, slot).unwrap_or(self.changes.len()),
-            InstanceChange { instance: record, details, slot },
-        );
+    /// The part that a slot has, if it is the one for this key.
+    fn part_for(&self, slot: u32, key: PartKey) -> Option<u32> {
+        let Slot { part, flags, .. } = self.slots[slot as usize];
+        (flags & OCCUPIED != 0 && self.parts.get(part).key == key).then_some(part)
+    }
+
+    /// Queues a change, whose part has been acquired if it is a new one.
+    #[inline(always)]
+    fn put(&mut self, change @ InstanceChange { instance: record, slot, .. }: InstanceChange, pools: &Pools) {
+        let (old, place) =
+            (self.slots[slot as usize], queued(&self.changes, &self.slots, slot).unwrap_or(self.changes.len()));
         let new = Slot { part: record.part, flags: record.flags, layers: record.layers, change: place as u32 };
         self.count(slot, &old, None, pools);
         self.count(slot, &new, Some(&record.transform), pools);
-        if let Some(part) = old_part.filter(|part| new.flags & OCCUPIED == 0 || *part != new.part) {
-            self.parts.release(part);
+        if old.flags & OCCUPIED != 0 && (new.flags & OCCUPIED == 0 || old.part != new.part) {
+            self.parts.release(old.part);
         }
         self.news.membership |= (old.part, old.flags, old.layers) != (new.part, new.flags, new.layers);
         self.news.moved = true;
@@ -227,7 +264,43 @@ impl Instances {
             Some(earlier) => *earlier = change,
             None => self.changes.push(change),
         }
-        outcome
+    }
+
+    /// Sends the instances again whose material has begun or ceased to change their shape. The scene may have moved on
+    /// since it was uploaded, so they keep the transforms that the GPU has.
+    fn follow_unrest(&mut self, pools: &Pools) {
+        let changed = self.parts.find_unrest(pools);
+        for slot in 0..if changed.is_empty() { 0 } else { self.slots.len() as u32 } {
+            let Slot { part, flags, layers, .. } = self.slots[slot as usize];
+            if flags & OCCUPIED == 0 || changed.get(part as usize) != Some(&true) {
+                continue;
+            }
+            let (key, unrest) = (self.parts.get(part).key, self.parts.get(part).unrest);
+            let is_deformed = unrest.is_displaced || self.poses.get(&slot).is_some_and(|pose| pose.is_hosts);
+            if is_deformed {
+                self.poses.entry(slot).or_default().is_new = true
+            } else {
+                drop(self.poses.remove(&slot))
+            }
+            let key = PartKey { deformed_slot: is_deformed.then_some(slot), ..key };
+            let part = self.part_for(slot, key).unwrap_or_else(|| self.parts.acquire(key, unrest));
+            let is_static = flags & MEANT_STATIC != 0 && !is_deformed && !unrest.is_restless;
+            let unplaced = InstanceChange {
+                instance: GpuInstance { moved_in_frame: KEEPS_PLACE, ..Default::default() },
+                slot,
+                ..Default::default()
+            };
+            let earlier = queued(&self.changes, &self.slots, slot).map_or(unplaced, |place| self.changes[place]);
+            let flags = flags & !INSTANCE_STATIC | if is_static { INSTANCE_STATIC } else { 0 };
+            self.put(
+                InstanceChange { instance: GpuInstance { part, flags, layers, ..earlier.instance }, ..earlier },
+                pools,
+            );
+            if flags & STATIC_CASTER == STATIC_CASTER {
+                (self.caster_bounds[slot as usize], self.news.static_casters) =
+                    (Changes::EVERYWHERE, Changes::EVERYWHERE);
+            }
+        }
     }
 
     /// Adds an instance that has a transform to the counts, or takes one without out of them.
@@ -255,33 +328,39 @@ impl Instances {
         self.news.static_casters = self.news.static_casters.union(self.caster_bounds[slot as usize]);
     }
 
-    /// Returns whether the slot has a pose.
-    fn take_pose(&mut self, data: &SceneData, slot: u32) -> bool {
-        let Some(new) = data.deformations.get(&slot) else {
+    /// Returns whether the slot has a pose. One that is displaced comes with its instance's last change.
+    fn take_pose(&mut self, slot: u32, new: Option<&Deformation>, displaced: Option<u32>) -> bool {
+        if new.is_none() && displaced.is_none() {
             self.poses.remove(&slot);
             return false;
-        };
-        let Pose { deformation, is_new } =
-            self.poses.entry(slot).or_insert_with(|| Pose { is_new: true, ..Pose::default() });
-        if deformation.joints != new.joints || deformation.weights != new.weights {
+        }
+        let (pose, at_rest) = (
+            self.poses.entry(slot).or_insert_with(|| Pose { is_new: true, ..Pose::default() }),
+            Deformation::default(),
+        );
+        (pose.is_hosts, pose.last_change) = (new.is_some(), displaced.unwrap_or(0));
+        let (deformation, new) = (&mut pose.deformation, new.unwrap_or(&at_rest));
+        if displaced.is_some() || deformation.joints != new.joints || deformation.weights != new.weights {
             deformation.joints.clone_from(&new.joints);
             deformation.weights.clone_from(&new.weights);
-            *is_new = true;
+            pose.is_new = true;
         }
         true
     }
 
-    /// Sends the changes, deforms the meshes, and points the constants at it all. Returns how many it deformed.
+    /// Sends the changes, and points the constants at it all.
     pub(super) fn prepare(
         &mut self,
         graph: &mut Graph,
         pools: &Pools,
         constants: &mut FrameConstants,
         changes: &mut Changes,
-    ) -> Result<u32> {
+    ) -> Result<()> {
+        self.follow_unrest(pools);
         // Kept until all has been sent, so that a frame which fails loses none.
         *changes = changes.union(&self.news);
         constants.parts = self.parts.prepare(graph, pools, changes)?;
+        constants.instance_values = self.values.prepare(graph)?;
         self.grow(graph)?;
         let Buffers { instances, details, previous_transforms } = self.buffers.as_ref().expect("just grown");
         (constants.instances, constants.previous_transforms) = (instances.address(), previous_transforms.address());
@@ -304,14 +383,34 @@ impl Instances {
             // A frame that fails here has lost its moves, so the next upload takes the whole scene.
             graph.dispatch_items(WORLD_MOVE_INSTANCES_COMP, &push, count).inspect_err(|_| self.source = None)?;
         }
+        Ok(())
+    }
 
+    /// Follows [`Self::prepare`], and returns how many meshes it deformed.
+    pub(super) fn deform(
+        &mut self,
+        graph: &mut Graph,
+        pools: &Pools,
+        constants: &FrameConstants,
+        changes: &mut Changes,
+    ) -> Result<u32> {
+        if !self.poses.is_empty() {
+            graph.set_constants(constants)?;
+            graph.follow_pointers();
+        }
         let mut deformed_count = 0;
         for (slot, pose) in &mut self.poses {
-            let part = self.parts.get_mut(self.slots[*slot as usize].part);
+            let index = self.slots[*slot as usize].part;
+            let (flags, part) = (self.parts.records[index as usize].flags, self.parts.get_mut(index));
+            let is_displaced = flags & PART_DISPLACED != 0;
+            pose.is_new |=
+                is_displaced && (changes.materials || (flags & PART_SWAYS != 0 && constants.has_new_time != 0));
+            let reach = if is_displaced { pools.material_or_default(part.key.material).reach } else { 0.0 };
             if let (Some(deformed), Some(rest)) = (&mut part.deformed, &part.mesh) {
-                deformed_count += u32::from(deformed.compute(graph, rest, pose)?);
+                deformed_count += u32::from(deformed.compute(graph, rest, (*slot, pose), reach)?);
             }
         }
+        changes.moved |= deformed_count > 0;
         for slot in self.poses.keys() {
             let part = self.parts.get_mut(self.slots[*slot as usize].part);
             part.deformed.as_mut().map_or(Ok(()), |deformed| deformed.upload_record(graph))?;

@@ -1,6 +1,7 @@
 //! What all of a renderer's views share on the GPU. Each piece of its work is done once a frame.
 
 mod changes;
+mod decals;
 pub(crate) mod drawing;
 pub(crate) mod environment;
 pub(crate) mod instances;
@@ -10,6 +11,7 @@ mod parts;
 mod poses;
 mod radiance;
 pub(crate) mod rays;
+mod values;
 mod whole;
 
 pub(crate) use origin::Origin;

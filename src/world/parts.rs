@@ -9,12 +9,9 @@ use std::sync::Arc;
 use super::changes::Changes;
 use super::poses::DeformedMesh;
 use crate::assets::mesh::Mesh;
-use crate::assets::pools::{Pools, part_flags};
+use crate::assets::pools::Pools;
 use crate::error::Result;
-use crate::gpu::shaders::{
-    FEW_RUNS, GpuPart, PART_BLENDED, PART_CLOSED, PART_DEFORMED, PART_LINES_OR_POINTS, PART_MANY_RUNS,
-    PART_TRANSMISSIVE, PART_UNLIT,
-};
+use crate::gpu::shaders::*;
 use crate::gpu::{Address, Buffer, Gpu};
 use crate::graph::Graph;
 use crate::id::{MaterialId, MeshId};
@@ -28,8 +25,34 @@ pub(super) struct PartKey {
     pub deformed_slot: Option<u32>,
 }
 
+/// How a mesh with a material changes shape by itself.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Unrest {
+    /// Each of its instances needs vertices of its own.
+    pub is_displaced: bool,
+    /// No shadow map may keep it.
+    pub is_restless: bool,
+}
+
+impl Unrest {
+    pub fn of(mesh: MeshId, material: MaterialId, pools: &Pools) -> Self {
+        if pools.shaders.program.is_none() && !pools.has_dynamic_meshes {
+            return Self::default();
+        }
+        let flags = pools.material_or_default(material).flags;
+        let is_displaced = flags & PART_DISPLACED != 0;
+        let cuts_by_time = flags & PART_ANIMATED != 0 && flags & (PART_MASKED | PART_BLENDED) != 0;
+        Self {
+            is_displaced,
+            is_restless: is_displaced || cuts_by_time || pools.meshes.find(mesh).is_some_and(|it| it.updates.is_some()),
+        }
+    }
+}
+
 pub(super) struct Part {
     pub key: PartKey,
+    /// As its instances were sent.
+    pub unrest: Unrest,
     /// None once it has been destroyed.
     pub mesh: Option<Arc<Mesh>>,
     pub deformed: Option<DeformedMesh>,
@@ -96,13 +119,13 @@ impl Parts {
     }
 
     /// The index of the part for one more instance.
-    pub fn acquire(&mut self, key: PartKey) -> u32 {
+    pub fn acquire(&mut self, key: PartKey, unrest: Unrest) -> u32 {
         let index = *self.index_of.entry(key).or_insert_with(|| {
             let index = self.free.pop().unwrap_or(self.parts.len() as u32);
             self.parts.resize_with(self.parts.len().max(index as usize + 1), || None);
             self.stale.1.resize(self.parts.len(), false);
             self.parts[index as usize] =
-                Some(Part { key, mesh: None, deformed: None, users: 0, static_casters: 0, shape_revision: 0 });
+                Some(Part { key, unrest, mesh: None, deformed: None, users: 0, static_casters: 0, shape_revision: 0 });
             index
         });
         self.get_mut(index).users += 1;
@@ -126,6 +149,32 @@ impl Parts {
         if !std::mem::replace(&mut self.stale.1[index as usize], true) {
             self.stale.0.push(index);
         }
+    }
+
+    /// Brings each part's unrest up to date, and returns by index whether it has changed. Empty if none has.
+    pub fn find_unrest(&mut self, pools: &Pools) -> Vec<bool> {
+        let mut changed = Vec::new();
+        let count = if self.resolved == pools.structure_revision { 0 } else { self.parts.len() };
+        for (index, part) in
+            self.parts[..count].iter_mut().enumerate().filter_map(|(index, part)| Some((index, part.as_mut()?)))
+        {
+            let unrest = Unrest::of(part.key.mesh, part.key.material, pools);
+            if std::mem::replace(&mut part.unrest, unrest) != unrest {
+                changed.resize(count, false);
+                changed[index] = true;
+            }
+        }
+        changed
+    }
+
+    /// Whether any has a shader or a layer that the pools' program lacks.
+    pub fn need_newer_program(&self, pools: &Pools) -> bool {
+        let lacks = |part: &Part| {
+            let (pooled, shaders) = (pools.material_or_default(part.key.material), &pools.shaders);
+            shaders.table.find(pooled.material.shader).is_some_and(|it| it.shown.is_none())
+                || (pooled.flags & PART_RICH != 0 && !shaders.has(FEATURE_LAYERS))
+        };
+        self.parts.iter().flatten().any(lacks)
     }
 
     /// Looks up in the pools the parts that may have changed, and brings the GPU's table up to date.
@@ -183,15 +232,23 @@ impl Part {
             return Ok(GpuPart::default());
         };
         let material = pools.material_or_default(self.key.material);
-        let mut flags = part_flags(&material.material);
+        let mut flags = material.flags;
         if mesh.topology != Topology::Triangles {
             let unlit = if mesh.record.normals == Address::default() { PART_UNLIT } else { 0 };
-            flags = flags & PART_UNLIT | unlit | PART_LINES_OR_POINTS;
+            let of_triangles =
+                PART_DOUBLE_SIDED | PART_MASKED | PART_BLENDED | PART_TRANSMISSIVE | PART_FILTER | PART_DISPERSIVE;
+            flags = flags & !of_triangles | unlit | PART_LINES_OR_POINTS;
         }
         if mesh.record.run_count > FEW_RUNS {
             flags |= PART_MANY_RUNS;
         }
-        if self.key.deformed_slot.is_some() && mesh.rig.is_some() && self.deformed.is_none() {
+        if mesh.updates.is_some() {
+            flags |= PART_UPDATED | PART_DEFORMED;
+        }
+        if self.key.deformed_slot.is_some()
+            && (mesh.rig.is_some() || self.unrest.is_displaced)
+            && self.deformed.is_none()
+        {
             self.deformed = Some(DeformedMesh::new(gpu, mesh)?);
         }
         let closed = if mesh.is_closed { PART_CLOSED } else { 0 };

@@ -1,9 +1,10 @@
-//! Skinned and morphed instances. Each has vertex streams of its own, and looks like any other mesh.
+//! Skinned, morphed and displaced instances. Each has vertex streams of its own, and looks like any other mesh.
 
 use crate::assets::mesh::Mesh;
 use crate::error::Result;
 use crate::gpu::shaders::{DeformPush, GpuMesh, MorphWeight, WORLD_DEFORM_COMP};
 use crate::gpu::{Address, Buffer, Commands, Gpu, Memory};
+use crate::scene::bounds::Bounds;
 use crate::scene::retained::Deformation;
 
 /// An instance's pose, as a renderer last took it from the scene.
@@ -11,6 +12,10 @@ use crate::scene::retained::Deformation;
 pub(super) struct Pose {
     pub deformation: Deformation,
     pub is_new: bool,
+    /// False where only its material's shader moves its vertices.
+    pub is_hosts: bool,
+    /// The instance's `last_change` then.
+    pub last_change: u32,
 }
 
 pub(super) struct DeformedMesh {
@@ -20,6 +25,8 @@ pub(super) struct DeformedMesh {
     pub record: GpuMesh,
     /// Counts the poses that have been computed.
     pub revision: u64,
+    /// That of the mesh's updates at the last of those.
+    rest_revision: u64,
     /// The morph weights of the last of those, if they change colours or coordinates.
     pattern_weights: Vec<f32>,
     is_record_uploaded: bool,
@@ -40,30 +47,50 @@ impl DeformedMesh {
         let vertex_bytes = COLORS + morphed_bytes(rest).iter().sum::<usize>();
         let size = size_of::<GpuMesh>() + rest.vertex_count as usize * vertex_bytes;
         let buffer = Buffer::new(gpu, "deformed mesh", size, Memory::Device)?;
-        Ok(Self { buffer, record: rest.record, revision: 0, pattern_weights: Vec::new(), is_record_uploaded: false })
+        Ok(Self {
+            buffer,
+            record: rest.record,
+            revision: 0,
+            rest_revision: 0,
+            pattern_weights: Vec::new(),
+            is_record_uploaded: false,
+        })
     }
 
-    /// Computes the vertices if the pose is new, and returns whether it was. [`Self::upload_record`] must follow.
-    pub fn compute(&mut self, commands: &mut Commands, rest: &Mesh, pose: &mut Pose) -> Result<bool> {
-        let none = Address::default();
-        if !pose.is_new && self.revision > 0 {
+    /// Computes the vertices if the pose is new, and returns whether it was. [`Self::upload_record`] must follow. `reach` is
+    /// how far the material's shader may move them.
+    pub fn compute(
+        &mut self,
+        commands: &mut Commands,
+        rest: &Mesh,
+        (instance, pose): (u32, &mut Pose),
+        reach: f32,
+    ) -> Result<bool> {
+        let (none, [rest_revision, _]) = (Address::default(), rest.revisions());
+        if !pose.is_new && self.revision > 0 && self.rest_revision == rest_revision {
             // A pose that is held has no motion.
             self.is_record_uploaded &= std::mem::take(&mut self.record.previous_positions) == none;
             self.record.has_new_pattern = 0;
             return Ok(false);
         }
-        let (rig, Deformation { joints, weights }) =
-            (rest.rig.as_ref().expect("only rigged meshes are deformed"), &pose.deformation);
+        let (rig, Deformation { joints, weights }, at_rest) =
+            (rest.rig.as_ref(), &pose.deformation, rest.current_record());
         let stream =
             |bytes: usize| self.buffer.address().offset(size_of::<GpuMesh>() + bytes * rest.vertex_count as usize);
-        let (bounds, [color_bytes, uv_bytes]) = (rig.bounds(&pose.deformation), morphed_bytes(rest));
+        let unmoved = Bounds { min: at_rest.center - at_rest.extent, max: at_rest.center + at_rest.extent };
+        let (bounds, [color_bytes, uv_bytes]) =
+            (rig.map_or(unmoved, |rig| rig.bounds(&pose.deformation)), morphed_bytes(rest));
         let has_new_pattern = color_bytes + uv_bytes > 0 && *weights != self.pattern_weights;
         if has_new_pattern {
             self.pattern_weights.clone_from(weights);
         }
         let record = GpuMesh {
             center: bounds.center(),
-            extent: bounds.extent(),
+            extent: bounds.extent() + reach,
+            cluster_reach: if rig.is_some() { -1.0 } else { reach },
+            has_levels: if reach > 0.0 { 0 } else { at_rest.has_levels },
+            has_ray_levels: 0,
+            moved_revision: 0,
             positions: stream(self.revision as usize % 2 * 12),
             previous_positions: if self.revision > 0 { self.record.positions } else { none },
             normals: if rest.record.normals == none { none } else { stream(24) },
@@ -71,20 +98,21 @@ impl DeformedMesh {
             colors: if color_bytes == 0 { rest.record.colors } else { stream(COLORS) },
             uvs: if uv_bytes == 0 { rest.record.uvs } else { stream(COLORS + color_bytes) },
             has_new_pattern: (has_new_pattern && self.revision > 0).into(),
-            ..rest.record
+            ..at_rest
         };
 
-        let active =
-            (0..rig.delta_bounds.len() as u32).zip(weights.iter().copied()).filter(|(_, weight)| *weight != 0.0);
+        let active = (0..rig.map_or(0, |rig| rig.delta_bounds.len() as u32))
+            .zip(weights.iter().copied())
+            .filter(|(_, weight)| *weight != 0.0);
         let weight_count = active.clone().count();
         let (at_weights, slots) = commands.scratch(weight_count)?;
         slots.iter_mut().zip(active).for_each(|(slot, (target, weight))| *slot = MorphWeight { target, weight });
         let push = DeformPush {
             rest: rest.buffer.address(),
-            influences: rig.influences,
-            deltas: rig.deltas,
-            color_deltas: rig.color_deltas,
-            uv_deltas: rig.uv_deltas,
+            influences: rig.map_or(none, |rig| rig.influences),
+            deltas: rig.map_or(none, |rig| rig.deltas),
+            color_deltas: rig.map_or(none, |rig| rig.color_deltas),
+            uv_deltas: rig.map_or(none, |rig| rig.uv_deltas),
             joints: commands.share(joints)?,
             weights: at_weights,
             positions: record.positions,
@@ -93,14 +121,15 @@ impl DeformedMesh {
             colors: record.colors,
             uvs: record.uvs,
             vertex_count: rest.vertex_count,
-            influence_sets: rig.influence_sets,
+            influence_sets: rig.map_or(0, |rig| rig.influence_sets),
+            instance,
             joint_count: joints.len() as u32,
             weight_count: weight_count as u32,
         };
         commands.write(&self.buffer);
         commands.dispatch_items(WORLD_DEFORM_COMP, &push, rest.vertex_count)?;
         (self.record, self.is_record_uploaded, pose.is_new) = (record, false, false);
-        self.revision += 1;
+        (self.revision, self.rest_revision) = (self.revision + 1, rest_revision);
         Ok(true)
     }
 

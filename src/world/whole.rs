@@ -1,6 +1,7 @@
 //! The world, and the order in which a frame brings it up to date.
 
 use super::changes::ChangeLog;
+use super::decals::{self, Decals};
 use super::drawing::{self, ClusterBudget};
 use super::environment::{self, EnvironmentLight};
 use super::instances::{self, Instances};
@@ -10,8 +11,8 @@ use super::radiance::{self, RadianceCache};
 use super::rays::{self, Cameras, RayScene};
 use crate::assets::pools::Pools;
 use crate::error::Result;
-use crate::gpu::PipelineList;
-use crate::gpu::shaders::FrameConstants;
+use crate::gpu::shaders::*;
+use crate::gpu::{Gpu, PipelineList};
 use crate::graph::Graph;
 use crate::scene::camera::Camera;
 
@@ -36,10 +37,35 @@ pub(crate) struct Work {
     pub rays: rays::Work,
 }
 
+/// The time that materials' shaders get.
+#[derive(Default)]
+pub(crate) struct Clock {
+    seconds: f64,
+    /// Whether a frame has had this time.
+    is_shown: bool,
+    /// What the last frame had.
+    shown: f32,
+}
+
+impl Clock {
+    pub fn set(&mut self, seconds: f32) {
+        (self.seconds, self.is_shown) = (seconds.into(), false);
+    }
+
+    /// Comes before a frame.
+    pub fn advance(&mut self, seconds: f32) {
+        if std::mem::replace(&mut self.is_shown, true) {
+            self.seconds += f64::from(seconds);
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct World {
     pub instances: Instances,
     pub lights: Lights,
+    pub decals: Decals,
+    pub clock: Clock,
     pub environment: EnvironmentLight,
     pub cluster_budget: ClusterBudget,
     pub origin: Origin,
@@ -52,15 +78,25 @@ pub(crate) struct World {
     radiance: Option<RadianceCache>,
     /// The pools' count of changes to materials, as of the last frame.
     appearance_revision: u64,
+    mesh_updates: u64,
 }
 
 impl World {
     pub fn pipelines(list: &mut PipelineList) {
         instances::pipelines(list);
         environment::pipelines(list);
+        decals::pipelines(list);
         drawing::pipelines(list);
         rays::pipelines(list);
         radiance::pipelines(list);
+    }
+
+    /// Comes before [`Self::prepare`]. A frame waits for a program only if it would otherwise draw something wrongly.
+    pub fn follow_shaders(&self, gpu: &Gpu, pools: &mut Pools) -> Result<()> {
+        pools.shaders.watch(false);
+        let lacks_decals = self.decals.count() > 0 && !pools.shaders.has(FEATURE_DECALS);
+        let at_once = pools.shaders.is_behind() && (lacks_decals || self.instances.parts.need_newer_program(pools));
+        pools.advance_shaders(gpu, at_once)
     }
 
     /// Starts a frame: sends what has changed, deforms meshes, and publishes the changes.
@@ -72,12 +108,30 @@ impl World {
         changes.materials =
             std::mem::replace(&mut self.appearance_revision, pools.appearance_revision) != pools.appearance_revision;
         let Origin { position: origin, vast_size } = self.origin;
-        self.constants =
-            FrameConstants { number, origin, vast_size, physical: needs.physical.into(), ..Default::default() };
+        let time = self.clock.seconds.min(f32::MAX.into()) as f32;
+        let has_new_time = std::mem::replace(&mut self.clock.shown, time) != time;
+        self.constants = FrameConstants {
+            time,
+            has_new_time: has_new_time.into(),
+            number,
+            origin,
+            vast_size,
+            physical: needs.physical.into(),
+            ..Default::default()
+        };
         graph.set_constants(&self.constants)?;
 
         self.work = Work { uploaded_instances: self.instances.pending_changes(), ..Work::default() };
-        self.work.deformed_meshes = self.instances.prepare(graph, pools, &mut self.constants, changes)?;
+        self.instances.prepare(graph, pools, &mut self.constants, changes)?;
+        let (flags, has_updates) = (
+            self.instances.summary().flags(),
+            std::mem::replace(&mut self.mesh_updates, pools.mesh_updates) != pools.mesh_updates,
+        );
+        changes.moved |= (has_new_time && flags & PART_ANIMATED != 0) || (has_updates && flags & PART_UPDATED != 0);
+        let needs_program = flags & (PART_RICH | PART_SHADED | PART_DISPLACED) != 0 || self.decals.count() > 0;
+        graph.program = pools.shaders.program.clone().filter(|_| needs_program);
+        self.work.deformed_meshes = self.instances.deform(graph, pools, &self.constants, changes)?;
+        self.decals.prepare(graph, pools, &mut self.constants, changes)?;
         self.constants.lights = self.lights.prepare(graph, needs.physical, origin, changes)?;
         self.constants.light_count = self.lights.encoded.len() as u32;
         self.constants.environment = self.environment.prepare(graph, needs.environment, changes)?;
@@ -97,6 +151,7 @@ impl World {
         let source = rays::Source { instances: &self.instances, lights: &self.lights, pools };
         self.work.rays = rays.prepare(graph, &source, cameras, &self.changes, &mut self.constants)?;
         self.rays = Some(rays);
+        self.constants.trace.has_glow |= u32::from(graph.program.is_some());
 
         let last = self.radiance.take();
         let radiance = self.radiance.insert(RadianceCache::fitted(last, graph, needs.traced_pixels)?);

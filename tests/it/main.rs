@@ -28,6 +28,7 @@ mod renderer;
 mod rounding;
 mod saving;
 mod scripting;
+mod shading;
 mod shadows;
 mod support;
 mod surfaces;

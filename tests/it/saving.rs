@@ -6,6 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use fra::Model;
 use serde_json::{Value, json};
 
+use crate::gltf::shaders;
 use crate::support::display::wait_for;
 use crate::support::level::{Game, assert_near, level, node};
 use crate::support::live::Live;
@@ -23,8 +24,8 @@ fn floats(values: &[f32]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
-/// An animated triangle whose buffer and three images are files. Fra draws only the first image: the second is for
-/// a variant, and the third for an extension that it carries along.
+/// An animated triangle whose buffer and three images are files. The second image is for a variant,
+/// and the third for an extension.
 fn prop() -> Value {
     let mappings = json!({ "mappings": [{ "material": 1, "variants": [0] }] });
     json!({
@@ -381,4 +382,34 @@ fn an_autosave_stays_until_it_is_answered_and_needs_none_of_the_levels_files() {
     live.end_by("KILL");
     game.edit("Delete");
     assert!(autosaves(&game).is_empty());
+}
+
+#[test]
+fn an_added_file_keeps_its_shader_and_what_its_pointers_animate() {
+    let (game, mut file) = (Game::new(&level()), shaders::painted());
+    file.set("nodes/0/name", json!("card")).set("extensionsUsed", json!(["KHR_animation_pointer"]));
+    file.pointer("/materials/0/alphaCutoff", [[0.0], [1.0]]);
+    file.pointer("/nodes/0/scale", [[1.0; 3], [2.0; 3]]);
+    game.write("props/prop.gltf", file.embedded());
+    game.write("props/my paint.glsl", shaders::SHADER);
+    game.edit(&format!("{ADD} ctrl+s"));
+    let saved = game.json("level.gltf");
+    let card = saved["nodes"].as_array().unwrap().iter().position(|node| node["name"] == "card").unwrap();
+    let material =
+        &saved["meshes"][node(&saved, "card")["mesh"].as_u64().unwrap() as usize]["primitives"][0]["material"];
+    for (clip, expected) in
+        [format!("/materials/{material}/alphaCutoff"), format!("/nodes/{card}/scale")].iter().enumerate()
+    {
+        assert_eq!(
+            saved["animations"][clip]["channels"][0]["target"]["extensions"]["KHR_animation_pointer"]["pointer"],
+            *expected
+        );
+    }
+    let shader = |json: &Value| json["materials"][material.as_u64().unwrap() as usize]["extras"]["fra_shader"].clone();
+    assert_eq!([&shader(&saved)["uri"], &shader(&saved)["source"]], [&json!("props/my%20paint.glsl"), &Value::Null]);
+
+    game.edit("ctrl+shift+s 'whole.glb' Enter");
+    assert_eq!(shader(&game.json("whole.glb"))["source"], shaders::SHADER);
+    fs::remove_dir_all(game.path("props")).unwrap();
+    assert_eq!(Model::load(game.path("whole.glb"), &Default::default()).unwrap().warnings(), [""; 0]);
 }

@@ -8,7 +8,7 @@ PLAIN = {"FraStatus", "FraDepthRange", "FraSimd", "FraOccluderId", "FraCullerSet
 PLAIN |= {"FraOverlayVertex", "FraMorphTargetDesc", "FraMeshLodDesc", "FraCustomStageDesc", "FraMorphAttributesDesc"}
 HANDWRITTEN = {"FraCamera", "FraLight", "FraCullerStats"}
 
-VECTORS = {2: "glm::vec2", 3: "glm::vec3", 4: "glm::vec4", 16: "glm::mat4"}
+VECTORS = {2: "glm::vec2", 3: "glm::vec3", 4: "glm::vec4", 8: "InstanceData", 16: "glm::mat4"}
 # Model::Load connects these to the C struct. Each has its own comment, since it is called otherwise.
 CALLBACKS = {
     "FraProgressCallback": ("std::function<void(float)>", "Is told the share of the load that is done, from 0 to 1."),

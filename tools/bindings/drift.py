@@ -21,7 +21,7 @@ def cpp_methods(code: str) -> dict[str, set[str]]:
     code = re.sub(r"(?ms)^namespace (\w+::)?(detail|skr|Math) \{$.*?^\}  // namespace (\w+::)?\2$", "", code)
     methods = {"": set(re.findall(r"(?m)^inline [^(=]* (\w+)\(", code))}
     for name, body in re.findall(r"(?ms)^(?:class|struct) (\w+)(?: [^;\n]*)? \{$(.*?)^\};", code):
-        found = re.findall(r"(?m)^    \w[^(=\n]* ([A-Z]\w*)\(", body.split("\nprivate:")[0])
+        found = re.findall(r"(?m)^    \w[^(=\n]* ([A-Z]\w*)\(", re.split(r"\n(?:private|protected):", body)[0])
         methods[name] = set(found) - {name, "GetHandle"}
     return methods
 

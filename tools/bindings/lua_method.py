@@ -9,9 +9,10 @@ from names import camel, comment, method_of, type_name
 
 # How many floats a `float *` parameter points at, or each entry of an array has, by the end of its name.
 FLOAT_COUNTS = {
-    "weights": 1,
+    **dict.fromkeys(["weights", "emissions", "values"], 1),
     **dict.fromkeys(["position", "positions", "direction", "min", "max", "from", "to", "points", "vertices"], 3),
-    **dict.fromkeys(["color", "colors", "plane", "rect"], 4),
+    **dict.fromkeys(["color", "colors", "plane", "rect", "tints", "vector"], 4),
+    "records": 8,
     **dict.fromkeys(["bounds", "boxes"], 6),
     **dict.fromkeys(["transform", "transforms", "matrix", "matrices", "projection", "inverse_bind"], 16),
 }
@@ -28,6 +29,7 @@ GETTERS = {
     "fra_renderer_set_view_camera": "fra_renderer_get_view_camera",
     "fra_renderer_set_view_settings": "fra_renderer_get_view_settings",
     "fra_renderer_update_view": "fra_renderer_get_view",
+    "fra_renderer_update_decal": "fra_renderer_get_decal",
     "fra_renderer_update_light": "fra_renderer_get_light",
     "fra_scene_update": "fra_scene_get",
 }
@@ -180,7 +182,7 @@ class Method:
     def add_input(self, parameter: Variable) -> None:
         name = argument = "text" if parameter.name == "string" else camel(parameter.name)
         floats, optional = None, (self.function.name, parameter.name) in DEFAULTS
-        nullable = parameter.base in self.header.structs and f"`{parameter.name}` may be null" in self.function.doc
+        nullable = parameter.base in (*self.header.structs, "char") and f"`{parameter.name}` may be null" in self.function.doc
         if optional:
             self.before.append(f"if {name} == nil then {name} = {DEFAULTS[self.function.name, parameter.name]} end")
         if parameter.base in self.header.objects:
@@ -201,7 +203,7 @@ class Method:
         elif parameter.type.endswith("*") and parameter.type != "const char*":
             raise self.refuse(parameter)
         if nullable:
-            argument, optional = f"{name} and {argument}", True
+            argument, optional = argument if argument == name else f"{name} and {argument}", True
         self.annotations.append(f"---@param {name}{'?' * optional} {annotation(parameter, floats, True)}")
         self.parameters.append(name)
         self.arguments.append(argument)

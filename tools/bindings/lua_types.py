@@ -3,7 +3,7 @@
 from header import Header, Variable
 from names import type_name
 
-SHAPES = {2: "vec2", 3: "vec3", 4: "vec4", 6: "AABB", 16: "mat4"}
+SHAPES = {2: "vec2", 3: "vec3", 4: "vec4", 6: "AABB", 8: "record", 16: "mat4"}
 # These go to C as arrays, or are filled by hand.
 NOT_TABLES = {"FraOverlayVertex", "FraMorphTargetDesc", "FraMeshLodDesc", "FraCustomStageDesc", "FraMorphAttributesDesc"}
 

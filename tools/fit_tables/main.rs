@@ -1,8 +1,9 @@
-//! Writes the tables that the library embeds: GGX's albedo, and the cosine lobes that stand for it under
-//! area lights. Run `cargo run --release --example fit_tables` after changing the lobe in `brdf.glsl`.
+//! Writes the tables that the library embeds: the albedos of GGX and of sheen, and the cosine lobes that stand for
+//! GGX under area lights. Run `cargo run --release --example fit_tables` after changing the lobe in `brdf.glsl`.
 
 mod ggx;
 mod ltc;
+mod sheen;
 
 use std::path::Path;
 
@@ -13,12 +14,14 @@ use self::ggx::Ggx;
 
 // The library does not compile unless these agree with `shaders/world/environment/constants.glsl`.
 const ALBEDO_SIZE: usize = 64;
+const SHEEN_SIZE: usize = 64;
 const LTC_SIZE: usize = 32;
 
 fn main() -> std::io::Result<()> {
     let lobes =
         (0..ALBEDO_SIZE.pow(2)).map(|index| Ggx::of_texel(index % ALBEDO_SIZE, index / ALBEDO_SIZE, ALBEDO_SIZE));
     write("albedo.f16", lobes.flat_map(|lobe| lobe.albedo_terms().to_array()))?;
+    write("sheen.f16", (0..SHEEN_SIZE.pow(2)).map(|at| sheen::albedo(at % SHEEN_SIZE, at / SHEEN_SIZE, SHEEN_SIZE)))?;
     write("ltc.f16", (0..LTC_SIZE).flat_map(ltc_row).flatten())
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <functional>
@@ -37,6 +38,9 @@ struct Span : std::span<const T> {
     constexpr Span(std::span<const T> values) : std::span<const T>(values) {}
     constexpr Span(std::initializer_list<T> values) : std::span<const T>(values.begin(), values.size()) {}
 };
+
+/// The floats that an instance has for its material's shader.
+using InstanceData = std::array<float, 8>;
 
 namespace detail {
 
@@ -79,6 +83,8 @@ void Read(T& value, const C& c) {
         Mirror<T>::Pair(value, c, [](auto& to, const auto& from) { Read(to, from); });
     else if constexpr (Glm<T>)
         std::copy(std::begin(c), std::end(c), glm::value_ptr(value));
+    else if constexpr (std::is_array_v<C>)
+        std::copy(std::begin(c), std::end(c), value.begin());
     else if constexpr (kIsHandle<T>)
         value.value = c;
     else if constexpr (std::is_same_v<C, const char*>)
@@ -94,6 +100,8 @@ void Write(const T& value, C& c) {
         Mirror<T>::Pair(value, c, [](const auto& from, auto& to) { Write(from, to); });
     else if constexpr (Glm<T>)
         std::copy_n(glm::value_ptr(value), std::size(c), c);
+    else if constexpr (std::is_array_v<C>)
+        std::copy(value.begin(), value.end(), c);
     else if constexpr (kIsHandle<T>)
         c = value.value;
     else if constexpr (std::is_same_v<C, const char*>)

@@ -138,6 +138,8 @@ public:
     ModelMeshInfo GetMeshInfo(uint32_t mesh) const { return Ask<ModelMeshInfo>(fra_model_get_mesh_info, mesh); }
     std::string GetMaterialName(uint32_t index) const { return Ask<std::string>(fra_model_get_material_name, index); }
 
+    std::string GetVariantName(uint32_t index) const { return Ask<std::string>(fra_model_get_variant_name, index); }
+
     PrimitiveInfo GetPrimitiveInfo(uint32_t mesh, uint32_t primitive) const& {
         return Ask<PrimitiveInfo>(fra_model_get_primitive_info, mesh, primitive);
     }

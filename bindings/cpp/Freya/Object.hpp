@@ -67,7 +67,7 @@ auto Array(Span<T> values) {
         return ConvertedArray<typename Mirror<T>::C>{ToC(values)};
     } else if constexpr (kIsHandle<T>) {
         return reinterpret_cast<const uint64_t*>(values.data());
-    } else if constexpr (Glm<T>) {
+    } else if constexpr (Glm<T> || std::is_same_v<T, InstanceData>) {
         static_assert(!std::is_same_v<T, glm::vec3> || sizeof(T) == 12, "arrays of aligned vec3 are not supported");
         return reinterpret_cast<const float*>(values.data());
     } else {

@@ -64,6 +64,16 @@ public:
     Light GetLight(uint32_t light) const { return Ask<Light>(fra_placement_get_light, light); }
     Camera GetCamera(uint32_t camera) const { return Ask<Camera>(fra_placement_get_camera, camera); }
 
+    /// Shows one of the model's variants, or without a name what the file has without one.
+    void SetVariant(const std::optional<std::string>& name = {}) {
+        Call(fra_placement_set_variant, name ? name->c_str() : nullptr);
+    }
+
+    /// The model's, or the placement's own copy of a material that its clips animate.
+    MaterialHandle GetMaterialId(uint32_t material) const {
+        return Ask<MaterialHandle>(fra_placement_get_material_id, material);
+    }
+
     void Play(uint32_t clip, bool looping = true) { Call(fra_placement_play, clip, looping); }
     void CrossFade(uint32_t clip, bool looping, float seconds) { Call(fra_placement_cross_fade, clip, looping, seconds); }
     void Seek(float seconds) { Call(fra_placement_seek, seconds); }

@@ -54,6 +54,9 @@ public:
     /// Loads a glTF file, and makes its meshes, textures and materials.
     inline Model CreateModelFromFile(const std::filesystem::path& path, const LoadDesc& desc = {});
 
+    /// Replaces some of a dynamic mesh's vertices and indices.
+    void UpdateMesh(MeshHandle mesh, const MeshUpdateDesc& desc) { Call(fra_engine_update_mesh, mesh, desc); }
+
     /// Around its vertices at rest, in object space.
     Bounds GetMeshBounds(MeshHandle mesh) const { return AskTwo<Bounds>(fra_engine_get_mesh_bounds, mesh); }
 
@@ -96,6 +99,11 @@ public:
         return CreateTextureFromMemory(bytes.data(), bytes.size(), colorSpace);
     }
 
+    /// Replaces a region, or with {} all, of an uncompressed texture with tightly packed texels.
+    void UpdateTexture(TextureHandle texture, const TextureRegion& region, const void* texels, size_t byteCount) {
+        Call(fra_engine_update_texture, texture, region, texels, byteCount);
+    }
+
     /// Of its largest level, in texels.
     glm::uvec2 GetTextureSize(TextureHandle texture) const {
         return AskTwo<glm::uvec2>(fra_engine_get_texture_size, texture);
@@ -126,6 +134,58 @@ public:
 
     /// Its instances get the default material.
     void Destroy(MaterialHandle id) { Call(fra_engine_destroy_material, id); }
+
+    /// A new one that is as this is now, with its parameters and textures.
+    MaterialHandle Copy(MaterialHandle id) { return Ask<MaterialHandle>(fra_engine_copy_material, id); }
+
+    /// From GLSL. An error calls it `name`, and gives the line.
+    ShaderHandle CreateShader(const std::string& name, const std::string& source) {
+        return Ask<ShaderHandle>(fra_engine_create_shader, name, source);
+    }
+
+    /// It is reloaded whenever the file is saved.
+    ShaderHandle CreateShaderFromFile(const std::filesystem::path& path) {
+        return Ask<ShaderHandle>(fra_engine_create_shader_from_file, path);
+    }
+
+    void UpdateShader(ShaderHandle shader, const std::string& source) { Call(fra_engine_update_shader, shader, source); }
+    /// Throws the error of its file, if its last reload had one.
+    void CheckShader(ShaderHandle shader) const { Call(fra_engine_check_shader, shader); }
+    /// Whether frames have the newest version of every shader.
+    bool PollShaders() { return Ask<bool>(fra_engine_poll_shaders); }
+    void WaitForShaders() { Call(fra_engine_wait_for_shaders); }
+    void DestroyShader(ShaderHandle shader) { Call(fra_engine_destroy_shader, shader); }
+
+    /// Sets a uniform of its shader, with a float for each component.
+    void SetParameter(MaterialHandle id, const std::string& name, Span<float> values) {
+        Call(fra_engine_set_material_parameter, id, name, values);
+    }
+
+    template <class T>
+        requires std::is_arithmetic_v<T>
+    void SetParameter(MaterialHandle id, const std::string& name, T value) {
+        SetParameter(id, name, Span<float>({static_cast<float>(value)}));
+    }
+
+    template <glm::length_t N>
+    void SetParameter(MaterialHandle id, const std::string& name, const glm::vec<N, float>& value) {
+        SetParameter(id, name, Span<float>(std::span(glm::value_ptr(value), N)));
+    }
+
+    /// With zeros after the uniform's own components.
+    glm::vec4 GetParameter(MaterialHandle id, const std::string& name) const {
+        return Ask<glm::vec4>(fra_engine_get_material_parameter, id, name);
+    }
+
+    /// Sets a sampler of its shader.
+    template <std::same_as<TextureHandle> Texture>
+    void SetTexture(MaterialHandle id, const std::string& name, Texture texture) {
+        Call(fra_engine_set_material_texture, id, name, texture);
+    }
+
+    void SetTexture(MaterialHandle id, const std::string& name, const TextureRef& texture) {
+        Call(fra_engine_set_material_texture_ref, id, name, texture);
+    }
 };
 
 }  // namespace fra

@@ -162,6 +162,15 @@ public:
     /// Makes every frame count as so many seconds, or with 0 as the time that it really took.
     void SetTimeStep(float seconds) { Call(fra_renderer_set_time_step, seconds); }
 
+    /// Sets the time that materials' shaders get in the next frame.
+    void SetTime(float seconds) { Call(fra_renderer_set_time, seconds); }
+
+    DecalHandle AddDecal(const Decal& decal) { return Ask<DecalHandle>(fra_renderer_add_decal, decal); }
+    /// A copy, which UpdateDecal puts back.
+    const Decal GetDecal(DecalHandle id) const { return Ask<Decal>(fra_renderer_get_decal, id); }
+    void UpdateDecal(DecalHandle id, const Decal& decal) { Call(fra_renderer_update_decal, id, decal); }
+    void RemoveDecal(DecalHandle id) { Call(fra_renderer_remove_decal, id); }
+
     FrameStats GetStats() const { return Ask<FrameStats>(fra_renderer_get_stats); }
     /// Which of the two frames in flight is being made, or is next.
     uint32_t GetCurrentFrameIndex() const { return GetStats().frameIndex; }

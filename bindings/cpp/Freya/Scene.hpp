@@ -47,6 +47,21 @@ public:
         Call(fra_scene_set_visibilities, detail::Together(__func__, ids, visibilities));
     }
 
+    /// Colours and alphas that multiply those of their materials.
+    void SetTints(Span<InstanceHandle> ids, Span<glm::vec4> tints) {
+        Call(fra_scene_set_tints, detail::Together(__func__, ids, tints));
+    }
+
+    /// Factors for what their materials emit.
+    void SetEmissions(Span<InstanceHandle> ids, Span<float> emissions) {
+        Call(fra_scene_set_emissions, detail::Together(__func__, ids, emissions));
+    }
+
+    /// What their materials' shaders get.
+    void SetData(Span<InstanceHandle> ids, Span<InstanceData> records) {
+        Call(fra_scene_set_data, detail::Together(__func__, ids, records));
+    }
+
     /// Puts all of them, or none, into these layers.
     void SetLayers(Span<InstanceHandle> ids, uint32_t layers) { Call(fra_scene_set_layers, ids, layers); }
 

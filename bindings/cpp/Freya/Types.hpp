@@ -13,6 +13,7 @@ template <> inline constexpr auto detail::kInit<FraCamera> = fra_camera_init;
 template <> inline constexpr auto detail::kInit<FraCullerSettings> = fra_culler_settings_init;
 template <> inline constexpr auto detail::kInit<FraCullerStats> = fra_culler_stats_init;
 template <> inline constexpr auto detail::kInit<FraCustomStageDesc> = fra_custom_stage_desc_init;
+template <> inline constexpr auto detail::kInit<FraDecal> = fra_decal_init;
 template <> inline constexpr auto detail::kInit<FraBillboard> = fra_billboard_init;
 template <> inline constexpr auto detail::kInit<FraHealthBar> = fra_health_bar_init;
 template <> inline constexpr auto detail::kInit<FraLabel> = fra_label_init;
@@ -25,6 +26,7 @@ template <> inline constexpr auto detail::kInit<FraHostWindowDesc> = fra_host_wi
 template <> inline constexpr auto detail::kInit<FraLight> = fra_light_init;
 template <> inline constexpr auto detail::kInit<FraMaterial> = fra_material_init;
 template <> inline constexpr auto detail::kInit<FraMeshDesc> = fra_mesh_desc_init;
+template <> inline constexpr auto detail::kInit<FraMeshUpdateDesc> = fra_mesh_update_desc_init;
 template <> inline constexpr auto detail::kInit<FraLoadDesc> = fra_load_desc_init;
 template <> inline constexpr auto detail::kInit<FraModelInfo> = fra_model_info_init;
 template <> inline constexpr auto detail::kInit<FraModelStats> = fra_model_stats_init;
@@ -41,21 +43,28 @@ template <> inline constexpr auto detail::kInit<FraRenderSettings> = fra_render_
 template <> inline constexpr auto detail::kInit<FraFrameStats> = fra_frame_stats_init;
 template <> inline constexpr auto detail::kInit<FraInstance> = fra_instance_init;
 template <> inline constexpr auto detail::kInit<FraTextureDesc> = fra_texture_desc_init;
+template <> inline constexpr auto detail::kInit<FraTextureRegion> = fra_texture_region_init;
 template <> inline constexpr auto detail::kInit<FraView> = fra_view_init;
 template <> inline constexpr auto detail::kInit<FraWindowDesc> = fra_window_desc_init;
 template <> inline constexpr auto detail::kInit<FraWindowEvent> = fra_window_event_init;
 
-/// A material in an engine's pool, or null for none.
-using MaterialHandle = Handle<struct MaterialHandleTag>;
-
 /// A texture in an engine's pool, or null for none.
 using TextureHandle = Handle<struct TextureHandleTag>;
+
+/// A material in an engine's pool, or null for none.
+using MaterialHandle = Handle<struct MaterialHandleTag>;
 
 /// An instance in a scene, or null for none.
 using InstanceHandle = Handle<struct InstanceHandleTag>;
 
+/// A decal in a renderer, or null for none.
+using DecalHandle = Handle<struct DecalHandleTag>;
+
 /// A light in a renderer, or null for none.
 using LightHandle = Handle<struct LightHandleTag>;
+
+/// A material shader in an engine's pool, or null for none.
+using ShaderHandle = Handle<struct ShaderHandleTag>;
 
 /// A mesh in an engine's pool, or null for none.
 using MeshHandle = Handle<struct MeshHandleTag>;
@@ -71,7 +80,7 @@ enum class Projection : uint32_t {
     Orthographic = FRA_PROJECTION_ORTHOGRAPHIC,
 };
 
-/// What a custom stage's shader finds at a binding. All have the picture's size, and clamp at its edges.
+/// What a custom stage's shader finds at a binding. The first five have the picture's size, and clamp at its edges.
 enum class PostProcessInput : uint32_t {
     /// A `sampler2D` of the picture so far, linear and with premultiplied alpha: radiance before Composite, and tone-
     /// mapped colours from 0 to 1 after it.
@@ -85,6 +94,42 @@ enum class PostProcessInput : uint32_t {
     Instance = FRA_STAGE_INPUT_INSTANCE,
     /// A `sampler2D` with the opaque surface's distance along the camera's axis in R, in metres, or the far plane's.
     ViewDepth = FRA_STAGE_INPUT_VIEW_DEPTH,
+    /// A `sampler2D`, `sampler2DArray`, `samplerCube` or `sampler3D` of a texture that the host sets.
+    Texture = FRA_STAGE_INPUT_TEXTURE,
+    /// A `readonly buffer` of bytes that the host sets.
+    Buffer = FRA_STAGE_INPUT_BUFFER,
+    /// A `sampler2D` of what an earlier stage has handed on, under a name that the host sets.
+    Image = FRA_STAGE_INPUT_IMAGE,
+    /// The `layout(rgba16f) image2D` that a compute shader writes its result to.
+    Output = FRA_STAGE_INPUT_OUTPUT,
+};
+
+/// What a texture shows outside 0..1.
+enum class Wrap : uint32_t {
+    /// It tiles.
+    Repeat = FRA_WRAP_REPEAT,
+    /// It tiles, and every other tile is flipped.
+    Mirror = FRA_WRAP_MIRROR,
+    /// Its edge goes on.
+    Clamp = FRA_WRAP_CLAMP,
+};
+
+/// How texels are mixed.
+enum class Filter : uint32_t {
+    /// The four nearest are blended.
+    Linear = FRA_FILTER_LINEAR,
+    /// The nearest is taken.
+    Nearest = FRA_FILTER_NEAREST,
+};
+
+/// How mip levels are mixed.
+enum class MipFilter : uint32_t {
+    /// The two nearest are blended.
+    Linear = FRA_MIP_FILTER_LINEAR,
+    /// The nearest is taken.
+    Nearest = FRA_MIP_FILTER_NEAREST,
+    /// Only the largest is used.
+    None = FRA_MIP_FILTER_NONE,
 };
 
 /// How a billboard turns to the camera.
@@ -137,34 +182,6 @@ enum class AlphaMode : uint32_t {
     Mask = FRA_ALPHA_MODE_MASK,
     /// The surface covers that share of what is behind it.
     Blend = FRA_ALPHA_MODE_BLEND,
-};
-
-/// What a texture shows outside 0..1.
-enum class Wrap : uint32_t {
-    /// It tiles.
-    Repeat = FRA_WRAP_REPEAT,
-    /// It tiles, and every other tile is flipped.
-    Mirror = FRA_WRAP_MIRROR,
-    /// Its edge goes on.
-    Clamp = FRA_WRAP_CLAMP,
-};
-
-/// How texels are mixed.
-enum class Filter : uint32_t {
-    /// The four nearest are blended.
-    Linear = FRA_FILTER_LINEAR,
-    /// The nearest is taken.
-    Nearest = FRA_FILTER_NEAREST,
-};
-
-/// How mip levels are mixed.
-enum class MipFilter : uint32_t {
-    /// The two nearest are blended.
-    Linear = FRA_MIP_FILTER_LINEAR,
-    /// The nearest is taken.
-    Nearest = FRA_MIP_FILTER_NEAREST,
-    /// Only the largest is used.
-    None = FRA_MIP_FILTER_NONE,
 };
 
 /// What a mesh's indices form.
@@ -259,7 +276,7 @@ enum class TextureFormat : uint32_t {
     Rgba8 = FRA_TEXTURE_FORMAT_RGBA8,
     /// Red, green, blue and alpha in a 16-bit float each. Always linear.
     Rgba16Float = FRA_TEXTURE_FORMAT_RGBA16_FLOAT,
-    /// Blocks of 4x4 texels in 16 bytes. It and those below need the device's info to have `bcTextures`.
+    /// Blocks of 4x4 texels in 16 bytes. It and the other BC formats need the device's info to have `bcTextures`.
     Bc7 = FRA_TEXTURE_FORMAT_BC7,
     /// Colour and one bit of alpha, in blocks of 8 bytes.
     Bc1 = FRA_TEXTURE_FORMAT_BC1,
@@ -273,6 +290,10 @@ enum class TextureFormat : uint32_t {
     Bc5 = FRA_TEXTURE_FORMAT_BC5,
     /// Colour in unsigned 16-bit floats, in blocks of 16 bytes. Always linear.
     Bc6h = FRA_TEXTURE_FORMAT_BC6H,
+    /// Red, green, blue and alpha in a 32-bit float each. Always linear.
+    Rgba32Float = FRA_TEXTURE_FORMAT_RGBA32_FLOAT,
+    /// Grey, in one 32-bit float. Always linear.
+    R32Float = FRA_TEXTURE_FORMAT_R32_FLOAT,
 };
 
 /// What a texture's colour values stand for. Alpha is always linear.
@@ -281,6 +302,18 @@ enum class ColorSpace : uint32_t {
     Srgb = FRA_COLOR_SPACE_SRGB,
     /// Plain numbers: normals, roughness and the rest.
     Linear = FRA_COLOR_SPACE_LINEAR,
+};
+
+/// A texture's shape. Only hosts' own shaders can read any but the first.
+enum class TextureKind : uint32_t {
+    /// One picture, for a `sampler2D`.
+    Flat = FRA_TEXTURE_KIND_FLAT,
+    /// `depth` pictures, for a `sampler2DArray`.
+    Array = FRA_TEXTURE_KIND_ARRAY,
+    /// Six squares in the order +X, -X, +Y, -Y, +Z, -Z, for a `samplerCube`.
+    Cube = FRA_TEXTURE_KIND_CUBE,
+    /// `depth` slices that are filtered together, for a `sampler3D`.
+    Volume = FRA_TEXTURE_KIND_VOLUME,
 };
 
 /// Where a view's picture goes.
@@ -558,6 +591,97 @@ enum class MouseButton : uint32_t {
     Back = FRA_MOUSE_BUTTON_BACK,
     /// The side button that goes forward.
     Forward = FRA_MOUSE_BUTTON_FORWARD,
+};
+
+/// A material's use of a texture: which one, where it lies, and how it is sampled. `fra_material_init` fills each of a
+/// material's, so change its fields in place. Do not assign a zeroed one: with a scale of 0 it shows one flat colour.
+/// It has no size, and will not grow.
+struct TextureRef {
+    /// 0 for none. Destroying the texture sets this to 0.
+    TextureHandle texture = detail::Default<TextureHandle>(&FraTextureRef::texture);
+    /// Added to the coordinates last.
+    glm::vec2 offset = detail::Default<glm::vec2>(&FraTextureRef::offset);
+    /// Multiplies the coordinates first. 1 by default.
+    glm::vec2 scale = detail::Default<glm::vec2>(&FraTextureRef::scale);
+    /// Turns the coordinates counter-clockwise about their origin, in radians.
+    float rotation = detail::Default<float>(&FraTextureRef::rotation);
+    /// Which of the mesh's sets of coordinates to use, from 0 to 15. One that the mesh lacks is (0, 0) everywhere.
+    uint32_t uvSet = detail::Default<uint32_t>(&FraTextureRef::uv_set);
+    /// Across the texture.
+    Wrap wrapU = detail::Default<Wrap>(&FraTextureRef::wrap_u);
+    /// Down the texture.
+    Wrap wrapV = detail::Default<Wrap>(&FraTextureRef::wrap_v);
+    /// For texels larger than a pixel.
+    Filter magFilter = detail::Default<Filter>(&FraTextureRef::mag_filter);
+    /// For texels smaller than a pixel.
+    Filter minFilter = detail::Default<Filter>(&FraTextureRef::min_filter);
+    /// Between mip levels.
+    MipFilter mipFilter = detail::Default<MipFilter>(&FraTextureRef::mip_filter);
+};
+
+template <>
+struct detail::Mirror<TextureRef> {
+    using C = FraTextureRef;
+    static void Pair(auto& value, auto& c, auto copy) {
+        copy(value.texture, c.texture);
+        copy(value.offset, c.offset);
+        copy(value.scale, c.scale);
+        copy(value.rotation, c.rotation);
+        copy(value.uvSet, c.uv_set);
+        copy(value.wrapU, c.wrap_u);
+        copy(value.wrapV, c.wrap_v);
+        copy(value.magFilter, c.mag_filter);
+        copy(value.minFilter, c.min_filter);
+        copy(value.mipFilter, c.mip_filter);
+    }
+};
+
+/// A material's colour, normals, roughness and emission, laid over the surfaces in a box. Its alpha says how much.
+struct Decal {
+    /// It shows on the instances that share a bit with this. All by default.
+    uint32_t layers = detail::Default<uint32_t>(&FraDecal::layers);
+    /// Once that is destroyed, the decal shows nothing.
+    MaterialHandle material = detail::Default<MaterialHandle>(&FraDecal::material);
+    /// One that it moves with, and is hidden and gone with, or 0.
+    InstanceHandle instance = detail::Default<InstanceHandle>(&FraDecal::instance);
+    /// Takes a cube of 1 around the origin to that instance's space, or to the world. The picture lies in its XY plane,
+    /// and is projected along -Z.
+    glm::mat4 transform = detail::Default<glm::mat4>(&FraDecal::transform);
+    /// Multiplies the material's alpha. This and the next four are from 0 to 1, the default.
+    float opacity = detail::Default<float>(&FraDecal::opacity);
+    /// How much it changes the base colour.
+    float colorStrength = detail::Default<float>(&FraDecal::color_strength);
+    /// How much its normal map, if it has one, changes the normals.
+    float normalStrength = detail::Default<float>(&FraDecal::normal_strength);
+    /// How much it changes roughness and metalness.
+    float roughnessStrength = detail::Default<float>(&FraDecal::roughness_strength);
+    /// How much it changes the emission.
+    float emissionStrength = detail::Default<float>(&FraDecal::emission_strength);
+    /// It fades out on surfaces that are turned away from it by this many radians. 1.4 by default.
+    float maxAngle = detail::Default<float>(&FraDecal::max_angle);
+    /// A higher one lies on top, and so does the later of two equal ones.
+    int32_t order = detail::Default<int32_t>(&FraDecal::order);
+    /// Whether it shows on `instance` alone.
+    bool onlyInstance = detail::Default<bool>(&FraDecal::only_instance);
+};
+
+template <>
+struct detail::Mirror<Decal> {
+    using C = FraDecal;
+    static void Pair(auto& value, auto& c, auto copy) {
+        copy(value.layers, c.layers);
+        copy(value.material, c.material);
+        copy(value.instance, c.instance);
+        copy(value.transform, c.transform);
+        copy(value.opacity, c.opacity);
+        copy(value.colorStrength, c.color_strength);
+        copy(value.normalStrength, c.normal_strength);
+        copy(value.roughnessStrength, c.roughness_strength);
+        copy(value.emissionStrength, c.emission_strength);
+        copy(value.maxAngle, c.max_angle);
+        copy(value.order, c.order);
+        copy(value.onlyInstance, c.only_instance);
+    }
 };
 
 /// A quad in the world that faces the camera.
@@ -847,49 +971,6 @@ struct detail::Mirror<HostWindowDesc> {
     }
 };
 
-/// A material's use of a texture: which one, where it lies, and how it is sampled. `fra_material_init` fills each of a
-/// material's, so change its fields in place. Do not assign a zeroed one: with a scale of 0 it shows one flat colour.
-/// It has no size, and will not grow.
-struct TextureRef {
-    /// 0 for none. Destroying the texture sets this to 0.
-    TextureHandle texture = detail::Default<TextureHandle>(&FraTextureRef::texture);
-    /// Added to the coordinates last.
-    glm::vec2 offset = detail::Default<glm::vec2>(&FraTextureRef::offset);
-    /// Multiplies the coordinates first. 1 by default.
-    glm::vec2 scale = detail::Default<glm::vec2>(&FraTextureRef::scale);
-    /// Turns the coordinates counter-clockwise about their origin, in radians.
-    float rotation = detail::Default<float>(&FraTextureRef::rotation);
-    /// Which of the mesh's sets of coordinates to use, from 0 to 15. One that the mesh lacks is (0, 0) everywhere.
-    uint32_t uvSet = detail::Default<uint32_t>(&FraTextureRef::uv_set);
-    /// Across the texture.
-    Wrap wrapU = detail::Default<Wrap>(&FraTextureRef::wrap_u);
-    /// Down the texture.
-    Wrap wrapV = detail::Default<Wrap>(&FraTextureRef::wrap_v);
-    /// For texels larger than a pixel.
-    Filter magFilter = detail::Default<Filter>(&FraTextureRef::mag_filter);
-    /// For texels smaller than a pixel.
-    Filter minFilter = detail::Default<Filter>(&FraTextureRef::min_filter);
-    /// Between mip levels.
-    MipFilter mipFilter = detail::Default<MipFilter>(&FraTextureRef::mip_filter);
-};
-
-template <>
-struct detail::Mirror<TextureRef> {
-    using C = FraTextureRef;
-    static void Pair(auto& value, auto& c, auto copy) {
-        copy(value.texture, c.texture);
-        copy(value.offset, c.offset);
-        copy(value.scale, c.scale);
-        copy(value.rotation, c.rotation);
-        copy(value.uvSet, c.uv_set);
-        copy(value.wrapU, c.wrap_u);
-        copy(value.wrapV, c.wrap_v);
-        copy(value.magFilter, c.mag_filter);
-        copy(value.minFilter, c.min_filter);
-        copy(value.mipFilter, c.mip_filter);
-    }
-};
-
 /// How a surface looks. Factors multiply their textures, and both mean what they do in glTF.
 struct MaterialCreateInfo {
     /// Opaque by default.
@@ -956,6 +1037,44 @@ struct MaterialCreateInfo {
     TextureRef clearcoatRoughnessTexture = detail::Default<TextureRef>(&FraMaterial::clearcoat_roughness_texture);
     /// The clearcoat's tangent-space normal.
     TextureRef clearcoatNormalTexture = detail::Default<TextureRef>(&FraMaterial::clearcoat_normal_texture);
+    /// The colour of a soft layer on top, as on cloth. Black, the default, is none.
+    glm::vec3 sheenColor = detail::Default<glm::vec3>(&FraMaterial::sheen_color);
+    /// The roughness of that layer.
+    float sheenRoughness = detail::Default<float>(&FraMaterial::sheen_roughness);
+    /// How much rougher the surface is in one direction, as brushed metal is.
+    float anisotropy = detail::Default<float>(&FraMaterial::anisotropy);
+    /// That direction, in radians counter-clockwise from the tangent.
+    float anisotropyRotation = detail::Default<float>(&FraMaterial::anisotropy_rotation);
+    /// The strength of a thin film's colours, as on soap.
+    float iridescence = detail::Default<float>(&FraMaterial::iridescence);
+    /// That film's index of refraction. 1.3 by default.
+    float iridescenceIor = detail::Default<float>(&FraMaterial::iridescence_ior);
+    /// Its thickness in nanometres where its map is 0. 100 by default.
+    float iridescenceThicknessMin = detail::Default<float>(&FraMaterial::iridescence_thickness_min);
+    /// The same where its map is 1, and without a map. 400 by default.
+    float iridescenceThicknessMax = detail::Default<float>(&FraMaterial::iridescence_thickness_max);
+    /// How far a body splits light into its colours: 20 over its Abbe number, so 0.36 for diamond.
+    float dispersion = detail::Default<float>(&FraMaterial::dispersion);
+    /// The share of the diffuse light that leaves on the other side, as through a leaf.
+    float diffuseTransmission = detail::Default<float>(&FraMaterial::diffuse_transmission);
+    /// The tint of that light. White by default.
+    glm::vec3 diffuseTransmissionColor = detail::Default<glm::vec3>(&FraMaterial::diffuse_transmission_color);
+    /// The host's own shader, or 0 for none. Destroying the shader sets this to 0.
+    ShaderHandle shader = detail::Default<ShaderHandle>(&FraMaterial::shader);
+    /// Sheen colour.
+    TextureRef sheenColorTexture = detail::Default<TextureRef>(&FraMaterial::sheen_color_texture);
+    /// Sheen roughness in alpha.
+    TextureRef sheenRoughnessTexture = detail::Default<TextureRef>(&FraMaterial::sheen_roughness_texture);
+    /// The rough direction in tangent space in red and green, and its strength in blue.
+    TextureRef anisotropyTexture = detail::Default<TextureRef>(&FraMaterial::anisotropy_texture);
+    /// The film's strength in red.
+    TextureRef iridescenceTexture = detail::Default<TextureRef>(&FraMaterial::iridescence_texture);
+    /// The film's thickness in green.
+    TextureRef iridescenceThicknessTexture = detail::Default<TextureRef>(&FraMaterial::iridescence_thickness_texture);
+    /// Diffuse transmission in alpha.
+    TextureRef diffuseTransmissionTexture = detail::Default<TextureRef>(&FraMaterial::diffuse_transmission_texture);
+    /// Its tint.
+    TextureRef diffuseTransmissionColorTexture = detail::Default<TextureRef>(&FraMaterial::diffuse_transmission_color_texture);
 };
 
 template <>
@@ -994,6 +1113,25 @@ struct detail::Mirror<MaterialCreateInfo> {
         copy(value.clearcoatTexture, c.clearcoat_texture);
         copy(value.clearcoatRoughnessTexture, c.clearcoat_roughness_texture);
         copy(value.clearcoatNormalTexture, c.clearcoat_normal_texture);
+        copy(value.sheenColor, c.sheen_color);
+        copy(value.sheenRoughness, c.sheen_roughness);
+        copy(value.anisotropy, c.anisotropy);
+        copy(value.anisotropyRotation, c.anisotropy_rotation);
+        copy(value.iridescence, c.iridescence);
+        copy(value.iridescenceIor, c.iridescence_ior);
+        copy(value.iridescenceThicknessMin, c.iridescence_thickness_min);
+        copy(value.iridescenceThicknessMax, c.iridescence_thickness_max);
+        copy(value.dispersion, c.dispersion);
+        copy(value.diffuseTransmission, c.diffuse_transmission);
+        copy(value.diffuseTransmissionColor, c.diffuse_transmission_color);
+        copy(value.shader, c.shader);
+        copy(value.sheenColorTexture, c.sheen_color_texture);
+        copy(value.sheenRoughnessTexture, c.sheen_roughness_texture);
+        copy(value.anisotropyTexture, c.anisotropy_texture);
+        copy(value.iridescenceTexture, c.iridescence_texture);
+        copy(value.iridescenceThicknessTexture, c.iridescence_thickness_texture);
+        copy(value.diffuseTransmissionTexture, c.diffuse_transmission_texture);
+        copy(value.diffuseTransmissionColorTexture, c.diffuse_transmission_color_texture);
     }
 };
 
@@ -1037,6 +1175,8 @@ struct MeshDesc {
     uint32_t lodCount = detail::Default<uint32_t>(&FraMeshDesc::lod_count);
     /// Whether Fra makes levels of detail when the host gives none. True by default.
     bool generateLods = detail::Default<bool>(&FraMeshDesc::generate_lods);
+    /// Whether `UpdateMesh` can change it. It then has no levels of detail, joints or morph targets. False by default.
+    bool dynamic = detail::Default<bool>(&FraMeshDesc::dynamic);
     /// The sets of texture coordinates from the third on, one after the other: `moreUvSets` of them.
     const float* moreUvs = {};
     /// Null, or one for each morph target.
@@ -1067,9 +1207,52 @@ struct detail::Mirror<MeshDesc> {
         copy(value.morphTargetCount, c.morph_target_count);
         copy(value.lodCount, c.lod_count);
         copy(value.generateLods, c.generate_lods);
+        copy(value.dynamic, c.dynamic);
         copy(value.moreUvs, c.more_uvs);
         copy(value.morphAttributes, c.morph_attributes);
         copy(value.moreUvSets, c.more_uv_sets);
+    }
+};
+
+/// New values for a run of a dynamic mesh's vertices, and of its indices. Each array is laid out as when the mesh was
+/// made, and one that is null changes nothing.
+struct MeshUpdateDesc {
+    /// The mesh's vertex at which each attribute starts.
+    uint32_t firstVertex = detail::Default<uint32_t>(&FraMeshUpdateDesc::first_vertex);
+    /// The length of every attribute.
+    uint32_t vertexCount = detail::Default<uint32_t>(&FraMeshUpdateDesc::vertex_count);
+    /// The mesh's index at which `indices` start, which is at a triangle or a line.
+    uint32_t firstIndex = detail::Default<uint32_t>(&FraMeshUpdateDesc::first_index);
+    /// Those of whole triangles or lines.
+    uint32_t indexCount = detail::Default<uint32_t>(&FraMeshUpdateDesc::index_count);
+    /// 3 floats for each vertex.
+    const float* positions = {};
+    /// 3 floats for each vertex. This and the next three need a mesh that was made with the attribute.
+    const float* normals = {};
+    /// 4 floats for each vertex.
+    const float* tangents = {};
+    /// 2 floats for each vertex.
+    const float* uvs0 = {};
+    /// 4 floats for each vertex.
+    const float* colors = {};
+    /// `indexCount` of them.
+    const uint32_t* indices = {};
+};
+
+template <>
+struct detail::Mirror<MeshUpdateDesc> {
+    using C = FraMeshUpdateDesc;
+    static void Pair(auto& value, auto& c, auto copy) {
+        copy(value.firstVertex, c.first_vertex);
+        copy(value.vertexCount, c.vertex_count);
+        copy(value.firstIndex, c.first_index);
+        copy(value.indexCount, c.index_count);
+        copy(value.positions, c.positions);
+        copy(value.normals, c.normals);
+        copy(value.tangents, c.tangents);
+        copy(value.uvs0, c.uvs0);
+        copy(value.colors, c.colors);
+        copy(value.indices, c.indices);
     }
 };
 
@@ -1082,6 +1265,8 @@ struct LoadDesc {
     uint32_t threads = detail::Default<uint32_t>(&FraLoadDesc::threads);
     /// Whether references may lead to regular files outside the folder's tree. False by default.
     bool allowOutsideFiles = detail::Default<bool>(&FraLoadDesc::allow_outside_files);
+    /// Whether the shaders that its materials name are left out. False by default.
+    bool ignoreShaders = detail::Default<bool>(&FraLoadDesc::ignore_shaders);
     /// The most bytes that the files and all that is decoded from them may come to. 16 GiB by default.
     uint64_t maxBytes = detail::Default<uint64_t>(&FraLoadDesc::max_bytes);
     /// The name of the `KHR_materials_variants` variant to show, or null.
@@ -1101,6 +1286,7 @@ struct detail::Mirror<LoadDesc> {
         copy(value.scene, c.scene);
         copy(value.threads, c.threads);
         copy(value.allowOutsideFiles, c.allow_outside_files);
+        copy(value.ignoreShaders, c.ignore_shaders);
         copy(value.maxBytes, c.max_bytes);
         copy(value.variant, c.variant);
         copy(value.folder, c.folder);
@@ -1133,6 +1319,8 @@ struct ModelInfo {
     uint32_t extensionRequiredCount = {};
     /// The warnings so far. An upload can add some.
     uint32_t warningCount = {};
+    /// Its material variants.
+    uint32_t variantCount = {};
     /// The path or name that it was loaded by.
     std::string name = {};
     /// The program that wrote the file, or null.
@@ -1155,6 +1343,7 @@ struct detail::Mirror<ModelInfo> {
         copy(value.extensionUsedCount, c.extension_used_count);
         copy(value.extensionRequiredCount, c.extension_required_count);
         copy(value.warningCount, c.warning_count);
+        copy(value.variantCount, c.variant_count);
         copy(value.name, c.name);
         copy(value.generator, c.generator);
     }
@@ -1683,6 +1872,12 @@ struct SceneInstance {
     bool castShadows = detail::Default<bool>(&FraInstance::cast_shadows);
     /// The views that share a bit with this show it. 1 by default.
     uint32_t layers = detail::Default<uint32_t>(&FraInstance::layers);
+    /// Multiplies what its material emits. 1 by default.
+    float emission = detail::Default<float>(&FraInstance::emission);
+    /// Multiplies its material's base colour and alpha. White by default.
+    glm::vec4 tint = detail::Default<glm::vec4>(&FraInstance::tint);
+    /// For its material's shader.
+    InstanceData data = detail::Default<InstanceData>(&FraInstance::data);
 };
 
 template <>
@@ -1696,6 +1891,9 @@ struct detail::Mirror<SceneInstance> {
         copy(value.visible, c.visible);
         copy(value.castShadows, c.cast_shadows);
         copy(value.layers, c.layers);
+        copy(value.emission, c.emission);
+        copy(value.tint, c.tint);
+        copy(value.data, c.data);
     }
 };
 
@@ -1712,6 +1910,10 @@ struct TextureDesc {
     /// The mip levels that are given, largest first, or 0, the default, for one from which Fra makes the rest.
     /// Compressed textures keep the levels that they come with.
     uint32_t mipLevels = detail::Default<uint32_t>(&FraTextureDesc::mip_levels);
+    /// Flat by default. Each level has all its layers, faces or slices, one after the other.
+    TextureKind kind = detail::Default<TextureKind>(&FraTextureDesc::kind);
+    /// The layers of an array, or the slices of a volume. 1 by default, as it must be for the other kinds.
+    uint32_t depth = detail::Default<uint32_t>(&FraTextureDesc::depth);
 };
 
 template <>
@@ -1723,6 +1925,37 @@ struct detail::Mirror<TextureDesc> {
         copy(value.format, c.format);
         copy(value.colorSpace, c.color_space);
         copy(value.mipLevels, c.mip_levels);
+        copy(value.kind, c.kind);
+        copy(value.depth, c.depth);
+    }
+};
+
+/// A box of a texture's largest level.
+struct TextureRegion {
+    /// Its first column.
+    uint32_t x = detail::Default<uint32_t>(&FraTextureRegion::x);
+    /// Its top row.
+    uint32_t y = detail::Default<uint32_t>(&FraTextureRegion::y);
+    /// Its first layer, face or slice.
+    uint32_t z = detail::Default<uint32_t>(&FraTextureRegion::z);
+    /// In texels, or 0, the default, for as far as the texture goes.
+    uint32_t width = detail::Default<uint32_t>(&FraTextureRegion::width);
+    /// In texels, or 0 for the same.
+    uint32_t height = detail::Default<uint32_t>(&FraTextureRegion::height);
+    /// In layers, faces or slices, or 0 for the same.
+    uint32_t depth = detail::Default<uint32_t>(&FraTextureRegion::depth);
+};
+
+template <>
+struct detail::Mirror<TextureRegion> {
+    using C = FraTextureRegion;
+    static void Pair(auto& value, auto& c, auto copy) {
+        copy(value.x, c.x);
+        copy(value.y, c.y);
+        copy(value.z, c.z);
+        copy(value.width, c.width);
+        copy(value.height, c.height);
+        copy(value.depth, c.depth);
     }
 };
 

@@ -23,6 +23,7 @@ local floats_out2 = ffi.new("float[16]")
 local int32_out1 = ffi.new("int32_t[1]")
 local mat4_in1 = shapes.mat4:argument()
 local mat4s_in1 = arrays.argument("float", shapes.mat4)
+local records_in1 = arrays.argument("float", shapes.record)
 local size_out1 = ffi.new("size_t[1]")
 local text_out1 = ffi.new("const char *[1]")
 local uint32_out1 = ffi.new("uint32_t[1]")
@@ -35,6 +36,7 @@ local vec3_in1 = shapes.vec3:argument()
 local vec3_in2 = shapes.vec3:argument()
 local vec3s_in1 = arrays.argument("float", shapes.vec3)
 local vec4_in1 = shapes.vec4:argument()
+local vec4s_in1 = arrays.argument("float", shapes.vec4)
 
 ---@class fra.BillboardDraw
 local BillboardDraw = object.class()
@@ -100,14 +102,14 @@ local Window = object.class()
 ---@field DepthRange table<string, fra.DepthRange>
 ---@field Simd table<string, fra.Simd>
 ---@field PostProcessInput table<string, fra.PostProcessInput>
+---@field Wrap table<string, fra.Wrap>
+---@field Filter table<string, fra.Filter>
+---@field MipFilter table<string, fra.MipFilter>
 ---@field BillboardAlign table<string, fra.BillboardAlign>
 ---@field WindowSystem table<string, fra.WindowSystem>
 ---@field LogLevel table<string, fra.LogLevel>
 ---@field LightType table<string, fra.LightType>
 ---@field AlphaMode table<string, fra.AlphaMode>
----@field Wrap table<string, fra.Wrap>
----@field Filter table<string, fra.Filter>
----@field MipFilter table<string, fra.MipFilter>
 ---@field Topology table<string, fra.Topology>
 ---@field RendererKind table<string, fra.RendererKind>
 ---@field ToneMapping table<string, fra.ToneMapping>
@@ -118,6 +120,7 @@ local Window = object.class()
 ---@field Mobility table<string, fra.Mobility>
 ---@field TextureFormat table<string, fra.TextureFormat>
 ---@field ColorSpace table<string, fra.ColorSpace>
+---@field TextureKind table<string, fra.TextureKind>
 ---@field ViewTarget table<string, fra.ViewTarget>
 ---@field EventKind table<string, fra.EventKind>
 ---@field Key table<string, fra.Key>
@@ -443,6 +446,74 @@ function MaterialPool:Destroy(id)
     check(C.fra_engine_destroy_material(self._box[0], id))
 end
 
+--- Adds a material that is as another is now, with what that one gives its shader.
+---@param id fra.MaterialHandle
+---@return fra.MaterialHandle id
+function MaterialPool:Copy(id)
+    check(C.fra_engine_copy_material(self._box[0], id, uint64_out1))
+    return tonumber(uint64_out1[0])
+end
+
+--- Adds a material shader from its GLSL, which is checked at once. An error calls it `name`, and gives the line. Its
+--- pipelines are compiled on other threads.
+---@param name string
+---@param source string
+---@return fra.ShaderHandle shader
+function MaterialPool:CreateShader(name, source)
+    check(C.fra_engine_create_shader(self._box[0], name, source, uint64_out1))
+    return tonumber(uint64_out1[0])
+end
+
+--- Adds a material shader from a file, which is reloaded whenever it is saved. If that fails, the log has the error,
+--- and the last good version stays.
+---@param path string
+---@return fra.ShaderHandle shader
+function MaterialPool:CreateShaderFromFile(path)
+    check(C.fra_engine_create_shader_from_file(self._box[0], path, uint64_out1))
+    return tonumber(uint64_out1[0])
+end
+
+--- Gives a shader another source. Frames keep the version that they have until the new one is compiled.
+---@param shader fra.ShaderHandle
+---@param source string
+function MaterialPool:UpdateShader(shader, source)
+    check(C.fra_engine_update_shader(self._box[0], shader, source))
+end
+
+--- Fails with the error of a shader's file, if its last reload had one.
+---@param shader fra.ShaderHandle
+function MaterialPool:CheckShader(shader)
+    check(C.fra_engine_check_shader(self._box[0], shader))
+end
+
+--- Whether frames have the newest version of every shader, and so will not wait to draw one for the first time.
+---@return boolean ready
+function MaterialPool:PollShaders()
+    check(C.fra_engine_poll_shaders(self._box[0], bool_out1))
+    return bool_out1[0]
+end
+
+--- Reloads the shaders whose files have changed, and waits until all are ready.
+function MaterialPool:WaitForShaders()
+    check(C.fra_engine_wait_for_shaders(self._box[0]))
+end
+
+--- Frees a shader, and takes it out of the materials that have it.
+---@param shader fra.ShaderHandle
+function MaterialPool:DestroyShader(shader)
+    check(C.fra_engine_destroy_shader(self._box[0], shader))
+end
+
+--- What a material gives such a uniform, or else its default. `outVector` is 4 floats, with zeros after the uniform's
+--- own.
+---@param id fra.MaterialHandle
+---@param name string
+---@return fra.vec4 vector
+function MaterialPool:GetParameter(id, name)
+    check(C.fra_engine_get_material_parameter(self._box[0], id, name, floats_out1))
+    return shapes.vec4:load(floats_out1)
+end
+
 --- The box around a mesh's vertices at rest, in object space. `outMin` and `outMax` are 3 floats each.
 ---@param mesh fra.MeshHandle
 ---@return fra.vec3 min
@@ -563,6 +634,14 @@ end
 ---@return string name
 function Model:GetMaterialName(material)
     check(C.fra_model_get_material_name(self._box[0], material, text_out1))
+    return ffi.string(text_out1[0])
+end
+
+--- The name of one of the file's material variants.
+---@param variant integer
+---@return string name
+function Model:GetVariantName(variant)
+    check(C.fra_model_get_variant_name(self._box[0], variant, text_out1))
     return ffi.string(text_out1[0])
 end
 
@@ -1018,6 +1097,22 @@ function Placement:GetCamera(camera)
     return structs.Camera:from_c(result)
 end
 
+--- Shows the materials of one of the model's variants. `variant` may be nil, for those that the file has without one.
+--- An instance to which the host has given another material keeps it.
+---@param variant? string
+function Placement:SetVariant(variant)
+    check(C.fra_placement_set_variant(self._box[0], variant))
+end
+
+--- The id with which a placement draws a material of the file. That is the model's, until a clip plays in a model that
+--- animates the material: the placement then has a copy of its own.
+---@param material integer
+---@return fra.MaterialHandle material
+function Placement:GetMaterialId(material)
+    check(C.fra_placement_get_material_id(self._box[0], material, uint64_out1))
+    return tonumber(uint64_out1[0])
+end
+
 --- Starts a clip from its beginning, or from its end if the speed is negative. What only the previous clip moved goes
 --- back to rest.
 ---@param clip integer
@@ -1067,9 +1162,26 @@ function Placement:GetPlaybackInfo()
     return structs.PlaybackInfo:from_c(result)
 end
 
+--- Makes a stage that runs this one's passes and then those of `next`, under this one's name. Changes to either reach
+--- it. Any thread may call a stage's functions.
+---@param next fra.IFrameStage
+---@return fra.PostProcess stage
+function PostProcess:Join(next)
+    local made = object.new(PostProcess, "FraCustomStage", C.fra_custom_stage_destroy)
+    check(C.fra_custom_stage_join(self._box[0], handle(next, "next"), made._box))
+    return made
+end
+
 --- Lets go of a stage. Renderers that have it go on running it.
 function PostProcess:Destroy()
     object.destroy(self)
+end
+
+--- Gives a binding of the kind Image the result of the last stage before it whose `outputName` this is.
+---@param binding integer
+---@param name string
+function PostProcess:SetImage(binding, name)
+    check(C.fra_custom_stage_set_image(self._box[0], binding, name))
 end
 
 --- Limits the stage to the pixels of the materials that have been bound. One that is gone has no pixels.
@@ -1128,6 +1240,39 @@ function Renderer:ResetFrameStages()
     check(C.fra_renderer_reset_stages(self._box[0]))
 end
 
+--- Adds a decal.
+---@param decal fra.Decal
+---@return fra.DecalHandle id
+function Renderer:AddDecal(decal)
+    check(C.fra_renderer_add_decal(self._box[0], structs.Decal:to_c(decal), uint64_out1))
+    return tonumber(uint64_out1[0])
+end
+
+--- Copies a decal out.
+---@param id fra.DecalHandle
+---@return fra.Decal decal
+function Renderer:GetDecal(id)
+    local result = structs.Decal:blank()
+    check(C.fra_renderer_get_decal(self._box[0], id, result))
+    return structs.Decal:from_c(result)
+end
+
+--- Changes a decal. A field that the table lacks stays as it is.
+---@param id fra.DecalHandle
+---@param decal fra.Decal
+function Renderer:UpdateDecal(id, decal)
+    local c_decal = structs.Decal:blank()
+    check(C.fra_renderer_get_decal(self._box[0], id, c_decal))
+    structs.Decal:write(c_decal, decal)
+    check(C.fra_renderer_update_decal(self._box[0], id, c_decal))
+end
+
+--- Removes a decal.
+---@param id fra.DecalHandle
+function Renderer:RemoveDecal(id)
+    check(C.fra_renderer_remove_decal(self._box[0], id))
+end
+
 --- Forgets all that this frame has been given to draw, and the clip rectangle.
 function Renderer:ClearDraws()
     check(C.fra_renderer_draw_clear(self._box[0]))
@@ -1174,6 +1319,13 @@ end
 ---@param seconds number
 function Renderer:SetTimeStep(seconds)
     check(C.fra_renderer_set_time_step(self._box[0], seconds))
+end
+
+--- Sets the time that materials' shaders get in the next frame. It starts at 0, and goes on by each frame's time step,
+--- unless frames are accumulated.
+---@param seconds number
+function Renderer:SetTime(seconds)
+    check(C.fra_renderer_set_time(self._box[0], seconds))
 end
 
 --- Figures of the recent frames.
@@ -1492,6 +1644,39 @@ function Scene:SetVisibilities(ids, visibilities, count)
     check(C.fra_scene_set_visibilities(self._box[0], c_ids, c_visibilities, ids_count))
 end
 
+--- Gives instances, or none, a colour and an alpha that multiply their material's. `tints` is 4 floats for each id.
+---@param ids fra.Array
+---@param tints fra.Array
+---@param count? integer # All by default.
+function Scene:SetTints(ids, tints, count)
+    local c_ids, ids_count = uint64s_in1(ids, "ids", count)
+    local c_tints, tints_count = vec4s_in1(tints, "tints", count)
+    arrays.match(ids_count, tints_count)
+    check(C.fra_scene_set_tints(self._box[0], c_ids, c_tints, ids_count))
+end
+
+--- Gives instances, or none, a factor for what their material emits. `emissions` is a float for each id.
+---@param ids fra.Array
+---@param emissions fra.Array
+---@param count? integer # All by default.
+function Scene:SetEmissions(ids, emissions, count)
+    local c_ids, ids_count = uint64s_in1(ids, "ids", count)
+    local c_emissions, emissions_count = floats_in1(emissions, "emissions", count)
+    arrays.match(ids_count, emissions_count)
+    check(C.fra_scene_set_emissions(self._box[0], c_ids, c_emissions, ids_count))
+end
+
+--- Gives instances, or none, the floats that their material's shader gets. `records` is 8 floats for each id.
+---@param ids fra.Array
+---@param records fra.Array
+---@param count? integer # All by default.
+function Scene:SetData(ids, records, count)
+    local c_ids, ids_count = uint64s_in1(ids, "ids", count)
+    local c_records, records_count = records_in1(records, "records", count)
+    arrays.match(ids_count, records_count)
+    check(C.fra_scene_set_data(self._box[0], c_ids, c_records, ids_count))
+end
+
 --- Puts instances, or none, into these layers. `GetInstances` lists a placement's.
 ---@param ids fra.Array
 ---@param layers integer
@@ -1571,6 +1756,17 @@ end
 ---@param texture fra.TextureHandle
 function TexturePool:DestroyTexture(texture)
     check(C.fra_engine_destroy_texture(self._box[0], texture))
+end
+
+--- Replaces a region of an uncompressed texture's largest level with tightly packed texels in its own format, for the
+--- frames that end from now on. Its other levels are made again. `region` may be nil, for all of it.
+---@param texture fra.TextureHandle
+---@param region? fra.TextureRegion
+---@param bytes string|ffi.cdata*
+---@param byteCount? integer # All by default.
+function TexturePool:UpdateTexture(texture, region, bytes, byteCount)
+    local c_bytes, bytes_count = arrays.bytes(bytes, "bytes", byteCount)
+    check(C.fra_engine_update_texture(self._box[0], texture, region and structs.TextureRegion:to_c(region), c_bytes, bytes_count))
 end
 
 --- Opens a window. `desc` may be nil. With no display the result is `FRA_STATUS_UNSUPPORTED`. Windows are opened and

@@ -41,6 +41,27 @@ enum {
     FRA_STAGE_INPUT_NORMAL = 2,
     FRA_STAGE_INPUT_INSTANCE = 3,
     FRA_STAGE_INPUT_VIEW_DEPTH = 4,
+    FRA_STAGE_INPUT_TEXTURE = 5,
+    FRA_STAGE_INPUT_BUFFER = 6,
+    FRA_STAGE_INPUT_IMAGE = 7,
+    FRA_STAGE_INPUT_OUTPUT = 8,
+};
+typedef uint32_t FraWrap;
+enum {
+    FRA_WRAP_REPEAT = 0,
+    FRA_WRAP_MIRROR = 1,
+    FRA_WRAP_CLAMP = 2,
+};
+typedef uint32_t FraFilter;
+enum {
+    FRA_FILTER_LINEAR = 0,
+    FRA_FILTER_NEAREST = 1,
+};
+typedef uint32_t FraMipFilter;
+enum {
+    FRA_MIP_FILTER_LINEAR = 0,
+    FRA_MIP_FILTER_NEAREST = 1,
+    FRA_MIP_FILTER_NONE = 2,
 };
 typedef uint32_t FraBillboardAlign;
 enum {
@@ -72,23 +93,6 @@ enum {
     FRA_ALPHA_MODE_OPAQUE = 0,
     FRA_ALPHA_MODE_MASK = 1,
     FRA_ALPHA_MODE_BLEND = 2,
-};
-typedef uint32_t FraWrap;
-enum {
-    FRA_WRAP_REPEAT = 0,
-    FRA_WRAP_MIRROR = 1,
-    FRA_WRAP_CLAMP = 2,
-};
-typedef uint32_t FraFilter;
-enum {
-    FRA_FILTER_LINEAR = 0,
-    FRA_FILTER_NEAREST = 1,
-};
-typedef uint32_t FraMipFilter;
-enum {
-    FRA_MIP_FILTER_LINEAR = 0,
-    FRA_MIP_FILTER_NEAREST = 1,
-    FRA_MIP_FILTER_NONE = 2,
 };
 typedef uint32_t FraTopology;
 enum {
@@ -152,11 +156,20 @@ enum {
     FRA_TEXTURE_FORMAT_BC4 = 6,
     FRA_TEXTURE_FORMAT_BC5 = 7,
     FRA_TEXTURE_FORMAT_BC6H = 8,
+    FRA_TEXTURE_FORMAT_RGBA32_FLOAT = 9,
+    FRA_TEXTURE_FORMAT_R32_FLOAT = 10,
 };
 typedef uint32_t FraColorSpace;
 enum {
     FRA_COLOR_SPACE_SRGB = 0,
     FRA_COLOR_SPACE_LINEAR = 1,
+};
+typedef uint32_t FraTextureKind;
+enum {
+    FRA_TEXTURE_KIND_FLAT = 0,
+    FRA_TEXTURE_KIND_ARRAY = 1,
+    FRA_TEXTURE_KIND_CUBE = 2,
+    FRA_TEXTURE_KIND_VOLUME = 3,
 };
 typedef uint32_t FraViewTarget;
 enum {
@@ -310,10 +323,12 @@ typedef struct FraRenderer FraRenderer;
 typedef struct FraScene FraScene;
 typedef struct FraWindow FraWindow;
 typedef uint64_t FraOccluderId;
-typedef uint64_t FraMaterialId;
 typedef uint64_t FraTextureId;
+typedef uint64_t FraMaterialId;
 typedef uint64_t FraInstanceId;
+typedef uint64_t FraDecalId;
 typedef uint64_t FraLightId;
+typedef uint64_t FraShaderId;
 typedef uint64_t FraMeshId;
 typedef uint64_t FraViewId;
 typedef void (*FraLogCallback)(void *user, FraLogLevel level, const char *message);
@@ -360,7 +375,39 @@ typedef struct FraCustomStageDesc {
     const char *name;
     const FraStageInput *inputs;
     size_t input_count;
+    const char *output_name;
+    float output_scale;
+    uint32_t reserved;
 } FraCustomStageDesc;
+typedef struct FraTextureRef {
+    FraTextureId texture;
+    float offset[2];
+    float scale[2];
+    float rotation;
+    uint32_t uv_set;
+    FraWrap wrap_u;
+    FraWrap wrap_v;
+    FraFilter mag_filter;
+    FraFilter min_filter;
+    FraMipFilter mip_filter;
+    uint32_t reserved;
+} FraTextureRef;
+typedef struct FraDecal {
+    uint32_t size;
+    uint32_t layers;
+    FraMaterialId material;
+    FraInstanceId instance;
+    float transform[16];
+    float opacity;
+    float color_strength;
+    float normal_strength;
+    float roughness_strength;
+    float emission_strength;
+    float max_angle;
+    int32_t order;
+    bool only_instance;
+    uint8_t reserved[3];
+} FraDecal;
 typedef struct FraBillboard {
     uint32_t size;
     FraBillboardAlign align;
@@ -480,19 +527,6 @@ typedef struct FraLight {
     uint32_t layers;
     float source_radius;
 } FraLight;
-typedef struct FraTextureRef {
-    FraTextureId texture;
-    float offset[2];
-    float scale[2];
-    float rotation;
-    uint32_t uv_set;
-    FraWrap wrap_u;
-    FraWrap wrap_v;
-    FraFilter mag_filter;
-    FraFilter min_filter;
-    FraMipFilter mip_filter;
-    uint32_t reserved;
-} FraTextureRef;
 typedef struct FraMaterial {
     uint32_t size;
     FraAlphaMode alpha_mode;
@@ -528,6 +562,26 @@ typedef struct FraMaterial {
     FraTextureRef clearcoat_texture;
     FraTextureRef clearcoat_roughness_texture;
     FraTextureRef clearcoat_normal_texture;
+    float sheen_color[3];
+    float sheen_roughness;
+    float anisotropy;
+    float anisotropy_rotation;
+    float iridescence;
+    float iridescence_ior;
+    float iridescence_thickness_min;
+    float iridescence_thickness_max;
+    float dispersion;
+    float diffuse_transmission;
+    float diffuse_transmission_color[3];
+    uint32_t reserved2;
+    FraShaderId shader;
+    FraTextureRef sheen_color_texture;
+    FraTextureRef sheen_roughness_texture;
+    FraTextureRef anisotropy_texture;
+    FraTextureRef iridescence_texture;
+    FraTextureRef iridescence_thickness_texture;
+    FraTextureRef diffuse_transmission_texture;
+    FraTextureRef diffuse_transmission_color_texture;
 } FraMaterial;
 typedef struct FraMorphTargetDesc {
     const float *positions;
@@ -565,17 +619,33 @@ typedef struct FraMeshDesc {
     uint32_t morph_target_count;
     uint32_t lod_count;
     bool generate_lods;
-    uint8_t reserved[3];
+    bool dynamic;
+    uint8_t reserved[2];
     const float *more_uvs;
     const FraMorphAttributesDesc *morph_attributes;
     size_t more_uv_sets;
 } FraMeshDesc;
+typedef struct FraMeshUpdateDesc {
+    uint32_t size;
+    uint32_t first_vertex;
+    uint32_t vertex_count;
+    uint32_t first_index;
+    uint32_t index_count;
+    uint32_t reserved;
+    const float *positions;
+    const float *normals;
+    const float *tangents;
+    const float *uvs0;
+    const float *colors;
+    const uint32_t *indices;
+} FraMeshUpdateDesc;
 typedef struct FraLoadDesc {
     uint32_t size;
     int32_t scene;
     uint32_t threads;
     bool allow_outside_files;
-    uint8_t reserved[3];
+    bool ignore_shaders;
+    uint8_t reserved[2];
     uint64_t max_bytes;
     const char *variant;
     const char *folder;
@@ -597,7 +667,7 @@ typedef struct FraModelInfo {
     uint32_t extension_used_count;
     uint32_t extension_required_count;
     uint32_t warning_count;
-    uint32_t reserved;
+    uint32_t variant_count;
     const char *name;
     const char *generator;
 } FraModelInfo;
@@ -775,7 +845,9 @@ typedef struct FraInstance {
     bool cast_shadows;
     uint8_t reserved[6];
     uint32_t layers;
-    uint32_t reserved2;
+    float emission;
+    float tint[4];
+    float data[8];
 } FraInstance;
 typedef struct FraTextureDesc {
     uint32_t size;
@@ -784,7 +856,18 @@ typedef struct FraTextureDesc {
     FraTextureFormat format;
     FraColorSpace color_space;
     uint32_t mip_levels;
+    FraTextureKind kind;
+    uint32_t depth;
 } FraTextureDesc;
+typedef struct FraTextureRegion {
+    uint32_t size;
+    uint32_t x;
+    uint32_t y;
+    uint32_t z;
+    uint32_t width;
+    uint32_t height;
+    uint32_t depth;
+} FraTextureRegion;
 typedef struct FraView {
     uint32_t size;
     FraViewTarget target;
@@ -869,8 +952,14 @@ FraStatus fra_culler_get_depth_buffer(FraCuller *culler, const float **out_depth
 FraStatus fra_custom_stage_desc_init(FraCustomStageDesc *desc, size_t size);
 FraStatus fra_custom_stage_create(const uint32_t *words, size_t word_count, const FraCustomStageDesc *desc, FraCustomStage **out_stage);
 FraStatus fra_custom_stage_create_from_file(const char *path, const FraCustomStageDesc *desc, FraCustomStage **out_stage);
+FraStatus fra_custom_stage_create_from_source(const char *source, const FraCustomStageDesc *desc, FraCustomStage **out_stage);
+FraStatus fra_custom_stage_join(const FraCustomStage *stage, const FraCustomStage *next, FraCustomStage **out_stage);
 void fra_custom_stage_destroy(FraCustomStage *stage);
 FraStatus fra_custom_stage_set_push_constants(FraCustomStage *stage, const void *bytes, size_t byte_count);
+FraStatus fra_custom_stage_set_texture(FraCustomStage *stage, uint32_t binding, FraTextureId texture);
+FraStatus fra_custom_stage_set_texture_ref(FraCustomStage *stage, uint32_t binding, const FraTextureRef *texture);
+FraStatus fra_custom_stage_set_buffer(FraCustomStage *stage, uint32_t binding, const void *bytes, size_t byte_count);
+FraStatus fra_custom_stage_set_image(FraCustomStage *stage, uint32_t binding, const char *name);
 FraStatus fra_custom_stage_bind_material(FraCustomStage *stage, FraMaterialId material);
 FraStatus fra_custom_stage_clear_materials(FraCustomStage *stage);
 FraStatus fra_renderer_insert_stage(FraRenderer *renderer, const char *before, const FraCustomStage *stage);
@@ -878,6 +967,11 @@ FraStatus fra_renderer_append_stage(FraRenderer *renderer, const FraCustomStage 
 FraStatus fra_renderer_replace_stage(FraRenderer *renderer, const char *name, const FraCustomStage *stage);
 FraStatus fra_renderer_remove_stage(FraRenderer *renderer, const char *name);
 FraStatus fra_renderer_reset_stages(FraRenderer *renderer);
+FraStatus fra_decal_init(FraDecal *decal, size_t size);
+FraStatus fra_renderer_add_decal(FraRenderer *renderer, const FraDecal *decal, FraDecalId *out_id);
+FraStatus fra_renderer_get_decal(const FraRenderer *renderer, FraDecalId id, FraDecal *out_decal);
+FraStatus fra_renderer_update_decal(FraRenderer *renderer, FraDecalId id, const FraDecal *decal);
+FraStatus fra_renderer_remove_decal(FraRenderer *renderer, FraDecalId id);
 FraStatus fra_billboard_init(FraBillboard *billboard, size_t size);
 FraStatus fra_health_bar_init(FraHealthBar *bar, size_t size);
 FraStatus fra_label_init(FraLabel *label, size_t size);
@@ -937,10 +1031,13 @@ FraStatus fra_engine_create_material(FraEngine *engine, const FraMaterial *mater
 FraStatus fra_engine_get_material(const FraEngine *engine, FraMaterialId id, FraMaterial *out_material);
 FraStatus fra_engine_update_material(FraEngine *engine, FraMaterialId id, const FraMaterial *material);
 FraStatus fra_engine_destroy_material(FraEngine *engine, FraMaterialId id);
+FraStatus fra_engine_copy_material(FraEngine *engine, FraMaterialId id, FraMaterialId *out_id);
 FraStatus fra_mesh_desc_init(FraMeshDesc *desc, size_t size);
 FraStatus fra_engine_create_mesh(FraEngine *engine, const FraMeshDesc *desc, FraMeshId *out_mesh);
 FraStatus fra_engine_get_mesh_bounds(const FraEngine *engine, FraMeshId mesh, float *out_min, float *out_max);
 FraStatus fra_engine_destroy_mesh(FraEngine *engine, FraMeshId mesh);
+FraStatus fra_mesh_update_desc_init(FraMeshUpdateDesc *desc, size_t size);
+FraStatus fra_engine_update_mesh(FraEngine *engine, FraMeshId mesh, const FraMeshUpdateDesc *desc);
 FraStatus fra_load_desc_init(FraLoadDesc *desc, size_t size);
 FraStatus fra_model_load(const char *path, const FraLoadDesc *desc, FraModel **out_model);
 FraStatus fra_model_load_from_memory(const char *name, const void *bytes, size_t byte_count, const FraLoadDesc *desc, FraModel **out_model);
@@ -966,6 +1063,7 @@ FraStatus fra_model_get_mesh_info(const FraModel *model, uint32_t mesh, FraModel
 FraStatus fra_primitive_info_init(FraPrimitiveInfo *info, size_t size);
 FraStatus fra_model_get_primitive_info(const FraModel *model, uint32_t mesh, uint32_t primitive, FraPrimitiveInfo *out_info);
 FraStatus fra_model_get_material_name(const FraModel *model, uint32_t material, const char **out_name);
+FraStatus fra_model_get_variant_name(const FraModel *model, uint32_t variant, const char **out_name);
 FraStatus fra_skin_info_init(FraSkinInfo *info, size_t size);
 FraStatus fra_model_get_skin_info(const FraModel *model, uint32_t skin, FraSkinInfo *out_info);
 FraStatus fra_model_get_joint(const FraModel *model, uint32_t skin, uint32_t joint, uint32_t *out_node, float *out_inverse_bind);
@@ -1022,6 +1120,8 @@ FraStatus fra_placement_get_node_instances(const FraPlacement *placement, uint32
 FraStatus fra_placement_find_node(const FraPlacement *placement, FraInstanceId id, int32_t *out_node);
 FraStatus fra_placement_get_light(const FraPlacement *placement, uint32_t light, FraLight *out_light);
 FraStatus fra_placement_get_camera(const FraPlacement *placement, uint32_t camera, FraCamera *out_camera);
+FraStatus fra_placement_set_variant(FraPlacement *placement, const char *variant);
+FraStatus fra_placement_get_material_id(const FraPlacement *placement, uint32_t material, FraMaterialId *out_material);
 FraStatus fra_placement_play(FraPlacement *placement, uint32_t clip, bool looping);
 FraStatus fra_placement_cross_fade(FraPlacement *placement, uint32_t clip, bool looping, float seconds);
 FraStatus fra_placement_seek(FraPlacement *placement, float seconds);
@@ -1037,6 +1137,7 @@ FraStatus fra_renderer_get_settings(const FraRenderer *renderer, FraRenderSettin
 FraStatus fra_renderer_set_settings(FraRenderer *renderer, const FraRenderSettings *settings);
 FraStatus fra_renderer_set_kind(FraRenderer *renderer, FraRendererKind kind);
 FraStatus fra_renderer_set_time_step(FraRenderer *renderer, float seconds);
+FraStatus fra_renderer_set_time(FraRenderer *renderer, float seconds);
 FraStatus fra_frame_stats_init(FraFrameStats *stats, size_t size);
 FraStatus fra_renderer_get_stats(const FraRenderer *renderer, FraFrameStats *out_stats);
 FraStatus fra_renderer_get_stage_count(const FraRenderer *renderer, size_t *out_count);
@@ -1075,18 +1176,34 @@ FraStatus fra_scene_set_transform(FraScene *scene, FraInstanceId id, const float
 FraStatus fra_scene_set_transforms(FraScene *scene, const FraInstanceId *ids, const float *transforms, size_t count);
 FraStatus fra_scene_set_visible(FraScene *scene, FraInstanceId id, bool visible);
 FraStatus fra_scene_set_visibilities(FraScene *scene, const FraInstanceId *ids, const bool *visibilities, size_t count);
+FraStatus fra_scene_set_tints(FraScene *scene, const FraInstanceId *ids, const float *tints, size_t count);
+FraStatus fra_scene_set_emissions(FraScene *scene, const FraInstanceId *ids, const float *emissions, size_t count);
+FraStatus fra_scene_set_data(FraScene *scene, const FraInstanceId *ids, const float *records, size_t count);
 FraStatus fra_scene_set_layers(FraScene *scene, const FraInstanceId *ids, size_t count, uint32_t layers);
 FraStatus fra_scene_set_mobility(FraScene *scene, FraInstanceId id, FraMobility mobility);
 FraStatus fra_scene_set_mesh(FraScene *scene, FraInstanceId id, FraMeshId mesh);
 FraStatus fra_scene_set_material(FraScene *scene, FraInstanceId id, FraMaterialId material);
 FraStatus fra_scene_set_joint_matrices(FraScene *scene, FraInstanceId id, const float *matrices, size_t count);
 FraStatus fra_scene_set_morph_weights(FraScene *scene, FraInstanceId id, const float *weights, size_t count);
+FraStatus fra_engine_create_shader(FraEngine *engine, const char *name, const char *source, FraShaderId *out_shader);
+FraStatus fra_engine_create_shader_from_file(FraEngine *engine, const char *path, FraShaderId *out_shader);
+FraStatus fra_engine_update_shader(FraEngine *engine, FraShaderId shader, const char *source);
+FraStatus fra_engine_check_shader(const FraEngine *engine, FraShaderId shader);
+FraStatus fra_engine_poll_shaders(FraEngine *engine, bool *out_ready);
+FraStatus fra_engine_wait_for_shaders(FraEngine *engine);
+FraStatus fra_engine_destroy_shader(FraEngine *engine, FraShaderId shader);
+FraStatus fra_engine_set_material_parameter(FraEngine *engine, FraMaterialId id, const char *name, const float *values, size_t count);
+FraStatus fra_engine_get_material_parameter(const FraEngine *engine, FraMaterialId id, const char *name, float *out_vector);
+FraStatus fra_engine_set_material_texture(FraEngine *engine, FraMaterialId id, const char *name, FraTextureId texture);
+FraStatus fra_engine_set_material_texture_ref(FraEngine *engine, FraMaterialId id, const char *name, const FraTextureRef *texture);
 FraStatus fra_texture_desc_init(FraTextureDesc *desc, size_t size);
 FraStatus fra_engine_create_texture(FraEngine *engine, const FraTextureDesc *desc, const void *bytes, size_t byte_count, FraTextureId *out_texture);
 FraStatus fra_engine_create_texture_from_file(FraEngine *engine, const char *path, FraColorSpace color_space, FraTextureId *out_texture);
 FraStatus fra_engine_create_texture_from_memory(FraEngine *engine, const void *bytes, size_t byte_count, FraColorSpace color_space, FraTextureId *out_texture);
 FraStatus fra_engine_get_texture_size(const FraEngine *engine, FraTextureId texture, uint32_t *out_width, uint32_t *out_height);
 FraStatus fra_engine_destroy_texture(FraEngine *engine, FraTextureId texture);
+FraStatus fra_texture_region_init(FraTextureRegion *region, size_t size);
+FraStatus fra_engine_update_texture(FraEngine *engine, FraTextureId texture, const FraTextureRegion *region, const void *bytes, size_t byte_count);
 FraStatus fra_view_init(FraView *view, size_t size);
 FraStatus fra_renderer_get_main_view(const FraRenderer *renderer, FraViewId *out_id);
 FraStatus fra_renderer_add_view(FraRenderer *renderer, const FraView *view, FraViewId *out_id);

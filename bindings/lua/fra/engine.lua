@@ -154,6 +154,33 @@ end
 -- Compiled code may let go of `kept` before the call.
 jit.off(MeshPool.CreateMesh, true)
 
+local UPDATED = { positions = shapes.vec3, normals = shapes.vec3, tangents = shapes.vec4 }
+UPDATED.uvs0, UPDATED.colors = shapes.vec2, shapes.vec4
+local updates_in, indices_in = {}, arrays.argument("uint32_t")
+for name, shape in pairs(UPDATED) do
+    updates_in[name] = arrays.argument("float", shape)
+end
+
+--- Replaces some of a dynamic mesh's vertices and indices. Counts follow from the arrays.
+---@param mesh fra.MeshHandle
+---@param desc fra.MeshUpdateDesc
+function MeshPool:UpdateMesh(mesh, desc)
+    local fields, vertex_count = structs.MeshUpdateDesc.class.new(desc), nil
+    for name, take in pairs(updates_in) do
+        if desc[name] then
+            local values, count = take(desc[name], name, desc.vertexCount)
+            arrays.match(vertex_count or count, count)
+            fields[name], fields.vertexCount, vertex_count = values, count, count
+        end
+    end
+    if desc.indices then
+        fields.indices, fields.indexCount = indices_in(desc.indices, "indices", desc.indexCount)
+    end
+    check(C.fra_engine_update_mesh(self._box[0], mesh, structs.MeshUpdateDesc:to_c(fields)))
+end
+-- Compiled code may let go of `fields` before the call.
+jit.off(MeshPool.UpdateMesh)
+
 --- Loads a glTF file, and makes its meshes, textures and materials.
 ---@param path string
 ---@param desc? fra.LoadDesc
@@ -194,3 +221,42 @@ function TexturePool:CreateTextureFromMemory(file, byteCount, colorSpace)
     check(C.fra_engine_create_texture_from_memory(self._box[0], bytes, count, colorSpace, texture))
     return tonumber(texture[0])
 end
+
+---@class fra.MaterialPool
+local MaterialPool = classes.MaterialPool
+
+local floats_in, one_float = arrays.argument("float"), ffi.new("float[1]")
+
+--- Sets one of the uniforms of a material's shader, for that material.
+---@param id fra.MaterialHandle
+---@param name string
+---@param value number|boolean|number[]|fra.vec2|fra.vec3|fra.vec4
+function MaterialPool:SetParameter(id, name, value)
+    local values, count
+    if type(value) == "number" or type(value) == "boolean" then
+        one_float[0], values, count = value, one_float, 1
+    elseif ffi.istype(shapes.vec2.ctype, value) or ffi.istype(shapes.vec3.ctype, value)
+        or ffi.istype(shapes.vec4.ctype, value) then
+        values, count = ffi.cast("const float *", value), ffi.sizeof(value --[[@as ffi.cdata*]]) / 4
+    else
+        values, count = floats_in(value --[[@as fra.Array]], "value")
+    end
+    check(C.fra_engine_set_material_parameter(self._box[0], id, name, values, count))
+end
+-- Compiled code may let go of `value` before the call.
+jit.off(MaterialPool.SetParameter)
+
+--- Sets one of the samplers of a material's shader, for that material. With 0 it is white.
+---@param id fra.MaterialHandle
+---@param name string
+---@param texture fra.TextureHandle|fra.TextureRef
+function MaterialPool:SetTexture(id, name, texture)
+    if type(texture) == "table" then
+        check(C.fra_engine_set_material_texture_ref(self._box[0], id, name, structs.TextureRef:to_c(texture)))
+    else
+        check(C.fra_engine_set_material_texture(self._box[0], id, name, texture))
+    end
+end
+
+-- It has no init function of its own.
+ffi.copy(structs.TextureRef.defaults, structs.MaterialCreateInfo.defaults.base_color_texture, structs.TextureRef.size)

@@ -4,17 +4,23 @@ local enums = {}
 --- A retained occluder mesh in a culler, or 0 for none.
 ---@alias fra.OccluderHandle integer
 
---- A material in an engine's pool, or 0 for none.
----@alias fra.MaterialHandle integer
-
 --- A texture in an engine's pool, or 0 for none.
 ---@alias fra.TextureHandle integer
+
+--- A material in an engine's pool, or 0 for none.
+---@alias fra.MaterialHandle integer
 
 --- An instance in a scene, or 0 for none.
 ---@alias fra.InstanceHandle integer
 
+--- A decal in a renderer, or 0 for none.
+---@alias fra.DecalHandle integer
+
 --- A light in a renderer, or 0 for none.
 ---@alias fra.LightHandle integer
+
+--- A material shader in an engine's pool, or 0 for none.
+---@alias fra.ShaderHandle integer
 
 --- A mesh in an engine's pool, or 0 for none.
 ---@alias fra.MeshHandle integer
@@ -84,7 +90,7 @@ enums.Simd = {
     Avx512 = 3,
 }
 
---- What a custom stage's shader finds at a binding. All have the picture's size, and clamp at its edges.
+--- What a custom stage's shader finds at a binding. The first five have the picture's size, and clamp at its edges.
 ---@enum fra.PostProcessInput
 enums.PostProcessInput = {
     --- A `sampler2D` of the picture so far, linear and with premultiplied alpha: radiance before Composite, and tone-
@@ -99,6 +105,45 @@ enums.PostProcessInput = {
     Instance = 3,
     --- A `sampler2D` with the opaque surface's distance along the camera's axis in R, in metres, or the far plane's.
     ViewDepth = 4,
+    --- A `sampler2D`, `sampler2DArray`, `samplerCube` or `sampler3D` of a texture that the host sets.
+    Texture = 5,
+    --- A `readonly buffer` of bytes that the host sets.
+    Buffer = 6,
+    --- A `sampler2D` of what an earlier stage has handed on, under a name that the host sets.
+    Image = 7,
+    --- The `layout(rgba16f) image2D` that a compute shader writes its result to.
+    Output = 8,
+}
+
+--- What a texture shows outside 0..1.
+---@enum fra.Wrap
+enums.Wrap = {
+    --- It tiles.
+    Repeat = 0,
+    --- It tiles, and every other tile is flipped.
+    Mirror = 1,
+    --- Its edge goes on.
+    Clamp = 2,
+}
+
+--- How texels are mixed.
+---@enum fra.Filter
+enums.Filter = {
+    --- The four nearest are blended.
+    Linear = 0,
+    --- The nearest is taken.
+    Nearest = 1,
+}
+
+--- How mip levels are mixed.
+---@enum fra.MipFilter
+enums.MipFilter = {
+    --- The two nearest are blended.
+    Linear = 0,
+    --- The nearest is taken.
+    Nearest = 1,
+    --- Only the largest is used.
+    None = 2,
 }
 
 --- How a billboard turns to the camera.
@@ -156,37 +201,6 @@ enums.AlphaMode = {
     Mask = 1,
     --- The surface covers that share of what is behind it.
     Blend = 2,
-}
-
---- What a texture shows outside 0..1.
----@enum fra.Wrap
-enums.Wrap = {
-    --- It tiles.
-    Repeat = 0,
-    --- It tiles, and every other tile is flipped.
-    Mirror = 1,
-    --- Its edge goes on.
-    Clamp = 2,
-}
-
---- How texels are mixed.
----@enum fra.Filter
-enums.Filter = {
-    --- The four nearest are blended.
-    Linear = 0,
-    --- The nearest is taken.
-    Nearest = 1,
-}
-
---- How mip levels are mixed.
----@enum fra.MipFilter
-enums.MipFilter = {
-    --- The two nearest are blended.
-    Linear = 0,
-    --- The nearest is taken.
-    Nearest = 1,
-    --- Only the largest is used.
-    None = 2,
 }
 
 --- What a mesh's indices form.
@@ -290,7 +304,7 @@ enums.TextureFormat = {
     Rgba8 = 0,
     --- Red, green, blue and alpha in a 16-bit float each. Always linear.
     Rgba16Float = 1,
-    --- Blocks of 4x4 texels in 16 bytes. It and those below need the device's info to have `bcTextures`.
+    --- Blocks of 4x4 texels in 16 bytes. It and the other BC formats need the device's info to have `bcTextures`.
     Bc7 = 2,
     --- Colour and one bit of alpha, in blocks of 8 bytes.
     Bc1 = 3,
@@ -304,6 +318,10 @@ enums.TextureFormat = {
     Bc5 = 7,
     --- Colour in unsigned 16-bit floats, in blocks of 16 bytes. Always linear.
     Bc6h = 8,
+    --- Red, green, blue and alpha in a 32-bit float each. Always linear.
+    Rgba32Float = 9,
+    --- Grey, in one 32-bit float. Always linear.
+    R32Float = 10,
 }
 
 --- What a texture's colour values stand for. Alpha is always linear.
@@ -313,6 +331,19 @@ enums.ColorSpace = {
     Srgb = 0,
     --- Plain numbers: normals, roughness and the rest.
     Linear = 1,
+}
+
+--- A texture's shape. Only hosts' own shaders can read any but the first.
+---@enum fra.TextureKind
+enums.TextureKind = {
+    --- One picture, for a `sampler2D`.
+    Flat = 0,
+    --- `depth` pictures, for a `sampler2DArray`.
+    Array = 1,
+    --- Six squares in the order +X, -X, +Y, -Y, +Z, -Z, for a `samplerCube`.
+    Cube = 2,
+    --- `depth` slices that are filtered together, for a `sampler3D`.
+    Volume = 3,
 }
 
 --- Where a view's picture goes.
@@ -655,6 +686,20 @@ enums.Limits = {
     MaxShaderBytes = 4194304,
     --- Views of one renderer, the main one included.
     MaxViews = 256,
+    --- The bytes of a shader's GLSL.
+    MaxSourceBytes = 262144,
+    --- The instructions of a custom stage's shader, with its calls inlined.
+    MaxStageInstructions = 250000,
+    --- The same for a material's shader, which many pipelines have.
+    MaxMaterialInstructions = 20000,
+    --- The bytes of a buffer that a custom stage reads.
+    MaxStageBufferBytes = 67108864,
+    --- Material shaders in an engine.
+    MaxShaders = 1024,
+    --- Decals of a renderer.
+    MaxDecals = 16384,
+    --- The layers of an array texture, or the depth of a volume.
+    MaxTextureDepth = 2048,
 }
 
 return enums

@@ -74,6 +74,11 @@ local function list_copier(count)
     return assert(load("return function(out, list) " .. table.concat(steps, "; ") .. " end", "=a list of numbers"))()
 end
 
+--- The eight floats that an instance has for its material's shader.
+---@alias fra.record number[]
+local record = { ctype = ffi.typeof("struct { float values[8]; }") }
+record.array = ffi.typeof("$[?]", record.ctype)
+
 ---@type table<string, fra.Shape>
 local shapes = {}
 for name, class in pairs({
@@ -82,6 +87,7 @@ for name, class in pairs({
     vec4 = vector.vec4,
     mat4 = require("fra.matrix"),
     AABB = require("fra.aabb"),
+    record = record,
 }) do
     local ctype = class.ctype
     local shape = { name = name, count = ffi.sizeof(ctype) / 4, ctype = ctype, array = class.array }
@@ -89,4 +95,11 @@ for name, class in pairs({
     shape.copy_list = list_copier(shape.count)
     shapes[name] = setmetatable(shape, Shape)
 end
+
+---@param source ffi.cdata*
+---@return fra.record
+function shapes.record.load(_, source)
+    return { source[0], source[1], source[2], source[3], source[4], source[5], source[6], source[7] }
+end
+
 return shapes

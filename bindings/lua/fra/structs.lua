@@ -73,6 +73,64 @@ structs.CullerStats = Struct.new("CullerStats", "FraCullerStats", "fra_culler_st
     { "occlusionSkipped", "occlusion_skipped", "boolean" },
 })
 
+--- A material's use of a texture: which one, where it lies, and how it is sampled. `fra_material_init` fills each of a
+--- material's, so change its fields in place. Do not assign a zeroed one: with a scale of 0 it shows one flat colour.
+--- It has no size, and will not grow.
+---@class fra.TextureRef
+---@field texture? fra.TextureHandle # 0 for none. Destroying the texture sets this to 0.
+---@field offset? fra.vec2|number[] # Added to the coordinates last.
+---@field scale? fra.vec2|number[] # Multiplies the coordinates first. 1 by default.
+---@field rotation? number # Turns the coordinates counter-clockwise about their origin, in radians.
+---@field uvSet? integer # Which of the mesh's sets of coordinates to use, from 0 to 15. One that the mesh lacks is (0, 0) everywhere.
+---@field wrapU? fra.Wrap # Across the texture.
+---@field wrapV? fra.Wrap # Down the texture.
+---@field magFilter? fra.Filter # For texels larger than a pixel.
+---@field minFilter? fra.Filter # For texels smaller than a pixel.
+---@field mipFilter? fra.MipFilter # Between mip levels.
+
+structs.TextureRef = Struct.new("TextureRef", "FraTextureRef", nil, {
+    { "texture", "texture", "number" },
+    { "offset", "offset", shapes.vec2 },
+    { "scale", "scale", shapes.vec2 },
+    { "rotation", "rotation", "number" },
+    { "uvSet", "uv_set", "number" },
+    { "wrapU", "wrap_u", "number" },
+    { "wrapV", "wrap_v", "number" },
+    { "magFilter", "mag_filter", "number" },
+    { "minFilter", "min_filter", "number" },
+    { "mipFilter", "mip_filter", "number" },
+})
+
+--- A material's colour, normals, roughness and emission, laid over the surfaces in a box. Its alpha says how much.
+---@class fra.Decal
+---@field layers? integer # It shows on the instances that share a bit with this. All by default.
+---@field material? fra.MaterialHandle # Once that is destroyed, the decal shows nothing.
+---@field instance? fra.InstanceHandle # One that it moves with, and is hidden and gone with, or 0.
+---@field transform? fra.mat4|number[] # Takes a cube of 1 around the origin to that instance's space, or to the world. The picture lies in its XY plane, and is projected along -Z.
+---@field opacity? number # Multiplies the material's alpha. This and the next four are from 0 to 1, the default.
+---@field colorStrength? number # How much it changes the base colour.
+---@field normalStrength? number # How much its normal map, if it has one, changes the normals.
+---@field roughnessStrength? number # How much it changes roughness and metalness.
+---@field emissionStrength? number # How much it changes the emission.
+---@field maxAngle? number # It fades out on surfaces that are turned away from it by this many radians. 1.4 by default.
+---@field order? integer # A higher one lies on top, and so does the later of two equal ones.
+---@field onlyInstance? boolean # Whether it shows on `instance` alone.
+
+structs.Decal = Struct.new("Decal", "FraDecal", "fra_decal_init", {
+    { "layers", "layers", "number" },
+    { "material", "material", "number" },
+    { "instance", "instance", "number" },
+    { "transform", "transform", shapes.mat4 },
+    { "opacity", "opacity", "number" },
+    { "colorStrength", "color_strength", "number" },
+    { "normalStrength", "normal_strength", "number" },
+    { "roughnessStrength", "roughness_strength", "number" },
+    { "emissionStrength", "emission_strength", "number" },
+    { "maxAngle", "max_angle", "number" },
+    { "order", "order", "number" },
+    { "onlyInstance", "only_instance", "boolean" },
+})
+
 --- A quad in the world that faces the camera.
 ---@class fra.Billboard
 ---@field align? fra.BillboardAlign # Parallel to the screen by default.
@@ -283,34 +341,6 @@ structs.Light = Struct.new("Light", "FraLight", "fra_light_init", {
     { "sourceRadius", "source_radius", "number" },
 })
 
---- A material's use of a texture: which one, where it lies, and how it is sampled. `fra_material_init` fills each of a
---- material's, so change its fields in place. Do not assign a zeroed one: with a scale of 0 it shows one flat colour.
---- It has no size, and will not grow.
----@class fra.TextureRef
----@field texture? fra.TextureHandle # 0 for none. Destroying the texture sets this to 0.
----@field offset? fra.vec2|number[] # Added to the coordinates last.
----@field scale? fra.vec2|number[] # Multiplies the coordinates first. 1 by default.
----@field rotation? number # Turns the coordinates counter-clockwise about their origin, in radians.
----@field uvSet? integer # Which of the mesh's sets of coordinates to use, from 0 to 15. One that the mesh lacks is (0, 0) everywhere.
----@field wrapU? fra.Wrap # Across the texture.
----@field wrapV? fra.Wrap # Down the texture.
----@field magFilter? fra.Filter # For texels larger than a pixel.
----@field minFilter? fra.Filter # For texels smaller than a pixel.
----@field mipFilter? fra.MipFilter # Between mip levels.
-
-structs.TextureRef = Struct.new("TextureRef", "FraTextureRef", nil, {
-    { "texture", "texture", "number" },
-    { "offset", "offset", shapes.vec2 },
-    { "scale", "scale", shapes.vec2 },
-    { "rotation", "rotation", "number" },
-    { "uvSet", "uv_set", "number" },
-    { "wrapU", "wrap_u", "number" },
-    { "wrapV", "wrap_v", "number" },
-    { "magFilter", "mag_filter", "number" },
-    { "minFilter", "min_filter", "number" },
-    { "mipFilter", "mip_filter", "number" },
-})
-
 --- How a surface looks. Factors multiply their textures, and both mean what they do in glTF.
 ---@class fra.MaterialCreateInfo
 ---@field alphaMode? fra.AlphaMode # Opaque by default.
@@ -345,6 +375,25 @@ structs.TextureRef = Struct.new("TextureRef", "FraTextureRef", nil, {
 ---@field clearcoatTexture? fra.TextureRef # Clearcoat strength in red.
 ---@field clearcoatRoughnessTexture? fra.TextureRef # Clearcoat roughness in green.
 ---@field clearcoatNormalTexture? fra.TextureRef # The clearcoat's tangent-space normal.
+---@field sheenColor? fra.vec3|number[] # The colour of a soft layer on top, as on cloth. Black, the default, is none.
+---@field sheenRoughness? number # The roughness of that layer.
+---@field anisotropy? number # How much rougher the surface is in one direction, as brushed metal is.
+---@field anisotropyRotation? number # That direction, in radians counter-clockwise from the tangent.
+---@field iridescence? number # The strength of a thin film's colours, as on soap.
+---@field iridescenceIor? number # That film's index of refraction. 1.3 by default.
+---@field iridescenceThicknessMin? number # Its thickness in nanometres where its map is 0. 100 by default.
+---@field iridescenceThicknessMax? number # The same where its map is 1, and without a map. 400 by default.
+---@field dispersion? number # How far a body splits light into its colours: 20 over its Abbe number, so 0.36 for diamond.
+---@field diffuseTransmission? number # The share of the diffuse light that leaves on the other side, as through a leaf.
+---@field diffuseTransmissionColor? fra.vec3|number[] # The tint of that light. White by default.
+---@field shader? fra.ShaderHandle # The host's own shader, or 0 for none. Destroying the shader sets this to 0.
+---@field sheenColorTexture? fra.TextureRef # Sheen colour.
+---@field sheenRoughnessTexture? fra.TextureRef # Sheen roughness in alpha.
+---@field anisotropyTexture? fra.TextureRef # The rough direction in tangent space in red and green, and its strength in blue.
+---@field iridescenceTexture? fra.TextureRef # The film's strength in red.
+---@field iridescenceThicknessTexture? fra.TextureRef # The film's thickness in green.
+---@field diffuseTransmissionTexture? fra.TextureRef # Diffuse transmission in alpha.
+---@field diffuseTransmissionColorTexture? fra.TextureRef # Its tint.
 
 structs.MaterialCreateInfo = Struct.new("MaterialCreateInfo", "FraMaterial", "fra_material_init", {
     { "alphaMode", "alpha_mode", "number" },
@@ -379,6 +428,25 @@ structs.MaterialCreateInfo = Struct.new("MaterialCreateInfo", "FraMaterial", "fr
     { "clearcoatTexture", "clearcoat_texture", structs.TextureRef },
     { "clearcoatRoughnessTexture", "clearcoat_roughness_texture", structs.TextureRef },
     { "clearcoatNormalTexture", "clearcoat_normal_texture", structs.TextureRef },
+    { "sheenColor", "sheen_color", shapes.vec3 },
+    { "sheenRoughness", "sheen_roughness", "number" },
+    { "anisotropy", "anisotropy", "number" },
+    { "anisotropyRotation", "anisotropy_rotation", "number" },
+    { "iridescence", "iridescence", "number" },
+    { "iridescenceIor", "iridescence_ior", "number" },
+    { "iridescenceThicknessMin", "iridescence_thickness_min", "number" },
+    { "iridescenceThicknessMax", "iridescence_thickness_max", "number" },
+    { "dispersion", "dispersion", "number" },
+    { "diffuseTransmission", "diffuse_transmission", "number" },
+    { "diffuseTransmissionColor", "diffuse_transmission_color", shapes.vec3 },
+    { "shader", "shader", "number" },
+    { "sheenColorTexture", "sheen_color_texture", structs.TextureRef },
+    { "sheenRoughnessTexture", "sheen_roughness_texture", structs.TextureRef },
+    { "anisotropyTexture", "anisotropy_texture", structs.TextureRef },
+    { "iridescenceTexture", "iridescence_texture", structs.TextureRef },
+    { "iridescenceThicknessTexture", "iridescence_thickness_texture", structs.TextureRef },
+    { "diffuseTransmissionTexture", "diffuse_transmission_texture", structs.TextureRef },
+    { "diffuseTransmissionColorTexture", "diffuse_transmission_color_texture", structs.TextureRef },
 })
 
 --- The vertices and indices of a mesh. Each attribute is tightly packed, and all but `positions` may be null.
@@ -401,6 +469,7 @@ structs.MaterialCreateInfo = Struct.new("MaterialCreateInfo", "FraMaterial", "fr
 ---@field morphTargetCount? integer # Up to 1,024.
 ---@field lodCount? integer # Up to 7.
 ---@field generateLods? boolean # Whether Fra makes levels of detail when the host gives none. True by default.
+---@field dynamic? boolean # Whether `UpdateMesh` can change it. It then has no levels of detail, joints or morph targets. False by default.
 ---@field moreUvs? fra.Array # The sets of texture coordinates from the third on, one after the other: `moreUvSets` of them.
 ---@field morphAttributes? fra.Array # Null, or one for each morph target.
 ---@field moreUvSets? integer # Up to 14.
@@ -424,9 +493,37 @@ structs.MeshDesc = Struct.new("MeshDesc", "FraMeshDesc", "fra_mesh_desc_init", {
     { "morphTargetCount", "morph_target_count", "number" },
     { "lodCount", "lod_count", "number" },
     { "generateLods", "generate_lods", "boolean" },
+    { "dynamic", "dynamic", "boolean" },
     { "moreUvs", "more_uvs", "pointer" },
     { "morphAttributes", "morph_attributes", "pointer" },
     { "moreUvSets", "more_uv_sets", "number" },
+})
+
+--- New values for a run of a dynamic mesh's vertices, and of its indices. Each array is laid out as when the mesh was
+--- made, and one that is null changes nothing.
+---@class fra.MeshUpdateDesc
+---@field firstVertex? integer # The mesh's vertex at which each attribute starts.
+---@field vertexCount? integer # The length of every attribute.
+---@field firstIndex? integer # The mesh's index at which `indices` start, which is at a triangle or a line.
+---@field indexCount? integer # Those of whole triangles or lines.
+---@field positions? fra.Array # 3 floats for each vertex.
+---@field normals? fra.Array # 3 floats for each vertex. This and the next three need a mesh that was made with the attribute.
+---@field tangents? fra.Array # 4 floats for each vertex.
+---@field uvs0? fra.Array # 2 floats for each vertex.
+---@field colors? fra.Array # 4 floats for each vertex.
+---@field indices? fra.Array # `indexCount` of them.
+
+structs.MeshUpdateDesc = Struct.new("MeshUpdateDesc", "FraMeshUpdateDesc", "fra_mesh_update_desc_init", {
+    { "firstVertex", "first_vertex", "number" },
+    { "vertexCount", "vertex_count", "number" },
+    { "firstIndex", "first_index", "number" },
+    { "indexCount", "index_count", "number" },
+    { "positions", "positions", "pointer" },
+    { "normals", "normals", "pointer" },
+    { "tangents", "tangents", "pointer" },
+    { "uvs0", "uvs0", "pointer" },
+    { "colors", "colors", "pointer" },
+    { "indices", "indices", "pointer" },
 })
 
 --- How to load a model. Callbacks run on the calling thread, and only during the load.
@@ -434,6 +531,7 @@ structs.MeshDesc = Struct.new("MeshDesc", "FraMeshDesc", "fra_mesh_desc_init", {
 ---@field scene? integer # The scene to show, or -1, the default, for the file's own choice or else its first.
 ---@field threads? integer # The most threads that load and upload the model, the calling one included. With 0, the default, there is one for each core, and loading leaves one core free. None outlives the call that started it.
 ---@field allowOutsideFiles? boolean # Whether references may lead to regular files outside the folder's tree. False by default.
+---@field ignoreShaders? boolean # Whether the shaders that its materials name are left out. False by default.
 ---@field maxBytes? integer # The most bytes that the files and all that is decoded from them may come to. 16 GiB by default.
 ---@field variant? string # The name of the `KHR_materials_variants` variant to show, or null.
 ---@field folder? string # Where referenced files are. Null stands for the model's own folder, and for nowhere with a model in memory.
@@ -444,6 +542,7 @@ structs.LoadDesc = Struct.new("LoadDesc", "FraLoadDesc", "fra_load_desc_init", {
     { "scene", "scene", "number" },
     { "threads", "threads", "number" },
     { "allowOutsideFiles", "allow_outside_files", "boolean" },
+    { "ignoreShaders", "ignore_shaders", "boolean" },
     { "maxBytes", "max_bytes", "number" },
     { "variant", "variant", "text" },
     { "folder", "folder", "text" },
@@ -465,6 +564,7 @@ structs.LoadDesc = Struct.new("LoadDesc", "FraLoadDesc", "fra_load_desc_init", {
 ---@field extensionUsedCount integer # The entries of its `extensionsUsed`.
 ---@field extensionRequiredCount integer # The entries of its `extensionsRequired`.
 ---@field warningCount integer # The warnings so far. An upload can add some.
+---@field variantCount integer # Its material variants.
 ---@field name string # The path or name that it was loaded by.
 ---@field generator? string # The program that wrote the file, or null.
 
@@ -481,6 +581,7 @@ structs.ModelInfo = Struct.new("ModelInfo", "FraModelInfo", "fra_model_info_init
     { "extensionUsedCount", "extension_used_count", "number" },
     { "extensionRequiredCount", "extension_required_count", "number" },
     { "warningCount", "warning_count", "number" },
+    { "variantCount", "variant_count", "number" },
     { "name", "name", "text" },
     { "generator", "generator", "text" },
 })
@@ -810,6 +911,9 @@ structs.FrameStats = Struct.new("FrameStats", "FraFrameStats", "fra_frame_stats_
 ---@field visible? boolean # Whether it is drawn. True by default.
 ---@field castShadows? boolean # Whether it blocks light. True by default.
 ---@field layers? integer # The views that share a bit with this show it. 1 by default.
+---@field emission? number # Multiplies what its material emits. 1 by default.
+---@field tint? fra.vec4|number[] # Multiplies its material's base colour and alpha. White by default.
+---@field data? fra.record|number[] # For its material's shader.
 
 structs.SceneInstance = Struct.new("SceneInstance", "FraInstance", "fra_instance_init", {
     { "mobility", "mobility", "number" },
@@ -819,6 +923,9 @@ structs.SceneInstance = Struct.new("SceneInstance", "FraInstance", "fra_instance
     { "visible", "visible", "boolean" },
     { "castShadows", "cast_shadows", "boolean" },
     { "layers", "layers", "number" },
+    { "emission", "emission", "number" },
+    { "tint", "tint", shapes.vec4 },
+    { "data", "data", shapes.record },
 })
 
 --- How the texels of a texture lie in memory: top row first, with no padding.
@@ -828,6 +935,8 @@ structs.SceneInstance = Struct.new("SceneInstance", "FraInstance", "fra_instance
 ---@field format? fra.TextureFormat # 8-bit RGBA by default.
 ---@field colorSpace? fra.ColorSpace # sRGB by default.
 ---@field mipLevels? integer # The mip levels that are given, largest first, or 0, the default, for one from which Fra makes the rest. Compressed textures keep the levels that they come with.
+---@field kind? fra.TextureKind # Flat by default. Each level has all its layers, faces or slices, one after the other.
+---@field depth? integer # The layers of an array, or the slices of a volume. 1 by default, as it must be for the other kinds.
 
 structs.TextureDesc = Struct.new("TextureDesc", "FraTextureDesc", "fra_texture_desc_init", {
     { "width", "width", "number" },
@@ -835,6 +944,26 @@ structs.TextureDesc = Struct.new("TextureDesc", "FraTextureDesc", "fra_texture_d
     { "format", "format", "number" },
     { "colorSpace", "color_space", "number" },
     { "mipLevels", "mip_levels", "number" },
+    { "kind", "kind", "number" },
+    { "depth", "depth", "number" },
+})
+
+--- A box of a texture's largest level.
+---@class fra.TextureRegion
+---@field x? integer # Its first column.
+---@field y? integer # Its top row.
+---@field z? integer # Its first layer, face or slice.
+---@field width? integer # In texels, or 0, the default, for as far as the texture goes.
+---@field height? integer # In texels, or 0 for the same.
+---@field depth? integer # In layers, faces or slices, or 0 for the same.
+
+structs.TextureRegion = Struct.new("TextureRegion", "FraTextureRegion", "fra_texture_region_init", {
+    { "x", "x", "number" },
+    { "y", "y", "number" },
+    { "z", "z", "number" },
+    { "width", "width", "number" },
+    { "height", "height", "number" },
+    { "depth", "depth", "number" },
 })
 
 --- One camera's part in a renderer's frames.

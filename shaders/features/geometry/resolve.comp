@@ -37,7 +37,7 @@ void main() {
         normal = surface.normal;
         instance = point.instance + 1;
         imageStore(rgba32ui_images[push.material], pixel, pack_material(surface));
-        if (surface.clearcoat > 0.0) imageStore(rgba32ui_images[push.material_layers], pixel, pack_layers(surface));
+        if (surface.clearcoat > 0.0 || has_more(surface)) imageStore(rgba32ui_images[push.material_layers], pixel, pack_layers(surface, point));
     }
     imageStore(rgba16f_images[push.color], pixel, vec4(storable(emissive), instance != 0));
     imageStore(r32f_images[push.depth], pixel, vec4(depth));

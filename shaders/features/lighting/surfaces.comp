@@ -31,6 +31,12 @@ void main() {
     uvec4 material = texelFetch(uint_textures[push.material], pixel, 0);
     Surface surface = unpack_surface(material, texelFetch(uint_textures[push.normal], pixel, 0).x, position_at(pixel, depth));
     if ((material.w & GBUFFER_HAS_COAT) != 0) unpack_layers(texelFetch(uint_textures[push.material_layers], pixel, 0), surface);
+    if ((HAS_LAYERS || HAS_SHADERS) && (material.w & GBUFFER_HAS_MORE) != 0) {
+        uvec4 layers = texelFetch(uint_textures[push.material_layers], pixel, 0);
+        vec3 position = surface.position;
+        surface = surface_at(point_seen_at(pixel, layers.y, layers.z, depth), -normalize(direction));
+        surface.position = position;
+    }
     vec3 radiance = imageLoad(rgba16f_images[push.color], pixel).rgb;
     radiance += reflected_light(surface, -normalize(direction), pixel, view_depth, open, push.lighting);
     imageStore(rgba16f_images[push.color], pixel, vec4(storable(through_fog(storable(radiance), view_depth * length(direction))), 1));

@@ -28,10 +28,10 @@ vec3 reflected_by(Lobe lobe, float chance, vec3 to_viewer, LightSample light) {
 }
 
 Reflected reflected_by(Brdf brdf, vec4 chances, LightSample light) {
-    float pdf = lambert(brdf.normal, light.direction);
+    if (brdf.responds && light.pdf == 0.0 && brdf.diffuse != vec3(0)) return Reflected(light.irradiance * response_to(light.direction), vec3(0));
     vec3 glossy = reflected_by(brdf.specular, chances.y, brdf.to_viewer, light);
     if (brdf.has_coat) glossy += reflected_by(brdf.coat, chances.z, brdf.to_viewer, light);
-    return Reflected(light.irradiance * brdf.diffuse * (pdf * share_of(light.pdf, chances.x * pdf)), light.irradiance * glossy);
+    return Reflected(light.irradiance * evaluate_diffuse(brdf, light.direction) * share_of(light.pdf, chances.x * diffuse_pdf(brdf, light.direction)), light.irradiance * glossy);
 }
 
 // At a path's first surface the key lights are left out, since the line of sight has shaded them.
@@ -39,7 +39,7 @@ Reflected reflected_by(Brdf brdf, vec4 chances, LightSample light) {
 Direct gather_direct(Brdf brdf, ShadowStart start, LightPool pool, vec4 chances, bool is_first, bool has_shadows, Random random) {
     Direct direct = Direct(Reflected(vec3(0), vec3(0)), Reflected(vec3(0), vec3(0)), vec3(0), 0.0, 0);
     uvec3 candidates = is_first ? FIRST_CANDIDATES : LATER_CANDIDATES;
-    vec3 position = start.position, geometric_normal = start.normal;
+    vec3 position = start.position, geometric_normal = is_thin(start) ? vec3(0) : start.normal;
     uint place = arrivals_around(position, start.normal);
     vec2 on_light = next_pair(random), source = next_pair(random), picks = next_pair(random);
 

@@ -59,7 +59,7 @@ Facet facet_at(Hit hit, vec3 direction, float width) {
         facet.clearance += 1.25 * frame.trace.level_error * max(distance(position, frame.trace.eyes_center) - frame.trace.eyes_radius, 0.0);
     }
 
-    if (part.material.value.present_maps != 0) {
+    if (part.material.value.present_maps != 0 || is_shaded(part) || HAS_DECALS) {
         // The axes of the ellipse in which the cone meets the triangle.
         vec3 narrow = normalize_or(cross(direction, across), basis_around(direction)[0]) * width;
         mat3 shape = mat3(vec3(0), first, second);
@@ -103,20 +103,27 @@ struct ShadowStart {
     vec3 position;
     vec3 normal;
     float bulge;
+    float to_back; // how far against the normal those leave that go behind a surface which lets light through, or 0
 };
+
+bool is_thin(ShadowStart start) {
+    return HAS_LAYERS && start.to_back > 0.0;
+}
 
 ShadowStart shadow_start_of(Facet facet, vec3 to_viewer) {
     float side = dot(facet.normal, to_viewer) < 0.0 ? -1.0 : 1.0;
-    return ShadowStart(facet.position + facet.normal * (side * facet.clearance), facet.normal * side, max(facet.bulge * side, 0.0));
+    return ShadowStart(facet.position + facet.normal * (side * facet.clearance), facet.normal * side, max(facet.bulge * side, 0.0),
+                       HAS_LAYERS && (part_of(facet.point.instance).flags & PART_THIN) != 0 ? max(2.0 * facet.clearance, 1e-30) : 0.0);
 }
 
 // A smooth shape is still lit a little past the edge of its facets' own shadow.
 bool can_see(ShadowStart start, vec3 to_light) {
-    return dot(to_light, start.normal) > (start.bulge > 0.0 ? -0.5 : 0.0);
+    return is_thin(start) || dot(to_light, start.normal) > (start.bulge > 0.0 ? -0.5 : 0.0);
 }
 
 // Only grazing rays start on the smooth shape, so that what lies close on it keeps its shadow.
 vec3 origin_towards(ShadowStart start, vec3 to_light) {
+    if (is_thin(start) && dot(to_light, start.normal) < 0.0) return start.position - start.normal * start.to_back;
     return start.position + start.normal * (start.bulge * saturate(1.0 - 5.0 * dot(to_light, start.normal)));
 }
 

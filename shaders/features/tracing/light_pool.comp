@@ -22,7 +22,8 @@ PooledLight draw_emitter(vec2 choice, vec2 random) {
     vec3 doubled_area = normal_matrix(mat3(transform)) * cross(corners[1] - corners[0], corners[2] - corners[0]);
     float pdf = 2.0 * instance_chance * triangle_chance / length(doubled_area);
     if (!(pdf > 0.0 && pdf < 1e36) || is_left_out(instance, false)) return DARK;
-    vec3 radiance = part.material.value.emissive * map_at(part, MAP_EMISSIVE, point).rgb * coverage_at(part, point);
+    vec3 radiance = is_shaded(part) ? describe_unseen(point).emissive : part.material.value.emissive * values_of(instance).emission * map_at(part, MAP_EMISSIVE, point).rgb;
+    radiance *= coverage_at(part, point);
     vec4 normal = vec4(normalize_or(doubled_area, vec3(0, 1, 0)), (part.flags & PART_DOUBLE_SIDED) != 0 ? -1.0 : 1.0);
     return PooledLight(placed(transform, corners) * point.weights, pdf, radiance / pdf, pack_tangent(normal));
 }

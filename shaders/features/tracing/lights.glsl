@@ -67,10 +67,11 @@ vec3 area_lights_along(vec3 origin, vec3 direction, float from, float to, float 
     return sum;
 }
 
-// About what a node's lights give a position: nothing if they are all out of range or below its horizon.
+// About what a node's lights give a position: nothing if they are all out of range or below its horizon. A normal
+// of 0, here and below, has none.
 float importance_of(LightNode node, vec3 position, vec3 normal) {
     vec3 offset = node.center - position, gap = max(abs(offset) - node.extent, 0.0);
-    if (dot(gap, gap) >= node.range * node.range || dot(offset, normal) + dot(node.extent, abs(normal)) <= 0.0) return 0.0;
+    if (dot(gap, gap) >= node.range * node.range || dot(offset, normal) + dot(node.extent, abs(normal)) < 0.0) return 0.0;
     return min(node.strength / max(dot(offset, offset), dot(node.extent, node.extent) / 2.0 + 1e-6), 1e36);
 }
 
@@ -103,7 +104,7 @@ uint draw_listed_light(vec3 position, vec3 normal, float random, out float chanc
     float total = 0.0, drawn_weight = 0.0;
     for (uint index = frame.trace.key_lights; index < frame.trace.punctual_lights; index++) {
         Incident light = incident_at(frame.trace.lights.items[index], position);
-        float weight = min(dot(light.irradiance, vec3(1)), 1e30) * dot(light.direction, normal);
+        float weight = min(dot(light.irradiance, vec3(1)), 1e30) * (HAS_LAYERS && normal == vec3(0) ? 1.0 : dot(light.direction, normal));
         if (!(weight > 0.0) || !is_in_view(frame.trace.lights.items[index].layers)) continue;
         total += weight;
         float share = weight / total;

@@ -47,7 +47,8 @@ Scatter prepare_scatter(Surface surface, vec3 to_viewer, uint media, bool glass_
     if (is_glass && is_polished) {
         // Fresnel's own formula, which Schlick's misses near the critical angle, under the material's tint.
         float exact = fresnel(scatter.brdf.specular.view_cosine, eta), head_on = fresnel(1.0, eta);
-        vec3 reflected = mix(surface.dielectric_f0, vec3(1), saturate((exact - head_on) / (1.0 - head_on))) * specular * float(glass_reflects);
+        vec3 reflected = mix(surface.dielectric_f0, vec3(1), saturate((exact - head_on) / (1.0 - head_on))) * specular;
+        reflected = through_film(surface, scatter.brdf.specular.view_cosine, surface.dielectric_f0, reflected) * float(glass_reflects);
         if (exact >= 1.0) reflected = vec3(1);
         float entering = 1.0 - max_component(reflected);
         reflected *= (1.0 - surface.metallic) * (scatter.brdf.has_coat ? saturate(1.0 - scatter.brdf.coat.albedo.x) : 1.0);
@@ -133,8 +134,10 @@ Bounce sample_bounce(Scatter scatter, vec3 geometric_normal, vec4 chances, vec2 
     vec3 normal = index == 0 || is_smooth(lobe) ? lobe.normal : sample_visible_normal(lobe, brdf.to_viewer, random);
     vec3 reflection = reflect(-brdf.to_viewer, normal);
     if (bounce.lobe == DIFFUSE) {
-        bounce = Bounce(DIFFUSE, sample_diffuse(brdf.normal, random), brdf.diffuse, 0.0, 1.0);
-        bounce.pdf = max(lambert(brdf.normal, bounce.direction), 1e-9);
+        float side = choice.y < back_chance(brdf) ? -1.0 : 1.0;
+        bounce = Bounce(DIFFUSE, sample_diffuse(brdf.normal * side, random), brdf.diffuse, 0.0, 1.0);
+        bounce.pdf = max(diffuse_pdf(brdf, bounce.direction), 1e-9);
+        if (HAS_LAYERS) bounce.weight = evaluate_diffuse(brdf, bounce.direction) / bounce.pdf, geometric_normal *= side;
     } else if (bounce.lobe == TRANSMITTED) {
         bounce.weight = brdf.transmitted;
         if (scatter.reflects_inside && choice.y < fresnel(saturate(dot(normal, brdf.to_viewer)), scatter.eta)) {

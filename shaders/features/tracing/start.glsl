@@ -13,6 +13,7 @@ struct Start {
     uint lobes; // those that its paths take; 0 when there is no start
     bool is_refracted;
     bool is_reflected;
+    float distance_behind;
 };
 
 SHARED struct PackedStart {
@@ -21,7 +22,7 @@ SHARED struct PackedStart {
     uint direction;
     float width;
     uint media;
-    uint depth_and_flags; // the lobes lowest
+    uint depth_and_flags; // the lobes lowest, and highest the distance behind as a 16-bit float without a sign
 };
 
 // Each site has a main start, and then a side one.
@@ -36,6 +37,7 @@ void store_start(StartsPtr starts, ivec2 pixel, bool is_side, Start start) {
     if (pixel != pixel_of_site(site_of(pixel))) return;
     uint index = start_index(site_of(pixel), is_side);
     uint flags = start.lobes | uint(start.is_refracted) << 4 | uint(start.is_reflected) << 5 | start.depth << 6;
+    if (HAS_SHADERS) flags |= packHalf2x16(vec2(clamp(start.distance_behind, 0.0, MAX_RADIANCE), 0)) << 17;
     if (start.lobes == 0) starts.items[index].depth_and_flags = 0;
     else starts.items[index] = PackedStart(uvec4(start.hit.instance, start.hit.triangle, floatBitsToUint(start.hit.weights)),
         pack_halves(vec4(start.throughput, start.cone.spread)), pack_direction(start.direction), start.cone.width, start.media, flags);
@@ -50,7 +52,7 @@ Start load_start(StartsPtr starts, ivec2 site, bool is_side) {
     vec4 halves = unpack_halves(it.throughput_and_spread);
     uint flags = it.depth_and_flags;
     return Start(Hit(it.hit.x, it.hit.y, uintBitsToFloat(it.hit.zw), 0.0), unpack_direction(it.direction), halves.rgb, Cone(it.width, halves.w),
-                 it.media, flags >> 6, flags & 15u, (flags & 16u) != 0, (flags & 32u) != 0);
+                 it.media, flags >> 6 & 2047u, flags & 15u, (flags & 16u) != 0, (flags & 32u) != 0, unpackHalf2x16(flags >> 17).x);
 }
 
 // The values of `ShownLight`.

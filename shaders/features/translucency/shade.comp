@@ -5,6 +5,9 @@
 
 PIXEL_GROUP;
 
+// Filters take no light, and so need no `lighting`.
+layout(constant_id = 0) const bool ARE_FILTERS = false;
+
 PUSH(TranslucentPush) {
     LayersPtr layers;
     PairsPtr candidates;
@@ -43,7 +46,7 @@ void main() {
     // The result is `added` plus `passed` of the opaque picture. Refraction only moves and blurs where that is
     // looked up, so the layers behind a piece of glass still show through it.
     vec3 added = vec3(0), passed = vec3(1);
-    vec2 shift = vec2(0);
+    vec2 shift = vec2(0), spread_shift = vec2(0);
     float blur = 0.0, refracting_depth = 0.0;
     bool has_instance = false, has_motion = false, has_layers = link != 0;
     vec4 motion = has_layers ? imageLoad(rgba16f_images[push.motion], pixel) : vec4(0);
@@ -53,6 +56,11 @@ void main() {
         link = layer.next;
         TrianglePoint point = point_of_id(push.candidates, layer.id, pixel, layer.depth);
         float depth = layer.depth, view_depth = view_depth_of(depth);
+        if (HAS_SHADERS) {
+            float opaque_depth = texelFetch(textures[push.opaque_depth], pixel, 0).x;
+            if (opaque_depth > 0.0) distance_behind = max(view_depth_of(opaque_depth) - view_depth, 0.0) * length(direction);
+            picture_behind = push.opaque, point_behind = (pixel + 0.5) / vec2(frame.size);
+        }
         Surface surface = surface_at(point, to_viewer);
         note_seen(point.instance, pixel);
         surface.position = position_at(pixel, depth);
@@ -65,14 +73,19 @@ void main() {
             vec3 way = refract(-to_viewer, surface.normal, 1.0 / surface.ior) * surface.thickness;
             tint = transmitted_tint(surface, to_viewer) * exp(-surface.absorption * surface.thickness);
             shift += (point_of(surface.position + way) - point_of(surface.position)) * surface.alpha;
+            if (HAS_LAYERS && surface.dispersion > 0.0) {
+                vec3 blue_way = refract(-to_viewer, surface.normal, 1.0 / (surface.ior + ior_spread(surface))) * surface.thickness;
+                spread_shift += (point_of(surface.position + blue_way) - point_of(surface.position + way)) * surface.alpha;
+            }
             // A facet turns a ray by its tilt times this. What is behind counts as about half as far as the eye.
             float spread = surface.roughness * surface.roughness * (1.0 - 1.0 / surface.ior);
             blur = max(blur, 0.45 * spread * float(frame.size.y) * surface.alpha);
             refracting_depth = max(refracting_depth, depth);
         }
-        vec3 own = surface.emissive + reflected_light(surface, to_viewer, pixel, view_depth, 1.0, push.lighting);
+        vec3 own = surface.emissive;
+        if (!ARE_FILTERS) own += reflected_light(surface, to_viewer, pixel, view_depth, 1.0, push.lighting);
         // What passes has been fogged over its whole way already.
-        own = mix(frame.fog_color * (1.0 - tint), own, fog_transmittance(view_depth * length(direction)));
+        if (!ARE_FILTERS) own = mix(frame.fog_color * (1.0 - tint), own, fog_transmittance(view_depth * length(direction)));
         added += passed * own * surface.alpha;
         passed *= mix(vec3(1), tint, surface.alpha);
 
@@ -94,6 +107,7 @@ void main() {
         // What stands before the glass must not show in it.
         if (texelFetch(textures[push.opaque_depth], ivec2(point), 0).x > refracting_depth) point = pixel + 0.5;
         behind = backdrop_at(point, blur);
+        if (HAS_LAYERS && spread_shift != vec2(0)) behind.rb = vec2(backdrop_at(point - spread_shift, blur).r, backdrop_at(point + spread_shift, blur).b);
     }
     float alpha = 1.0 - dot(passed, vec3(1.0 / 3.0)) * (1.0 - behind.a);
     imageStore(rgba16f_images[push.color], pixel, vec4(storable(added + passed * behind.rgb), saturate(alpha)));

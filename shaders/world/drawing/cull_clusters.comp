@@ -19,9 +19,9 @@ void cull(uint index) {
     bool has_back = has_back_faces(it.part, viewpoint), is_deformed = (it.part.flags & PART_DEFORMED) != 0;
     if (push.frustum_culling != 0 && !has_back && !is_deformed && faces_away(it.cluster, viewpoint, transform)) return;
 
-    // A cluster's own bounds hold only at rest.
-    vec3 center = is_deformed ? it.part.mesh.value.center : it.cluster.center;
-    vec3 extent = is_deformed ? it.part.mesh.value.extent : it.cluster.extent;
+    float reach = is_deformed ? it.part.mesh.value.cluster_reach : 0.0;
+    vec3 center = reach < 0.0 ? it.part.mesh.value.center : it.cluster.center;
+    vec3 extent = reach < 0.0 ? it.part.mesh.value.extent : it.cluster.extent + reach;
     vec2 heights = heights_above_clip_plane(transform, center, extent);
     if (heights.y < 0.0) return;
     Footprint footprint = footprint_of(viewpoint, transform, center, extent, margin_of(it.part));

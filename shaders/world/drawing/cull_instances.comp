@@ -48,7 +48,7 @@ void cull(uint slot) {
             push.late_instances.items[first] = slot;
             continue;
         }
-        list_runs(slot | index << 24, part, tolerance_of(viewpoint, transform));
+        list_runs(slot | index << 24, part, tolerance_of(viewpoint, transform, part));
     }
 }
 

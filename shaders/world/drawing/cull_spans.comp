@@ -10,7 +10,7 @@ void cull(uint span) {
     Viewpoint viewpoint = push.viewpoints.items[owner >> 24];
     mat4x3 transform = transform_of(slot);
     Run run = part.mesh.value.runs.items[index];
-    if (!is_drawn(run, part, tolerance_of(viewpoint, transform))) return;
+    if (!is_drawn(run, part, tolerance_of(viewpoint, transform, part))) return;
     if ((part.flags & PART_DEFORMED) == 0 && misses_viewpoint(viewpoint, footprint_of(viewpoint, transform, run.center, run.extent, margin_of(part)))) return;
     list_clusters(owner, run);
 }

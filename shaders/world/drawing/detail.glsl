@@ -9,7 +9,9 @@ struct Tolerance {
     vec4 slope; // a plane
 };
 
-Tolerance tolerance_of(Viewpoint viewpoint, mat4x3 transform) {
+Tolerance tolerance_of(Viewpoint viewpoint, mat4x3 transform, GpuPart part) {
+    // A shader can raise waves on what is flat, and so has no levels to speak of.
+    if ((part.flags & PART_DISPLACED) != 0) return Tolerance(vec4(0));
     mat3 linear = mat3(transform);
     float scale = sqrt(max_component(vec3(dot(linear[0], linear[0]), dot(linear[1], linear[1]), dot(linear[2], linear[2]))));
     vec4 depth = viewpoint.orthographic != 0 ? vec4(0, 0, 0, 1) : vec4(viewpoint.forward * linear, dot(transform[3] - viewpoint.origin, viewpoint.forward));

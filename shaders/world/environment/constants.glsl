@@ -1,6 +1,7 @@
 // What shaders know of the environment and of the BRDF's tables.
 
 SHARED const uint ALBEDO_TABLE_SIZE = 64;
+SHARED const uint SHEEN_TABLE_SIZE = 64;
 SHARED const uint LTC_TABLE_SIZE = 32;
 
 SHARED struct EnvironmentConstants {
@@ -12,5 +13,5 @@ SHARED struct EnvironmentConstants {
     SampledId irradiance; // a cube of irradiance over pi, whose second level is the lobe of alpha 1
     SampledId albedo_table;
     SampledId ltc_table;
-    uint padding;
+    SampledId sheen_table;
 };

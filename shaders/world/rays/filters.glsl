@@ -24,17 +24,26 @@ bool accepts(Crossing it, float passed, uint seed, bool is_from_camera) {
     return coverage_at(part, exact_point(it.hit.instance, it.hit.triangle, it.hit.weights)) > needed;
 }
 
-// What one face of glass lets through, unbent.
-vec3 transmittance_of(GpuPart part, TrianglePoint point, vec3 direction) {
-    uvec3 corners = corners_of(part.mesh, point.triangle);
-    mat3 positions = mat3(transform_of(point.instance)) * corner_positions(part.mesh, corners);
+// What a shadow ray needs to know of glass.
+Surface glass_at(GpuPart part, TrianglePoint point) {
+    if (is_shaded(part)) return describe_unseen(point);
+    Surface glass;
+    glass.base_color = (base_color_factor(part, point.instance, corners_of(part.mesh, point.triangle), point.weights) * map_at(part, MAP_BASE_COLOR, point)).rgb;
+    glass.metallic = part.material.value.metallic * map_at(part, MAP_METALLIC_ROUGHNESS, point).b;
+    glass.transmission = part.material.value.transmission * map_at(part, MAP_TRANSMISSION, point).r;
+    glass.ior = part.material.value.ior, glass.specular = part.material.value.specular;
+    glass.thickness = part.material.value.thickness, glass.absorption = part.material.value.absorption;
+    return glass;
+}
+
+// What one of its faces lets through, unbent.
+vec3 transmittance_of(Surface glass, GpuPart part, TrianglePoint point, vec3 direction) {
+    mat3 positions = mat3(transform_of(point.instance)) * corner_positions(part.mesh, corners_of(part.mesh, point.triangle));
     float cosine = abs(dot(normalize_or(cross(positions[1] - positions[0], positions[2] - positions[0]), direction), direction));
-    float head_on = (part.material.value.ior - 1.0) / (part.material.value.ior + 1.0), rest = 1.0 - min(cosine, 1.0);
-    float reflected = mix(head_on * head_on, 1.0, rest * rest * rest * rest * rest) * part.material.value.specular;
-    vec3 color = saturate((base_color_factor(part, corners, point.weights) * map_at(part, MAP_BASE_COLOR, point)).rgb);
-    float metallic = part.material.value.metallic * map_at(part, MAP_METALLIC_ROUGHNESS, point).b;
-    float share = (1.0 - reflected) * (1.0 - metallic) * part.material.value.transmission * map_at(part, MAP_TRANSMISSION, point).r;
-    return (part.material.value.thickness > 0.0 ? sqrt(color) : color) * share;
+    float head_on = (glass.ior - 1.0) / (glass.ior + 1.0), rest = 1.0 - min(cosine, 1.0);
+    float reflected = mix(head_on * head_on, 1.0, rest * rest * rest * rest * rest) * glass.specular;
+    vec3 color = saturate(glass.base_color);
+    return (glass.thickness > 0.0 ? sqrt(color) : color) * ((1.0 - reflected) * (1.0 - glass.metallic) * glass.transmission);
 }
 
 // Dims a shadow ray, and returns whether that stops it. With `physical`, light gets through glass only by refraction.
@@ -43,10 +52,15 @@ bool stops(Crossing it, inout vec3 transmittance, inout vec3 optical_depth) {
     GpuPart part = part_of(it.hit.instance);
     TrianglePoint point = exact_point(it.hit.instance, it.hit.triangle, it.hit.weights);
     vec3 passed = vec3(0);
+    // As the light sees it, the ray's start lies behind the surface.
+    float unknown = distance_behind;
+    if (HAS_SHADERS) distance_behind = it.hit.distance;
     if ((part.flags & PART_TRANSMISSIVE) != 0 && frame.physical == 0) {
-        passed = transmittance_of(part, point, it.direction);
-        if (part.material.value.thickness > 0.0) optical_depth += min(part.material.value.absorption, 1e4) * (it.is_front ? -it.hit.distance : it.hit.distance);
+        Surface glass = glass_at(part, point);
+        passed = transmittance_of(glass, part, point, it.direction);
+        if (glass.thickness > 0.0) optical_depth += min(glass.absorption, 1e4) * (it.is_front ? -it.hit.distance : it.hit.distance);
     }
     transmittance *= mix(vec3(1), passed, coverage_at(part, point));
+    distance_behind = unknown;
     return transmittance == vec3(0);
 }

@@ -8,7 +8,7 @@ use super::cutting::{Cutter, Meshlet};
 use super::grouping::place_of;
 use super::hierarchy::{self, Detail, MeshletRun, add_runs};
 use super::triangles::{CHUNK_TRIANGLES, Triangles};
-use crate::gpu::shaders::{Cluster, RAY_LEVEL_ALIGNMENT, RAY_LEVELS, Run};
+use crate::gpu::shaders::{CLUSTER_TRIANGLES, Cluster, RAY_LEVEL_ALIGNMENT, RAY_LEVELS, Run};
 use crate::import::mesh_data::{MeshData, Topology};
 use crate::import::workers::Crew;
 use crate::scene::bounds::Bounds;
@@ -52,6 +52,9 @@ impl Clustered {
     pub fn new(mesh: &MeshData, crew: &Crew) -> Self {
         let in_order: Vec<u32> = (0..if mesh.indices.is_empty() { mesh.positions.len() as u32 } else { 0 }).collect();
         let (indices, cutter) = (if mesh.indices.is_empty() { &in_order } else { mesh.indices }, Cutter::new(mesh));
+        if mesh.dynamic {
+            return Self::in_order(mesh, indices);
+        }
         let is_closed =
             mesh.topology == Topology::Triangles && mesh.lods.is_empty() && is_closed(mesh.positions, indices, crew);
         let full = cutter.cut(indices, crew);
@@ -59,6 +62,40 @@ impl Clustered {
             return Self::of(hosts_levels(&cutter, full, crew), 0, is_closed);
         }
         Self::of(hierarchy::build(&cutter, full, !is_closed || mesh.normals.is_empty(), crew), RAY_LEVELS, is_closed)
+    }
+
+    /// For a mesh whose indices must keep their places, and whose shape can change.
+    fn in_order(mesh: &MeshData, indices: &[u32]) -> Self {
+        const RUN_CLUSTERS: usize = 32;
+        let triangles: Vec<_> = indices.chunks(mesh.topology.corners()).map(Topology::as_triangle).collect();
+        let cluster = |(index, triangles): (u32, &[[u32; 3]])| {
+            let bounds: Bounds =
+                triangles.as_flattened().iter().map(|at| Vec3::from(mesh.positions[*at as usize])).collect();
+            let (first_triangle, triangle_count) = (index * CLUSTER_TRIANGLES, triangles.len() as u32);
+            Cluster {
+                center: bounds.center(),
+                extent: bounds.extent(),
+                first_triangle,
+                triangle_count,
+                cone_axis: Vec3::Z,
+                cone_cutoff: 1.0,
+            }
+        };
+        let clusters: Vec<_> = (0..).zip(triangles.chunks(CLUSTER_TRIANGLES as usize)).map(cluster).collect();
+        let full = Run { error: -1.0, least_error: -1.0, coarser_error: f32::MAX, ..Run::default() };
+        let run = |(index, run): (u32, &[Cluster])| Run {
+            first_cluster: index * RUN_CLUSTERS as u32,
+            cluster_count: run.len() as u32,
+            ..full
+        };
+        let longest_edge = clusters.iter().map(|it| 2.0 * it.extent.length()).fold(0.0, f32::max);
+        Self {
+            runs: (0..).zip(clusters.chunks(RUN_CLUSTERS)).map(run).collect(),
+            ray_levels: vec![RayLevel { triangle_count: triangles.len() as u32, longest_edge, ..RayLevel::default() }],
+            triangles: Triangles::Plain(triangles),
+            clusters,
+            is_closed: false,
+        }
     }
 
     fn of(mut runs: Vec<MeshletRun>, ray_levels: u32, is_closed: bool) -> Self {

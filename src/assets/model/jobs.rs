@@ -3,6 +3,7 @@
 use super::Model;
 use crate::import::material::{Filter, MapRole};
 use crate::import::model::parts::{Geometry, ImageSource, MapSource, MaterialSource};
+use crate::import::model::shading::ShaderTexture;
 use crate::import::texture_data::ColorSpace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +37,11 @@ impl Reading {
         Self { meaning, shows_texels }
     }
 
+    pub fn for_shader(texture: &ShaderTexture) -> Self {
+        let meaning = if texture.is_linear { Meaning::Numbers } else { Meaning::Colors };
+        Self { meaning, shows_texels: texture.sampling.mag_filter == Filter::Nearest }
+    }
+
     pub fn color_space(self) -> ColorSpace {
         if self.meaning == Meaning::Colors { ColorSpace::Srgb } else { ColorSpace::Linear }
     }
@@ -54,19 +60,24 @@ impl Model {
     /// Each image and geometry once, the largest first so that the threads finish together.
     pub(super) fn jobs(&self) -> Vec<Job<'_>> {
         let mut readings = vec![Vec::new(); self.0.images.len()];
-        for (source, map) in self.0.materials.iter().flat_map(|source| source.maps.iter().map(move |map| (source, map)))
-        {
-            if let Some(image) = map.image
-                && !readings[image].contains(&Reading::of(source, map))
+        for source in &self.0.materials {
+            let of_shader =
+                source.shader.iter().flat_map(|it| &it.textures).map(|it| (it.image, Reading::for_shader(it)));
+            for (image, reading) in source.maps.iter().map(|map| (map.image, Reading::of(source, map))).chain(of_shader)
             {
-                readings[image].push(Reading::of(source, map));
+                if let Some(image) = image.filter(|image| !readings[*image].contains(&reading)) {
+                    readings[image].push(reading);
+                }
             }
         }
         let images = self.0.images.iter().zip(readings).enumerate();
         let images = images.filter_map(|(index, (image, readings))| Some(Job::Image(index, image.as_ref()?, readings)));
 
         let mut known = std::collections::HashSet::new();
-        let geometries = self.meshes().iter().flat_map(|mesh| mesh.drawn()).map(|(_, part)| &*part.geometry);
+        let geometries = self.meshes().iter().flat_map(|mesh| mesh.drawn()).flat_map(|(_, part)| {
+            let others = part.choices.iter().map(|choice| &*choice.geometry).filter(|it| !it.indices.is_empty());
+            [&*part.geometry].into_iter().chain(others)
+        });
         let mut jobs: Vec<_> =
             images.chain(geometries.filter(|it| known.insert(address(it))).map(Job::Geometry)).collect();
         jobs.sort_by_key(|job| {

@@ -120,6 +120,11 @@ impl Model {
         self.0.materials.iter().map(|material| material.name.as_str())
     }
 
+    /// The names of its `KHR_materials_variants`.
+    pub fn variant_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.variants.iter().map(|name| name.as_str())
+    }
+
     /// The scene's cameras at rest, in the order of the file's cameras.
     pub fn cameras(&self) -> &[ModelCamera] {
         &self.0.cameras

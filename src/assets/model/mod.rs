@@ -10,6 +10,7 @@ mod loaded;
 mod node_tree;
 pub(crate) mod placement;
 mod processing;
+mod shading;
 mod upload;
 mod uploaded;
 pub mod uri;

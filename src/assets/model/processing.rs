@@ -51,7 +51,18 @@ impl CompressedTexture {
         let [width, height] = self.size;
         let mip_levels = width.max(height).max(1).ilog2() + 1;
         self.images.iter().map(move |it| {
-            (TextureData { width, height, format: it.format, color_space, mip_levels, bytes: &it.bytes }, it.channels)
+            (
+                TextureData {
+                    width,
+                    height,
+                    format: it.format,
+                    color_space,
+                    mip_levels,
+                    bytes: &it.bytes,
+                    ..TextureData::default()
+                },
+                it.channels,
+            )
         })
     }
 

@@ -9,13 +9,15 @@ use parking_lot::Mutex;
 use super::Model;
 use super::jobs::{Job, Reading, address};
 use super::processing::Processor;
-use super::uploaded::{Made, ModelAssets, PrimitiveIds, Uploaded};
+use super::uploaded::{Made, ModelAssets, Uploaded};
 use crate::assets::engine::Engine;
+use crate::assets::material_record::Arguments;
 use crate::assets::store::Cooked;
 use crate::error::Result;
-use crate::id::{MaterialId, MeshId, TextureId};
+use crate::id::{MaterialId, MeshId, ShaderId, TextureId};
 use crate::import::material::{MapRole, Material};
 use crate::import::model::parts::MaterialSource;
+use crate::import::model::shading::ShaderSource;
 use crate::import::workers::Crew;
 
 #[derive(Default)]
@@ -23,6 +25,7 @@ struct Ids {
     /// By the geometry's address.
     meshes: HashMap<usize, MeshId>,
     textures: HashMap<(usize, Reading), TextureId>,
+    shaders: Vec<ShaderId>,
     placeholder: Option<TextureId>,
 }
 
@@ -38,7 +41,7 @@ impl Model {
     /// thread. It must not upload or place this model.
     pub fn upload_with_progress(&self, engine: &Engine, progress: &dyn Fn(f32)) -> Result<ModelAssets> {
         let uploads = &self.0.uploads;
-        let find = || uploads.done.lock().iter().find(|assets| assets.0.made.engine.is(engine)).cloned();
+        let find = || uploads.done.lock().iter().find(|assets| assets.0.engine().is(engine)).cloned();
         if let Some(assets) = find() {
             return Ok(assets);
         }
@@ -51,8 +54,7 @@ impl Model {
             progress(share);
         };
         report(0.0);
-        let uploaded = self.make(engine, &|share| report(share * 0.99)).map_err(|error| error.within(self.name()))?;
-        let assets = ModelAssets(Arc::new(uploaded));
+        let assets = self.make(engine, &|share| report(share * 0.99)).map_err(|error| error.within(self.name()))?;
         uploads.done.lock().push(assets.clone());
         report(1.0);
         Ok(assets)
@@ -66,10 +68,10 @@ impl Model {
 
     /// Lets go of what the model has in an engine. Instances that were placed keep what they need.
     pub fn unload(&self, engine: &Engine) {
-        self.0.uploads.done.lock().retain(|assets| !assets.0.made.engine.is(engine));
+        self.0.uploads.done.lock().retain(|assets| !assets.0.engine().is(engine));
     }
 
-    fn make(&self, engine: &Engine, progress: &dyn Fn(f32)) -> Result<Uploaded> {
+    fn make(&self, engine: &Engine, progress: &dyn Fn(f32)) -> Result<ModelAssets> {
         let made = Made::new(engine);
         let ids = Mutex::new(Ids::default());
         let processor = Processor {
@@ -98,25 +100,29 @@ impl Model {
         done?;
         let mut ids = ids.into_inner();
 
-        let materials = self.0.materials.iter().map(|source| make_material(&made, &mut ids, source));
+        let compile = |source: &ShaderSource| Ok(self.compile(source));
+        let codes = processor.crew.try_map(&self.0.shaders, &|_| (), compile)?;
+        let arguments: Vec<_> =
+            (0..self.0.materials.len()).map(|index| self.arguments(index, &codes, &ids.textures)).collect();
+        for (code, source) in codes.into_iter().zip(&self.0.shaders) {
+            ids.shaders.push(made.shader(code, source.path.clone())?);
+        }
+        let materials =
+            self.0.materials.iter().zip(arguments).map(|(source, it)| make_material(&made, &mut ids, source, it));
         let materials = materials.collect::<Result<Vec<_>>>()?;
-        let needs_default = self.meshes().iter().flat_map(|mesh| &mesh.primitives).any(|part| part.material.is_none());
+        let mut primitives = self.meshes().iter().flat_map(|mesh| &mesh.primitives);
+        let needs_default = primitives.any(|part| part.in_variant(None).1.is_none());
         let default = Material { metallic: 1.0, roughness: 1.0, ..Material::default() };
-        let default = if needs_default { made.material(&default)? } else { MaterialId::default() };
-
-        let primitives = self.meshes().iter().map(|mesh| {
-            let parts = mesh.primitives.iter().map(|primitive| PrimitiveIds {
-                mesh: ids.meshes.get(&address(&primitive.geometry)).copied().unwrap_or_default(),
-                material: primitive.material.map_or(default, |material| materials[material]),
-            });
-            parts.collect()
-        });
-        Ok(Uploaded { primitives: primitives.collect(), materials, made })
+        let default_material =
+            if needs_default { made.material(&default, Arguments::default())? } else { MaterialId::default() };
+        let (made, meshes) = (vec![Arc::new(made)], Arc::new(ids.meshes));
+        Ok(Uploaded { made, primitives: Vec::new(), materials, meshes, default_material }.showing(self, self.0.variant))
     }
 }
 
-fn make_material(made: &Made, ids: &mut Ids, source: &MaterialSource) -> Result<MaterialId> {
-    let mut material = source.material;
+fn make_material(made: &Made, ids: &mut Ids, source: &MaterialSource, arguments: Arguments) -> Result<MaterialId> {
+    let shader = source.shader.as_ref().map(|it| ids.shaders[it.shader]).unwrap_or_default();
+    let mut material = Material { shader, ..source.material };
     for map in &source.maps {
         let texture = map.image.and_then(|image| ids.textures.get(&(image, Reading::of(source, map))).copied());
         // A factor of 1 that was meant to be scaled by its map would glow, or turn all to metal.
@@ -132,5 +138,5 @@ fn make_material(made: &Made, ids: &mut Ids, source: &MaterialSource) -> Result<
             (None, MapRole::Tint | MapRole::Normals | MapRole::Numbers) => {}
         }
     }
-    made.material(&material)
+    made.material(&material, arguments)
 }

@@ -1,20 +1,27 @@
 //! What a model has in an engine, and who frees it.
 
+use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
 use parking_lot::Mutex;
 
+use super::Model;
+use super::jobs::address;
 use crate::assets::clusters::Clustered;
 use crate::assets::engine::Engine;
+use crate::assets::material_record::Arguments;
 use crate::assets::texture::Texture;
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::id::{MaterialId, MeshId, TextureId};
+use crate::id::{MaterialId, MeshId, ShaderId, TextureId};
 use crate::import::material::Material;
 use crate::import::mesh_data::MeshData;
+use crate::import::model::parts::Primitive;
 use crate::import::texture_data::TextureData;
 use crate::import::workers::Crew;
+use crate::shader::MaterialCode;
 
 /// The ids that a primitive is drawn with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,9 +51,36 @@ impl ModelAssets {
 }
 
 pub(super) struct Uploaded {
-    pub made: Made,
+    /// The model's comes first, and then any of a placement's own.
+    pub made: Vec<Arc<Made>>,
     pub primitives: Vec<Vec<PrimitiveIds>>,
     pub materials: Vec<MaterialId>,
+    /// By the geometry's address.
+    pub meshes: Arc<HashMap<usize, MeshId>>,
+    pub default_material: MaterialId,
+}
+
+impl Uploaded {
+    pub fn engine(&self) -> &Engine {
+        &self.made[0].engine
+    }
+
+    /// Finds the ids of each primitive in a variant.
+    pub fn showing(mut self, model: &Model, variant: Option<usize>) -> ModelAssets {
+        let ids = |primitive: &Primitive| {
+            let (geometry, material) = primitive.in_variant(variant);
+            let mesh = self.meshes.get(&address(geometry)).copied().unwrap_or_default();
+            PrimitiveIds { mesh, material: material.map_or(self.default_material, |material| self.materials[material]) }
+        };
+        self.primitives = model.meshes().iter().map(|mesh| mesh.primitives.iter().map(ids).collect()).collect();
+        ModelAssets(Arc::new(self))
+    }
+
+    /// It has yet to be given its primitives.
+    pub fn copy(&self) -> Self {
+        let (made, materials, meshes) = (self.made.clone(), self.materials.clone(), self.meshes.clone());
+        Self { made, primitives: Vec::new(), materials, meshes, default_material: self.default_material }
+    }
 }
 
 #[derive(Default)]
@@ -64,12 +98,13 @@ pub(super) struct Made {
     meshes: Mutex<Vec<MeshId>>,
     textures: Mutex<Vec<TextureId>>,
     materials: Mutex<Vec<MaterialId>>,
+    shaders: Mutex<Vec<ShaderId>>,
 }
 
 impl Made {
     pub fn new(engine: &Engine) -> Self {
-        let (meshes, textures, materials) = Default::default();
-        Self { engine: engine.clone(), meshes, textures, materials }
+        let (meshes, textures, materials, shaders) = Default::default();
+        Self { engine: engine.clone(), meshes, textures, materials, shaders }
     }
 
     pub fn mesh(&self, mesh: &MeshData, clustered: &Clustered, crew: &Crew) -> Result<MeshId> {
@@ -80,8 +115,17 @@ impl Made {
         self.engine.add_texture(|| make(self.engine.gpu())).inspect(|id| self.textures.lock().push(*id))
     }
 
-    pub fn material(&self, material: &Material) -> Result<MaterialId> {
-        self.engine.create_material(material).inspect(|id| self.materials.lock().push(*id))
+    pub fn material(&self, material: &Material, arguments: Arguments) -> Result<MaterialId> {
+        self.engine.add_material(material, arguments).inspect(|id| self.materials.lock().push(*id))
+    }
+
+    pub fn copy_of(&self, material: MaterialId) -> Result<MaterialId> {
+        self.engine.copy_material(material).inspect(|id| self.materials.lock().push(*id))
+    }
+
+    pub fn shader(&self, code: MaterialCode, path: Option<PathBuf>) -> Result<ShaderId> {
+        let id = self.engine.pools().shaders.add(code, path)?;
+        Ok(*self.shaders.lock().push_mut(id))
     }
 
     /// A magenta and grey check, which nobody takes for the real colour.
@@ -99,6 +143,7 @@ impl Drop for Made {
     fn drop(&mut self) {
         // The only errors are for ids that the host has destroyed itself.
         self.materials.get_mut().iter().for_each(|id| drop(self.engine.destroy_material(*id)));
+        self.shaders.get_mut().iter().for_each(|id| drop(self.engine.destroy_shader(*id)));
         self.textures.get_mut().iter().for_each(|id| drop(self.engine.destroy_texture(*id)));
         self.meshes.get_mut().iter().for_each(|id| drop(self.engine.destroy_mesh(*id)));
     }

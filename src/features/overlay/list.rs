@@ -324,7 +324,7 @@ impl DrawList {
     }
 
     fn check_texture(&self, texture: TextureId) -> Result<()> {
-        if texture.is_none() { Ok(()) } else { self.engine.pools().textures().get(texture).map(drop) }
+        if texture.is_none() { Ok(()) } else { self.engine.pools().check_flat(texture) }
     }
 }
 

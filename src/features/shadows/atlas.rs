@@ -12,7 +12,7 @@ use super::plan::{Plan, Request};
 use super::pyramids::Pyramids;
 use crate::error::Result;
 use crate::gpu::shaders::{
-    PART_LINES_OR_POINTS, PART_TRANSMISSIVE, SHADOWS_CLEAR_COMP, ShadowClearPush, TARGET_SHADOW, Viewpoint,
+    PART_FILTER, PART_LINES_OR_POINTS, PART_TRANSMISSIVE, SHADOWS_CLEAR_COMP, ShadowClearPush, TARGET_SHADOW, Viewpoint,
 };
 use crate::gpu::{Attachments, Format, Gpu, Image, ImageDesc, ImageUsage, Load, Region};
 use crate::graph::Graph;
@@ -242,7 +242,7 @@ impl Atlas {
             viewpoints: &work.kept,
             occlusion: Occlusion::None,
             target,
-            filter: Filter { needed: 0, refused: PART_LINES_OR_POINTS | glass },
+            filter: Filter { needed: 0, refused: PART_LINES_OR_POINTS | PART_FILTER | glass },
             frustum_culling: settings.frustum_culling,
             is_clipped: false,
             instance_slots: world.constants.instance_slots,

@@ -8,14 +8,18 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use safer_ffi::derive_ReprC;
 
+use crate::check;
 use crate::error::{Result, ensure, error};
 use crate::id::{Id, MaterialId};
-use crate::limits::{MAX_PUSH_CONSTANT_BYTES, MAX_SHADER_BYTES, MAX_STAGE_INPUTS};
-use crate::shader::{self, Binding, Interface};
+use crate::import::material::TextureRef;
+use crate::limits::{
+    MAX_CUSTOM_STAGES, MAX_PUSH_CONSTANT_BYTES, MAX_SHADER_BYTES, MAX_STAGE_BUFFER_BYTES, MAX_STAGE_INPUTS,
+};
+use crate::shader::{Binding, BindingKind, Interface, StageCode, read_source};
 
 const MAX_NAME_BYTES: usize = 128;
 
-/// What a custom stage's shader finds at a binding. All have the picture's size, and clamp at its edges.
+/// What a custom stage's shader finds at a binding. The first five have the picture's size, and clamp at its edges.
 #[derive_ReprC]
 #[repr(u32)]
 #[non_exhaustive]
@@ -33,6 +37,14 @@ pub enum StageInput {
     Instance = 3,
     /// A `sampler2D` with the opaque surface's distance along the camera's axis in R, in metres, or the far plane's.
     ViewDepth = 4,
+    /// A `sampler2D`, `sampler2DArray`, `samplerCube` or `sampler3D` of a texture that the host sets.
+    Texture = 5,
+    /// A `readonly buffer` of bytes that the host sets.
+    Buffer = 6,
+    /// A `sampler2D` of what an earlier stage has handed on, under a name that the host sets.
+    Image = 7,
+    /// The `layout(rgba16f) image2D` that a compute shader writes its result to.
+    Output = 8,
 }
 
 /// How to make a custom stage.
@@ -45,18 +57,30 @@ pub struct StageOptions<'a> {
     pub inputs: &'a [StageInput],
     /// The bytes of its push constants, up to 128. None by default.
     pub push_constant_size: u32,
+    /// With one, its result leaves the picture alone, and is handed on to later stages under this name.
+    pub output_name: &'a str,
+    /// The share of the picture's width and height that such a result has: above 0, and 1, the default, at most.
+    pub output_scale: f32,
 }
 
 impl Default for StageOptions<'_> {
     fn default() -> Self {
-        Self { name: "", inputs: &[StageInput::SceneColor], push_constant_size: 0 }
+        Self { name: "", inputs: &[StageInput::SceneColor], push_constant_size: 0, output_name: "", output_scale: 1.0 }
     }
 }
 
 impl StageOptions<'_> {
     fn interface(&self) -> Interface {
-        let binding =
-            |input: &StageInput| Binding { name: format!("{input:?}"), is_unsigned: *input == StageInput::Instance };
+        let binding = |input: &StageInput| {
+            let kind = match input {
+                StageInput::Instance => BindingKind::Unsigned,
+                StageInput::Texture => BindingKind::Texture,
+                StageInput::Buffer => BindingKind::Buffer,
+                StageInput::Output => BindingKind::Target,
+                _ => BindingKind::Picture,
+            };
+            Binding { name: format!("{input:?}"), kind }
+        };
         Interface { bindings: self.inputs.iter().map(binding).collect(), push_constant_size: self.push_constant_size }
     }
 
@@ -69,10 +93,24 @@ impl StageOptions<'_> {
             "name is {name:?}, and must have no control characters"
         );
         ensure!(self.inputs.len() <= MAX_STAGE_INPUTS, Limit, "a stage has at most {MAX_STAGE_INPUTS} inputs");
+        let scale = self.output_scale;
+        check::positive("output_scale", scale)?;
+        ensure!(scale <= 1.0, InvalidArgument, "output_scale is {scale}, and must be at most 1");
+        ensure!(scale == 1.0 || !self.output_name.is_empty(), InvalidArgument, "output_scale needs an output_name");
         let most = MAX_PUSH_CONSTANT_BYTES;
         ensure!(size as usize <= most, Limit, "push_constant_size is {size}, over the limit of {most}");
         Ok(())
     }
+}
+
+/// What the host has given a binding.
+#[derive(Clone, Default, PartialEq)]
+pub(super) enum Given {
+    #[default]
+    Nothing,
+    Texture(TextureRef),
+    Bytes(Arc<[u8]>),
+    Image(Arc<str>),
 }
 
 /// What can change from frame to frame.
@@ -80,6 +118,8 @@ pub(super) struct Parameters {
     pub push_constants: [u8; MAX_PUSH_CONSTANT_BYTES],
     /// Sorted. With none, every pixel changes.
     pub materials: Vec<u64>,
+    /// By binding.
+    pub given: Vec<Given>,
     /// Counts the changes.
     pub revision: u64,
 }
@@ -88,40 +128,107 @@ pub(super) struct Shared {
     pub name: String,
     pub inputs: Vec<StageInput>,
     pub push_constant_size: u32,
-    /// Valid SPIR-V.
-    pub code: Vec<u32>,
+    /// The name and the scale of a result that is handed on.
+    pub output: Option<(Arc<str>, f32)>,
+    pub code: StageCode,
     pub parameters: Mutex<Parameters>,
 }
 
-/// A fragment shader that runs once for each pixel, as a stage of any number of renderers.
+/// A fragment or compute shader that runs once for each pixel, as a stage of any number of renderers.
 ///
 /// Clones refer to the same stage, and any thread may call it.
 #[derive(Clone)]
-pub struct CustomStage(pub(super) Arc<Shared>);
+pub struct CustomStage(pub(super) Arc<Shared>, pub(super) Vec<Arc<Shared>>);
 
 impl CustomStage {
-    /// A stage from the words of a SPIR-V fragment shader, which is checked against `options` and for damage.
+    /// A stage from the words of a SPIR-V shader, which is checked against `options` and for damage.
     pub fn new(options: &StageOptions, words: &[u32]) -> Result<Self> {
         options.check()?;
         Self::from_words(options, words).map_err(|error| error.within("the shader"))
     }
 
-    /// As [`Self::new`], from a file.
+    /// As [`Self::new`], from GLSL. It is a compute shader if it has a `local_size`.
+    pub fn from_source(options: &StageOptions, source: &str) -> Result<Self> {
+        options.check()?;
+        let name = if options.name.is_empty() { "the shader" } else { options.name };
+        Ok(Self::of(options, StageCode::from_source(name, source, &options.interface())?))
+    }
+
+    /// As [`Self::new`], from a file: GLSL if its name ends in `.frag`, `.comp` or `.glsl`, and otherwise SPIR-V.
     pub fn from_file(options: &StageOptions, path: impl AsRef<Path>) -> Result<Self> {
         options.check()?;
-        let stage = read_words(path.as_ref()).and_then(|words| Self::from_words(options, &words));
-        stage.map_err(|error| error.within(path.as_ref().display()))
+        let path = path.as_ref();
+        if path.extension().is_some_and(|end| ["frag", "comp", "glsl"].iter().any(|it| end.eq_ignore_ascii_case(it))) {
+            let code = StageCode::from_source(&path.to_string_lossy(), &read_source(path)?, &options.interface())?;
+            return Ok(Self::of(options, code));
+        }
+        let stage = read_words(path).and_then(|words| Self::from_words(options, &words));
+        stage.map_err(|error| error.within(path.display()))
     }
 
     fn from_words(options: &StageOptions, words: &[u32]) -> Result<Self> {
         ensure!(size_of_val(words) <= MAX_SHADER_BYTES, Limit, "it is over the limit of {MAX_SHADER_BYTES} bytes");
-        Ok(Self(Arc::new(Shared {
+        Ok(Self::of(options, StageCode::new(words, &options.interface())?))
+    }
+
+    fn of(options: &StageOptions, code: StageCode) -> Self {
+        let given = vec![Given::Nothing; options.inputs.len()];
+        let shared = Shared {
             name: options.name.to_owned(),
             inputs: options.inputs.to_vec(),
             push_constant_size: options.push_constant_size,
-            code: shader::prepare(words, &options.interface())?,
-            parameters: Mutex::new(Parameters { push_constants: [0; _], materials: Vec::new(), revision: 0 }),
-        })))
+            output: (!options.output_name.is_empty()).then(|| (options.output_name.into(), options.output_scale)),
+            code,
+            parameters: Mutex::new(Parameters { push_constants: [0; _], materials: Vec::new(), given, revision: 0 }),
+        };
+        Self(Arc::new(shared), Vec::new())
+    }
+
+    pub(super) fn passes(&self) -> impl Iterator<Item = &Arc<Shared>> {
+        [&self.0].into_iter().chain(&self.1)
+    }
+
+    /// A stage that runs this one's passes and then those of `next`, under this one's name. Changes to either reach it.
+    pub fn join(&self, next: &Self) -> Result<Self> {
+        let later: Vec<_> = self.1.iter().chain(next.passes()).cloned().collect();
+        ensure!(later.len() < MAX_CUSTOM_STAGES, Limit, "a stage has at most {MAX_CUSTOM_STAGES} passes");
+        Ok(Self(self.0.clone(), later))
+    }
+
+    /// Gives a binding of the kind `Texture` one of the engine that runs the stage, with its wrapping and filters.
+    pub fn set_texture(&self, binding: u32, texture: &TextureRef) -> Result<()> {
+        texture.check().and_then(|()| texture.texture.check_kind()).map_err(|error| error.within("texture"))?;
+        self.give(binding, StageInput::Texture, Given::Texture(*texture))
+    }
+
+    /// Gives a binding of the kind `Buffer` a copy of some bytes. What the shader declares beyond them is zero.
+    pub fn set_buffer(&self, binding: u32, bytes: &[u8]) -> Result<()> {
+        ensure!(
+            bytes.len() <= MAX_STAGE_BUFFER_BYTES,
+            Limit,
+            "a stage's buffer has at most {MAX_STAGE_BUFFER_BYTES} bytes"
+        );
+        self.give(binding, StageInput::Buffer, Given::Bytes(bytes.into()))
+    }
+
+    /// Gives a binding of the kind `Image` the result of the last stage before it whose `output_name` this is.
+    pub fn set_image(&self, binding: u32, name: &str) -> Result<()> {
+        self.give(binding, StageInput::Image, Given::Image(name.into()))
+    }
+
+    fn give(&self, binding: u32, kind: StageInput, given: Given) -> Result<()> {
+        let inputs = &self.0.inputs;
+        ensure!(
+            inputs.get(binding as usize) == Some(&kind),
+            InvalidArgument,
+            "binding {binding} is no {kind:?}: the inputs are {inputs:?}"
+        );
+        let parameters = &mut *self.0.parameters.lock();
+        if parameters.given[binding as usize] != given {
+            parameters.given[binding as usize] = given;
+            parameters.revision += 1;
+        }
+        Ok(())
     }
 
     /// Sets the first bytes of the push constants, for the frames that end from now on. They start as zeros.

@@ -3,7 +3,8 @@
 use std::ffi::{CStr, CString};
 
 use super::custom::CustomStage;
-use super::pass::{CustomPass, Images, Place, finish_plainly};
+use super::pass::{CustomPass, Handed, Images, Place, finish_plainly};
+use crate::assets::pools::Pools;
 use crate::error::{Result, ensure, error};
 use crate::gpu::Gpu;
 use crate::graph::Graph;
@@ -83,7 +84,8 @@ struct Entry {
     /// The built-in stage that it is, that it replaces, or that it comes before.
     stage: Stage,
     takes_place: bool,
-    custom: Option<CustomPass>,
+    /// None for a built-in stage.
+    passes: Vec<CustomPass>,
     gpu_ms: f32,
 }
 
@@ -91,6 +93,7 @@ struct Entry {
 pub(crate) struct StageList {
     entries: Vec<Entry>,
     next_key: u32,
+    handed: Handed,
 }
 
 impl Default for StageList {
@@ -100,10 +103,10 @@ impl Default for StageList {
             key: stage as u32,
             stage,
             takes_place: true,
-            custom: None,
+            passes: Vec::new(),
             gpu_ms: 0.0,
         };
-        Self { entries: BUILT_IN.map(entry).into(), next_key: Stage::End as u32 + 1 }
+        Self { entries: BUILT_IN.map(entry).into(), next_key: Stage::End as u32 + 1, handed: Handed::new() }
     }
 }
 
@@ -117,6 +120,23 @@ fn run_as<T>(graph: &mut Graph, name: &CStr, key: u32, run: impl FnOnce(&mut Gra
 }
 
 impl StageList {
+    /// Takes the textures and buffers that hosts have set.
+    pub fn begin_frame(&mut self, graph: &mut Graph, pools: &Pools) -> Result<()> {
+        self.end_view();
+        for Entry { name, passes, .. } in &mut self.entries {
+            passes
+                .iter_mut()
+                .try_for_each(|pass| pass.begin_frame(graph, pools))
+                .map_err(|error| error.within(name.to_string_lossy()))?;
+        }
+        Ok(())
+    }
+
+    /// Lets go of what its stages handed on.
+    pub fn end_view(&mut self) {
+        self.handed.clear();
+    }
+
     /// Runs the custom stages that come before a built-in one, and then that one or what replaces it. Returns what the
     /// built-in one gives, if it ran. Custom stages are skipped where there are no `images` for them.
     pub fn run<'a, T>(
@@ -129,8 +149,8 @@ impl StageList {
     ) -> Result<Option<T>> {
         if let Some(images) = images.into().filter(|_| view.description.custom_stages) {
             for entry in self.entries.iter_mut().filter(|entry| entry.stage == stage) {
-                if let Some(pass) = &mut entry.custom {
-                    run_as(graph, &entry.name, entry.key, |graph| pass.render(graph, view, images))?;
+                for pass in &mut entry.passes {
+                    run_as(graph, &entry.name, entry.key, |graph| pass.render(graph, view, images, &mut self.handed))?;
                 }
             }
             if stage == Stage::Composite && !self.entries.iter().any(|entry| entry.stage == stage && entry.takes_place)
@@ -144,7 +164,7 @@ impl StageList {
 
     /// Whether the host has neither removed nor replaced this stage.
     pub fn has_built_in(&self, stage: Stage) -> bool {
-        self.entries.iter().any(|entry| entry.stage == stage && entry.custom.is_none())
+        self.entries.iter().any(|entry| entry.stage == stage && entry.passes.is_empty())
     }
 
     /// Whether the stages are there whose work traced lighting does. A host that has taken one over gets shadow maps.
@@ -156,7 +176,8 @@ impl StageList {
 
     /// Whether a custom stage comes between the opaque surfaces and their light.
     pub fn sees_unlit_surfaces(&self, view: &ViewFrame) -> bool {
-        let is_between = |entry: &Entry| entry.custom.is_some() && matches!(entry.stage, Stage::Ssao | Stage::Lighting);
+        let is_between =
+            |entry: &Entry| !entry.passes.is_empty() && matches!(entry.stage, Stage::Ssao | Stage::Lighting);
         view.description.custom_stages && self.entries.iter().any(is_between)
     }
 
@@ -165,7 +186,7 @@ impl StageList {
     }
 
     fn custom_passes(&self) -> impl Iterator<Item = &CustomPass> {
-        self.entries.iter().filter_map(|entry| entry.custom.as_ref())
+        self.entries.iter().flat_map(|entry| &entry.passes)
     }
 
     /// Counts the changes to the custom stages whose results are accumulated.
@@ -229,8 +250,11 @@ impl StageList {
         replaced: Option<usize>,
         stage: Stage,
     ) -> Result<Entry> {
-        let (count, old) = (self.custom_passes().count(), replaced.map(|index| &self.entries[index]));
-        let fits = count < MAX_CUSTOM_STAGES || old.is_some_and(|old| old.custom.is_some());
+        let (count, old) = (
+            self.entries.iter().filter(|it| !it.passes.is_empty()).count(),
+            replaced.map(|index| &self.entries[index]),
+        );
+        let fits = count < MAX_CUSTOM_STAGES || old.is_some_and(|old| !old.passes.is_empty());
         ensure!(fits, Limit, "a renderer has at most {MAX_CUSTOM_STAGES} custom stages");
         let name = match (custom.0.name.as_str(), old) {
             ("", Some(old)) => old.name.to_string_lossy().into_owned(),
@@ -245,9 +269,12 @@ impl StageList {
             "there is a stage {name:?} already"
         );
         let takes_place = old.is_some_and(|old| old.takes_place);
-        let pass = CustomPass::new(gpu, custom, stage.place(takes_place)).map_err(|error| error.within(&name))?;
+        // Only the last finishes the picture.
+        let pass = |(index, shared)| CustomPass::new(gpu, shared, stage.place(takes_place && index == custom.1.len()));
+        let passes =
+            custom.passes().enumerate().map(pass).collect::<Result<_>>().map_err(|error| error.within(&name))?;
         self.next_key += 1;
         let name = CString::new(name).expect("a stage's name has no control characters");
-        Ok(Entry { name, key: self.next_key, stage, takes_place, custom: Some(pass), gpu_ms: 0.0 })
+        Ok(Entry { name, key: self.next_key, stage, takes_place, passes, gpu_ms: 0.0 })
     }
 }

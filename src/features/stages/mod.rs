@@ -1,6 +1,7 @@
-//! The named stages of a frame, and those that hosts make of their own fragment shaders.
+//! The named stages of a frame, and those that hosts make of their own shaders.
 
 mod custom;
+mod given;
 mod list;
 mod pass;
 

@@ -10,10 +10,11 @@ use glam::Mat4;
 use super::context::Import;
 use super::faults::label;
 use super::json::{self, Channel, Entry};
-use crate::animation::{Interpolation, Property, Rig, Track};
+use super::pointers::{Target, Targets};
+use crate::animation::{Interpolation, Property, Rig, Track, Trs};
 use crate::error::{Result, ensure, error};
-use crate::import::model::node::Tree;
 use crate::import::model::parts::{Clip, Skin};
+use crate::import::model::pointer::Pointer;
 use crate::import::model::storage::Text;
 
 /// A faulty skin has no joints.
@@ -45,22 +46,27 @@ fn joints(import: &Import, source: &json::Skin) -> Result<(Vec<usize>, Vec<Mat4>
 
 struct ClipReader<'a> {
     import: &'a Import<'a>,
-    tree: &'a Tree,
+    targets: &'a Targets<'a>,
     rig: Rig,
-    /// Each animated node's place in the rig.
-    targets: HashMap<usize, usize>,
+    pointers: Vec<(usize, Pointer)>,
+    /// The place in the rig of each animated node, and of each other pointer.
+    node_places: HashMap<usize, usize>,
+    pointer_places: HashMap<String, usize>,
     /// By accessor, since channels mostly share their times.
     times: HashMap<usize, Arc<[f32]>>,
     /// By accessor and width.
     values: HashMap<(usize, usize), Arc<[f32]>>,
 }
 
-pub(super) fn clips(import: &Import, tree: &Tree) -> Result<(Vec<Clip>, Rig)> {
+#[expect(clippy::type_complexity, reason = "they are three fields of a model")]
+pub(super) fn clips(import: &Import, targets: &Targets) -> Result<(Vec<Clip>, Rig, Vec<(usize, Pointer)>)> {
     let mut reader = ClipReader {
         import,
-        tree,
+        targets,
         rig: Rig::default(),
-        targets: HashMap::new(),
+        pointers: Vec::new(),
+        node_places: HashMap::new(),
+        pointer_places: HashMap::new(),
         times: HashMap::new(),
         values: HashMap::new(),
     };
@@ -75,23 +81,28 @@ pub(super) fn clips(import: &Import, tree: &Tree) -> Result<(Vec<Clip>, Rig)> {
         let duration = tracks.iter().filter_map(|track| track.times.last().copied()).fold(0.0, f32::max);
         clips.push(Clip { name: source.name.clone(), duration, tracks });
     }
-    Ok((clips, reader.rig))
+    reader
+        .pointers
+        .sort_by_key(|(_, pointer)| if let Pointer::Material(index, _) = pointer { Some(*index) } else { None });
+    Ok((clips, reader.rig, reader.pointers))
 }
 
 impl ClipReader<'_> {
     /// None for a channel that changes nothing that Fra knows.
     fn track(&mut self, animation: &json::Animation, channel: &Channel) -> Result<Option<Track>> {
-        let Some(index) = channel.target.node else { return Ok(None) };
+        let pointer = channel.target.extensions.pointer.as_ref().map_or("", |it| &it.pointer);
+        let target = match channel.target.node {
+            _ if channel.target.path == "pointer" => self.targets.find(pointer)?,
+            Some(index) => Target::Node(index, &channel.target.path),
+            None => Target::Nothing,
+        };
+        let (property, width, value_len) = match &target {
+            Target::Node(index, path) => self.node_property(*index, path)?,
+            Target::Other(_, rest) => (Property::Weights, rest.len(), rest.len()),
+            Target::Nothing => return Ok(None),
+        };
         let sampler = animation.samplers.get(channel.sampler).and_then(Entry::get);
         let sampler = sampler.ok_or_else(|| error!(InvalidData, "sampler {} is missing or faulty", channel.sampler))?;
-        let node = &self.tree.nodes[index];
-        let (property, width, value_len) = match channel.target.path.as_str() {
-            "translation" => (Property::Translation, 3, 3),
-            "rotation" => (Property::Rotation, 4, 4),
-            "scale" => (Property::Scale, 3, 3),
-            "weights" if !node.weights().is_empty() => (Property::Weights, 1, node.weights().len()),
-            path => return Err(error!(InvalidData, "node {index} has no {path:.40} to animate")),
-        };
         let (interpolation, values_per_key) = match sampler.interpolation {
             Checked::Valid(Stated::Step) => (Interpolation::Step, 1),
             Checked::Valid(Stated::CubicSpline) => (Interpolation::CubicSpline, 3),
@@ -109,9 +120,34 @@ impl ClipReader<'_> {
         if times.is_empty() {
             return Ok(None);
         }
-        let target = *self.targets.entry(index).or_insert_with(|| self.rig.add(index, node.trs, node.weights()));
-        self.rig.nodes[target].moves |= property != Property::Weights;
+        let (rig, nodes) = (&mut self.rig, &self.targets.tree.nodes);
+        let target = match target {
+            Target::Node(index, _) => *self
+                .node_places
+                .entry(index)
+                .or_insert_with(|| rig.add(Some(index), nodes[index].trs, nodes[index].weights())),
+            Target::Other(found, rest) => *self
+                .pointer_places
+                .entry(pointer.to_owned())
+                .or_insert_with(|| self.pointers.push_mut((rig.add(None, Trs::IDENTITY, &rest), found)).0),
+            Target::Nothing => return Ok(None),
+        };
+        rig.nodes[target].moves |= property.moves();
         Ok(Some(Track { target, property, interpolation, times, values }))
+    }
+
+    /// With the numbers in an element of its accessor, and in a value.
+    fn node_property(&self, index: usize, path: &str) -> Result<(Property, usize, usize)> {
+        let weights = self.targets.tree.nodes[index].weights().len();
+        let weight = path.strip_prefix("weights/").and_then(|at| at.parse().ok()).filter(|at| *at < weights);
+        match (path, weight) {
+            ("translation", _) => Ok((Property::Translation, 3, 3)),
+            ("rotation", _) => Ok((Property::Rotation, 4, 4)),
+            ("scale", _) => Ok((Property::Scale, 3, 3)),
+            ("weights", _) if weights > 0 => Ok((Property::Weights, 1, weights)),
+            (_, Some(at)) => Ok((Property::Weight(at), 1, 1)),
+            _ => Err(error!(InvalidData, "node {index} has no {path:.40} to animate")),
+        }
     }
 
     fn times(&mut self, accessor: usize) -> Result<Arc<[f32]>> {
@@ -130,6 +166,7 @@ impl ClipReader<'_> {
         }
         let values: Arc<[f32]> = match width {
             1 => self.import.finite::<1>(accessor)?.into_flattened().into(),
+            2 => self.import.finite::<2>(accessor)?.into_flattened().into(),
             3 => self.import.finite::<3>(accessor)?.into_flattened().into(),
             _ => self.import.finite::<4>(accessor)?.into_flattened().into(),
         };

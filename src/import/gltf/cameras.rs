@@ -26,7 +26,7 @@ pub(super) fn convert(
         let name = if source.name.as_str().is_empty() { &tree.nodes[node].name } else { &source.name };
         import.budget.spend("its cameras", size_of::<ModelCamera>() + name.as_str().len())?;
         let aspect = aspect.filter(|aspect| aspect.is_normal() && *aspect > 0.0);
-        let unplaced = ModelCamera { node, camera, aspect, name: name.clone() };
+        let unplaced = ModelCamera { node, camera, aspect, source: index, name: name.clone() };
         let camera = unplaced.at(rest[node]);
         import.spare(camera.checked().map(|camera| ModelCamera { camera, ..unplaced }), label, "the camera is left out")
     };

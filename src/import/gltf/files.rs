@@ -38,6 +38,12 @@ impl<'a> Files<'a> {
         Ok(bytes.into())
     }
 
+    /// The file that [`Self::read`] has read for a URI, if it was one.
+    pub(super) fn path_of(&self, uri: &str) -> Option<PathBuf> {
+        let folder = self.options.folder.filter(|_| self.options.read_file.is_none() && !is_data(uri))?;
+        self.finder.locate(uri, &Path::new(".").join(folder)).ok()
+    }
+
     fn read_local(&self, path: &str) -> Result<Vec<u8>> {
         const OUTSIDE: &str = "it lies outside the model's folder, which is not allowed";
         let confined = !self.options.allow_outside_files;

@@ -48,11 +48,17 @@ pub(super) fn convert(
             }
             LightSource::Area(value) => (area(value), node_name),
         };
+        let source = if let LightSource::Punctual(index) = source { Some(*index) } else { None };
         match light.and_then(|light| light.checked().map(|light| Light { cast_shadows: true, ..light })) {
             Ok(light) => {
                 import.budget.spend("its lights", size_of::<ModelLight>() + name.len())?;
-                let unplaced =
-                    ModelLight { node, light, name: Text::new(name), half_size: [light.half_width, light.half_height] };
+                let unplaced = ModelLight {
+                    node,
+                    light,
+                    source,
+                    name: Text::new(name),
+                    half_size: [light.half_width, light.half_height],
+                };
                 lights.push(ModelLight { light: unplaced.at(rest[node]), ..unplaced });
             }
             Err(cause) => import

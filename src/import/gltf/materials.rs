@@ -9,12 +9,15 @@ use super::context::Import;
 use super::faults::label;
 use super::images::Images;
 use super::json::{self, TextureInfo, Values};
+use super::shading::Shaders;
 use crate::error::Result;
 use crate::import::material::{
     AlphaMode, FACTORS, Filter, HIGHEST_IOR, MAPS, MapRole, MapSlot, Material, MipFilter, TextureRef, Wrap,
 };
 use crate::import::model::parts::{MapSource, MaterialSource};
+use crate::import::model::pointer::Glow;
 
+pub(super) const GLOW_STRENGTH: &str = "extensions/KHR_materials_emissive_strength/emissiveStrength";
 const GLOSSY: &str = "extensions/KHR_materials_pbrSpecularGlossiness";
 
 /// Whether one of a material's parameters lies in this extension.
@@ -23,12 +26,20 @@ pub(super) fn reads_extension(name: &str) -> bool {
     paths.any(|path| path.split('/').take(2).eq(["extensions", name]))
 }
 
-pub(super) fn convert(import: &Import, images: &mut Images, progress: &dyn Fn(f32)) -> Result<Vec<MaterialSource>> {
+pub(super) fn convert(
+    import: &Import,
+    images: &mut Images,
+    mut shaders: Option<&mut Shaders>,
+    progress: &dyn Fn(f32),
+) -> Result<Vec<MaterialSource>> {
     let sources = &import.document.materials;
     import.budget.spend("its materials", sources.len() * size_of::<MaterialSource>())?;
     let convert = |(index, source): (usize, &json::Material)| {
         progress(index as f32 / sources.len() as f32);
-        one(import, images, source).map_err(|error| error.within(label("material", index, source.name.as_str())))
+        let name = || label("material", index, source.name.as_str());
+        let material = one(import, images, source).map_err(|error| error.within(name()))?;
+        let shader = shaders.as_mut().and_then(|shaders| Some(shaders.convert(&name(), source.shader()?, images)));
+        Ok(MaterialSource { shader: shader.transpose()?.flatten(), ..material })
     };
     sources.iter().enumerate().map(convert).collect()
 }
@@ -36,26 +47,37 @@ pub(super) fn convert(import: &Import, images: &mut Images, progress: &dyn Fn(f3
 fn one(import: &Import, images: &mut Images, source: &json::Material) -> Result<MaterialSource> {
     let values = source.values();
     let (mut material, used) = (factors(&values), maps(&values));
+    let glow = Glow { color: material.emissive, strength: values.get(GLOW_STRENGTH).unwrap_or(1.0) };
+    material.emissive = glow.emissive();
     let uv_sets = choose_uv_sets(used.iter().map(|(_, info)| uv_set(info)));
     let slot = |info: &TextureInfo| uv_sets.partition_point(|set| *set < uv_set(info));
 
     let mut maps = Vec::new();
     for &(MapSlot { field, role, .. }, ref info) in &used {
-        let texture = info.index.map(|index| (index, &import.document.textures[index]));
-        let sampler = texture.and_then(|(_, texture)| texture.sampler).map(|index| &import.document.samplers[index]);
-        let transform = &info.extensions.transform;
-        *field(&mut material) = TextureRef {
-            offset: transform.offset,
-            scale: transform.scale.unwrap_or([1.0; 2]),
-            rotation: transform.rotation,
-            uv_set: slot(info) as u32,
-            ..sampler.map_or_else(TextureRef::default, sampling)
-        };
-        let image = texture.map(|(index, texture)| images.choose(index, texture)).transpose()?.flatten();
+        let (sampling, image) = texture_of(import, images, info)?;
+        *field(&mut material) = TextureRef { uv_set: slot(info) as u32, ..sampling };
         maps.push(MapSource { field, role, image });
     }
     let normal_map_set = used.iter().find(|(map, _)| map.role == MapRole::Normals).map(|(_, info)| slot(info));
-    Ok(MaterialSource { name: source.name.clone(), material, maps, uv_sets, normal_map_set })
+    Ok(MaterialSource { name: source.name.clone(), material, glow, maps, shader: None, uv_sets, normal_map_set })
+}
+
+/// How a texture is sampled, and its image.
+pub(super) fn texture_of(
+    import: &Import,
+    images: &mut Images,
+    info: &TextureInfo,
+) -> Result<(TextureRef, Option<usize>)> {
+    let texture = info.index.map(|index| (index, &import.document.textures[index]));
+    let sampler = texture.and_then(|(_, texture)| texture.sampler).map(|index| &import.document.samplers[index]);
+    let transform = &info.extensions.transform;
+    let map = TextureRef {
+        offset: transform.offset,
+        scale: transform.scale.unwrap_or([1.0; 2]),
+        rotation: transform.rotation,
+        ..sampler.map_or_else(TextureRef::default, sampling)
+    };
+    Ok((map, texture.map(|(index, texture)| images.choose(index, texture)).transpose()?.flatten()))
 }
 
 fn factors(values: &Values) -> Material {
@@ -74,14 +96,8 @@ fn factors(values: &Values) -> Material {
             [_] => values.get::<f32>(factor.gltf).map(|value| vec![value]),
             _ => values.get(factor.gltf),
         };
-        let given = given.as_deref().unwrap_or(factor.gltf_default).iter();
-        for (value, given) in (factor.values)(&mut material).iter_mut().zip(given) {
-            *value = given.clamp(factor.low, factor.high);
-        }
+        factor.set(&mut material, given.as_deref().unwrap_or(factor.gltf_default));
     }
-
-    let strength = values.get("extensions/KHR_materials_emissive_strength/emissiveStrength").unwrap_or(1.0_f32);
-    material.emissive = material.emissive.map(|channel| (channel * strength).clamp(0.0, f32::MAX));
     // Both have a way to say "infinite".
     if values.get("extensions/KHR_materials_ior/ior") == Some(0.0_f32) {
         material.ior = HIGHEST_IOR;

@@ -9,7 +9,8 @@ use super::geometry::Recipe;
 use super::json::{self, Fault};
 use super::topology;
 use crate::error::{Result, error};
-use crate::import::model::parts::{Geometry, MaterialSource, ModelMesh, Primitive};
+use crate::import::model::parts::{Choice, Geometry, MaterialSource, ModelMesh, Primitive};
+use crate::import::model::storage::Text;
 use crate::import::workers;
 use crate::names::Wanted;
 
@@ -19,26 +20,34 @@ const LEFT_OUT: &str = "the primitive is left out";
 pub(super) fn decode(
     import: &Import,
     materials: &[MaterialSource],
-    variant: Option<&str>,
+    variant: Option<usize>,
     faults: &[Fault],
     progress: &dyn Fn(f32),
 ) -> Result<Vec<ModelMesh>> {
     let sources = &import.document.meshes;
-    let variant = variant.map(|name| find_variant(import, name)).transpose()?;
     let name =
         |mesh: usize, part: usize| format!("{}, primitive {part}", label("mesh", mesh, sources[mesh].name.as_str()));
 
     let (mut jobs, mut job_of, mut chosen) = (Vec::new(), HashMap::new(), Vec::new());
     for (mesh, source) in sources.iter().enumerate() {
         for (part, primitive) in source.primitives.iter().enumerate() {
-            let material = material_of(primitive, variant);
-            let recipe = recipe(primitive, material.map(|index| &materials[index]));
-            let job = *job_of.entry(recipe).or_insert(jobs.len());
-            if job == jobs.len() {
-                let reserved = import.spare(recipe.reserve(import), || name(mesh, part), LEFT_OUT)?;
-                jobs.push((reserved.map(|()| recipe), mesh, part));
-            }
-            chosen.push((job, material));
+            let mut job_for = |material: Option<usize>| -> Result<_> {
+                let recipe = recipe(primitive, material.map(|index| &materials[index]));
+                let job = *job_of.entry(recipe).or_insert(jobs.len());
+                if job == jobs.len() {
+                    let reserved = import.spare(recipe.reserve(import), || name(mesh, part), LEFT_OUT)?;
+                    jobs.push((reserved.map(|()| recipe), mesh, part));
+                }
+                Ok((job, material))
+            };
+            let mappings = &primitive.extensions.variants.mappings;
+            let mapped = mappings.iter().map(|mapping| (mapping.variants.clone(), Some(mapping.material)));
+            let choices = mapped.chain((!mappings.is_empty()).then_some((Vec::new(), primitive.material)));
+            let shown = job_for(material_of(primitive, variant))?;
+            chosen.push((
+                shown,
+                choices.map(|(variants, material)| Ok((variants, job_for(material)?))).collect::<Result<Vec<_>>>()?,
+            ));
         }
     }
 
@@ -49,8 +58,13 @@ pub(super) fn decode(
     })?;
     check_any_is_left(import, &geometries, faults)?;
     let geometries: Vec<_> = geometries.into_iter().map(|geometry| Arc::new(geometry.unwrap_or_default())).collect();
-    let mut primitives =
-        chosen.into_iter().map(|(job, material)| Primitive { geometry: geometries[job].clone(), material });
+    let choice =
+        |(variants, (job, material)): (_, (usize, _))| Choice { variants, geometry: geometries[job].clone(), material };
+    let mut primitives = chosen.into_iter().map(|((job, material), choices)| Primitive {
+        geometry: geometries[job].clone(),
+        material,
+        choices: choices.into_iter().map(choice).collect(),
+    });
     let mesh = |source: &json::Mesh| ModelMesh {
         name: source.name.clone(),
         primitives: primitives.by_ref().take(source.primitives.len()).collect(),
@@ -68,11 +82,11 @@ fn check_any_is_left(import: &Import, geometries: &[Option<Geometry>], faults: &
     Err(error!(InvalidData, "none of its meshes can be drawn: {}", import.warnings.first(3).join(". ")))
 }
 
-fn find_variant(import: &Import, name: &str) -> Result<usize> {
-    let names = import.document.extensions.variants.variants.iter().map(|variant| variant.name.as_str());
+pub(crate) fn find_variant(variants: &[Text], name: &str) -> Result<usize> {
+    let names = variants.iter().map(Text::as_str);
     let wanted = Wanted::new(name);
     names.clone().position(|variant| wanted.is(variant)).ok_or_else(|| {
-        error!(InvalidArgument, "it has no variant \"{name}\": it has {:?}", names.take(20).collect::<Vec<_>>())
+        error!(InvalidArgument, "it has no variant \"{name:.200}\": it has {:?}", names.take(20).collect::<Vec<_>>())
     })
 }
 

@@ -20,6 +20,8 @@ mod materials;
 mod meshes;
 mod meshopt;
 mod nodes;
+mod pointers;
+mod shading;
 mod tangents;
 mod topology;
 
@@ -33,6 +35,9 @@ pub(crate) use self::files::read_regular_file;
 pub use self::files::{Finder, is_data};
 use self::images::Images;
 use self::json::{Document, Json};
+pub(crate) use self::meshes::find_variant;
+use self::pointers::Targets;
+use self::shading::Shaders;
 use super::model::ModelData;
 use super::model::options::LoadOptions;
 use super::model::storage::{Bytes, Text};
@@ -42,10 +47,11 @@ use crate::error::{Result, ensure};
 use crate::limits::MAX_FILE_BYTES;
 
 /// Those that Fra supports, besides the ones in which a material's parameters lie.
-const EXTENSIONS: [&str; 18] = [
+const EXTENSIONS: [&str; 19] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
@@ -101,15 +107,20 @@ fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
     let node_sources = std::mem::take(&mut document.nodes);
     let import = Import { document: &document, views, budget: &budget, warnings: &warnings, threads: threads.reading };
     let mut images = Images::new(&import, &files);
-    let materials = materials::convert(&import, &mut images, &|share| progress(0.25 + share * 0.15))?;
-    let meshes = meshes::decode(&import, &materials, options.variant, &faults, &|share| progress(0.4 + share * 0.5))?;
+    let mut shaders = Shaders::new(&import, &files);
+    let wanted_shaders = (!options.ignore_shaders).then_some(&mut shaders);
+    let variants: Vec<_> =
+        document.extensions.variants.variants.iter().map(|variant| Text::new(variant.name.as_str())).collect();
+    let variant = options.variant.map(|name| find_variant(&variants, name)).transpose()?;
+    let materials = materials::convert(&import, &mut images, wanted_shaders, &|share| progress(0.25 + share * 0.15))?;
+    let meshes = meshes::decode(&import, &materials, variant, &faults, &|share| progress(0.4 + share * 0.5))?;
     let skins = animations::skins(&import)?;
     let (mut tree, carried) = nodes::convert(&import, node_sources, layout, &meshes, &skins)?;
     let rest = nodes::finite_rest_matrices(&mut tree, &warnings);
     let cameras = cameras::convert(&import, &tree, &rest, &carried.cameras)?;
     let lights = lights::convert(&import, &tree, &rest, &carried.lights)?;
-    let (clips, rig) = animations::clips(&import, &tree)?;
-    let images = images.finish();
+    let (clips, rig, pointers) = animations::clips(&import, &Targets::new(&tree, &materials, &lights, &cameras))?;
+    let (images, shaders) = (images.finish(), shaders.sources);
     progress(1.0);
 
     Ok(ModelData {
@@ -125,12 +136,16 @@ fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
         tree,
         meshes,
         materials,
+        shaders,
+        variants,
+        variant,
         images,
         cameras,
         lights,
         skins,
         clips,
         rig,
+        pointers,
         threads,
         warnings,
     })

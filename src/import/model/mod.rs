@@ -3,11 +3,15 @@
 pub(crate) mod node;
 pub(crate) mod options;
 pub(crate) mod parts;
+pub(crate) mod pointer;
+pub(crate) mod shading;
 pub(crate) mod storage;
 pub(crate) mod warnings;
 
 use self::node::Tree;
 use self::parts::{Clip, ImageSource, MaterialSource, ModelCamera, ModelLight, ModelMesh, Skin};
+use self::pointer::Pointer;
+use self::shading::ShaderSource;
 use self::storage::{Bytes, Text};
 use self::warnings::Warnings;
 use super::workers;
@@ -27,12 +31,18 @@ pub(crate) struct ModelData {
     pub tree: Tree,
     pub meshes: Vec<ModelMesh>,
     pub materials: Vec<MaterialSource>,
+    pub shaders: Vec<ShaderSource>,
+    pub variants: Vec<Text>,
+    /// The one that it was loaded with.
+    pub variant: Option<usize>,
     pub images: Vec<Option<ImageSource>>,
     pub cameras: Vec<ModelCamera>,
     pub lights: Vec<ModelLight>,
     pub skins: Vec<Skin>,
     pub clips: Vec<Clip>,
     pub rig: Rig,
+    /// Each with its place in the rig. Those of one material lie together.
+    pub pointers: Vec<(usize, Pointer)>,
     pub threads: workers::Threads,
     pub warnings: Warnings,
 }

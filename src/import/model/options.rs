@@ -20,6 +20,8 @@ pub struct LoadOptions<'a> {
     pub folder: Option<&'a Path>,
     /// Whether references may lead to regular files outside the folder's tree. False by default.
     pub allow_outside_files: bool,
+    /// Whether the shaders that its materials name are left out. False by default.
+    pub ignore_shaders: bool,
     /// Supplies referenced files in place of the file system.
     pub read_file: Option<ReadFile<'a>>,
     /// Is told the share of the load that is done, from 0 to 1.
@@ -39,6 +41,7 @@ impl Default for LoadOptions<'_> {
             variant: None,
             folder: None,
             allow_outside_files: false,
+            ignore_shaders: false,
             read_file: None,
             progress: None,
             threads: 0,

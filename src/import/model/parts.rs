@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
 
+use super::pointer::Glow;
+use super::shading::ShaderUse;
 use super::storage::{Bytes, Text};
 use crate::animation::{Timeline, Track};
 use crate::import::material::{MapRole, Material, TextureRef};
@@ -39,9 +41,25 @@ pub struct Primitive {
     /// Shared by primitives that read the same accessors.
     pub(crate) geometry: Arc<Geometry>,
     pub(crate) material: Option<usize>,
+    /// None, unless a variant changes it. The last is for all other variants, and for none.
+    pub(crate) choices: Vec<Choice>,
+}
+
+/// A primitive as some variants have it. A material can need other coordinates and tangents.
+pub(crate) struct Choice {
+    pub variants: Vec<usize>,
+    pub geometry: Arc<Geometry>,
+    pub material: Option<usize>,
 }
 
 impl Primitive {
+    /// Its geometry and its material in a variant.
+    pub(crate) fn in_variant(&self, variant: Option<usize>) -> (&Geometry, Option<usize>) {
+        let named = self.choices.iter().find(|choice| variant.is_some_and(|it| choice.variants.contains(&it)));
+        let Some(choice) = named.or(self.choices.last()) else { return (&self.geometry, self.material) };
+        (if choice.geometry.indices.is_empty() { &self.geometry } else { &choice.geometry }, choice.material)
+    }
+
     /// What its indices form. Strips, fans and loops have become lists.
     pub fn topology(&self) -> Topology {
         self.geometry.topology
@@ -120,7 +138,9 @@ pub(crate) struct Offsets {
 pub(crate) struct MaterialSource {
     pub name: Text,
     pub material: Material,
+    pub glow: Glow,
     pub maps: Vec<MapSource>,
+    pub shader: Option<ShaderUse>,
     /// The file's `TEXCOORD_n` that become the mesh's sets: two or more.
     pub uv_sets: Vec<usize>,
     /// Which of those its normal map uses.
@@ -150,6 +170,8 @@ pub struct ModelCamera {
     pub camera: Camera,
     /// The width over the height that the file asks for.
     pub aspect: Option<f32>,
+    /// Its index among the file's cameras.
+    pub(crate) source: usize,
     pub(crate) name: Text,
 }
 
@@ -175,6 +197,8 @@ pub struct ModelLight {
     pub node: usize,
     /// In the model's space.
     pub light: Light,
+    /// Its index among the file's punctual lights.
+    pub(crate) source: Option<usize>,
     pub(crate) name: Text,
     /// An area light's half width and height, before the node's scale.
     pub(crate) half_size: [f32; 2],

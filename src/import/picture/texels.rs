@@ -32,6 +32,14 @@ pub(crate) struct Picture {
 impl Picture {
     pub(crate) fn texture(&self, color_space: ColorSpace) -> TextureData<'_> {
         let Header { width, height, format } = self.header;
-        TextureData { width, height, format, color_space, mip_levels: self.mip_levels, bytes: &self.bytes }
+        TextureData {
+            width,
+            height,
+            format,
+            color_space,
+            mip_levels: self.mip_levels,
+            bytes: &self.bytes,
+            ..TextureData::default()
+        }
     }
 }

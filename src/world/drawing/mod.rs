@@ -65,7 +65,8 @@ pub(crate) struct Filter {
 
 impl Filter {
     pub const OPAQUE: Self = Self { needed: 0, refused: Self::TRANSLUCENT.needed };
-    pub const TRANSLUCENT: Self = Self { needed: PART_BLENDED | PART_TRANSMISSIVE, refused: 0 };
+    pub const TRANSLUCENT: Self = Self { needed: PART_BLENDED | PART_TRANSMISSIVE, refused: PART_FILTER };
+    pub const FILTERS: Self = Self { needed: PART_FILTER, refused: 0 };
     pub const LINES_AND_POINTS: Self = Self { needed: PART_LINES_OR_POINTS, refused: 0 };
 }
 

@@ -67,8 +67,12 @@ impl EnvironmentLight {
             Some(tables) => tables,
             empty => empty.insert(Tables::new(gpu)?),
         };
-        let dark =
-            EnvironmentConstants { albedo_table: tables.albedo.id(), ltc_table: tables.ltc.id(), ..Default::default() };
+        let dark = EnvironmentConstants {
+            albedo_table: tables.albedo.id(),
+            ltc_table: tables.ltc.id(),
+            sheen_table: tables.sheen.id(),
+            ..Default::default()
+        };
         if !is_needed {
             return Ok(dark);
         }

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
 use bytemuck::Pod;
 use glam::UVec2;
 
 use crate::error::Result;
 use crate::gpu::shaders::*;
-use crate::gpu::{Buffer, PipelineList, RayKind, RayPipeline, RayShaders, Shader};
+use crate::gpu::{Buffer, PipelineList, Program, RayKind, RayPipeline, RayShaders, Shader};
 use crate::graph::Graph;
 
 /// The two forms of a `.rgen` file. See `casting.glsl`.
@@ -30,6 +31,8 @@ pub(crate) struct RayCount<'a> {
 #[derive(Default)]
 pub(crate) struct Caster {
     pipelines: HashMap<RayShaders, RayPipeline>,
+    /// The one that those are of.
+    program: Option<Arc<Program>>,
     /// See [`World::has_any_hit`](crate::world::World::has_any_hit).
     pub has_any_hit: bool,
 }
@@ -61,6 +64,10 @@ impl Caster {
     fn pipeline(&mut self, graph: &mut Graph, pass: RayPass) -> Result<Option<&RayPipeline>> {
         if !graph.gpu.capabilities().ray_tracing {
             return Ok(None);
+        }
+        if self.program.as_ref().map(Arc::as_ptr) != graph.program.as_ref().map(Arc::as_ptr) {
+            self.pipelines.clear();
+            self.program = graph.program.clone();
         }
         let shaders = pass.shaders(self.has_any_hit);
         Ok(Some(match self.pipelines.entry(shaders) {

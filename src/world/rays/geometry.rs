@@ -39,8 +39,8 @@ enum Boxes {
 struct Shape {
     boxes: Boxes,
     areas: Option<Weights>,
-    /// The positions that it was last fitted to, and their revision.
-    pose: (Address, u64),
+    /// The positions that it was last fitted to, their revision, and that of the indices.
+    pose: (Address, u64, u64),
     refits: u32,
 }
 
@@ -65,8 +65,11 @@ impl Boxes {
     }
 }
 
-fn pose_of(part: &Part, mesh: &Mesh) -> (Address, u64) {
-    part.deformed.as_ref().map_or((mesh.record.positions, 0), |deformed| (deformed.record.positions, deformed.revision))
+fn pose_of(part: &Part, mesh: &Mesh) -> (Address, u64, u64) {
+    let [updates, of_indices] = mesh.revisions();
+    let (positions, revision) =
+        part.deformed.as_ref().map_or((mesh.record.positions, updates), |it| (it.record.positions, it.revision));
+    (positions, revision, of_indices)
 }
 
 fn contents(key: ShapeKey, mesh: &Mesh, positions: Address) -> Contents {
@@ -153,7 +156,8 @@ impl Geometry {
                 let mut refits = 1;
                 match (&mut shape.boxes, builder.as_deref_mut()) {
                     (Boxes::Driver(structure), Some(builder)) => {
-                        refits = (shape.refits + 1) % REFITS_PER_BUILD;
+                        // A refit must have the indices that the structure was built with.
+                        refits = if shape.pose.2 == pose.2 { (shape.refits + 1) % REFITS_PER_BUILD } else { 0 };
                         builder.build(graph, structure, contents(*key, mesh, pose.0), refits > 0)?;
                     }
                     (Boxes::Posed(tree), _) => tree.unfitted = Some(pose.0),

@@ -7,7 +7,7 @@ use super::source::{Source, Work};
 use crate::assets::clusters::RayLevel;
 use crate::error::Result;
 use crate::gpu::shaders::{
-    PART_BLENDED, PART_DOUBLE_SIDED, PART_MASKED, PART_TRANSMISSIVE, PART_UNLIT, TracedLevel, TracedPart,
+    PART_BLENDED, PART_DOUBLE_SIDED, PART_FILTER, PART_MASKED, PART_TRANSMISSIVE, PART_UNLIT, TracedLevel, TracedPart,
 };
 use crate::gpu::{Address, Buffer, Builder};
 use crate::graph::Graph;
@@ -43,13 +43,13 @@ pub(super) struct TracedParts {
 /// None for a part that is not traced.
 fn key_of(source: &Source, index: usize) -> Option<ShapeKey> {
     let (part, flags) = (source.instances.parts.parts[index].as_ref()?, source.instances.parts.records[index].flags);
-    part.mesh.as_ref().filter(|mesh| mesh.is_traced)?;
+    let mesh = part.mesh.as_ref().filter(|mesh| mesh.is_traced && flags & PART_FILTER == 0)?;
     let opaque = flags & (PART_MASKED | PART_BLENDED | PART_TRANSMISSIVE) == 0;
     Some(ShapeKey {
         mesh: part.key.mesh,
         level: 0,
         opaque,
-        deformed_part: part.deformed.as_ref().map(|_| index as u32),
+        deformed_part: (part.deformed.is_some() || mesh.updates.is_some()).then_some(index as u32),
     })
 }
 

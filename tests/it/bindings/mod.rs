@@ -21,7 +21,7 @@ use crate::support::display::{Display, Running, wait_for, without_display};
 use crate::support::native::{in_checkout, library_folder};
 
 /// Runs a script, whose relative path is in the checkout, with the checkout's module and the tests' library.
-fn luajit(display: Option<&Display>, script: impl AsRef<Path>) -> Command {
+pub fn luajit(display: Option<&Display>, script: impl AsRef<Path>) -> Command {
     let mut command = display.map_or_else(|| without_display("luajit"), |display| display.command("luajit"));
     command.env("LUA_PATH", lua_path(&in_checkout("bindings/lua")));
     command.env("FRA_LIBRARY", library_folder().join("libfra.so")).arg(in_checkout(script));

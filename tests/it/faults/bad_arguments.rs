@@ -25,7 +25,7 @@ const ACCEPTED: &[(&str, &str, &[&str])] = &[
     ("fra_culler_set", "probe_interval", &["too large"]),
     ("fra_model_load", "threads", &["too large"]),
     ("fra_renderer", "view.update_period", &["too large"]),
-    ("fra_renderer", "view.order", &["too large", "too small"]),
+    ("fra_renderer", ".order", &["too large", "too small"]),
     // Any bits are a set of layers.
     ("fra_", "layers", &["too large"]),
     // Questions.
@@ -37,6 +37,9 @@ const ACCEPTED: &[(&str, &str, &[&str])] = &[
     ("fra_custom_stage_bind_material", "material", NOT_ALIVE),
     ("fra_renderer_set_outline", "ids", NOT_ALIVE),
     ("fra_scene_set_material", "material", &["0"]),
+    ("fra_custom_stage_set_texture", "texture", NOT_ALIVE),
+    ("fra_renderer", "decal.instance", NOT_ALIVE),
+    ("fra_engine_set_material_texture", "texture", &["0"]),
 ];
 
 /// As `bad_arguments.h` has it.

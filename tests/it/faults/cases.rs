@@ -76,7 +76,7 @@ impl<'a> Calls<'a> {
             if header.is_object(parameter) {
                 let other = self.another(base, |kind| matches!(kind, Type::Object));
                 self.case(name, "wrong kind", true, format!("{place} = (void *){other}"));
-                self.of_world(base)
+                self.good(parameter).unwrap_or_else(|| self.of_world(base))
             } else if let Some(pointer) = sample(format!("AT_{}__{name}", function.name)) {
                 pointer
             } else if base == "char" && *stars == 1 && *is_const {
@@ -121,9 +121,6 @@ impl<'a> Calls<'a> {
         if let Some(init) = self.header.companion(base, "_init").filter(|init| *init != self.function.name) {
             for entry in (0..copies).map(|index| format!("{place} + {index}")) {
                 writeln!(self.setup, "OK({init}({entry}, sizeof({base})));").unwrap();
-                if let Some(adjust) = sample(format!("ADJUST_{base}")).filter(|_| *is_const) {
-                    writeln!(self.setup, "{adjust}({entry});").unwrap();
-                }
             }
             let size = format!("{place}[{}].size", copies - 1);
             for (fault, value) in [("0", "0"), ("odd", "13"), ("a pointer's", "8"), ("too large", "UINT32_MAX")] {
@@ -131,6 +128,9 @@ impl<'a> Calls<'a> {
             }
         }
         if *is_const {
+            if let Some(adjust) = sample(format!("ADJUST_{base}")) {
+                (0..copies).for_each(|index| writeln!(self.setup, "{adjust}({place} + {index});").unwrap());
+            }
             self.fields(name, &format!("{place}[{}]", copies - 1), fields);
         }
     }

@@ -27,6 +27,7 @@ fn model() -> File {
     file.json["scenes"][0]["nodes"].as_array_mut().unwrap().push(eye.into());
     file.set("cameras", json!([{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}]));
     file.set("extensionsUsed", json!(["KHR_mesh_quantization", "EXT_gives_a_warning"]));
+    file.set("extensions/KHR_materials_variants/variants", json!([{"name": "text"}]));
     file.set("extensionsRequired", json!(["KHR_mesh_quantization"]));
     file
 }
@@ -43,6 +44,7 @@ fn build(source: impl AsRef<Path>, extra: &[&str]) -> NativeProgram {
     let files = [
         ("model.glb", model().glb()),
         ("picture.png", plain_png([255, 200, 150, 255])),
+        ("shader.glsl", b"void surface(inout Surface it) {}".to_vec()),
         ("sky.hdr", sky()),
         ("stage.spv", std::fs::read(STAGE).unwrap()),
     ];

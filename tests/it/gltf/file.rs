@@ -128,6 +128,14 @@ impl File {
         self.push("animations", clip)
     }
 
+    /// Adds a clip that takes what a pointer names from one value to another in a second.
+    pub fn pointer<const N: usize>(&mut self, pointer: &str, values: [[f32; N]; 2]) -> usize {
+        let clip = self.clip(0, "pointer", "LINEAR", &[0.0, 1.0], &values);
+        let target = json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}});
+        self.json["animations"][clip]["channels"][0]["target"] = target;
+        clip
+    }
+
     /// Binds every vertex to new joints at these places, with the same weights.
     pub fn skin(&mut self, places: &[[f32; 3]], weights: [f32; 4]) {
         let count = self.json["accessors"][0]["count"].as_u64().unwrap() as usize;

@@ -5,8 +5,13 @@ use fra::glam::Vec3;
 use super::*;
 use crate::support::rig::*;
 
-const LANGUAGE: StageOptions =
-    StageOptions { name: "", inputs: &[StageInput::SceneColor, StageInput::Instance], push_constant_size: 128 };
+const LANGUAGE: StageOptions = StageOptions {
+    name: "",
+    inputs: &[StageInput::SceneColor, StageInput::Instance],
+    push_constant_size: 128,
+    output_name: "",
+    output_scale: 1.0,
+};
 
 fn words(name: &str, version: &str) -> Vec<u32> {
     bytemuck::pod_collect_to_vec(&std::fs::read(shader_file(name, version)).unwrap())

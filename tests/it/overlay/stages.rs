@@ -7,7 +7,7 @@ use crate::support::rig::*;
 
 /// A stage whose output is its input times `scale`, plus `shift`, with an alpha of 1.
 fn affine(name: &str, input: StageInput, scale: f32, shift: f32) -> CustomStage {
-    let options = StageOptions { name, inputs: &[input], push_constant_size: 32 };
+    let options = StageOptions { name, inputs: &[input], push_constant_size: 32, ..StageOptions::default() };
     let stage = CustomStage::from_file(&options, shader_file("affine", "1.0")).unwrap();
     set_affine(&stage, scale, shift);
     stage

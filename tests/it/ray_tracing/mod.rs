@@ -62,6 +62,7 @@ fn checkers(rig: &Rig, side: u32) -> TextureRef {
         color_space: ColorSpace::Linear,
         mip_levels: 0,
         bytes: &bytes,
+        ..TextureData::default()
     };
     TextureRef { mag_filter: Filter::Nearest, ..rig.engine.create_texture(&data).unwrap().into() }
 }

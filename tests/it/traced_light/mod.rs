@@ -15,12 +15,12 @@ use crate::support::rig::*;
 const SIZE: (u32, u32) = (64, 48);
 
 /// The default lighting, with nothing else that would change radiance, and no light but a test's own.
-fn lit_settings(renderer: RendererKind) -> RenderSettings {
+pub fn lit_settings(renderer: RendererKind) -> RenderSettings {
     let RenderSettings { lighting_quality, bounces, .. } = RenderSettings::default();
     RenderSettings { renderer, lighting_quality, bounces, ..plain_settings() }
 }
 
-fn rig_on(ray_tracing: bool, settings: &RenderSettings) -> Rig {
+pub fn rig_on(ray_tracing: bool, settings: &RenderSettings) -> Rig {
     let options = EngineOptions { validation: true, ray_tracing, cache_folder: None, ..Default::default() };
     let mut rig = Rig::sharing(&Engine::new(&options).unwrap(), &Scene::new(), settings);
     rig.renderer.resize(SIZE.0, SIZE.1).unwrap();
@@ -28,7 +28,7 @@ fn rig_on(ray_tracing: bool, settings: &RenderSettings) -> Rig {
 }
 
 /// Builds a scene once with the extensions and once without, and checks it in both renderers.
-fn in_every_way<T>(build: impl Fn(&mut Rig) -> T, check: impl Fn(&mut Rig, &T)) {
+pub fn in_every_way<T>(build: impl Fn(&mut Rig) -> T, check: impl Fn(&mut Rig, &T)) {
     for ray_tracing in [true, false] {
         let mut rig = rig_on(ray_tracing, &lit_settings(RendererKind::Raster));
         let built = build(&mut rig);
@@ -41,26 +41,26 @@ fn in_every_way<T>(build: impl Fn(&mut Rig) -> T, check: impl Fn(&mut Rig, &T)) 
     }
 }
 
-fn after(rig: &mut Rig, frames: u32) -> Picture {
+pub fn after(rig: &mut Rig, frames: u32) -> Picture {
     (1..frames).for_each(|_| rig.frame());
     rig.render()
 }
 
-fn shadowed(light: Light) -> Light {
+pub fn shadowed(light: Light) -> Light {
     Light { cast_shadows: true, ..light }
 }
 
 /// Gives a white floor a radiance of 1.
-fn sun_overhead() -> Light {
+pub fn sun_overhead() -> Light {
     shadowed(Light::directional(Vec3::NEG_Y, Vec3::ONE, std::f32::consts::PI))
 }
 
-fn add_box(rig: &Rig, material: &Material, center: Vec3, half_size: Vec3) -> InstanceId {
+pub fn add_box(rig: &Rig, material: &Material, center: Vec3, half_size: Vec3) -> InstanceId {
     rig.add(&Shape::cube(), material, placed(center, half_size))
 }
 
 /// Six walls of 10 cm around a space.
-fn add_room(rig: &Rig, material: &Material, center: Vec3, half_size: Vec3) {
+pub fn add_room(rig: &Rig, material: &Material, center: Vec3, half_size: Vec3) {
     for side in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
         add_box(
             rig,
@@ -72,7 +72,7 @@ fn add_room(rig: &Rig, material: &Material, center: Vec3, half_size: Vec3) {
 }
 
 /// A white floor, seen from straight above and below anything that hangs higher than 2 m.
-fn look_at_floor(rig: &mut Rig) {
+pub fn look_at_floor(rig: &mut Rig) {
     rig.add(&Shape::floor(), &lambert(Vec3::ONE), Mat4::from_scale(Vec3::splat(20.0)));
     rig.renderer.set_camera(&rig.renderer.camera().looking_at(Vec3::Y * 2.0, Vec3::ZERO, Vec3::NEG_Z)).unwrap();
 }

@@ -28,6 +28,7 @@ typedef struct Memory {
 
 /* `stale` has the world's objects with ids that have been destroyed, and `other` has another engine. */
 static World world, stale, other, *const w = &world;
+static FraShaderId stale_shader;
 static FraWindow *window;
 static Display *host_display;
 static Window host_window;
@@ -84,13 +85,49 @@ static void observe(const Function *functions, size_t count, Memory *seen) {
     }
 }
 
+/* What lasts as long as an engine, unless a call destroys it. */
+static void add_lasting(World *to) {
+    const FraStageInput inputs[] = {FRA_STAGE_INPUT_TEXTURE, FRA_STAGE_INPUT_BUFFER, FRA_STAGE_INPUT_IMAGE};
+    FraMaterial material;
+    FraMeshDesc cloth;
+    FraCustomStageDesc fed;
+    OK(fra_material_init(&material, sizeof material));
+    OK(fra_mesh_desc_init(&cloth, sizeof cloth));
+    OK(fra_custom_stage_desc_init(&fed, sizeof fed));
+    cloth.vertex_count = 3, cloth.dynamic = true;
+    cloth.positions = cloth.normals = cloth.tangents = cloth.uvs0 = cloth.colors = ARRAY(float, IDENTITY);
+    fed.inputs = inputs, fed.input_count = 3;
+    if (fra_engine_check_shader(to->engine, to->shader)) {
+        OK(fra_engine_create_shader(to->engine, "shader", GOOD_source, &to->shader));
+        material.shader = to->shader;
+        OK(fra_engine_create_material(to->engine, &material, &to->shaded));
+        OK(fra_engine_wait_for_shaders(to->engine));
+    }
+    if (!to->cloth) OK(fra_engine_create_mesh(to->engine, &cloth, &to->cloth));
+    if (!to->fed) OK(fra_custom_stage_create_from_source(STAGE_SOURCE, &fed, &to->fed));
+}
+
+static void add_decal(World *to) {
+    FraDecal decal;
+    OK(fra_decal_init(&decal, sizeof decal));
+    decal.material = to->material, decal.transform[12] = 9;
+    OK(fra_renderer_add_decal(to->renderer, &decal, &to->decal));
+}
+
 /* Has the world stand in a frame that has begun. */
 static void ready(const Function *function) {
     if (!world.engine) OK(create_engine(true, &world.engine));
     if (!world.renderer) {
+        if (!world.shader) {
+            OK(fra_engine_create_shader(world.engine, "stale", GOOD_source, &stale_shader));
+            OK(fra_engine_destroy_shader(world.engine, stale_shader));
+        }
         OK(fill_world(&world));
-        stale = world;
+        add_lasting(&world), add_decal(&world);
+        stale = world, stale.shader = stale_shader;
         OK(add_items(&stale));
+        add_decal(&stale);
+        OK(fra_renderer_remove_decal(stale.renderer, stale.decal));
         OK(remove_items(&stale));
     }
     if (function->takes_window && !window) {
@@ -117,7 +154,10 @@ static void finish_frame(void) {
 static void start_over(const Function *function) {
     if (world.renderer && (function->changes_object || function->prepare)) finish_frame();
     if (!function->changes_object) return;
+    const World old = world;
     empty_world(&world);
+    if (world.engine) world.shader = old.shader, world.shaded = old.shaded, world.cloth = old.cloth;
+    world.fed = old.fed;
     fra_window_destroy(window);
     window = NULL;
 }
@@ -167,9 +207,11 @@ static int try_all(const Function *functions, size_t count) {
     XSync(host_display, False);
     OK(create_engine(true, &other.engine));
     OK(fill_world(&other));
+    add_lasting(&other), add_decal(&other);
     OK(take_picture(&other, &expected));
     for (size_t index = 0; index < count; index++) try_function(functions, count, index, &expected);
     fra_window_destroy(window);
+    fra_custom_stage_destroy(world.fed), fra_custom_stage_destroy(other.fed);
     destroy_world(&world);
     destroy_world(&other);
     expect_no_logged_errors();

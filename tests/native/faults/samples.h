@@ -25,6 +25,8 @@
 #define GOOD_FraInstanceId w->instance
 #define GOOD_FraLightId w->light
 #define GOOD_FraViewId w->view
+#define GOOD_FraShaderId w->shader
+#define GOOD_FraDecalId w->decal
 #define GOOD_FraOccluderId w->occluder
 
 #define GOOD_count 2
@@ -55,10 +57,32 @@
 #define GOOD_planes 1, 0, 0, 1, -1, 0, 0, 1, 0, 1, 0, 1, 0, -1, 0, 1, 0, 0, 1, 0, 0, 0, -1, 1
 #define GOOD_name "Bloom"
 #define GOOD_before "Bloom"
+#define GOOD_source "uniform vec2 Bloom; uniform sampler2D map; void surface(inout Surface it) {}"
+#define GOOD_values 0.5f
+#define GOOD_emissions 0.5f
+#define GOOD_tints GOOD_color
+#define GOOD_records GOOD_color, GOOD_color
+#define STAGE_SOURCE "layout(location = 0) out vec4 color; void main() { color = vec4(1); }"
 
 #define GOOD_fra_custom_stage_create_from_file__path "stage.spv"
 #define AT_fra_custom_stage_create__words (void *)file_bytes("stage.spv")
 #define GOOD_fra_custom_stage_create__word_count file_size("stage.spv") / 4
+#define GOOD_fra_custom_stage_create_from_source__source STAGE_SOURCE
+#define GOOD_fra_custom_stage_set_texture__stage w->fed
+#define GOOD_fra_custom_stage_set_texture_ref__stage w->fed
+#define GOOD_fra_custom_stage_set_buffer__stage w->fed
+#define GOOD_fra_custom_stage_set_image__stage w->fed
+#define GOOD_fra_custom_stage_set_buffer__binding 1
+#define GOOD_fra_custom_stage_set_image__binding 2
+#define GOOD_fra_engine_create_shader_from_file__path "shader.glsl"
+#define GOOD_fra_engine_get_material_parameter__id w->shaded
+#define GOOD_fra_engine_set_material_parameter__id w->shaded
+#define GOOD_fra_engine_set_material_texture__id w->shaded
+#define GOOD_fra_engine_set_material_texture__name "map"
+#define GOOD_fra_engine_set_material_texture_ref__id w->shaded
+#define GOOD_fra_engine_set_material_texture_ref__name "map"
+#define GOOD_fra_engine_update_mesh__mesh w->cloth
+#define GOOD_fra_engine_update_texture__byte_count 64
 #define GOOD_fra_node_tree_set_parent__parent -1
 #define GOOD_fra_model_load__path "model.glb"
 #define AT_fra_model_load_from_memory__bytes file_bytes("model.glb")
@@ -76,6 +100,12 @@
 
 #define ADJUST_FraInstance(it) (it)->mesh = w->mesh
 #define ADJUST_FraCustomStageDesc(it) (it)->push_constant_size = 32, (it)->inputs = ARRAY(FraStageInput, 0)
+#define ADJUST_FraDecal(it) (it)->material = w->material
+#define ADJUST_FraTextureRef(it) (it)->texture = w->texture
+#define ADJUST_FraMeshUpdateDesc(it) \
+    (it)->vertex_count = (it)->index_count = 3, (it)->indices = ARRAY(uint32_t, GOOD_indices), \
+    (it)->positions = ARRAY(float, CORNERS), (it)->normals = ARRAY(float, CORNERS), \
+    (it)->tangents = ARRAY(float, IDENTITY), (it)->colors = ARRAY(float, IDENTITY), (it)->uvs0 = ARRAY(float, IDENTITY)
 #define ADJUST_FraTextureDesc(it) (it)->width = (it)->height = 1
 #define ADJUST_FraTriangleBatch(it) (it)->index_count = 3
 #define ADJUST_FraRenderSettings(it) *(it) = plain_settings()

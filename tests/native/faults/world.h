@@ -46,6 +46,12 @@ typedef struct World {
     FraLightId light;
     FraViewId view;
     FraOccluderId occluder;
+    /* Only bad_arguments.h fills these, since an engine compiles its pipelines again for some. */
+    FraShaderId shader;
+    FraMaterialId shaded;
+    FraDecalId decal;
+    FraMeshId cloth;
+    FraCustomStage *fed;
 } World;
 
 typedef struct Picture {

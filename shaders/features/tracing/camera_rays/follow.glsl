@@ -102,7 +102,8 @@ bool follow_camera_ray(ivec2 pixel, uvec4 first) {
     uint depth = 0, media = 0;
     float clear_air = 1.0, side_total = 0.0, side_weight = 1.0;
     bool is_reflected = false, is_refracted = false, is_bent = false, has_main = false, has_instance = false, shows_new_pattern = false;
-    Start side = Start(Hit(0, 0, vec2(0), 0.0), direction, vec3(0), cone, 0, 0, 0, false, false);
+    Start side = Start(Hit(0, 0, vec2(0), 0.0), direction, vec3(0), cone, 0, 0, 0, false, false, 0.0);
+    if (HAS_LAYERS) spectral_place = channel_of(pixel) - 1.0;
     // Steps of the golden ratio choose the side path, from starts that any 3x3 sites cover evenly.
     uvec2 site = site_of(pixel);
     float pick = to_unit(site.x * 0x8e38f5b1u + site.y * 0x4f2a9d13u + frame.trace.step * 0x9e3779b9u);
@@ -135,6 +136,19 @@ bool follow_camera_ray(ivec2 pixel, uvec4 first) {
         bool is_new = has_new_pattern(hit.instance);
         shows_new_pattern = shows_new_pattern || is_new;
         if (facet.is_vast) place_on_ray(facet, origin, direction);
+        float behind = distance_behind;
+        if (HAS_SHADERS && (part_of(hit.instance).flags & PART_READS_DEPTH) != 0) {
+#ifdef CAN_TRACE
+            Hit next = cast_ray(facet.position + facet.normal * (facet.clearance * sign(dot(facet.normal, direction))), direction, 0.0, ENDLESS, false, 0);
+            if (next.instance != NO_INSTANCE) behind = next.distance;
+            further_rays++;
+#else
+            return false;
+#endif
+        }
+        // Rays that pass other surfaces must not find it set.
+        float unknown = distance_behind;
+        distance_behind = behind;
         // The any-hit shader has let the ray through wherever the finest texels are clear, so those give the alpha too.
         float alpha = layer < MERGED_FROM + depth ? coverage_at(part_of(hit.instance), exact_point(hit.instance, hit.triangle, hit.weights)) : 1.0;
         if (!is_bent && (facet.is_vast || is_new)) {
@@ -143,6 +157,7 @@ bool follow_camera_ray(ivec2 pixel, uvec4 first) {
             if (facet.is_vast) route.distance = view_depth_of(stored) * stretch;
         }
         Surface surface = surface_at(facet, -direction);
+        distance_behind = unknown;
         surface.alpha = (part_of(hit.instance).flags & PART_BLENDED) != 0 ? alpha : 1.0;
         float air = fog_transmittance(route.distance);
         color.rgb += is_shown * throughput * frame.fog_color * (1.0 - air / clear_air);
@@ -179,7 +194,7 @@ bool follow_camera_ray(ivec2 pixel, uvec4 first) {
         // At the last surface a clear reflection gets the side path, unless that is taken.
         uint side_lobes = !is_last ? ALL_LOBES & ~leading : side_total == 0.0 ? clear_lobes(scatter.brdf) : 0;
         vec3 aside = throughput * surface.alpha * albedo_of(scatter.brdf, side_lobes);
-        Start here = Start(hit, direction, throughput * surface.alpha, cone, media, depth, side_lobes, is_refracted, is_reflected);
+        Start here = Start(hit, direction, throughput * surface.alpha, cone, media, depth, side_lobes, is_refracted, is_reflected, behind);
         if (aside != vec3(0)) {
             if (side_total == 0.0) side_image = describe_image(pixel, route, surface, scatter.brdf, moved, side_lobes);
             // The first is favoured, since the denoiser follows its surface.

@@ -136,6 +136,8 @@ void ask_for_shadow_ray(Brdf brdf, Facet facet, vec4 chances, Random random) {
 
 void shade(Hit hit, vec3 direction, uint lobes) {
     Facet facet = facet_at(hit, direction, path.cone.width);
+    // A path that meets a back face has come from behind it.
+    if (HAS_SHADERS && !IS_FIRST && dot(direction, facet.normal) > 0.0) distance_behind = hit.distance;
     Surface surface = surface_at(facet, -direction);
     if (!IS_FIRST) {
         path.throughput *= exp(-absorption_before(surface, path.absorption) * max(hit.distance - path.passed, 0.0));
@@ -189,7 +191,7 @@ void main() {
         if (push.sample_number > 0) sum = unpack_reflected(RECORD.sum.halves), image_reach = RECORD.sum.reach;
         path = Path(start.throughput, start.cone, vec3(0), 0.0, 0.0, start.media, 0.0, 0, 0, start.depth, false, false, false,
                     start.is_refracted, start.is_reflected, start.is_reflected);
-        hit = start.hit, direction = start.direction, lobes = start.lobes;
+        hit = start.hit, direction = start.direction, lobes = start.lobes, distance_behind = start.distance_behind;
     } else {
         if (item >= push.previous.value.bounces) return;
         slot = push.bounces.items[item];
@@ -205,6 +207,7 @@ void main() {
         if (push.wave_number == 1 && path.is_glossy) image_reach = clamp(image_reach * image_distance(hit.distance, path.curvature), 1e-3, 1e4);
         path.cone.width += path.cone.spread * (hit.distance - path.passed);
     }
+    if (HAS_LAYERS) spectral_place = channel_of(pixel_of_site(site_of(push.batch, slot))) - 1.0;
     if (hit.instance != NO_INSTANCE) shade(hit, direction, lobes);
     RECORD.sum = PathLight(pack_reflected(sum), image_reach);
     push.requests.items[item] = uvec2(slot, bounce_bin | shadow_bin << 16);

@@ -32,7 +32,7 @@ float emitted_power(uint slot) {
     vec3 faces = extent.yzx * extent.zxy;
     mat3 stretch = normal_matrix(mat3(instance.transform));
     float growth = dot(faces, vec3(length(stretch[0]), length(stretch[1]), length(stretch[2]))) / dot(faces, vec3(1));
-    return part.emission * total_weight(part.areas) * growth;
+    return part.emission * values_of(slot).emission * total_weight(part.areas) * growth;
 }
 
 float environment_power(uint cell) {

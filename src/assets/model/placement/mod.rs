@@ -2,21 +2,27 @@
 
 mod lamps;
 mod playing;
+mod pointed;
 mod posed;
 
+use std::sync::Arc;
+
 use glam::Mat4;
+use parking_lot::Mutex;
 
 pub(crate) use self::lamps::OrphanedLights;
 use self::lamps::SyncedLights;
+use self::pointed::Pointed;
 use self::posed::PosedTree;
 use super::hierarchy::affine;
-use super::uploaded::ModelAssets;
+use super::uploaded::{ModelAssets, Uploaded};
 use super::{Model, entry};
 use crate::animation::Player;
 use crate::assets::engine::Engine;
 use crate::check;
 use crate::error::{Result, ensure};
 use crate::id::InstanceId;
+use crate::import::gltf::find_variant;
 use crate::import::model::parts::{ModelCamera, ModelLight};
 use crate::scene::camera::Camera;
 use crate::scene::light::Light;
@@ -30,6 +36,10 @@ pub struct Placement {
     tree: PosedTree,
     player: Player,
     assets: ModelAssets,
+    /// The same, which its instances keep alive.
+    kept: Arc<Mutex<ModelAssets>>,
+    variant: Option<usize>,
+    pointed: Pointed,
     synced_lights: SyncedLights,
     is_removed: bool,
 }
@@ -41,10 +51,12 @@ impl Model {
     pub fn place(&self, engine: &Engine, scene: &Scene, transform: Mat4) -> Result<Placement> {
         check::finite("transform", transform.as_ref())?;
         let assets = self.upload(engine)?;
-        let tree =
-            PosedTree::new(self, scene, &assets, affine(transform)).map_err(|error| error.within(self.name()))?;
+        let kept = Arc::new(Mutex::new(assets.clone()));
+        let tree = PosedTree::new(self, scene, &assets, kept.clone(), affine(transform))
+            .map_err(|error| error.within(self.name()))?;
         let player = Player::new(&self.0.rig);
-        Ok(Placement { tree, player, assets, synced_lights: SyncedLights::default(), is_removed: false })
+        let (pointed, synced_lights) = Default::default();
+        Ok(Placement { tree, player, assets, kept, variant: self.0.variant, pointed, synced_lights, is_removed: false })
     }
 }
 
@@ -57,6 +69,27 @@ impl Placement {
     /// The ids of the meshes and materials that it is drawn with.
     pub fn assets(&self) -> &ModelAssets {
         &self.assets
+    }
+
+    /// Shows the materials of one of the model's variants, or with none those that the file has without one. An instance to
+    /// which the host has given another material keeps it.
+    pub fn set_variant(&mut self, name: Option<&str>) -> Result<()> {
+        let model = self.model();
+        let variant = name
+            .map(|name| find_variant(&model.0.variants, name))
+            .transpose()
+            .map_err(|error| error.within(model.name()))?;
+        if std::mem::replace(&mut self.variant, variant) != variant {
+            self.use_assets(self.assets.0.copy());
+        }
+        Ok(())
+    }
+
+    fn use_assets(&mut self, uploaded: Uploaded) {
+        let assets = uploaded.showing(self.model(), self.variant);
+        self.tree.redress(&self.assets, &assets);
+        *self.kept.lock() = assets.clone();
+        self.assets = assets;
     }
 
     pub(crate) fn synced_lights(&self) -> &SyncedLights {
@@ -135,6 +168,7 @@ impl Placement {
     /// Shows or hides a node, with its descendants and their lights.
     pub fn set_node_visible(&mut self, node: usize, visible: bool) -> Result<()> {
         self.tree.set_visible(self.tree.rank(node)?, visible);
+        self.tree.flush();
         Ok(())
     }
 
@@ -156,19 +190,23 @@ impl Placement {
     /// The model's lights in its order, in the world as they are now. A hidden one has no intensity,
     /// and a placement that was removed has none.
     pub fn lights(&self) -> impl ExactSizeIterator<Item = Light> {
-        let lights = if self.is_removed { &[] } else { self.model().lights() };
+        let lights = if self.is_removed { &[] } else { self.unplaced_lights() };
         lights.iter().map(|light| self.light_now(light))
     }
 
     pub(crate) fn light_now(&self, light: &ModelLight) -> Light {
         let rank = self.model().nodes()[light.node].rank;
         let (light, shines) = (light.at(self.tree.world(rank)), self.tree.is_seen(rank) && !self.is_removed);
-        Light { intensity: if shines { light.intensity } else { 0.0 }, ..light }
+        Light {
+            inner_cutoff: light.inner_cutoff.max(light.outer_cutoff),
+            intensity: if shines { light.intensity } else { 0.0 },
+            ..light
+        }
     }
 
     /// The model's cameras in its order, in the world as they are now.
     pub fn cameras(&self) -> impl ExactSizeIterator<Item = Camera> {
-        self.model().cameras().iter().map(|camera| self.camera_now(camera))
+        self.unplaced_cameras().iter().map(|camera| self.camera_now(camera))
     }
 
     pub(crate) fn camera_now(&self, camera: &ModelCamera) -> Camera {

@@ -17,6 +17,7 @@ impl Placement {
     pub fn cross_fade(&mut self, clip: usize, looping: bool, seconds: f32) -> Result<()> {
         let duration = entry("clip", self.model().clips(), clip)?.duration();
         let seconds = check::not_negative("seconds", seconds)?;
+        self.own_pointed()?;
         if seconds > 0.0 {
             let tree = &self.tree;
             self.player.hold(&tree.model.0.rig, |node, weights| {
@@ -55,7 +56,7 @@ impl Placement {
         self.pose();
     }
 
-    /// Advances the animation by `seconds`. It allocates nothing.
+    /// Advances the animation by `seconds`. It allocates nothing, unless the clip animates materials.
     pub fn update(&mut self, seconds: f32) -> Result<()> {
         let seconds = check::not_negative("seconds", seconds)?;
         if self.playback().is_some() {
@@ -80,6 +81,7 @@ impl Placement {
         for (node, weights) in self.player.morphed(rig) {
             self.tree.set_weights(model.nodes()[node].rank, weights);
         }
+        self.pose_pointed();
         self.tree.flush();
     }
 }

@@ -61,7 +61,13 @@ pub(super) struct PosedTree {
 }
 
 impl PosedTree {
-    pub(super) fn new(model: &Model, scene: &Scene, assets: &ModelAssets, root: Mat4) -> Result<Self> {
+    pub(super) fn new(
+        model: &Model,
+        scene: &Scene,
+        assets: &ModelAssets,
+        keep_alive: KeepAlive,
+        root: Mat4,
+    ) -> Result<Self> {
         let mut this = Self {
             model: model.clone(),
             scene: scene.clone(),
@@ -78,7 +84,7 @@ impl PosedTree {
             stale_skins: Vec::new(),
             joint_matrices: Vec::new(),
         };
-        if let Err(error) = this.add_nodes(assets) {
+        if let Err(error) = this.add_nodes(assets, keep_alive) {
             this.remove_instances();
             return Err(error);
         }
@@ -94,11 +100,10 @@ impl PosedTree {
         Ok(this)
     }
 
-    fn add_nodes(&mut self, assets: &ModelAssets) -> Result<()> {
+    fn add_nodes(&mut self, assets: &ModelAssets, keep_alive: KeepAlive) -> Result<()> {
         let (model, scene) = (self.model.clone(), self.scene.clone());
-        let keep_alive: KeepAlive = assets.0.clone();
         let mut animated = vec![false; model.nodes().len()];
-        model.0.rig.nodes.iter().for_each(|rigged| animated[rigged.node] = rigged.moves);
+        model.0.rig.nodes.iter().filter(|it| it.moves).filter_map(|it| it.node).for_each(|node| animated[node] = true);
 
         // Locked a stretch at a time, so that a thread that renders this scene is not held up.
         for stretch in model.0.tree.order.chunks(1024) {
@@ -349,9 +354,28 @@ impl PosedTree {
         }
     }
 
+    /// Takes effect at the next [`Self::flush`].
     pub(super) fn set_visible(&mut self, rank: u32, visible: bool) {
         self.nodes.set_visible(rank, visible);
-        self.flush();
+    }
+
+    /// Has the instances go over to other meshes and materials, but for what the host has given them.
+    pub(super) fn redress(&self, old: &ModelAssets, new: &ModelAssets) {
+        let mut data = self.scene.lock();
+        for (node, mesh) in self.model.nodes().iter().filter_map(|node| Some((node, node.mesh()?))) {
+            let parts = self.model.meshes()[mesh]
+                .drawn()
+                .map(|(part, _)| (old.primitives(mesh)[part], new.primitives(mesh)[part]));
+            for (id, (old, new)) in
+                self.instances_of(node.rank).iter().zip(parts.cycle()).filter(|(_, (old, new))| old != new)
+            {
+                // The only error is for an instance that the host has removed.
+                _ = data.instances.edit(*id, |it| {
+                    it.mesh = if it.mesh == old.mesh { new.mesh } else { it.mesh };
+                    it.material = if it.material == old.material { new.material } else { it.material };
+                });
+            }
+        }
     }
 
     pub(super) fn remove_instances(&mut self) {

@@ -6,6 +6,7 @@ use anyhow::Result;
 use fra::{Model, Placement};
 use serde::Deserialize;
 
+use crate::level::channel;
 use crate::setup;
 
 #[derive(Deserialize)]
@@ -20,12 +21,7 @@ struct Animation {
 
 #[derive(Deserialize)]
 struct Channel {
-    target: Target,
-}
-
-#[derive(Deserialize)]
-struct Target {
-    node: Option<usize>,
+    target: serde_json::Value,
 }
 
 /// The clips after the first that share no node with an earlier one, with their nodes. Exporters write a clip
@@ -37,7 +33,7 @@ fn companion_clips(model: &Model) -> Vec<(usize, Vec<usize>)> {
         let nodes: Vec<_> = animation
             .channels
             .iter()
-            .filter_map(|channel| channel.target.node)
+            .filter_map(|it| channel::node(&it.target).map(|(node, _)| node))
             .filter(|node| *node < model.nodes().len())
             .collect();
         let is_free = !nodes.iter().any(|node| taken.contains(node));

@@ -56,6 +56,7 @@ pub fn run(arguments: &cli::Render) -> Result<()> {
     let mut renderer = Renderer::offscreen(&engine, width, height, &settings)?;
     renderer.set_environment(&setup::environment(common))?;
     renderer.set_camera(&camera)?;
+    renderer.set_time(arguments.time.unwrap_or(0.0))?;
     renderer.sync_lights(&placement)?;
     renderer.upload_scene(&scene)?;
     for _ in 0..arguments.frames {

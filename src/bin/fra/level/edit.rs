@@ -58,7 +58,8 @@ impl Level {
         let (part, model) = (self.parts.len(), source.model.clone());
         let first_node = self.tree.add_model(&model, holder)?;
         let (first_material, first_skin) = (self.materials.len(), self.skins.len());
-        self.parts.push(Part { source, first_node, first_skin, holder, animated: outline.animated().into() });
+        let animated = outline.animated(source.model.nodes().len()).into();
+        self.parts.push(Part { source, first_node, first_skin, holder, animated });
         holder.into_iter().for_each(|holder| self.links[holder].holds = Some(part));
 
         let materials = json::items(&outline.materials);

@@ -3,6 +3,7 @@
 //! It is plain data. [`Stage`] shows it, and `save` writes it.
 
 mod autosave;
+pub mod channel;
 mod disk;
 mod edit;
 mod history;

@@ -14,7 +14,7 @@ use fra::{LoadOptions, Model, uri};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::json;
+use super::{channel, json};
 use crate::paths::{Stamp, resolved};
 
 /// Where an autosave's JSON says what it is an autosave of.
@@ -161,15 +161,17 @@ impl Source {
 
 impl Outline {
     /// The nodes that any clip moves, and whether that is by translation, rotation or scale.
-    pub fn animated(&self) -> BTreeMap<usize, [bool; 3]> {
+    pub fn animated(&self, node_count: usize) -> BTreeMap<usize, [bool; 3]> {
         let mut nodes = BTreeMap::<_, [bool; 3]>::new();
         for channel in json::items(&self.animations).iter().flat_map(|animation| json::items(&animation["channels"])) {
-            let target = &channel["target"];
-            let property = ["translation", "rotation", "scale"].iter().position(|path| target["path"] == *path);
-            if let Some((node, property)) = json::index(&target["node"]).zip(property) {
+            let place = |property| ["translation", "rotation", "scale"].iter().position(|path| *path == property);
+            if let Some((node, property)) =
+                channel::node(&channel["target"]).and_then(|(node, it)| Some((node, place(it)?)))
+            {
                 nodes.entry(node).or_default()[property] = true;
             }
         }
+        nodes.split_off(&node_count);
         nodes
     }
 }

@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use anyhow::Result;
 use fra::glam::{Mat4, Vec3};
 use fra::limits::MAX_LIGHTS;
-use fra::{Engine, Instance, InstanceId, LightId, MaterialId, Mobility, Placement, RenderSettings, Renderer, Scene};
+use fra::{
+    Engine, Instance, InstanceId, Light, LightId, MaterialId, Mobility, Placement, RenderSettings, Renderer, Scene,
+};
 
 use super::node::Origin;
 use super::{Changes, Level, MaterialIndex, NodeId, Source, Transform};
@@ -47,12 +49,14 @@ pub struct Stage {
     /// Every node with a light, and the renderer's id for it.
     lights: BTreeMap<NodeId, Option<LightId>>,
     stale_lights: BTreeSet<NodeId>,
+    /// The lights whose colour, strength or shape a clip has changed.
+    animated_lights: HashMap<NodeId, Light>,
 }
 
 impl Stage {
     pub fn new(engine: &Engine) -> Self {
-        let (scene, parts, copies, materials, lights, stale_lights) = Default::default();
-        Self { engine: engine.clone(), scene, parts, copies, materials, lights, stale_lights }
+        let (scene, parts, copies, materials, lights, stale_lights, animated_lights) = Default::default();
+        Self { engine: engine.clone(), scene, parts, copies, materials, lights, stale_lights, animated_lights }
     }
 
     pub fn scene(&self) -> &Scene {
@@ -174,15 +178,19 @@ impl Stage {
         let mut replaced = BTreeSet::new();
         for id in changed {
             let edited = &level.materials[*id];
-            let loaded = match edited.index {
-                Some(index) => self.engine.material(self.parts[edited.part].placement.assets().materials()[index])?,
-                None => fra::Material { metallic: 1.0, roughness: 1.0, ..Default::default() },
-            };
-            let material = edited.surface.applied_to(&edited.loaded, &loaded);
+            let original = edited.index.map(|index| self.parts[edited.part].placement.assets().materials()[index]);
+            let default = fra::Material { metallic: 1.0, roughness: 1.0, ..Default::default() };
+            let material = edited
+                .surface
+                .applied_to(&edited.loaded, &original.map_or(Ok(default), |it| self.engine.material(it))?);
             if let Some(existing) = self.materials.get(id) {
                 self.engine.update_material(*existing, &material)?;
             } else {
-                self.materials.insert(*id, self.engine.create_material(&material)?);
+                // A copy has what the original gives its shader.
+                let own = original
+                    .map_or_else(|| self.engine.create_material(&default), |it| self.engine.copy_material(it))?;
+                self.materials.insert(*id, own);
+                self.engine.update_material(own, &material)?;
                 replaced.extend((!edited.is_copy).then_some(*id));
             }
         }
@@ -211,8 +219,10 @@ impl Stage {
         }
         while let Some(id) = self.stale_lights.pop_first() {
             let (placed, slot) = (level.placed(id), self.lights.entry(id).or_default());
-            let light =
-                level.nodes[id].lamp.filter(|_| placed.visible).map(|lamp| lamp.light().on_node(placed.world.into()));
+            let lamp = level.nodes[id].lamp.filter(|_| placed.visible);
+            let light = lamp
+                .map(|lamp| self.animated_lights.get(&id).map_or(lamp.light(), |it| as_bright_as(lamp.light(), it)));
+            let light = light.map(|light| light.on_node(placed.world.into()));
             let synced = match (light, *slot) {
                 (Some(light), Some(existing)) => renderer.update_light(existing, &light),
                 (Some(light), None) => renderer.add_light(&light).map(|added| *slot = Some(added)),
@@ -260,6 +270,7 @@ impl Stage {
             }
             moves.apply(&mut shown.placement)?;
         }
+        self.stale_lights.extend(self.animated_lights.drain().map(|(id, _)| id));
         Ok(())
     }
 
@@ -268,6 +279,12 @@ impl Stage {
         for (part, shown) in self.parts.iter_mut().enumerate().filter(|(_, shown)| shown.placement.playback().is_some())
         {
             shown.placement.update(dt)?;
+            for (rest, now) in shown.placement.model().lights().iter().zip(shown.placement.lights()) {
+                let (id, is_animated) = (shown.first_node + rest.node, as_bright_as(rest.light, &now) != rest.light);
+                let before =
+                    if is_animated { self.animated_lights.insert(id, now) } else { self.animated_lights.remove(&id) };
+                self.stale_lights.extend((before != is_animated.then_some(now)).then_some(id));
+            }
             let mut corrections = Moves::default();
             for (index, [moves, turns, grows]) in level.parts[part].animated.clone().iter() {
                 let (mut pose, edited) =
@@ -286,6 +303,11 @@ impl Stage {
         }
         Ok(())
     }
+}
+
+/// A light with all that a clip can change of another.
+fn as_bright_as(light: Light, &Light { color, intensity, radius, inner_cutoff, outer_cutoff, .. }: &Light) -> Light {
+    Light { color, intensity, radius, inner_cutoff, outer_cutoff, ..light }
 }
 
 impl Drop for Stage {

@@ -282,4 +282,17 @@ pub(crate) struct Channel {
 pub(crate) struct Target {
     pub node: Option<usize>,
     pub path: String,
+    #[serde(default)]
+    pub extensions: TargetExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(crate) struct TargetExtensions {
+    #[serde(rename = "KHR_animation_pointer")]
+    pub pointer: Option<AnimationPointer>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct AnimationPointer {
+    pub pointer: String,
 }

@@ -34,6 +34,13 @@ impl Material {
     pub(crate) fn values(&self) -> Values<'_> {
         Values::new(&self.json, DEEPEST)
     }
+
+    /// The `fra_shader` of its extras, which may be any JSON.
+    pub(crate) fn shader(&self) -> Option<serde_json::Value> {
+        let json = Some(self.json.get()).filter(|json| json.contains("fra_shader"))?;
+        let mut material: serde_json::Value = serde_json::from_str(json).ok()?;
+        Some(material.get_mut("extras")?.get_mut("fra_shader")?.take()).filter(|shader| !shader.is_null())
+    }
 }
 
 /// A value, and those within it if it is an object.

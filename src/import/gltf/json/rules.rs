@@ -336,7 +336,14 @@ const SKIN: Kind = Object(&[
 
 const CHANNEL: Kind = Object(&[
     required("sampler", Count),
-    required("target", Object(&[optional("node", Index(Nodes)), required("path", Text)])),
+    required(
+        "target",
+        Object(&[
+            optional("node", Index(Nodes)),
+            required("path", Text),
+            object("extensions", &[object("KHR_animation_pointer", &[required("pointer", Text)])]),
+        ]),
+    ),
 ]);
 
 const KEYS: Kind = Object(&[

@@ -4,19 +4,20 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::level::json;
 use crate::level::lamp::LIGHTS;
+use crate::level::{channel, json};
 
 pub const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
-/// The extensions of which [`LISTS`] has every index. None of them points at a node.
-const UNDERSTOOD: [&str; 31] = [
+/// The extensions of which [`LISTS`] has every index. Only an animation's pointer points at a node.
+const UNDERSTOOD: [&str; 32] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_astc",
     "EXT_texture_avif",
     "EXT_texture_webp",
     "FB_ngon_encoding",
+    "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
@@ -86,6 +87,7 @@ pub const LISTS: [List; 14] = [
             "materials/*/*/index",
             "materials/*/pbrMetallicRoughness/*/index",
             "materials/*/extensions/+/*/index",
+            "materials/*/extras/fra_shader/parameters/*/index",
         ],
     },
     List { path: &["samplers"], referrers: &["textures/*/sampler"] },
@@ -138,6 +140,17 @@ impl List {
     /// Replaces each index into this list with what `new` makes of it.
     pub fn renumber(&self, root: &mut Value, mut new: impl FnMut(usize) -> usize) {
         self.referrers.iter().for_each(|path| visit(root, path, &mut new));
+        let channels =
+            json::items_mut(root, &["animations"]).iter_mut().flat_map(|it| json::items_mut(it, &["channels"]));
+        channels
+            .filter_map(|it| it.get_mut("target"))
+            .for_each(|target| channel::renumber(target, self.path, &mut new));
+    }
+
+    /// The items that an animation changes.
+    pub fn animated(&self, root: &Value) -> BTreeSet<usize> {
+        let channels = json::items(&root["animations"]).iter().flat_map(|it| json::items(&it["channels"]));
+        channels.filter_map(|it| Some(channel::item(&it["target"], self.path)?.0)).collect()
     }
 
     /// For each item, whether anything points at it.

@@ -1,12 +1,13 @@
 //! One glTF document out of the level's files: each added file's lists follow the scene's.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use anyhow::Result;
 use serde_json::{Map, Value};
 
 use super::lists::{self, CREDITED, CREDITS, LISTS, MATERIALS, is_understood};
+use super::shaders;
 use crate::level::source::{AUTOSAVE_KEY, Stored};
 use crate::level::{Source, json};
 
@@ -31,6 +32,8 @@ pub struct Document<'a> {
     pub root: Value,
     pub buffers: Vec<Data<'a>>,
     pub images: Vec<Data<'a>>,
+    /// By the URI that the document has for each.
+    pub shaders: HashMap<String, Data<'a>>,
     /// Whether the scene has an extension that may point at anything of its own, by indices that then have to hold.
     pub is_opaque: bool,
     /// For each of the scene's items in each of [`LISTS`], whether it stays although nothing points at it.
@@ -63,9 +66,10 @@ impl<'a> Document<'a> {
         let is_opaque = !unknown_extensions(&mut root, |_| true).is_empty();
         let pinned =
             LISTS.each_ref().map(|list| list.in_use(&mut root).iter().map(|used| is_opaque || !used).collect());
-        let (merged, (buffers, images, added, losses)) = (Merged::take(&mut root), Default::default());
-        let mut document = Self { root, buffers, images, is_opaque, pinned, added, losses };
+        let (merged, (buffers, images, shaders, added, losses)) = (Merged::take(&mut root), Default::default());
+        let mut document = Self { root, buffers, images, shaders, is_opaque, pinned, added, losses };
         document.add_data(scene, false);
+        document.shaders = shaders::of(&mut document.root, scene, false);
         Ok((document, merged))
     }
 
@@ -80,6 +84,7 @@ impl<'a> Document<'a> {
             self.losses.push(format!("{name} loses the nodes that are not in its default scene: {elsewhere}"));
         }
         let credit = credit(&mut added, source);
+        self.shaders.extend(shaders::of(&mut added, source, true));
 
         let starts = LISTS.each_ref().map(|list| list.items(&self.root).len());
         for (list, start) in LISTS.iter().zip(starts) {

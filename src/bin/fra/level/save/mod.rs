@@ -4,6 +4,7 @@ mod lists;
 mod merge;
 mod nodes;
 mod resources;
+mod shaders;
 mod trim;
 
 use std::collections::{HashMap, HashSet};
@@ -81,6 +82,7 @@ impl Level {
 
     fn encode(&self, target: &Target) -> Result<(Vec<u8>, Vec<String>)> {
         let mut document = self.document()?;
+        document.store_shaders(target);
         let binary = document.store(target);
         let bytes = if target.is_glb {
             let text = serde_json::to_vec(&document.root)?;

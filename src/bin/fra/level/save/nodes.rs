@@ -8,7 +8,7 @@ use super::lists::CREDITED;
 use super::merge::Merged;
 use crate::level::lamp::{LIGHTS, light_index};
 use crate::level::node::Origin;
-use crate::level::{Lamp, LampKind, Level, MaterialIndex, NodeId, Transform, json};
+use crate::level::{Lamp, LampKind, Level, MaterialIndex, NodeId, Transform, channel, json};
 
 const PUNCTUAL: &str = "KHR_lights_punctual";
 const VISIBILITY: &str = "KHR_node_visibility";
@@ -231,13 +231,20 @@ impl<'a> Writer<'a> {
             for mut animation in merged.animations.drain(..) {
                 let mut channels = json::take_items(&mut animation, &["channels"]);
                 let count = channels.len();
-                channels.retain_mut(|channel| match json::index(&channel["target"]["node"]) {
-                    Some(node) => {
-                        let number = self.numbers.get(part.first_node + node).copied().flatten();
-                        number.inspect(|number| channel["target"]["node"] = (*number).into()).is_some()
+                channels.retain_mut(|channel| {
+                    let target = &mut channel["target"];
+                    // Any other target is in an extension that only the scene's own file keeps.
+                    let Some((node, _)) = channel::node(target) else {
+                        return index == 0 || channel::pointer(target).is_some();
+                    };
+                    let Some(number) = self.numbers.get(part.first_node.saturating_add(node)).copied().flatten() else {
+                        return false;
+                    };
+                    match channel::item(target, &["nodes"]) {
+                        Some(_) => channel::renumber(target, &["nodes"], |_| number),
+                        None => target["node"] = number.into(),
                     }
-                    // Its target is in an extension, which only the scene's own file keeps.
-                    None => index == 0,
+                    true
                 });
                 if channels.len() < count {
                     drop_unused_samplers(&mut animation, &mut channels);

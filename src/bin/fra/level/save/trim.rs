@@ -40,10 +40,11 @@ impl Document<'_> {
         let describe = |index: usize| description(list, &list.items(&self.root)[index]);
         let wanted: HashSet<_> = added.iter().cloned().flatten().map(describe).collect();
         let (mut firsts, mut earlier) = (HashMap::<_, Vec<usize>>::new(), HashMap::new());
+        let animated = list.animated(&self.root);
         for file in [scene].iter().chain(added).filter(|_| !wanted.is_empty()) {
             // Equal items of one file stay apart: its second is matched with the second that has been seen.
             let mut seen = HashMap::<usize, usize>::new();
-            for index in file.clone() {
+            for index in file.clone().filter(|index| !animated.contains(index)) {
                 let Some(description) = wanted.get(&describe(index)) else { continue };
                 let Some(bytes) = self.contents(list, index) else { continue };
                 let equals = firsts.entry((description, bytes)).or_default();

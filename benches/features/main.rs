@@ -1,0 +1,43 @@
+//! What each optional feature adds to a frame at 1920x1080, side by side with the same scene without it:
+//!
+//!     cargo bench --bench features [-- WORD...]
+
+mod materials;
+#[path = "../../src/bin/fra/shapes.rs"]
+#[expect(dead_code, reason = "the program uses the rest")]
+mod shapes;
+mod yard;
+
+use fra::{Engine, EngineOptions, Quality, Result};
+
+use self::yard::{Step, Yard};
+
+/// Changes the scene, and gives what to do before each frame.
+type Case = fn(&mut Yard) -> Result<Step>;
+
+const CASES: &[(&str, Case)] = &[
+    ("50 shaders", materials::shaders),
+    ("1,000 decals", materials::decals),
+    ("a 1080p video", materials::video),
+    ("a cloth of 100,000 vertices", materials::cloth),
+];
+
+fn main() -> Result<()> {
+    let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    println!("{:32}{:10}{:>12}{:>12}{:>12}", "", "lighting", "without, ms", "adds, ms", "CPU, ms");
+    for (name, case) in CASES.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|it| name.contains(it))) {
+        // An engine keeps the features that it has once had compiled in.
+        let engine = Engine::new(&EngineOptions::default())?;
+        let mut yards = [Yard::new(&engine, Quality::High)?, Yard::new(&engine, Quality::Off)?];
+        let without = yards.iter_mut().map(|yard| yard.time(Box::new(|_, _| Ok(())))).collect::<Result<Vec<_>>>()?;
+        for (mut yard, (without, _)) in yards.into_iter().zip(without) {
+            let step = case(&mut yard)?;
+            let ((with, cpu), lighting) = (yard.time(step)?, yard.renderer.settings().lighting_quality);
+            println!("{name:32}{:10}{without:12.2}{:12.2}{cpu:12.2}", format!("{lighting:?}"), with - without);
+            if let Some(folder) = std::env::var_os("FRA_TEST_PICTURES") {
+                yard.renderer.save_png(std::path::Path::new(&folder).join(format!("{name} {lighting:?}.png")))?;
+            }
+        }
+    }
+    Ok(())
+}
