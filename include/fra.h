@@ -100,6 +100,22 @@
 #define FRA_MAX_DECALS 16384
 /* The layers of an array texture, or the depth of a volume. */
 #define FRA_MAX_TEXTURE_DEPTH 2048
+/* Emitters of a renderer. */
+#define FRA_MAX_EMITTERS 4096
+/* Particles of a renderer. Past that, its later emitters lose their oldest. */
+#define FRA_MAX_PARTICLES 16777216
+/* Keys of an emitter's curve. */
+#define FRA_MAX_PARTICLE_KEYS 16
+/* Fog volumes of a renderer. */
+#define FRA_MAX_FOG_VOLUMES 256
+/* The entries along each side of a colour table. */
+#define FRA_MAX_COLOR_TABLE_SIZE 256
+/* The bytes of a paragraph's text. */
+#define FRA_MAX_PARAGRAPH_BYTES 65536
+/* Layers of animation on one placement. */
+#define FRA_MAX_ANIMATION_LAYERS 1024
+/* Clips in one layer's blend space. */
+#define FRA_MAX_BLEND_POINTS 64
 
 // What a call came to. `fra_last_error` has the message of any result but `FRA_STATUS_OK`.
 enum FraStatus
@@ -318,6 +334,54 @@ typedef uint32_t FraBillboardAlign;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Where particles start. Each is 1 wide, around the origin of the emitter's transform.
+enum FraEmitterShape
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // That origin.
+    FRA_EMITTER_SHAPE_POINT = 0,
+    // Anywhere in a ball.
+    FRA_EMITTER_SHAPE_BALL = 1,
+    // Anywhere in a cube.
+    FRA_EMITTER_SHAPE_BOX = 2,
+    // Anywhere on a disc across the Y axis.
+    FRA_EMITTER_SHAPE_DISC = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraEmitterShape FraEmitterShape;
+#else
+typedef uint32_t FraEmitterShape;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Where the lines of a paragraph lie within its width.
+enum FraTextAlign
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Left, or right for a script that runs from there.
+    FRA_TEXT_ALIGN_START = 0,
+    // Left.
+    FRA_TEXT_ALIGN_LEFT = 1,
+    // In the middle.
+    FRA_TEXT_ALIGN_CENTER = 2,
+    // Right.
+    FRA_TEXT_ALIGN_RIGHT = 3,
+    // Against both sides, but for the last line.
+    FRA_TEXT_ALIGN_JUSTIFIED = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraTextAlign FraTextAlign;
+#else
+typedef uint32_t FraTextAlign;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // The interface that a host's window was made with.
 enum FraWindowSystem
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -460,6 +524,8 @@ enum FraToneMapping
     FRA_TONE_MAPPING_REINHARD = 2,
     // Values above 1 are clipped.
     FRA_TONE_MAPPING_NONE = 3,
+    // AgX: bright colours fade to white without changing their hue.
+    FRA_TONE_MAPPING_AGX = 4,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -999,6 +1065,9 @@ typedef struct FraNodeTree FraNodeTree;
 // One appearance of a model in a scene. Every change reaches the scene before the call returns.
 typedef struct FraPlacement FraPlacement;
 
+// Casts rays against a scene as it is at each call, on the CPU. One thread at a time may use it.
+typedef struct FraRayCaster FraRayCaster;
+
 // Draws a scene into a window or into memory. It has its own camera, lights, shadows and environment.
 typedef struct FraRenderer FraRenderer;
 
@@ -1026,6 +1095,11 @@ typedef struct FraCamera {
     float z_near;
     // The distance to the far plane, or 0 for the renderer's draw distance.
     float z_far;
+    // The diameter of a perspective camera's lens in metres: its focal length over its f-number. With 0, the default,
+    // everything is sharp.
+    float aperture;
+    // The distance of the plane that is sharp. 10 by default.
+    float focus_distance;
 } FraCamera;
 
 // A retained occluder mesh in a culler, or 0 for none.
@@ -1230,6 +1304,9 @@ typedef struct FraHealthBar {
     uint8_t reserved[3];
 } FraHealthBar;
 
+// A font in an engine's pool, or 0 for none.
+typedef uint64_t FraFontId;
+
 // The place and look of text in the world.
 typedef struct FraLabel {
     // The size of this struct in bytes, which its init function sets.
@@ -1250,6 +1327,10 @@ typedef struct FraLabel {
     bool on_top;
     // Must be zero.
     uint8_t reserved[1];
+    // With a font, lines are wrapped at this width, in the unit of `height`. With 0, the default, they are not.
+    float max_width;
+    // With one, the text is set as a paragraph is. With 0, the default, it is set in the grid of the built-in font.
+    FraFontId font;
 } FraLabel;
 
 // The look of lines in the world.
@@ -1322,6 +1403,107 @@ typedef struct FraOverlayVertex {
     uint8_t color[4];
 } FraOverlayVertex;
 
+// How particles start, move and look. Each takes a value between the two of a pair by chance.
+typedef struct FraEmitter {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Its particles show in the views that share a bit with this. All by default.
+    uint32_t layers;
+    // One that it moves with, or 0. It emits nothing while that is hidden or gone.
+    FraInstanceId instance;
+    // A particle's picture. With none, the default, it is a soft dot.
+    FraTextureId texture;
+    // Takes its shape to that instance's space, or to the world. Particles leave along its Y axis.
+    float transform[16];
+    // A point by default.
+    FraEmitterShape shape;
+    // Particles a second. 0 by default.
+    float rate;
+    // The most that it has at once. Past that, the oldest go. By default, as many as a renderer can have.
+    uint32_t max_particles;
+    // It starts as if it had run for so many seconds. 0 by default.
+    float warm_up;
+    // In seconds. 1 by default.
+    float lifetime[2];
+    // At the start, in metres a second. 1 by default.
+    float speed[2];
+    // How far from the axis they may leave, in radians. Pi is any way. 0.3 by default.
+    float spread;
+    // In metres a second squared. 0 by default.
+    float gravity[3];
+    // The share of their speed against the wind that they lose per second. 0 by default.
+    float drag;
+    // The air's velocity. 0 by default.
+    float wind[3];
+    // How hard eddies push them, in metres a second squared. 0 by default.
+    float turbulence;
+    // The width of an eddy. 1 m by default.
+    float turbulence_size;
+    // The share of their speed towards a surface that they leave it with, from 0 to 1. 0.5 by default.
+    float bounciness;
+    // The share of their speed along it that they lose, from 0 to 1. 0.2 by default.
+    float friction;
+    // In metres. 0.1 by default.
+    float width[2];
+    // In radians a second, counter-clockwise. 0 by default.
+    float spin[2];
+    // Linear, with straight alpha. If they are not lit, it is their radiance. White by default.
+    float color[4];
+    // The pages across the texture, from 1, the default, to 256. They are shown from the top left, row by row.
+    uint32_t flipbook_columns;
+    // The same for the pages down it.
+    uint32_t flipbook_rows;
+    // How often a particle goes through them in its life. 1 by default.
+    float flipbook_cycles;
+    // Each is drawn out along the way that it covers in so many seconds. 0 by default.
+    float stretch;
+    // They fade within so many of their widths of a surface behind them. 0.5 by default.
+    float softness;
+    // Whether they add to what is behind them, in place of covering it. False by default.
+    bool additive;
+    // Whether their colour is the share of the light around them that they scatter. True by default.
+    bool lit;
+    // Whether they are joined into one band, in the order of their birth. False by default.
+    bool ribbon;
+    // Whether they bounce off the surfaces that a view shows. False by default.
+    bool bounces;
+    // Whether each starts at an angle of its own. False by default.
+    bool random_rotation;
+    // Must be zero.
+    uint8_t reserved[7];
+} FraEmitter;
+
+// A point of the curve that multiplies a particle's width and colour over its life.
+typedef struct FraParticleKey {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // The share of its life, from 0, the default, to 1.
+    float age;
+    // 1 by default.
+    float width;
+    // White by default.
+    float color[4];
+} FraParticleKey;
+
+// An emitter of particles in a renderer, or 0 for none.
+typedef uint64_t FraEmitterId;
+
+// A particle that the host moves. An array of them is packed, and they have no `size`.
+typedef struct FraParticle {
+    // In the world.
+    float position[3];
+    // In metres.
+    float width;
+    // Only stretching uses it.
+    float velocity[3];
+    // In radians, counter-clockwise.
+    float rotation;
+    // Multiplies the emitter's.
+    float color[4];
+    // From 0 to 1: its place on the emitter's curve and in its flipbook.
+    float age;
+} FraParticle;
+
 // How to make an engine.
 typedef struct FraEngineDesc {
     // The size of this struct in bytes, which its init function sets.
@@ -1366,6 +1548,71 @@ typedef struct FraEngineInfo {
     const char *device_name;
 } FraEngineInfo;
 
+// The Earth's air under a sun. It gives the sky, that sun as a light with shadows, and haze in the distance.
+typedef struct FraAtmosphere {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // Towards the sun, which may be below the horizon. By default it stands high, left of and behind a camera that looks
+    // along -Z.
+    float to_sun[3];
+    // Its irradiance above the air, which `ibl_intensity` multiplies. 8 by default.
+    float sun_intensity;
+    // Multiplies the dust and droplets of a clear day, from 0 to 100. 1 by default.
+    float haze;
+    // Distant things fade as if they were so many times as far. 1 by default.
+    float aerial_perspective;
+    // Of the land below the horizon, from 0 to 1. 0.25 by default.
+    float ground_color[3];
+    // The radiance that the sky keeps at night, as a share of `sun_intensity`, up to 1. 0.0005 by default.
+    float night_glow;
+} FraAtmosphere;
+
+// Volumetric fog within a box or a ball. It adds to any other.
+typedef struct FraFogVolume {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // It shows in the views that share a bit with this. All by default.
+    uint32_t layers;
+    // Takes a cube of 1 around the origin to the world.
+    float transform[16];
+    // The share of light that it takes per metre. 0.5 by default.
+    float density;
+    // The share of that which it scatters, from 0 to 1. White by default.
+    float color[3];
+    // The radiance that it has of its own, where it is thick. 0 by default.
+    float emission[3];
+    // The share of the way from its border to its middle over which it thickens, from 0 to 1. 0.5 by default.
+    float softness;
+    // Whether it fills only the ball within that cube. False by default.
+    bool is_round;
+    // Must be zero.
+    uint8_t reserved[3];
+} FraFogVolume;
+
+// A volume of fog in a renderer, or 0 for none.
+typedef uint64_t FraFogVolumeId;
+
+// How a paragraph is set.
+typedef struct FraTextStyle {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // The start by default.
+    FraTextAlign align;
+    // What it lacks comes from the engine's other fonts, and then from the system's. With 0, the default, the engine's
+    // first.
+    FraFontId font;
+    // In pixels. 16 by default.
+    float font_size;
+    // From one line to the next, in font sizes, from 0.1 to 100. 1.25 by default.
+    float line_height;
+    // Lines are wrapped at so many pixels. With 0, the default, they are not.
+    float max_width;
+    // White by default.
+    float color[4];
+    // Must be zero.
+    uint8_t reserved[4];
+} FraTextStyle;
+
 // A window that the host owns. It and its display must outlive the renderer that draws into it.
 typedef struct FraHostWindowDesc {
     // The size of this struct in bytes, which its init function sets.
@@ -1379,6 +1626,68 @@ typedef struct FraHostWindowDesc {
     // The window, where it is a number.
     uint64_t window_id;
 } FraHostWindowDesc;
+
+// A clip that plays over a placement's other clips, on the nodes that it moves.
+typedef struct FraAnimationLayer {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // What it plays, unless it has a blend space. Another one starts from its beginning.
+    uint32_t clip;
+    // From 0 to 1, the default.
+    float weight;
+    // How long its weight takes to go all the way between 0 and 1. With 0, the default, it changes at once.
+    float fade_seconds;
+    // How fast it runs. 1 by default.
+    float speed;
+    // Where it stands in its blend space.
+    float blend[2];
+    // Whether it starts again at its end. True by default.
+    bool looping;
+    // Whether it adds how it differs from the first frame of `clip`, in place of replacing. False by default.
+    bool additive;
+    // Must be zero.
+    uint8_t reserved[2];
+} FraAnimationLayer;
+
+// A clip's place in a blend space.
+typedef struct FraBlendPoint {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // The clip's index.
+    uint32_t clip;
+    // Where it plays alone, such as at its speed. For one dimension, leave the second at 0.
+    float position[2];
+} FraBlendPoint;
+
+// Where a hand or a foot should be. Its parent and its grandparent bend, and it keeps the way that it faces.
+typedef struct FraReach {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // The hand or the foot.
+    uint32_t node;
+    // In the world. The limb stretches towards one that is too far.
+    float target[3];
+    // The way that the elbow or the knee should point, in the world. With 0, the default, it bends as it does now.
+    float bend[3];
+    // From 0 to 1, the default.
+    float weight;
+} FraReach;
+
+// What a node should face.
+typedef struct FraLookAt {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // The head, or whatever turns.
+    uint32_t node;
+    // In the world.
+    float target[3];
+    // The way that the node faces in the model's space while that is at rest. +Z by default, as glTF has it.
+    float forward[3];
+    // The most that it turns, in radians. Pi by default.
+    float max_angle;
+    // From 0 to 1, the default.
+    float weight;
+} FraLookAt;
 
 // Receives a log message, which is valid until it returns.
 typedef void (*FraLogCallback)(void *user, FraLogLevel level, const char *message);
@@ -1906,6 +2215,48 @@ typedef struct FraPlaybackInfo {
     uint8_t reserved[2];
 } FraPlaybackInfo;
 
+// A ray in the world.
+typedef struct FraRay {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // It meets the instances that share a bit with this. All by default.
+    uint32_t layers;
+    // Where it starts.
+    float origin[3];
+    // Of any length. -Z by default.
+    float direction[3];
+    // In metres. With 0, the default, it is endless.
+    float max_distance;
+} FraRay;
+
+// The nearest triangle that a ray meets.
+typedef struct FraRayHit {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // In metres.
+    float distance;
+    // 0 if there is none. The other fields are then zero.
+    FraInstanceId instance;
+    // In the world.
+    float position[3];
+    // The triangle's, on the side that the ray comes from.
+    float normal[3];
+    // In the first set of texture coordinates, or 0 if the mesh has none.
+    float uv[2];
+    // The triangle's first corner, as an index of the mesh's vertices.
+    uint32_t first_vertex;
+    // Its second.
+    uint32_t second_vertex;
+    // Its third.
+    uint32_t third_vertex;
+    // How much each of the three counts at that point.
+    float weights[3];
+    // Whether it is the triangle's front.
+    bool front_facing;
+    // Zero.
+    uint8_t reserved[7];
+} FraRayHit;
+
 // Everything about a renderer that can be changed while it runs.
 typedef struct FraRenderSettings {
     // The size of this struct in bytes, which its init function sets.
@@ -2021,6 +2372,30 @@ typedef struct FraRenderSettings {
     // Above 0, the scale follows the GPU's time for a frame, to keep that under so many milliseconds. `render_scale` is
     // then the highest. 0 by default.
     float target_frame_ms;
+    // The share of light that volumetric fog takes per metre, up to `volumetric_height`. 0, the default, is none.
+    float volumetric_density;
+    // The height above which it thins. 0 by default.
+    float volumetric_height;
+    // The share by which it thins with each further metre. 0, the default, is the same everywhere.
+    float volumetric_falloff;
+    // How much fog and particles scatter light onwards, or below 0 backwards: from -0.95 to 0.95. 0.3 by default.
+    float volumetric_anisotropy;
+    // Light in the air is resolved as finely within this distance as in all beyond it. 12 m by default.
+    float volumetric_detail_distance;
+    // The share of what it takes that it scatters, from 0 to 1. White by default.
+    float volumetric_color[3];
+    // The share of a frame's time for which the shutter is open, from 0, the default, to 2. Film has 0.5.
+    float motion_blur;
+    // Light of this temperature shows as white, from 1,700 to 25,000 kelvin. 6,500, the default, changes nothing.
+    float white_temperature;
+    // Shifts the picture towards green at -1 and magenta at 1. 0 by default.
+    float white_tint;
+    // From 0, grey, to 4. 1 by default.
+    float saturation;
+    // The power that is applied around middle grey, from 0.1 to 4. 1 by default.
+    float contrast;
+    // A volume that the finished picture's sRGB values are looked up in, as from a .cube file. None by default.
+    FraTextureId color_table;
 } FraRenderSettings;
 
 // Figures of a renderer's recent frames. Those from the GPU are of the last frame that has finished.
@@ -2602,6 +2977,45 @@ FraStatus fra_text_get_cell_size(float font_size, float *out_width, float *out_h
 // The size of the cells that a string takes, in pixels.
 FraStatus fra_text_get_size(float font_size, const char *string, float *out_width, float *out_height);
 
+// Fills an emitter with the defaults. `size` is `sizeof *emitter`.
+FraStatus fra_emitter_init(struct FraEmitter *emitter, size_t size);
+
+// Fills a key with the defaults. `size` is `sizeof *key`.
+FraStatus fra_particle_key_init(struct FraParticleKey *key, size_t size);
+
+// Adds an emitter. Its particles fade out over their life, until it is given another curve.
+FraStatus fra_renderer_add_emitter(struct FraRenderer *renderer,
+                                   const struct FraEmitter *emitter,
+                                   FraEmitterId *out_id);
+
+// Copies an emitter out.
+FraStatus fra_renderer_get_emitter(const struct FraRenderer *renderer, FraEmitterId id, struct FraEmitter *out_emitter);
+
+// Replaces every field of an emitter. Its particles fly on from where they are.
+FraStatus fra_renderer_update_emitter(struct FraRenderer *renderer, FraEmitterId id, const struct FraEmitter *emitter);
+
+// Removes an emitter with its particles.
+FraStatus fra_renderer_remove_emitter(struct FraRenderer *renderer, FraEmitterId id);
+
+// Has so many of an emitter's particles start in the next frame, besides those of its rate.
+FraStatus fra_renderer_emit_particles(struct FraRenderer *renderer, FraEmitterId id, uint32_t amount);
+
+// Sets how the width and colour of an emitter's particles change over their life. The `count` keys are in the order of
+// their ages. With none, nothing changes.
+FraStatus fra_renderer_set_emitter_curve(struct FraRenderer *renderer,
+                                         FraEmitterId id,
+                                         const struct FraParticleKey *keys,
+                                         size_t count);
+
+// Shows `count` particles of the host's own with an emitter's look, until it is called again. They are copied.
+FraStatus fra_renderer_set_particles(struct FraRenderer *renderer,
+                                     FraEmitterId id,
+                                     const struct FraParticle *particles,
+                                     size_t count);
+
+// How many particles an emitter has at most, as of the last frame. It is 0 once all are gone.
+FraStatus fra_renderer_get_particle_count(const struct FraRenderer *renderer, FraEmitterId id, uint32_t *out_amount);
+
 // Fills an engine's description with the defaults. `size` is `sizeof *desc`.
 FraStatus fra_engine_desc_init(struct FraEngineDesc *desc, size_t size);
 
@@ -2638,8 +3052,125 @@ FraStatus fra_renderer_set_environment_from_file(struct FraRenderer *renderer, c
 // As `fra_renderer_set_environment_from_file`, from the `byte_count` bytes of such a file. They are not kept.
 FraStatus fra_renderer_set_environment_from_memory(struct FraRenderer *renderer, const void *bytes, size_t byte_count);
 
+// Fills an atmosphere with the defaults. `size` is `sizeof *atmosphere`.
+FraStatus fra_atmosphere_init(struct FraAtmosphere *atmosphere, size_t size);
+
+// Surrounds the scene with a physical sky, lights it with that sky's sun, and adds haze in the distance. It may be
+// called in every frame. `atmosphere` may be null for the defaults.
+FraStatus fra_renderer_set_environment_atmosphere(struct FraRenderer *renderer, const struct FraAtmosphere *atmosphere);
+
+// Turns the environment map, or the default sky, counter-clockwise as seen from above. It holds for later maps too.
+FraStatus fra_renderer_set_environment_rotation(struct FraRenderer *renderer, float radians);
+
+// Fills a fog volume with the defaults. `size` is `sizeof *volume`.
+FraStatus fra_fog_volume_init(struct FraFogVolume *volume, size_t size);
+
+// Adds a fog volume.
+FraStatus fra_renderer_add_fog_volume(struct FraRenderer *renderer,
+                                      const struct FraFogVolume *volume,
+                                      FraFogVolumeId *out_id);
+
+// Copies a fog volume out.
+FraStatus fra_renderer_get_fog_volume(const struct FraRenderer *renderer,
+                                      FraFogVolumeId id,
+                                      struct FraFogVolume *out_volume);
+
+// Replaces every field of a fog volume.
+FraStatus fra_renderer_update_fog_volume(struct FraRenderer *renderer,
+                                         FraFogVolumeId id,
+                                         const struct FraFogVolume *volume);
+
+// Removes a fog volume.
+FraStatus fra_renderer_remove_fog_volume(struct FraRenderer *renderer, FraFogVolumeId id);
+
+// Fills a style with the defaults. `size` is `sizeof *style`.
+FraStatus fra_text_style_init(struct FraTextStyle *style, size_t size);
+
+// Adds a TrueType or OpenType font, or the first of a collection. It also stands in for what other fonts lack.
+FraStatus fra_engine_create_font_from_file(struct FraEngine *engine, const char *path, FraFontId *out_id);
+
+// As `fra_engine_create_font_from_file`, from the `byte_count` bytes of such a file. They are copied.
+FraStatus fra_engine_create_font_from_memory(struct FraEngine *engine,
+                                             const void *bytes,
+                                             size_t byte_count,
+                                             FraFontId *out_id);
+
+// Frees a font.
+FraStatus fra_engine_destroy_font(struct FraEngine *engine, FraFontId id);
+
+// The width of a paragraph's longest line, and the height of all. `style` may be null for the defaults.
+FraStatus fra_engine_measure_paragraph(const struct FraEngine *engine,
+                                       const struct FraTextStyle *style,
+                                       const char *string,
+                                       float *out_width,
+                                       float *out_height);
+
+// Adds text that is shaped and wrapped in one of the engine's fonts to the 2D overlay. `x` and `y` are its top left
+// corner. `style` may be null for the defaults.
+FraStatus fra_renderer_draw_paragraph(struct FraRenderer *renderer,
+                                      float x,
+                                      float y,
+                                      const struct FraTextStyle *style,
+                                      const char *string);
+
+// Multiplies the positions and sizes in pixels of all that is drawn from now on, except triangles, by up to 64. With
+// 0, that follows the display that one of Fra's windows is on. It starts at 1.
+FraStatus fra_renderer_set_overlay_scale(struct FraRenderer *renderer, float scale);
+
+// The pixels that one unit of the overlay has now.
+FraStatus fra_renderer_get_overlay_scale(const struct FraRenderer *renderer, float *out_scale);
+
 // Readies the description of a host's window. `size` is `sizeof *desc`.
 FraStatus fra_host_window_desc_init(struct FraHostWindowDesc *desc, size_t size);
+
+// Fills a layer with the defaults. `size` is `sizeof *layer`.
+FraStatus fra_animation_layer_init(struct FraAnimationLayer *layer, size_t size);
+
+// Fills a point with the defaults. `size` is `sizeof *point`.
+FraStatus fra_blend_point_init(struct FraBlendPoint *point, size_t size);
+
+// Fills a reach with the defaults. `size` is `sizeof *reach`.
+FraStatus fra_reach_init(struct FraReach *reach, size_t size);
+
+// Fills a look with the defaults. `size` is `sizeof *look`.
+FraStatus fra_look_at_init(struct FraLookAt *look, size_t size);
+
+// Makes a layer over the placement's clip, or replaces every field of one. A higher index lies over a lower one. As
+// with its mask, blend space and phase, it shows from the next update on.
+FraStatus fra_placement_set_layer(struct FraPlacement *placement,
+                                  uint32_t index,
+                                  const struct FraAnimationLayer *layer);
+
+// Copies a layer out.
+FraStatus fra_placement_get_layer(const struct FraPlacement *placement,
+                                  uint32_t index,
+                                  struct FraAnimationLayer *out_layer);
+
+// Takes a layer away, with its mask and its blend space.
+FraStatus fra_placement_remove_layer(struct FraPlacement *placement, uint32_t index);
+
+// Multiplies a layer's weight for a node and its descendants, by 0 to 1. The first call for a layer gives all other
+// nodes 0.
+FraStatus fra_placement_set_layer_mask(struct FraPlacement *placement, uint32_t index, uint32_t node, float weight);
+
+// Has a layer mix the clips of `count` points by its `blend`, and keep them in step. With none, it plays its `clip`
+// again.
+FraStatus fra_placement_set_blend_space(struct FraPlacement *placement,
+                                        uint32_t index,
+                                        const struct FraBlendPoint *points,
+                                        size_t count);
+
+// How far a layer has played, from 0 to 1.
+FraStatus fra_placement_get_layer_phase(const struct FraPlacement *placement, uint32_t index, float *out_phase);
+
+// Has a layer jump to a share of its length.
+FraStatus fra_placement_set_layer_phase(struct FraPlacement *placement, uint32_t index, float phase);
+
+// Bends a limb so that its end comes to a point, until the next update.
+FraStatus fra_placement_reach(struct FraPlacement *placement, const struct FraReach *reach);
+
+// Turns a node to face a point, until the next update.
+FraStatus fra_placement_look_at(struct FraPlacement *placement, const struct FraLookAt *look);
 
 // The library's version as `major * 1000000 + minor * 1000 + patch`, like `FRA_VERSION`.
 uint32_t fra_version(void);
@@ -3075,10 +3606,10 @@ FraStatus fra_placement_cross_fade(struct FraPlacement *placement, uint32_t clip
 // the nearer end if not. With no clip, the result is `FRA_STATUS_INVALID_STATE`.
 FraStatus fra_placement_seek(struct FraPlacement *placement, float seconds);
 
-// Sets how fast clips run: 1 at first, 0 to pause, and below 0 for backwards. Fades keep their pace.
+// Sets how fast the clip runs: 1 at first, 0 to pause, and below 0 for backwards. Fades keep their pace.
 FraStatus fra_placement_set_speed(struct FraPlacement *placement, float speed);
 
-// Ends playing, and puts what was animated back to rest.
+// Ends playing, takes all layers away, and puts what was animated back to rest.
 FraStatus fra_placement_stop(struct FraPlacement *placement);
 
 // Advances the animation by `seconds`. It allocates nothing.
@@ -3089,6 +3620,61 @@ FraStatus fra_playback_info_init(struct FraPlaybackInfo *info, size_t size);
 
 // What is playing, or being faded to.
 FraStatus fra_placement_get_playback_info(const struct FraPlacement *placement, struct FraPlaybackInfo *out_info);
+
+// Advances each of `count` different placements by `seconds`, on so many threads at once. With 0, that is one for each
+// core, and with 1 no thread is started.
+FraStatus fra_placements_update(struct FraPlacement *const *placements, size_t count, float seconds, uint32_t threads);
+
+// Lets a placement play another model's clip on the nodes of the same names, with its own proportions. The clip's
+// index here follows those of its own model. `source` may be destroyed afterwards.
+FraStatus fra_placement_add_clip(struct FraPlacement *placement,
+                                 const struct FraModel *source,
+                                 uint32_t clip,
+                                 uint32_t *out_clip);
+
+// Has updates report `event` whenever they pass a time in a clip.
+FraStatus fra_placement_add_event(struct FraPlacement *placement, uint32_t clip, float seconds, uint32_t event);
+
+// Forgets all events that were added.
+FraStatus fra_placement_clear_events(struct FraPlacement *placement);
+
+// The `*out_count` events that the last update passed, in the order of time. The array is valid until the next update.
+FraStatus fra_placement_get_events(const struct FraPlacement *placement,
+                                   const uint32_t **out_events,
+                                   size_t *out_count);
+
+// Has clips leave a node over the spot where it starts, and with `turns` facing as it does there.
+// `fra_placement_take_root_motion` gives what they would have moved it by. With -1, they move every node again.
+FraStatus fra_placement_set_root_motion(struct FraPlacement *placement, int32_t node, bool turns);
+
+// The root's way since the last call, as 16 floats in the model's space. Multiply the placement's transform by it,
+// from the right.
+FraStatus fra_placement_take_root_motion(struct FraPlacement *placement, float *out_transform);
+
+// Fills a ray with the defaults. `size` is `sizeof *ray`.
+FraStatus fra_ray_init(struct FraRay *ray, size_t size);
+
+// Prepares the struct to be filled. `size` is `sizeof *hit`.
+FraStatus fra_ray_hit_init(struct FraRayHit *hit, size_t size);
+
+// Makes a caster for a scene whose meshes are that engine's. It keeps both alive, and costs nothing until its first
+// ray.
+FraStatus fra_ray_caster_create(const struct FraEngine *engine,
+                                const struct FraScene *scene,
+                                struct FraRayCaster **out_caster);
+
+// Frees a caster, with its copies of meshes.
+void fra_ray_caster_destroy(struct FraRayCaster *caster);
+
+// Finds the nearest triangle that a ray meets, from either side, in the scene as it is now. The first ray that comes
+// near a mesh waits for the GPU, to fetch it.
+FraStatus fra_ray_caster_cast(struct FraRayCaster *caster, const struct FraRay *ray, struct FraRayHit *out_hit);
+
+// The same for each of `count` rays. Only the first of the hits needs its init function.
+FraStatus fra_ray_caster_cast_many(struct FraRayCaster *caster,
+                                   const struct FraRay *rays,
+                                   size_t count,
+                                   struct FraRayHit *out_hits);
 
 // Fills settings with the defaults. `size` is `sizeof *settings`.
 FraStatus fra_render_settings_init(struct FraRenderSettings *settings, size_t size);
@@ -3396,6 +3982,15 @@ FraStatus fra_engine_update_texture(struct FraEngine *engine,
                                     const struct FraTextureRegion *region,
                                     const void *bytes,
                                     size_t byte_count);
+
+// Adds a .cube file as a volume texture, for the `color_table` of a renderer's settings.
+FraStatus fra_engine_create_color_table_from_file(struct FraEngine *engine, const char *path, FraTextureId *out_id);
+
+// As `fra_engine_create_color_table_from_file`, from the `byte_count` bytes of such a file.
+FraStatus fra_engine_create_color_table_from_memory(struct FraEngine *engine,
+                                                    const void *bytes,
+                                                    size_t byte_count,
+                                                    FraTextureId *out_id);
 
 // Fills a view with the defaults. `size` is `sizeof *view`.
 FraStatus fra_view_init(struct FraView *view, size_t size);

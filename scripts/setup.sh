@@ -71,6 +71,7 @@ require_test_tools() {
              header:xcb/xcb.h libxcb1-dev libxcb-devel libxcb libxcb
              header:glm/glm.hpp libglm-dev glm-devel glm glm
              header:SDL2/SDL_version.h libsdl2-dev SDL2-devel sdl2-compat sdl2
+             header:imgui/imgui.h libimgui-dev - - -
              header:GLFW/glfw3.h libglfw3-dev glfw-devel glfw glfw' || say "the tests that use those will fail"
     require_python pycparser=pycparser || say "the tests of the bindings' generator will fail"
 }

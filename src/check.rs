@@ -39,6 +39,11 @@ pub(crate) fn clamped(name: &str, value: f32, range: RangeInclusive<f32>) -> Res
     Ok(inside)
 }
 
+/// As [`clamped`] from 0 to 1, for each of the values in place.
+pub(crate) fn shares(name: &str, values: &mut [f32]) -> Result<()> {
+    values.iter_mut().try_for_each(|value| clamped(name, *value, 0.0..=1.0).map(|inside| *value = inside))
+}
+
 /// The value, or 0 if it lies a rounding error below.
 pub(crate) fn not_negative(name: &str, value: f32) -> Result<f32> {
     none_negative(name, &[value]).map(|()| value.max(0.0))

@@ -7,24 +7,26 @@ use glam::UVec2;
 use crate::assets::pools::Pools;
 use crate::error::Result;
 use crate::features::accumulation::{self, Accumulation};
+use crate::features::air::{self, AirFilter};
 use crate::features::anti_aliasing::{self, TemporalFilter};
 use crate::features::denoising::{self, Denoiser};
 use crate::features::geometry::{self, Geometry, Visible};
 use crate::features::metering::{self, Metering};
 use crate::features::outline::{self, Outline};
 use crate::features::overlay::{self, DrawList, Overlay};
+use crate::features::particles::{self, Backdrop};
 use crate::features::picking::{self, Lookup, Picks};
 use crate::features::shadows::{self, Cascades, LocalShadows};
 use crate::features::stages::{self, Images, Stage, StageList};
 use crate::features::tracing::{self, Tracer, Unlit};
 use crate::features::translucency::{self, LayerBudget, Layered};
 use crate::features::unjittering::{self, Unjittering};
-use crate::features::{ambient_occlusion, bloom, composing, dispersion, lighting, texture_use, tone_mapping};
+use crate::features::{ambient_occlusion, bloom, composing, dispersion, lens, lighting, texture_use, tone_mapping};
 use crate::gpu::shaders::FrameConstants;
 use crate::gpu::{Image, PipelineList};
 use crate::graph::Graph;
 use crate::view::settings::{RenderSettings, RendererKind};
-use crate::view::{Canvas, Drawn, Exposure, Lighting, Surroundings, ViewFrame, ViewState, ViewTarget};
+use crate::view::{Air, Canvas, Drawn, Exposure, Lighting, Surroundings, ViewFrame, ViewState, ViewTarget};
 use crate::world::{Needs, World};
 
 /// What features keep for all of a renderer's views.
@@ -51,12 +53,14 @@ pub(crate) struct Own {
     layer_anti_aliasing: TemporalFilter,
     filter_anti_aliasing: TemporalFilter,
     denoiser: Denoiser,
+    air: AirFilter,
     accumulation: Accumulation,
     metering: Metering,
     unjittering: Unjittering,
 }
 
-/// Every pipeline that a frame may use, roughly as the first frame needs them.
+/// The pipelines that are compiled ahead, roughly as the first frame needs them. The air, particles, the lens and
+/// grading list theirs when they are first used, so that they cost nothing while they are off.
 pub(crate) const PIPELINES: &[fn(&mut PipelineList)] = &[
     World::pipelines,
     geometry::pipelines,
@@ -95,6 +99,10 @@ impl Frame<'_> {
     pub fn draw(&mut self, graph: &mut Graph, needs: &Needs, views: &mut [(ViewState, Own)]) -> Result<Arc<Image>> {
         self.pools.frames += 1;
         self.world.follow_shaders(graph.gpu, self.pools)?;
+        if self.world.particles.has_emitters() {
+            // An emitter's first burst may come much later.
+            graph.gpu.compile_ahead(&[World::particle_pipelines, particles::pipelines, air::pipelines]);
+        }
         self.world.prepare(graph, self.pools, needs)?;
         if needs.rays {
             let traced = views.iter().filter_map(|(state, _)| state.setup).filter(|it| it.settings.traces());
@@ -108,7 +116,7 @@ impl Frame<'_> {
         let cameras =
             views.iter().filter_map(|(state, _)| state.setup).map(|setup| setup.camera_constants(&self.world.origin));
         self.shared.local_shadows.begin_frame(self.settings, cameras);
-        self.shared.overlay.begin_frame();
+        self.shared.overlay.begin_frame(self.draw_list);
         self.shared.stages.begin_frame(graph, self.pools)?;
         let picks = self.shared.picks.begin(graph)?;
         let seen = texture_use::begin(graph, self.world, self.pools)?;
@@ -150,7 +158,7 @@ impl Frame<'_> {
         picks: Option<&Lookup>,
         exposure_beneath: Option<&Exposure>,
     ) -> Result<()> {
-        let mut canvas = match view.settings.renderer {
+        let (mut canvas, air) = match view.settings.renderer {
             RendererKind::Raster if view.settings.traces() => self.rasterize(graph, view, own)?,
             RendererKind::Raster => self.rasterize_without_rays(graph, view, own)?,
             RendererKind::RayTraced => self.trace(graph, view, own)?,
@@ -166,6 +174,15 @@ impl Frame<'_> {
             graph.set_constants(&view.at_full_size().constants)?;
         }
         let view = &view.at_full_size();
+        particles::bounce(graph, self.world, view, &canvas.surfaces)?;
+        let needs_steady = (view.is_blurred() || view.air.has_particles) && !view.settings.accumulate;
+        let steady = needs_steady.then(|| own.unjittering.render(graph, view, &canvas.surfaces)).transpose()?;
+        let mut smoothed = Canvas { surfaces: steady.as_ref().unwrap_or(&canvas.surfaces).clone(), ..canvas.clone() };
+        smoothed.color = lens::render(graph, view, &smoothed)?;
+        Backdrop { world: self.world, pools: self.pools, view, canvas: &smoothed, air: &air, exposure: &exposure }
+            .render(graph)?;
+        (canvas.color, canvas.veils) = ({ smoothed }.color, None);
+        drop(air);
         own.accumulation.render(graph, view, &canvas.color)?;
         if matches!(view.description.target, ViewTarget::Radiance | ViewTarget::Portal) {
             return self.fill_texture(graph, view, state, &canvas.color);
@@ -179,7 +196,7 @@ impl Frame<'_> {
         if (has_annotations && (shared.outline.is_shown() || self.draw_list.tests_depth()))
             || shared.stages.sees_unjittered_surfaces()
         {
-            canvas.surfaces = own.unjittering.render(graph, view, &canvas.surfaces)?;
+            canvas.surfaces = steady.map_or_else(|| own.unjittering.render(graph, view, &canvas.surfaces), Ok)?;
         }
         let exposure = match exposure_beneath.filter(|_| view.description.transparent && is_rectangle) {
             Some(exposure) => exposure.clone(),
@@ -192,7 +209,7 @@ impl Frame<'_> {
         let picture = Canvas::new_picture(graph, view.size)?;
         let images = Images { canvas: &canvas, picture: Some(&picture) };
         shared.stages.run(graph, view, Stage::Composite, images, |graph| {
-            tone_mapping::render(graph, view, &canvas.color, glow.flatten().as_deref(), &exposure, &picture)
+            tone_mapping::render(graph, self.pools, view, &canvas.color, glow.flatten().as_deref(), &exposure, &picture)
         })?;
         shared.stages.run(graph, view, Stage::End, images, |_| Ok(()))?;
         if has_annotations {
@@ -207,7 +224,7 @@ impl Frame<'_> {
     }
 
     /// The default frame. Lighting traces all that Shadow, Ssao and Translucent would stand in for.
-    fn rasterize(&mut self, graph: &mut Graph, view: &ViewFrame, own: &mut Own) -> Result<Canvas> {
+    fn rasterize(&mut self, graph: &mut Graph, view: &ViewFrame, own: &mut Own) -> Result<(Canvas, Air)> {
         let (world, Shared { stages, tracer, .. }) = (&*self.world, &mut *self.shared);
         (own.cascades, own.layer_anti_aliasing) = Default::default();
         let (needs_canvas, exposure) = (stages.sees_unlit_surfaces(view), own.metering.exposure(&view.settings));
@@ -227,19 +244,21 @@ impl Frame<'_> {
             let signals = own.denoiser.signals(graph, view)?;
             let canvas = tracer.render(graph, world, view, unlit, signals.as_ref())?;
             signals.map_or(Ok(()), |signals| own.denoiser.render(graph, view, &signals, &canvas.color))?;
-            Ok(Canvas { color: dispersion::render(graph, world, &canvas)?, ..canvas })
+            let canvas = Canvas { color: dispersion::render(graph, world, &canvas)?, ..canvas };
+            let samples = tracer.sample_air(graph, world, view, &canvas)?;
+            own.air.render(graph, view, samples, &canvas).map(|air| (canvas, air))
         })?;
-        let mut canvas = lit.expect("light is traced only with that stage");
+        let (mut canvas, air) = lit.expect("light is traced only with that stage");
 
         let smoothed = stages.run(graph, view, Stage::Taa, Images::of(&canvas), |graph| {
             own.anti_aliasing.render(graph, view, &canvas, &exposure, None)
         })?;
         canvas.color = smoothed.unwrap_or(canvas.color);
         stages.run(graph, view, Stage::Translucent, Images::of(&canvas), |_| Ok(()))?;
-        Ok(canvas)
+        Ok((canvas, air))
     }
 
-    fn rasterize_without_rays(&mut self, graph: &mut Graph, view: &ViewFrame, own: &mut Own) -> Result<Canvas> {
+    fn rasterize_without_rays(&mut self, graph: &mut Graph, view: &ViewFrame, own: &mut Own) -> Result<(Canvas, Air)> {
         own.denoiser = Denoiser::default();
         let (world, Shared { stages, local_shadows, layer_budget, .. }) = (&*self.world, &mut *self.shared);
         let (blank, exposure) =
@@ -256,14 +275,20 @@ impl Frame<'_> {
             })?
             .unzip();
         let mut canvas = canvas.or(blank).expect("there is a blank one without that stage");
+        canvas = canvas.with_veils(graph, view.needs_veils)?;
 
         let occlusion = stages.run(graph, view, Stage::Ssao, Images::of(&canvas), |graph| {
             ambient_occlusion::render(graph, view, &canvas.surfaces)
         })?;
-        let lights = Lighting { cells: lighting::sort_lights(graph, view)?, shadows: shadows.unwrap_or_default() };
-        stages.run(graph, view, Stage::Lighting, Images::of(&canvas), |graph| {
-            lighting::render(graph, world, &canvas, { gbuffer }.as_ref(), &lights, occlusion.flatten().as_deref())
+        let (cells, shadows) = (lighting::sort_lights(graph, view)?, shadows.unwrap_or_default());
+        let mut lights = Lighting { cells, shadows, fog: None };
+        let air = stages.run(graph, view, Stage::Lighting, Images::of(&canvas), |graph| {
+            lighting::render(graph, world, &canvas, { gbuffer }.as_ref(), &lights, occlusion.flatten().as_deref())?;
+            let samples = lighting::sample_air(graph, view, &canvas, &lights)?;
+            own.air.render(graph, view, samples, &canvas)
         })?;
+        let air = air.unwrap_or_default();
+        lights.fog = air.fog.clone();
 
         let smoothed = stages.run(graph, view, Stage::Taa, Images::of(&canvas), |graph| {
             own.anti_aliasing.render(graph, view, &canvas, &exposure, None)
@@ -273,10 +298,10 @@ impl Frame<'_> {
             let layers = translucency::render(graph, world, view, layer_budget, &canvas, Some(&lights))?;
             smoothed_layers(graph, view, &canvas, layers, &mut own.layer_anti_aliasing, &exposure)
         })?;
-        Ok(Canvas { color: layered.unwrap_or(canvas.color), ..canvas })
+        Ok((Canvas { color: layered.unwrap_or(canvas.color), ..canvas }, air))
     }
 
-    fn trace(&mut self, graph: &mut Graph, view: &ViewFrame, own: &mut Own) -> Result<Canvas> {
+    fn trace(&mut self, graph: &mut Graph, view: &ViewFrame, own: &mut Own) -> Result<(Canvas, Air)> {
         let (world, Shared { stages, tracer, .. }) = (&*self.world, &mut *self.shared);
         let (blank, exposure) =
             (blank_without(graph, view, stages, Stage::Trace)?, own.metering.exposure(&view.settings));
@@ -291,12 +316,19 @@ impl Frame<'_> {
         })?;
         let canvas = canvas.or(blank).expect("there is a blank one without that stage");
 
+        let mut through_air = |graph: &mut Graph, canvas: &Canvas| {
+            let samples = tracer.sample_air(graph, world, view, canvas)?;
+            own.air.render(graph, view, samples, canvas)
+        };
         let denoised = stages.run(graph, view, Stage::Denoise, Images::of(&canvas), |graph| {
             signals.map_or(Ok(()), |signals| own.denoiser.render(graph, view, &signals, &canvas.color))?;
             let canvas = Canvas { color: dispersion::render(graph, world, &canvas)?, ..canvas.clone() };
-            own.anti_aliasing.render(graph, view, &canvas, &exposure, None)
+            let air = through_air(graph, &canvas)?;
+            Ok((own.anti_aliasing.render(graph, view, &canvas, &exposure, None)?, air))
         })?;
-        Ok(Canvas { color: denoised.unwrap_or(canvas.color), ..canvas })
+        let (color, air) =
+            denoised.map_or_else(|| through_air(graph, &canvas).map(|air| (canvas.color.clone(), air)), Ok)?;
+        Ok((Canvas { color, ..canvas }, air))
     }
 
     fn fill_texture(&mut self, graph: &mut Graph, view: &ViewFrame, state: &ViewState, source: &Image) -> Result<()> {

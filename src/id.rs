@@ -16,8 +16,21 @@ const OWNER_BITS: u32 = 7;
 const GENERATION_MASK: u32 = (1 << GENERATION_BITS) - 1;
 const OWNER_MASK: u32 = (1 << OWNER_BITS) - 1;
 const KIND_SHIFT: u32 = SLOT_BITS + GENERATION_BITS + OWNER_BITS;
-const KIND_NAMES: [&str; 10] =
-    ["", "mesh", "texture", "material", "instance", "light", "occluder", "view", "shader", "decal"];
+const KIND_NAMES: [&str; 13] = [
+    "",
+    "mesh",
+    "texture",
+    "material",
+    "instance",
+    "light",
+    "occluder",
+    "view",
+    "shader",
+    "decal",
+    "emitter",
+    "fog volume",
+    "font",
+];
 
 static OWNERS: AtomicU32 = AtomicU32::new(0);
 
@@ -68,6 +81,24 @@ pub struct ShaderId(u64);
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct DecalId(u64);
+
+/// An emitter of particles in a renderer, or 0 for none.
+#[derive_ReprC]
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct EmitterId(u64);
+
+/// A volume of fog in a renderer, or 0 for none.
+#[derive_ReprC]
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FogVolumeId(u64);
+
+/// A font in an engine's pool, or 0 for none.
+#[derive_ReprC]
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FontId(u64);
 
 pub(crate) trait Id: Copy {
     const KIND: u64;
@@ -135,7 +166,10 @@ id_kinds!(
     LightId = 5,
     ViewId = 7,
     ShaderId = 8,
-    DecalId = 9
+    DecalId = 9,
+    EmitterId = 10,
+    FogVolumeId = 11,
+    FontId = 12
 );
 
 struct Slot<T> {
@@ -239,6 +273,10 @@ impl<I: Id, T> Table<I, T> {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (I, &T)> {
         (0..self.slots.len() as u32).filter_map(|slot| self.at(slot))
+    }
+
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.slots.iter_mut().filter_map(|slot| slot.value.as_mut())
     }
 
     /// Whether this table made the id, alive or not.

@@ -43,15 +43,17 @@ pub mod whole_file;
 #[doc(hidden)]
 pub use assets::model::uri;
 
-pub use animation::Playback;
+pub use animation::api::*;
 pub use assets::api::*;
 pub use error::{Error, Result, Status};
 pub use features::api::*;
 pub use glam;
-pub use id::{DecalId, InstanceId, LightId, MaterialId, MeshId, ShaderId, TextureId, ViewId};
+pub use id::{
+    DecalId, EmitterId, FogVolumeId, FontId, InstanceId, LightId, MaterialId, MeshId, ShaderId, TextureId, ViewId,
+};
 pub use import::api::*;
 pub use platform::api::*;
 pub use renderer::api::*;
 pub use scene::api::*;
 pub use view::api::*;
-pub use world::environment::Environment;
+pub use world::environment::{Atmosphere, Environment};

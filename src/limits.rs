@@ -73,3 +73,19 @@ pub const MAX_SHADERS: usize = 1024;
 pub const MAX_DECALS: usize = 16_384;
 /// The layers of an array texture, or the depth of a volume.
 pub const MAX_TEXTURE_DEPTH: u32 = 2048;
+/// Emitters of a renderer.
+pub const MAX_EMITTERS: usize = 4096;
+/// Particles of a renderer. Past that, its later emitters lose their oldest.
+pub const MAX_PARTICLES: u32 = 16 << 20;
+/// Keys of an emitter's curve.
+pub const MAX_PARTICLE_KEYS: usize = 16;
+/// Fog volumes of a renderer.
+pub const MAX_FOG_VOLUMES: usize = 256;
+/// The entries along each side of a colour table.
+pub const MAX_COLOR_TABLE_SIZE: u32 = 256;
+/// The bytes of a paragraph's text.
+pub const MAX_PARAGRAPH_BYTES: usize = 64 << 10;
+/// Layers of animation on one placement.
+pub const MAX_ANIMATION_LAYERS: usize = 1024;
+/// Clips in one layer's blend space.
+pub const MAX_BLEND_POINTS: usize = 64;

@@ -2,6 +2,7 @@
 //!
 //!     cargo bench --bench features [-- WORD...]
 
+mod air;
 mod materials;
 #[path = "../../src/bin/fra/shapes.rs"]
 #[expect(dead_code, reason = "the program uses the rest")]
@@ -20,6 +21,12 @@ const CASES: &[(&str, Case)] = &[
     ("1,000 decals", materials::decals),
     ("a 1080p video", materials::video),
     ("a cloth of 100,000 vertices", materials::cloth),
+    ("a million sparks", air::sparks),
+    ("200 layers of smoke", air::smoke),
+    ("volumetric fog", air::fog),
+    ("a sky whose sun moves", air::sky),
+    ("depth of field", air::depth_of_field),
+    ("motion blur", air::motion_blur),
 ];
 
 fn main() -> Result<()> {

@@ -30,6 +30,7 @@ build = {
         ["fra.object"] = "bindings/lua/fra/object.lua",
         ["fra.options"] = "bindings/lua/fra/options.lua",
         ["fra.post_process"] = "bindings/lua/fra/post_process.lua",
+        ["fra.ray_caster"] = "bindings/lua/fra/ray_caster.lua",
         ["fra.renderer"] = "bindings/lua/fra/renderer.lua",
         ["fra.scene"] = "bindings/lua/fra/scene.lua",
         ["fra.shapes"] = "bindings/lua/fra/shapes.lua",

@@ -91,3 +91,16 @@ pub fn cel(set: &mut Set) -> Result<RgbImage> {
     set.renderer.insert_stage("Taa", &stage)?;
     set.shoot()
 }
+
+/// The scripts that the built-in font lacks come from the system's fonts.
+pub fn text(set: &mut Set) -> Result<RgbImage> {
+    add_pawns(set)?;
+    let font = set.renderer.engine().create_font_from_memory(epaint_default_fonts::UBUNTU_LIGHT)?;
+    let style = TextStyle { font, font_size: 17.0, max_width: 296.0, ..Default::default() };
+    set.shoot_with(|draw| {
+        draw.rect(Vec2::ZERO, vec2(WIDTH as f32, HEIGHT as f32), SHADE)?;
+        draw.paragraph(vec2(12.0, 6.0), &TextStyle { font_size: 28.0, color: AMBER, ..style }, "The office of Zoë")?;
+        let lines = "Text is shaped, and wraps at the width that it is given.\n日本語も表示できます。\nمرحبا بالعالم 2026\nनमस्ते दुनिया ★ Γειά σου";
+        draw.paragraph(vec2(12.0, 52.0), &style, lines)
+    })
+}

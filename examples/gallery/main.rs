@@ -2,6 +2,9 @@
 //!
 //!     cargo run --release --example gallery -- [FOLDER [NAME...]]
 
+mod air;
+mod camera;
+mod characters;
 mod drawing;
 mod effects;
 mod lighting;
@@ -23,7 +26,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Shoot = fn(&mut Set) -> Result<RgbImage>;
 
 const JPEG_QUALITY: u8 = 90;
-const PICTURES: [(&str, Shoot); 23] = [
+const PICTURES: [(&str, Shoot); 32] = [
     ("traced-light", lighting::traced_light),
     ("shadows", lighting::shadows),
     ("environment", lighting::environment),
@@ -32,6 +35,12 @@ const PICTURES: [(&str, Shoot); 23] = [
     ("taa", effects::taa),
     ("bloom", effects::bloom),
     ("fog", effects::fog),
+    ("shafts", air::shafts),
+    ("sky", air::sky),
+    ("particles", air::particles),
+    ("focus", camera::focus),
+    ("motion", camera::motion),
+    ("grading", camera::grading),
     ("transparency", surfaces::transparency),
     ("glass", surfaces::glass),
     ("clearcoat", surfaces::clearcoat),
@@ -43,6 +52,9 @@ const PICTURES: [(&str, Shoot); 23] = [
     ("toon", shading::toon),
     ("decals", shading::decals),
     ("deformation", surfaces::deformation),
+    ("robots", characters::robots),
+    ("rays", characters::rays),
+    ("text", drawing::text),
     ("billboards", drawing::billboards),
     ("overlay", drawing::overlay),
     ("picking", drawing::picking),

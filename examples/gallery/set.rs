@@ -11,7 +11,7 @@ use crate::shapes::{self, Shape};
 
 pub const WIDTH: u32 = 320;
 pub const HEIGHT: u32 = 180;
-const FRAMES: u32 = 64;
+pub const FRAMES: u32 = 64;
 
 pub const CORAL: Vec3 = vec3(0.85, 0.16, 0.1);
 pub const GOLD: Vec3 = vec3(0.95, 0.6, 0.12);
@@ -171,4 +171,9 @@ impl Set {
         let off = self.shoot_with(captions)?;
         Ok(RgbImage::from_fn(WIDTH, HEIGHT, |x, y| if x < WIDTH / 2 { off[(x, y)] } else { on[(x, y)] }))
     }
+}
+
+/// An upright strip of each.
+pub fn side_by_side(pictures: &[RgbImage]) -> RgbImage {
+    RgbImage::from_fn(WIDTH, HEIGHT, |x, y| pictures[x as usize * pictures.len() / WIDTH as usize][(x, y)])
 }

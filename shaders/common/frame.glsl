@@ -5,6 +5,7 @@
 // camera's axis. Positions are relative to `frame.origin`, which follows the camera, so that floats are as
 // fine around it anywhere in the world.
 #include "common/math.glsl"
+#include "world/air.glsl"
 #include "world/types.glsl"
 #include "world/environment/constants.glsl"
 #include "world/rays/constants.glsl"
@@ -35,6 +36,7 @@ SHARED struct FrameConstants {
     float time; // in seconds
     uint has_new_time;
     TraceConstants trace;
+    AirConstants air;
     CameraConstants camera;
     CameraConstants previous_camera;
     uvec2 size;
@@ -56,6 +58,8 @@ SHARED struct FrameConstants {
     vec3 origin; // in the world
     float vast_size; // see vast.glsl
     vec4 clip_plane; // the camera sees nothing below it; zeros for none
+    float aperture; // 0 unless depth of field is made from the picture
+    float focus_distance;
     EnvironmentConstants environment;
 };
 

@@ -1,10 +1,11 @@
 //! The nodes that clips animate, and their poses.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{Mat3, Mat4, Quat, Vec3, Vec4};
 
-use super::track::{Property, Track};
+use super::track::{Keys, Property, Track};
 
 /// A translation, a unit rotation and a scale.
 #[derive(Clone, Copy, Debug)]
@@ -21,9 +22,27 @@ impl Trs {
         Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
 
+    /// Takes over what a track of a transform has between two keys.
+    #[inline(always)]
+    pub(super) fn follow(&mut self, track: &Track, keys: Keys) {
+        match track.property {
+            Property::Translation => track.sample(keys, self.translation.as_mut()),
+            Property::Rotation => self.rotation = track.sample_rotation(keys),
+            _ => track.sample(keys, self.scale.as_mut()),
+        }
+    }
+
+    pub(super) fn towards(&self, other: &Self, share: f32) -> Self {
+        Self {
+            translation: self.translation.lerp(other.translation, share),
+            rotation: self.rotation.slerp(other.rotation, share).normalize(),
+            scale: self.scale.lerp(other.scale, share),
+        }
+    }
+
     /// The parts of an affine matrix, and the shear that they leave over. A matrix does not say which of its axes
     /// are mirrored, nor how it is turned if one has no length, so those are taken from `like`.
-    pub(super) fn split(matrix: &Mat4, like: &Self) -> (Self, Mat3) {
+    pub(crate) fn split(matrix: &Mat4, like: &Self) -> (Self, Mat3) {
         let linear = Mat3::from_mat4(*matrix);
         let mut signs = like.scale.signum();
         if linear.determinant() * signs.element_product() < 0.0 {
@@ -37,12 +56,8 @@ impl Trs {
     }
 }
 
-/// A clip, as far as playing it goes.
-pub(crate) trait Timeline {
-    fn tracks(&self) -> &[Track];
-}
-
 /// A node that some clip animates, or other numbers that one does, which count as weights.
+#[derive(Clone)]
 pub(crate) struct RigNode {
     pub node: Option<usize>,
     /// Whether any clip changes its transform, and not only its weights.
@@ -52,7 +67,7 @@ pub(crate) struct RigNode {
 }
 
 /// The nodes that a model's clips animate. Tracks and poses refer to them by their place here.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Rig {
     pub nodes: Vec<RigNode>,
     pub rest: Pose,
@@ -97,19 +112,26 @@ impl Pose {
         self.driven.copy_from_slice(&other.driven);
     }
 
+    /// Gives it the nodes that the rig has and it lacks, at rest.
+    pub(super) fn fit(&mut self, rig: &Rig) {
+        self.transforms.extend_from_slice(&rig.rest.transforms[self.transforms.len()..]);
+        self.weights.extend_from_slice(&rig.rest.weights[self.weights.len()..]);
+        self.driven.resize(rig.nodes.len(), Driven::default());
+    }
+
     /// Becomes the rest pose with the tracks laid over it.
     pub(super) fn sample(&mut self, rig: &Rig, tracks: &[Track], time: f32) {
         self.copy_from(&rig.rest);
+        // Tracks mostly share their times.
+        let mut last: Option<(&Arc<[f32]>, Keys)> = None;
         for track in tracks {
-            let (trs, driven) = (&mut self.transforms[track.target], &mut self.driven[track.target]);
+            let known = last.filter(|(times, _)| Arc::ptr_eq(times, &track.times));
+            let keys = last.insert(known.unwrap_or_else(|| (&track.times, track.keys_at(time)))).1;
+            let (weights, driven) = (|| rig.nodes[track.target].weights.clone(), &mut self.driven[track.target]);
             match track.property {
-                Property::Translation => track.sample(time, trs.translation.as_mut()),
-                Property::Rotation => trs.rotation = track.sample_rotation(time),
-                Property::Scale => track.sample(time, trs.scale.as_mut()),
-                Property::Weights => track.sample(time, &mut self.weights[rig.nodes[track.target].weights.clone()]),
-                Property::Weight(at) => {
-                    track.sample(time, &mut self.weights[rig.nodes[track.target].weights.clone()][at..=at])
-                }
+                Property::Weights => track.sample(keys, &mut self.weights[weights()]),
+                Property::Weight(at) => track.sample(keys, &mut self.weights[weights()][at..=at]),
+                _ => self.transforms[track.target].follow(track, keys),
             }
             let morphs = !track.property.moves();
             *driven = driven.or(Driven { transform: !morphs, weights: morphs });
@@ -131,9 +153,7 @@ impl Pose {
     /// Keeps `share` of this pose, and takes the rest from `other`.
     pub(super) fn blend_from(&mut self, other: &Self, share: f32) {
         for (trs, other) in self.transforms.iter_mut().zip(&other.transforms) {
-            trs.translation = other.translation.lerp(trs.translation, share);
-            trs.rotation = other.rotation.slerp(trs.rotation, share).normalize();
-            trs.scale = other.scale.lerp(trs.scale, share);
+            *trs = other.towards(trs, share);
         }
         for (weight, other) in self.weights.iter_mut().zip(&other.weights) {
             *weight = other + (*weight - other) * share;

@@ -29,6 +29,7 @@ impl Property {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Track {
     /// The node's place in the rig.
     pub target: usize,
@@ -39,10 +40,11 @@ pub(crate) struct Track {
     pub values: Arc<[f32]>,
 }
 
+/// The keys around a time, and how far it is from the first to the second. Outside the keys, both are the nearest one.
+pub(super) type Keys = (usize, usize, f32);
+
 impl Track {
-    /// The keys around `time`, and how far it is from the first to the second. Outside the keys, both
-    /// are the nearest one.
-    fn span(&self, time: f32) -> (usize, usize, f32) {
+    pub(super) fn keys_at(&self, time: f32) -> Keys {
         match self.times.partition_point(|key| *key <= time) {
             0 => (0, 0, 0.0),
             next if next == self.times.len() => (next - 1, next - 1, 0.0),
@@ -51,8 +53,9 @@ impl Track {
     }
 
     /// Fills `out`, which is as long as one value.
-    pub(super) fn sample(&self, time: f32, out: &mut [f32]) {
-        let (width, (first, second, t)) = (out.len(), self.span(time));
+    #[inline(always)]
+    pub(super) fn sample(&self, (first, second, t): Keys, out: &mut [f32]) {
+        let width = out.len();
         for (index, out) in out.iter_mut().enumerate() {
             let value = |entry: usize| self.values[entry * width + index];
             *out = match self.interpolation {
@@ -68,14 +71,14 @@ impl Track {
         }
     }
 
-    pub(super) fn sample_rotation(&self, time: f32) -> Quat {
+    #[inline]
+    pub(super) fn sample_rotation(&self, keys @ (first, second, t): Keys) -> Quat {
         let unit = |value: &[f32]| Quat::from_vec4(Vec4::from_slice(value).normalize_or(Vec4::W));
         if self.interpolation == Interpolation::Linear {
-            let (first, second, t) = self.span(time);
             return unit(&self.values[first * 4..]).slerp(unit(&self.values[second * 4..]), t).normalize();
         }
         let mut value = [0.0; 4];
-        self.sample(time, &mut value);
+        self.sample(keys, &mut value);
         unit(&value)
     }
 }

@@ -7,6 +7,7 @@ use glam::Vec3;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::clusters::Clustered;
+use super::fonts::Fonts;
 use super::material_record::Arguments;
 use super::mesh::Mesh;
 use super::pools::Pools;
@@ -82,6 +83,7 @@ struct Shared {
     cache: Option<Cache>,
     compresses_textures: bool,
     pools: Mutex<Pools>,
+    fonts: Mutex<Fonts>,
     gpu: Gpu,
 }
 
@@ -113,7 +115,14 @@ impl Engine {
         log!(Info, "rendering on {}", info.name);
         let cache = options.cache_folder.as_deref().map(|folder| Cache::new(folder, options.cache_bytes));
         let compresses_textures = info.bc_textures && !options.exact_textures;
-        Ok(Self(Arc::new(Shared { info, cache, compresses_textures, pools: Mutex::new(Pools::new(&gpu)?), gpu })))
+        Ok(Self(Arc::new(Shared {
+            info,
+            cache,
+            compresses_textures,
+            pools: Mutex::new(Pools::new(&gpu)?),
+            fonts: Mutex::default(),
+            gpu,
+        })))
     }
 
     /// What the device is and can do.
@@ -146,6 +155,11 @@ impl Engine {
 
     pub(crate) fn pools(&self) -> MutexGuard<'_, Pools> {
         self.0.pools.lock()
+    }
+
+    /// The pools must not be locked after them.
+    pub(crate) fn fonts(&self) -> MutexGuard<'_, Fonts> {
+        self.0.fonts.lock()
     }
 
     pub(super) fn cache(&self) -> Option<&Cache> {

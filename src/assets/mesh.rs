@@ -7,8 +7,8 @@ use glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 use half::f16;
 use parking_lot::Mutex;
 
+use super::box_tree::BoxTree;
 use super::clusters::{Clustered, RayLevel};
-use super::triangle_tree::TriangleTree;
 use crate::error::{Result, ensure};
 use crate::gpu::shaders::{FURTHEST_TRACED, GpuMesh, Influences, MorphDelta, NO_NORMAL};
 use crate::gpu::{Address, Buffer, Gpu, Memory};
@@ -66,7 +66,7 @@ pub(crate) struct RayShape {
     pub tree: Tree,
 }
 
-/// Where its [`TriangleTree`] lies.
+/// Where its [`BoxTree`] lies, and its triangles in the order of the leaves: three vertices, and the index.
 pub(crate) struct Tree {
     pub nodes: Address,
     pub triangles: Address,
@@ -141,7 +141,15 @@ impl Mesh {
         let needs_tree = is_traced && !gpu.capabilities().ray_tracing;
         let tree_of = |level: &RayLevel| {
             let (first, count) = (level.first_triangle, if needs_tree { level.triangle_count } else { 0 });
-            TriangleTree::new(mesh.positions, &triangles.range(first as usize..(first + count) as usize), first, crew)
+            let corners = triangles.range(first as usize..(first + count) as usize);
+            let tree = BoxTree::of_triangles(mesh.positions, &corners, crew);
+            let leaves: Vec<_> = tree
+                .items
+                .iter()
+                .map(|at| (corners[*at as usize], first + at))
+                .map(|([a, b, c], at)| [a, b, c, at])
+                .collect();
+            (tree, leaves)
         };
         let trees: Vec<_> = ray_levels.iter().map(tree_of).collect();
         let pack =
@@ -175,7 +183,7 @@ impl Mesh {
         let rig_offsets =
             [layout.add(&influences), layout.add(&deltas), layout.add(&color_deltas), layout.add(&uv_deltas)];
         let tree_offsets: Vec<_> =
-            trees.iter().map(|tree| [layout.add(&tree.nodes), layout.add(&tree.triangles)]).collect();
+            trees.iter().map(|(tree, leaves)| [layout.add(&tree.nodes), layout.add(leaves)]).collect();
         // The triangles come last, and are unpacked on their way.
         let at_triangle = |index: usize| layout.size + index * size_of::<[u32; 3]>();
         let buffer = Buffer::new(gpu, "mesh", at_triangle(triangles.count()), Memory::Streamed)?;
@@ -208,7 +216,7 @@ impl Mesh {
         let send =
             |first| gpu.stream_to_buffer(&[bytemuck::cast_slice(&triangles.chunk(first))], &buffer, at_triangle(first));
         crew.map(triangles.chunk_starts(), send).into_iter().collect::<Result<()>>()?;
-        let shapes = ray_levels.iter().zip(&trees).zip(tree_offsets).map(|((level, tree), offsets)| {
+        let shapes = ray_levels.iter().zip(&trees).zip(tree_offsets).map(|((level, (tree, _)), offsets)| {
             let [nodes, triangles] = offsets.map(address);
             RayShape { level: *level, tree: Tree { nodes, triangles, levels: tree.levels.clone() } }
         });

@@ -1,8 +1,12 @@
 //! The engine, its pools of meshes, textures and materials, and models with their placements.
 
+mod box_tree;
+pub(crate) mod casting;
 /// cbindgen:ignore
 pub(crate) mod clusters;
 pub(crate) mod engine;
+mod font_files;
+pub(crate) mod fonts;
 mod material_record;
 pub(crate) mod mesh;
 pub(crate) mod model;
@@ -14,10 +18,11 @@ mod store;
 pub(crate) mod texture;
 mod texture_budget;
 mod texture_files;
-mod triangle_tree;
 mod updating;
 
 pub(crate) mod api {
+    pub use super::casting::api::*;
     pub use super::engine::{DeviceInfo, Engine, EngineOptions};
+    pub use super::fonts::api::*;
     pub use super::model::api::*;
 }

@@ -62,7 +62,7 @@ impl TemporalFilter {
         exposure: &Exposure,
     ) -> Result<Canvas> {
         let (constants, samples) = view.settings.taa_quality.choose(PRESETS).unwrap_or(PRESETS[0]);
-        let full = Canvas::new(graph, view.full_size)?;
+        let full = Canvas { veils: canvas.veils.clone(), ..Canvas::new(graph, view.full_size)? };
         let push = self.declare(graph, view, canvas, exposure, &full.color, samples)?;
         let push = TaaPush {
             last_color: if view.has_taa { push.last_color } else { Default::default() },

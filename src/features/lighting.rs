@@ -1,16 +1,18 @@
-//! Sorts the lights into cells of the view, and lights the G-buffer.
+//! Sorts the lights into cells of the view, and lights the G-buffer and the air.
 
 use std::sync::Arc;
 
+use glam::UVec2;
+
 use crate::error::Result;
 use crate::gpu::shaders::{
-    LIGHT_SLICES, LIGHTING_CELLS_COMP, LIGHTING_SLABS_COMP, LIGHTING_SURFACES_COMP, LightClustersPush, LightSlabsPush,
-    LightingPush, MAX_LIGHT_TILES, MIN_LIGHT_TILE_PIXELS,
+    LIGHT_SLICES, LIGHTING_AIR_COMP, LIGHTING_CELLS_COMP, LIGHTING_SLABS_COMP, LIGHTING_SURFACES_COMP,
+    LightClustersPush, LightSlabsPush, LightingPush, MAX_LIGHT_TILES, MIN_LIGHT_TILE_PIXELS, MappedAirPush,
 };
 use crate::gpu::{Buffer, Image, PipelineList};
 use crate::graph::Graph;
 use crate::scene::light::LightKind;
-use crate::view::{Canvas, GBuffer, Lighting, ViewFrame};
+use crate::view::{AirSamples, Canvas, GBuffer, Lighting, ViewFrame};
 use crate::world::World;
 
 pub(crate) fn pipelines(list: &mut PipelineList) {
@@ -55,4 +57,25 @@ pub(crate) fn render(
     };
     let has_area_lights = world.lights.encoded.iter().any(|light| light.kind == LightKind::Area as u32);
     graph.dispatch_pixels(LIGHTING_SURFACES_COMP.with([has_area_lights.into()]), &push, canvas.color.size())
+}
+
+/// None if nothing needs the light in the air.
+pub(crate) fn sample_air(
+    graph: &mut Graph,
+    view: &ViewFrame,
+    canvas: &Canvas,
+    lighting: &Lighting,
+) -> Result<Option<AirSamples>> {
+    graph.gpu.compile_ahead(&[|list| list.pixels([LIGHTING_AIR_COMP])]);
+    if !view.air.is_lit {
+        return Ok(None);
+    }
+    let (samples, cells) = (AirSamples::new_volume(graph, view.air.cells)?, view.air.cells);
+    let push = MappedAirPush {
+        lighting: lighting.declare(graph),
+        depth: graph.sampled(&canvas.surfaces.depth),
+        samples: graph.storage(&samples),
+    };
+    graph.dispatch_pixels(LIGHTING_AIR_COMP, &push, UVec2::new(cells.x, cells.y * cells.z))?;
+    Ok(Some(AirSamples { lamp_light: samples, soft_light: None }))
 }

@@ -2,6 +2,7 @@
 //! `frame.rs` connects them.
 
 pub(crate) mod accumulation;
+pub(crate) mod air;
 pub(crate) mod ambient_occlusion;
 pub(crate) mod anti_aliasing;
 pub(crate) mod bloom;
@@ -9,10 +10,12 @@ pub(crate) mod composing;
 pub(crate) mod denoising;
 pub(crate) mod dispersion;
 pub(crate) mod geometry;
+pub(crate) mod lens;
 pub(crate) mod lighting;
 pub(crate) mod metering;
 pub(crate) mod outline;
 pub(crate) mod overlay;
+pub(crate) mod particles;
 pub(crate) mod picking;
 pub(crate) mod shadows;
 pub(crate) mod stages;

@@ -139,6 +139,8 @@ pub(crate) fn render(
             backdrop: graph.sampled_or_none(backdrop.as_deref()),
             opaque: graph.sampled(&canvas.color),
             opaque_depth: graph.sampled(&canvas.surfaces.depth),
+            fog: graph.sampled_or_none(lighting.and_then(|it| it.fog.as_deref())),
+            veils: canvas.veils.as_ref().map(|veils| graph.storage(veils)).unwrap_or_default(),
             color: graph.storage(&layered.color),
             mask: graph.storage(&layered.mask),
             motion: graph.storage(&canvas.surfaces.motion),

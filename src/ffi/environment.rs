@@ -4,7 +4,9 @@ use std::ffi::{c_char, c_void};
 
 use super::support::*;
 use crate::error::Status;
-use crate::{Environment, Renderer};
+use crate::{Atmosphere, Environment, Renderer};
+
+descriptor!(Atmosphere);
 
 /// Surrounds the scene with the procedural sky, which a renderer starts with.
 #[unsafe(no_mangle)]
@@ -51,5 +53,35 @@ pub unsafe extern "C" fn fra_renderer_set_environment_from_memory(
             bytes.cast(),
             byte_count,
         )?))
+    })
+}
+
+/// Fills an atmosphere with the defaults. `size` is `sizeof *atmosphere`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_atmosphere_init(atmosphere: *mut Atmosphere, size: usize) -> Status {
+    // SAFETY: the header's rule for pointers.
+    unsafe { init("fra_atmosphere_init", atmosphere, size) }
+}
+
+/// Surrounds the scene with a physical sky, lights it with that sky's sun, and adds haze in the distance. It may be
+/// called in every frame. `atmosphere` may be null for the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_set_environment_atmosphere(
+    renderer: *mut Renderer,
+    atmosphere: *const Atmosphere,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_set_environment_atmosphere", || unsafe {
+        owner_mut("renderer", renderer)?
+            .set_environment(&Environment::Atmosphere(read_or_default("atmosphere", atmosphere)?))
+    })
+}
+
+/// Turns the environment map, or the default sky, counter-clockwise as seen from above. It holds for later maps too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_set_environment_rotation(renderer: *mut Renderer, radians: f32) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_set_environment_rotation", || unsafe {
+        owner_mut("renderer", renderer)?.set_environment_rotation(radians)
     })
 }

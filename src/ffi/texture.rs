@@ -159,3 +159,37 @@ pub unsafe extern "C" fn fra_engine_update_texture(
         owner("engine", engine)?.update_texture(texture, &region, bytes)
     })
 }
+
+/// Adds a .cube file as a volume texture, for the `color_table` of a renderer's settings.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_engine_create_color_table_from_file(
+    engine: *mut Engine,
+    path: *const c_char,
+    out_id: *mut TextureId,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_engine_create_color_table_from_file", || unsafe {
+        out("out_id", out_id)?
+            .write(owner("engine", engine)?.create_color_table_from_file(super::support::path("path", path)?)?);
+        Ok(())
+    })
+}
+
+/// As `fra_engine_create_color_table_from_file`, from the `byte_count` bytes of such a file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_engine_create_color_table_from_memory(
+    engine: *mut Engine,
+    bytes: *const c_void,
+    byte_count: usize,
+    out_id: *mut TextureId,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_engine_create_color_table_from_memory", || unsafe {
+        out("out_id", out_id)?.write(owner("engine", engine)?.create_color_table_from_memory(slice(
+            "bytes",
+            bytes.cast(),
+            byte_count,
+        )?)?);
+        Ok(())
+    })
+}

@@ -22,7 +22,7 @@ use crate::error::{Result, ensure};
 use crate::limits::MAX_VIEWS;
 
 /// A multiple of any device's alignment.
-const CONSTANTS_BYTES: usize = 768;
+const CONSTANTS_BYTES: usize = 1024;
 /// Each view sets the constants once, and the world a few times.
 const CONSTANTS_SLOTS: usize = 2 * MAX_VIEWS + 12;
 const STAGING_BYTES: usize = 1 << 20;

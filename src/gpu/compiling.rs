@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Once, OnceLock};
+use std::sync::{Arc, Once};
 use std::thread::{self, JoinHandle};
 
 use parking_lot::Mutex;
@@ -52,31 +52,42 @@ impl PipelineList<'_> {
 #[derive(Default)]
 pub(crate) struct Compilers {
     queue: Arc<Mutex<VecDeque<Key>>>,
-    threads: OnceLock<Vec<JoinHandle<()>>>,
+    threads: Mutex<Vec<JoinHandle<()>>>,
+    /// The addresses of the listers that have been called.
+    listed: Mutex<Vec<usize>>,
 }
 
 impl Compilers {
-    /// Without `has_threads`, each pipeline is only noted, and compiles at its first use.
+    /// Each lister counts once. Without `has_threads`, its pipelines are only noted, and compile at their first use.
     pub(super) fn start(&self, device: &Arc<Device>, listers: &[fn(&mut PipelineList)], has_threads: bool) {
-        self.threads.get_or_init(|| {
-            let mut list = PipelineList { capabilities: &device.adapter.capabilities, keys: VecDeque::new() };
-            listers.iter().for_each(|lister| lister(&mut list));
-            device.pipelines.expect(list.keys.iter().copied(), device.instance.validates);
+        let mut list = PipelineList { capabilities: &device.adapter.capabilities, keys: VecDeque::new() };
+        let mut listed = self.listed.lock();
+        for lister in listers {
+            if !listed.contains(&(*lister as usize)) {
+                listed.push(*lister as usize);
+                lister(&mut list);
+            }
+        }
+        if list.keys.is_empty() {
+            return;
+        }
+        device.pipelines.expect(list.keys.iter().copied(), device.instance.validates);
+        if has_threads {
             let device = device.clone();
-            if has_threads { self.spawn(list.keys, move |key| drop(device.pipeline(key))) } else { Vec::new() }
-        });
+            self.spawn(list.keys, move |key| drop(device.pipeline(key)));
+        }
     }
 
     /// Compiles those of a program's pipelines that frames have used of earlier ones.
     pub(super) fn for_program(device: &Device, program: &Arc<Program>) -> Self {
         let (compilers, program) = (Self::default(), program.clone());
         let keys = device.pipelines.in_use.lock().iter().copied().collect();
-        compilers.threads.get_or_init(|| compilers.spawn(keys, move |key| drop(program.pipeline(key))));
+        compilers.spawn(keys, move |key| drop(program.pipeline(key)));
         compilers
     }
 
     pub fn are_done(&self) -> bool {
-        self.threads.get().into_iter().flatten().all(JoinHandle::is_finished)
+        self.threads.lock().iter().all(JoinHandle::is_finished)
     }
 
     /// Lets each thread end after the pipeline that it is at.
@@ -85,11 +96,11 @@ impl Compilers {
     }
 
     /// If `compile` fails, the frame that needs the pipeline tries again, and reports the cause.
-    fn spawn(&self, keys: VecDeque<Key>, compile: impl Fn(Key) + Clone + Send + 'static) -> Vec<JoinHandle<()>> {
+    fn spawn(&self, keys: VecDeque<Key>, compile: impl Fn(Key) + Clone + Send + 'static) {
         // Half of the cores are left to the host, which is probably loading.
         let count =
             thread::available_parallelism().map_or(1, |cores| cores.get() / 2).clamp(1, MOST_THREADS).min(keys.len());
-        *self.queue.lock() = keys;
+        self.queue.lock().extend(keys);
         stop_at_exit();
         let start = |_| {
             let (queue, compile) = (self.queue.clone(), compile.clone());
@@ -105,7 +116,7 @@ impl Compilers {
             thread::Builder::new().name("fra pipelines".into()).spawn(work).ok()
         };
         // What a thread that fails to start leaves undone, frames compile themselves.
-        (0..count).filter_map(start).collect()
+        self.threads.lock().extend((0..count).filter_map(start));
     }
 }
 
@@ -123,7 +134,7 @@ fn stop_at_exit() {
 impl Drop for Compilers {
     fn drop(&mut self) {
         self.cancel();
-        self.threads.take().into_iter().flatten().for_each(|thread| _ = thread.join());
+        self.threads.get_mut().drain(..).for_each(|thread| _ = thread.join());
     }
 }
 
@@ -139,7 +150,7 @@ mod tests {
             GpuOptions { device: None, validation: true, ray_tracing: false, anisotropy: 1, cache_folder: None };
         let (device, mut compilers) = (Arc::new(Device::new(&options).unwrap()), Compilers::default());
         compilers.start(&device, &[|list| list.compute([METERING_ADAPT_COMP])], true);
-        compilers.threads.take().unwrap().into_iter().for_each(|thread| thread.join().unwrap());
+        compilers.threads.get_mut().drain(..).for_each(|thread| thread.join().unwrap());
         assert_eq!((device.pipelines.compiled_count(), device.pipelines.unlisted()), (1, 0));
 
         device.pipeline(Key::Compute(ACCUMULATION_AVERAGE_COMP.in_groups_of(glam::UVec2::ONE))).unwrap();

@@ -81,6 +81,20 @@ impl Gpu {
         Ok(buffer.contents::<u8>()[..bytes].to_vec())
     }
 
+    /// Waits for the GPU, and gives parts of a buffer one after the other.
+    pub fn download(&self, source: &Buffer, parts: &[std::ops::Range<usize>]) -> Result<Buffer> {
+        let (target, mut at) =
+            (Buffer::new(self, "read-back", parts.iter().map(|it| it.len()).sum(), Memory::Download)?, 0);
+        self.upload(|commands| {
+            for part in parts.iter().filter(|part| !part.is_empty()) {
+                commands.copy(source, part.start, &target, at, part.len());
+                at += part.len();
+            }
+            Ok(())
+        })?;
+        self.wait_idle().map(|()| target)
+    }
+
     /// Only the main queue can filter.
     fn stream_mip(&self, image: &Image, level: u32) -> Result<()> {
         let (UVec2 { x: width, y: height }, source) =

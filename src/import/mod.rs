@@ -4,6 +4,7 @@
 /// cbindgen:ignore
 mod blocks;
 /// cbindgen:ignore
+pub(crate) mod color_table;
 pub(crate) mod compression;
 /// cbindgen:ignore
 pub(crate) mod gltf;

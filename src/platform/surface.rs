@@ -44,6 +44,14 @@ impl SurfaceSource {
         }
     }
 
+    /// That of its display, which is not known of a host's window.
+    pub(crate) fn scale_factor(&self) -> Option<f32> {
+        match &self.0 {
+            Source::Own { window, .. } => Some(window.state.lock().scale_factor),
+            Source::Host(_) => None,
+        }
+    }
+
     pub(crate) fn is_closed(&self) -> bool {
         matches!(&self.0, Source::Own { window, .. } if window.is_closed())
     }

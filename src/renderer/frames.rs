@@ -41,6 +41,8 @@ pub(super) struct Frames {
     pub draw_list: DrawList,
     pub stats: FrameStats,
     pub fixed_time_step: Option<f32>,
+    /// 0 to follow the display.
+    pub overlay_scale: f32,
     phase: Phase,
     recorder: Recorder,
     /// What the last frame lacks, or has inherited the lack of.
@@ -66,6 +68,7 @@ impl Frames {
             draw_list: DrawList::new(engine),
             stats: FrameStats::default(),
             fixed_time_step: None,
+            overlay_scale: 1.0,
             phase: Phase::Idle,
             recorder: Recorder::new(engine.gpu())?,
             overflow: None,
@@ -85,6 +88,11 @@ impl Frames {
         self.recorder.expect_other_work();
     }
 
+    pub fn follow_display(&mut self) {
+        let of_display = || self.output.swapchain.as_ref()?.source().scale_factor();
+        self.draw_list.scale = if self.overlay_scale > 0.0 { self.overlay_scale } else { of_display().unwrap_or(1.0) };
+    }
+
     pub fn begin(&mut self) -> Result<()> {
         ensure!(self.phase == Phase::Idle, InvalidState, "a frame has already begun: end it first");
         let start = Instant::now();
@@ -99,6 +107,7 @@ impl Frames {
             self.engine.balance_textures()?;
         }
         self.output.follow_window();
+        self.follow_display();
         self.phase = Phase::Begun;
         Ok(())
     }
@@ -112,8 +121,9 @@ impl Frames {
         self.draw_list.is_shown = true;
         if was_drawn {
             self.warn_of_overflow();
-            // An average of frames needs them to stand still.
-            self.world.clock.advance(if self.settings.accumulate { 0.0 } else { self.time_step() });
+            // An average of frames needs them to stand still, and no time has passed before the first.
+            let stands_still = self.settings.accumulate || self.world.changes.frame() == 0;
+            self.world.clock.advance(if stands_still { 0.0 } else { self.time_step() });
             self.send(false)?;
         }
         self.phase = Phase::Ended { was_drawn };

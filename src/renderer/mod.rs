@@ -1,6 +1,8 @@
 //! What a host calls: a renderer, which has one world and any number of views of it.
 
+mod air;
 mod frames;
+mod handle;
 mod output;
 mod stats;
 mod views;
@@ -11,6 +13,7 @@ use std::path::Path;
 use glam::{Mat4, UVec2, Vec3};
 
 use self::frames::Frames;
+use self::handle::Renderer;
 use self::output::{Output, checked_size};
 use self::stats::FrameStats;
 use crate::assets::engine::Engine;
@@ -24,6 +27,7 @@ use crate::gpu::Swapchain;
 use crate::gpu::shaders::FEATURE_DECALS;
 use crate::graph::read_image;
 use crate::id::{DecalId, InstanceId, LightId, TextureId, ViewId};
+use crate::import::texture_data::TextureKind;
 use crate::platform::api::{HostWindow, Window};
 use crate::scene::camera::Camera;
 use crate::scene::decal::Decal;
@@ -35,16 +39,9 @@ use crate::view::settings::{RenderSettings, RendererKind};
 use crate::world::environment::Environment;
 
 pub(crate) mod api {
-    pub use super::Renderer;
+    pub use super::handle::Renderer;
     pub use super::stats::FrameStats;
 }
-
-/// Draws a scene into a window or into memory. It has its own camera, lights, shadows and environment.
-///
-/// A frame is [`begin_frame`](Self::begin_frame), any changes, and [`end_frame`](Self::end_frame).
-/// Changes are kept until they are changed again, and can be made between frames too. The camera and the settings are
-/// those of its main view, and [`add_view`](Self::add_view) adds more.
-pub struct Renderer(Frames);
 
 impl Renderer {
     /// A renderer without a window, whose pictures are read back.
@@ -182,11 +179,25 @@ impl Renderer {
 
     /// Replaces the settings from the next `end_scene` on. This also switches between the two renderers.
     pub fn set_settings(&mut self, settings: &RenderSettings) -> Result<()> {
-        let settings = settings.checked()?;
+        let settings = self.checked_settings(settings, &self.0.settings)?;
         let (lights, most) = (self.light_count(), settings.max_lights);
         ensure!(lights <= most as usize, InvalidArgument, "max_lights is {most}, and the renderer has {lights} lights");
         self.0.settings = settings;
         Ok(())
+    }
+
+    /// A table that the old ones have may be gone.
+    fn checked_settings(&self, settings: &RenderSettings, old: &RenderSettings) -> Result<RenderSettings> {
+        if !settings.color_table.is_none() && settings.color_table != old.color_table {
+            let kind =
+                self.0.engine.pools().textures().get(settings.color_table).map_err(|it| it.within("color_table"))?.kind;
+            ensure!(
+                kind == TextureKind::Volume,
+                InvalidArgument,
+                "color_table is a texture of the kind {kind:?}, and must be a volume"
+            );
+        }
+        settings.checked()
     }
 
     /// Switches between the rasterizer and the ray tracer, and keeps the other settings.
@@ -260,7 +271,8 @@ impl Renderer {
         if id == self.main_view() {
             return settings.map_or(Ok(()), |settings| self.set_settings(settings));
         }
-        self.0.views.get_mut(id)?.settings = settings.copied().map(RenderSettings::checked).transpose()?;
+        let old = self.view_settings(id)?;
+        self.0.views.get_mut(id)?.settings = settings.map(|it| self.checked_settings(it, &old)).transpose()?;
         Ok(())
     }
 
@@ -310,6 +322,11 @@ impl Renderer {
     /// frame that it lights. A failure changes nothing.
     pub fn set_environment(&mut self, environment: &Environment) -> Result<()> {
         self.0.world.environment.set(self.0.engine.gpu(), environment)
+    }
+
+    /// Turns the environment map, or the default sky, counter-clockwise as seen from above.
+    pub fn set_environment_rotation(&mut self, radians: f32) -> Result<()> {
+        self.0.world.environment.set_rotation(radians)
     }
 
     /// Adds a decal.
@@ -391,6 +408,19 @@ impl Renderer {
     pub fn draw(&mut self) -> &mut DrawList {
         self.0.draw_list.forget_shown();
         &mut self.0.draw_list
+    }
+
+    /// Multiplies the positions and sizes in pixels of all that is drawn from now on, except triangles. With 0, that follows
+    /// the display that one of Fra's windows is on. It starts at 1.
+    pub fn set_overlay_scale(&mut self, scale: f32) -> Result<()> {
+        self.0.overlay_scale = check::clamped("scale", scale, 0.0..=64.0)?;
+        self.0.follow_display();
+        Ok(())
+    }
+
+    /// The pixels that one unit of the overlay has now.
+    pub fn overlay_scale(&self) -> f32 {
+        self.0.draw_list.scale
     }
 
     /// Shows or hides a cross at the centre of the picture, under the 2D overlay.

@@ -108,6 +108,7 @@ impl Views {
             camera: self.main().setup.or_else(|| shown().next_back()).map(|setup| setup.camera).unwrap_or_default(),
             physical: settings.physical,
             environment: shown().any(|setup| setup.settings.ibl_intensity > 0.0),
+            ibl_intensity: settings.ibl_intensity,
             rays: due().any(|setup| setup.settings.traces()),
             has_history: self
                 .in_order

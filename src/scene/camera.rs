@@ -39,6 +39,11 @@ pub struct Camera {
     pub z_near: f32,
     /// The distance to the far plane, or 0 for the renderer's draw distance.
     pub z_far: f32,
+    /// The diameter of a perspective camera's lens in metres: its focal length over its f-number. With 0, the default,
+    /// everything is sharp.
+    pub aperture: f32,
+    /// The distance of the plane that is sharp. 10 by default.
+    pub focus_distance: f32,
 }
 
 impl Default for Camera {
@@ -52,6 +57,8 @@ impl Default for Camera {
             aspect: 0.0,
             z_near: 0.1,
             z_far: 0.0,
+            aperture: 0.0,
+            focus_distance: 10.0,
         }
     }
 }
@@ -137,6 +144,8 @@ impl Camera {
             Projection::Orthographic => check::finite("z_near", &[self.z_near])?,
         }
         self.z_far = check::not_negative("z_far", self.z_far)?;
+        self.aperture = check::not_negative("aperture", self.aperture)?;
+        check::positive("focus_distance", self.focus_distance)?;
         let (near, far) = (self.z_near, self.z_far);
         ensure!(far == 0.0 || far > near, InvalidArgument, "z_far is {far}, and must be 0 or beyond z_near, {near}");
         Ok(self)

@@ -24,7 +24,7 @@ pub(crate) type KeepAlive = Arc<dyn Any + Send + Sync>;
 pub struct Scene(Arc<Mutex<SceneData>>);
 
 /// The joint matrices and morph weights of an instance. An empty list leaves the mesh at rest.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Deformation {
     pub joints: Vec<[f32; 16]>,
     pub weights: Vec<f32>,
@@ -36,6 +36,11 @@ pub(crate) struct SceneData {
     /// By slot.
     pub deformations: HashMap<u32, Deformation>,
     keep_alive: Vec<Option<KeepAlive>>,
+}
+
+pub(crate) fn check_joints(matrices: &[[f32; 16]]) -> Result<()> {
+    ensure!(matrices.len() <= MAX_JOINTS, Limit, "a skin has at most {MAX_JOINTS} joints");
+    check::finite("matrices", matrices.as_flattened())
 }
 
 impl SceneData {
@@ -64,6 +69,18 @@ impl SceneData {
         self.deformations.remove(&id.slot());
         self.keep_alive[id.slot() as usize] = None;
         Ok(())
+    }
+
+    /// Skins an instance, unless it is gone. With `may_swap`, the matrices may be exchanged for any others, which saves a copy.
+    pub(crate) fn hand_joints(&mut self, id: InstanceId, matrices: &mut Vec<[f32; 16]>, may_swap: bool) {
+        let own = self.deformations.get_mut(&id.slot()).filter(|it| may_swap && it.joints.len() == matrices.len());
+        match own.filter(|it| self.instances.contains(id) && it.joints != *matrices) {
+            Some(own) => {
+                std::mem::swap(&mut own.joints, matrices);
+                self.instances.touch(id);
+            }
+            None => _ = self.deform(id, matrices, |deformation| &mut deformation.joints),
+        }
     }
 
     fn deform<T: Copy + PartialEq>(
@@ -266,8 +283,7 @@ impl Scene {
     /// Skins an instance. Each matrix takes the mesh at rest to the instance's object space, so it
     /// includes the inverse bind matrix. A joint past the end of the list stays at rest.
     pub fn set_joint_matrices(&self, id: InstanceId, matrices: &[[f32; 16]]) -> Result<()> {
-        ensure!(matrices.len() <= MAX_JOINTS, Limit, "a skin has at most {MAX_JOINTS} joints");
-        check::finite("matrices", matrices.as_flattened())?;
+        check_joints(matrices)?;
         self.lock().deform(id, matrices, |deformation| &mut deformation.joints)
     }
 

@@ -33,19 +33,32 @@ pub(crate) fn to_clip(lens: &Camera, axes: Mat3) -> Mat4 {
     flip * lens.projection_between(lens.z_far, lens.z_near) * Mat4::from_mat3(axes.transpose())
 }
 
+/// The same camera through one point of its lens, so that the plane of focus stays where it is in the picture.
+pub(crate) fn through_lens(camera: CameraConstants, lens: &Camera, index: u32) -> CameraConstants {
+    // A sunflower's angles, with radii in a base that the pixels' jitter does not use.
+    let angle = (f64::from(index) * 0.618_033_988_749_895).fract() as f32 * std::f32::consts::TAU;
+    let offset = Vec2::from_angle(angle) * (radical_inverse(index, 5).sqrt() * lens.aperture / 2.0);
+    CameraConstants {
+        eye: camera.eye + camera.right * offset.x - camera.up * offset.y,
+        jitter: camera.jitter - offset / (lens.focus_distance * camera.pixel_size),
+        ..camera
+    }
+}
+
+fn radical_inverse(index: u32, base: u32) -> f32 {
+    let (mut rest, mut scale, mut sum) = (index, 1.0, 0.0);
+    while rest > 0 {
+        scale /= base as f32;
+        sum += scale * (rest % base) as f32;
+        rest /= base;
+    }
+    sum
+}
+
 /// Offsets from a pixel's centre that cover it evenly however many are taken: the Halton sequence in
 /// bases 2 and 3. The first is the centre, so that a single frame is not shifted.
 pub(crate) fn jitter(index: u32) -> Vec2 {
-    let radical_inverse = |base: u32| {
-        let (mut rest, mut scale, mut sum) = (index, 1.0, 0.0);
-        while rest > 0 {
-            scale /= base as f32;
-            sum += scale * (rest % base) as f32;
-            rest /= base;
-        }
-        sum
-    };
-    let offset = (Vec2::new(radical_inverse(2), radical_inverse(3)) + 0.5).fract() - 0.5;
+    let offset = (Vec2::new(radical_inverse(index, 2), radical_inverse(index, 3)) + 0.5).fract() - 0.5;
     // Off the border, where an edge that lies between two pixels could be taken to cover both.
     offset.max(Vec2::splat(-0.49))
 }

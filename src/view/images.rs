@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::UVec2;
+use glam::{UVec2, UVec3, Vec3Swizzles};
 
 use crate::error::Result;
 use crate::gpu::shaders::{self, ShadowConstants};
@@ -33,6 +33,8 @@ pub(crate) struct Canvas {
     /// Linear radiance with premultiplied alpha. Before lighting it holds emission alone.
     pub color: Arc<Image>,
     pub surfaces: Surfaces,
+    /// See `veil.glsl`. None unless something needs them.
+    pub veils: Option<Arc<Image>>,
 }
 
 impl Canvas {
@@ -46,7 +48,22 @@ impl Canvas {
             instance: image("instance", Format::R32G32_UINT)?,
             motion: image("motion", Format::R16G16B16A16_SFLOAT)?,
         };
-        Ok(Self { color, surfaces })
+        Ok(Self { color, surfaces, veils: None })
+    }
+
+    /// With room for translucent surfaces to leave their veils, if those are needed.
+    pub fn with_veils(self, graph: &mut Graph, are_needed: bool) -> Result<Self> {
+        let desc = ImageDesc::new(self.color.size(), Format::R32G32B32A32_UINT, ImageUsage::Storage);
+        let veils = are_needed.then(|| graph.image("veils", desc)).transpose()?;
+        Ok(Self { veils: veils.inspect(|veils| graph.clear(veils, [0.0; 4])), ..self })
+    }
+
+    pub fn declare_veiled(&self, graph: &mut Graph) -> shaders::VeiledSurfaces {
+        shaders::VeiledSurfaces {
+            depths: graph.sampled(&self.surfaces.depth),
+            instances: graph.sampled(&self.surfaces.instance),
+            veils: graph.sampled_or_none(self.veils.as_deref()),
+        }
     }
 
     /// One that shows nothing.
@@ -85,12 +102,44 @@ pub(crate) struct Lighting {
     /// Which lights reach each cell of the view.
     pub cells: Arc<Buffer>,
     pub shadows: Shadows,
+    /// As in [`Air`].
+    pub fog: Option<Arc<Image>>,
 }
 
 impl Lighting {
     pub fn declare(&self, graph: &mut Graph) -> shaders::Lighting {
         self.shadows.atlases.iter().flatten().for_each(|atlas| _ = graph.sampled(atlas));
         shaders::Lighting { cells: graph.read(&self.cells), shadows: self.shadows.constants }
+    }
+}
+
+/// One frame's samples of the light in the air. See `air.glsl`.
+pub(crate) struct AirSamples {
+    pub lamp_light: Arc<Image>,
+    pub soft_light: Option<Arc<Image>>,
+}
+
+impl AirSamples {
+    /// With undefined contents.
+    pub fn new_volume(graph: &mut Graph, cells: UVec3) -> Result<Arc<Image>> {
+        graph
+            .image("air", ImageDesc { depth: cells.z, ..ImageDesc::new(cells.xy(), COLOR_FORMAT, ImageUsage::Storage) })
+    }
+}
+
+/// The light and the fog in the air, as far as anything needs them.
+#[derive(Default)]
+pub(crate) struct Air {
+    pub lamp_light: Option<Arc<Image>>,
+    pub soft_light: Option<Arc<Image>>,
+    pub fog: Option<Arc<Image>>,
+}
+
+impl Air {
+    pub fn declare(&self, graph: &mut Graph) -> shaders::Air {
+        let [lamp_light, soft_light, fog] =
+            [&self.lamp_light, &self.soft_light, &self.fog].map(|it| graph.sampled_or_none(it.as_deref()));
+        shaders::Air { lamp_light, soft_light, fog }
     }
 }
 

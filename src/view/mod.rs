@@ -1,6 +1,7 @@
 //! What belongs to one camera: its description and settings, what it keeps between frames, and the images that
 //! features hand to each other.
 
+mod air;
 pub(crate) mod camera;
 mod description;
 mod images;
@@ -11,8 +12,8 @@ mod state;
 
 pub(crate) use description::{View, ViewTarget};
 pub(crate) use images::{
-    COLOR_FORMAT, Canvas, Exposure, FirstHits, GBuffer, Lighting, PICTURE_FORMAT, Shadows, Signals, Surfaces,
-    encode_color,
+    Air, AirSamples, COLOR_FORMAT, Canvas, Exposure, FirstHits, GBuffer, Lighting, PICTURE_FORMAT, Shadows, Signals,
+    Surfaces, encode_color,
 };
 pub(crate) use state::{Drawn, Surroundings, ViewFrame, ViewState};
 

@@ -7,12 +7,14 @@ use safer_ffi::derive_ReprC;
 use crate::check;
 use crate::error::{Result, ensure};
 use crate::gpu::Gpu;
+use crate::id::TextureId;
 use crate::limits::{MAX_BOUNCES, MAX_LIGHTS};
 
 /// What stands in for indirect light while none is computed.
 const UNSHADOWED_AMBIENT: [f32; 3] = [0.03; 3];
 
 pub(super) const SMALLEST_SCALE: f32 = 0.5;
+pub(crate) const NEUTRAL_TEMPERATURE: f32 = 6500.0;
 
 /// The two ways to draw a scene.
 #[derive_ReprC]
@@ -57,6 +59,8 @@ pub enum ToneMapping {
     Reinhard = 2,
     /// Values above 1 are clipped.
     None = 3,
+    /// AgX: bright colours fade to white without changing their hue.
+    Agx = 4,
 }
 
 /// What the camera sees where there is no surface.
@@ -229,6 +233,31 @@ pub struct RenderSettings {
     /// Above 0, the scale follows the GPU's time for a frame, to keep that under so many milliseconds. `render_scale` is
     /// then the highest. 0 by default.
     pub target_frame_ms: f32,
+
+    /// The share of light that volumetric fog takes per metre, up to `volumetric_height`. 0, the default, is none.
+    pub volumetric_density: f32,
+    /// The height above which it thins. 0 by default.
+    pub volumetric_height: f32,
+    /// The share by which it thins with each further metre. 0, the default, is the same everywhere.
+    pub volumetric_falloff: f32,
+    /// How much fog and particles scatter light onwards, or below 0 backwards: from -0.95 to 0.95. 0.3 by default.
+    pub volumetric_anisotropy: f32,
+    /// Light in the air is resolved as finely within this distance as in all beyond it. 12 m by default.
+    pub volumetric_detail_distance: f32,
+    /// The share of what it takes that it scatters, from 0 to 1. White by default.
+    pub volumetric_color: [f32; 3],
+    /// The share of a frame's time for which the shutter is open, from 0, the default, to 2. Film has 0.5.
+    pub motion_blur: f32,
+    /// Light of this temperature shows as white, from 1,700 to 25,000 kelvin. 6,500, the default, changes nothing.
+    pub white_temperature: f32,
+    /// Shifts the picture towards green at -1 and magenta at 1. 0 by default.
+    pub white_tint: f32,
+    /// From 0, grey, to 4. 1 by default.
+    pub saturation: f32,
+    /// The power that is applied around middle grey, from 0.1 to 4. 1 by default.
+    pub contrast: f32,
+    /// A volume that the finished picture's sRGB values are looked up in, as from a .cube file. None by default.
+    pub color_table: TextureId,
 }
 
 impl Default for RenderSettings {
@@ -286,6 +315,18 @@ impl Default for RenderSettings {
             shown_light: ShownLight::All,
             render_scale: 1.0,
             target_frame_ms: 0.0,
+            volumetric_density: 0.0,
+            volumetric_height: 0.0,
+            volumetric_falloff: 0.0,
+            volumetric_anisotropy: 0.3,
+            volumetric_detail_distance: 12.0,
+            volumetric_color: [1.0; 3],
+            motion_blur: 0.0,
+            white_temperature: NEUTRAL_TEMPERATURE,
+            white_tint: 0.0,
+            saturation: 1.0,
+            contrast: 1.0,
+            color_table: TextureId::default(),
         }
     }
 }
@@ -344,6 +385,7 @@ impl RenderSettings {
             ("exposure_speed", self.exposure_speed),
             ("shadow_distance", self.shadow_distance),
             ("ssao_radius", self.ssao_radius),
+            ("volumetric_detail_distance", self.volumetric_detail_distance),
         ] {
             check::positive(name, value)?;
         }
@@ -359,6 +401,8 @@ impl RenderSettings {
             ("ssao_intensity", from_mut(&mut self.ssao_intensity)),
             ("lod_error", from_mut(&mut self.lod_error)),
             ("target_frame_ms", from_mut(&mut self.target_frame_ms)),
+            ("volumetric_density", from_mut(&mut self.volumetric_density)),
+            ("volumetric_falloff", from_mut(&mut self.volumetric_falloff)),
         ] {
             check::raise_to_zero(name, values)?;
         }
@@ -379,8 +423,20 @@ impl RenderSettings {
         ] {
             check::within(name, value, range)?;
         }
-        self.bloom_intensity = check::clamped("bloom_intensity", self.bloom_intensity, 0.0..=1.0)?;
-        self.render_scale = check::clamped("render_scale", self.render_scale, SMALLEST_SCALE..=1.0)?;
+        check::finite("volumetric_height", &[self.volumetric_height])?;
+        check::shares("volumetric_color", &mut self.volumetric_color)?;
+        for (name, value, range) in [
+            ("bloom_intensity", &mut self.bloom_intensity, 0.0..=1.0),
+            ("render_scale", &mut self.render_scale, SMALLEST_SCALE..=1.0),
+            ("volumetric_anisotropy", &mut self.volumetric_anisotropy, -0.95..=0.95),
+            ("motion_blur", &mut self.motion_blur, 0.0..=2.0),
+            ("white_temperature", &mut self.white_temperature, 1700.0..=25_000.0),
+            ("white_tint", &mut self.white_tint, -1.0..=1.0),
+            ("saturation", &mut self.saturation, 0.0..=4.0),
+            ("contrast", &mut self.contrast, 0.1..=4.0),
+        ] {
+            *value = check::clamped(name, *value, range)?;
+        }
         let samples = self.gi_samples;
         ensure!(matches!(samples, 0 | 1 | 2 | 4), InvalidArgument, "gi_samples is {samples}, and must be 0, 1, 2 or 4");
         Ok(self)

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use glam::{DVec4, Mat4, UVec2, Vec2, Vec3, Vec4};
 
-use super::camera::{camera_constants, jitter};
+use super::air::AirInView;
+use super::camera::{camera_constants, jitter, through_lens};
 use super::description::View;
 use super::sampling::Sampling;
 use super::scaling::Scaling;
@@ -15,7 +16,7 @@ use crate::gpu::shaders::{
 };
 use crate::gpu::{Format, Image, ImageDesc, ImageUsage};
 use crate::id::{TextureId, ViewId};
-use crate::scene::camera::Camera;
+use crate::scene::camera::{Camera, Projection};
 use crate::world::drawing::plain_viewpoint;
 use crate::world::{Origin, World};
 
@@ -106,6 +107,9 @@ pub(crate) struct ViewFrame {
     pub has_taa: bool,
     pub settings: RenderSettings,
     pub sampling: Sampling,
+    pub air: AirInView,
+    /// Whether anything will be put between its translucent surfaces and the rest.
+    pub needs_veils: bool,
     /// Whether it traces light, and filters the noise of that.
     pub is_denoised: bool,
     pub constants: FrameConstants,
@@ -135,6 +139,16 @@ impl ViewFrame {
         view.constants.size = self.full_size;
         view.constants.camera.pixel_size *= self.size.y as f32 / self.full_size.y as f32;
         view
+    }
+
+    /// The share of its time that motion is blurred over. Frames that are averaged stand still.
+    pub fn shutter(&self) -> f32 {
+        if self.settings.accumulate { 0.0 } else { self.settings.motion_blur }
+    }
+
+    /// Whether depth of field or motion blur is made from its picture.
+    pub fn is_blurred(&self) -> bool {
+        self.constants.aperture > 0.0 || self.shutter() > 0.0
     }
 
     /// Whether every pixel's alpha is sure to be 1.
@@ -284,13 +298,21 @@ impl ViewState {
             (false, Some(_)) if has_taa => jitter(self.frames_drawn % JITTER_PERIOD),
             _ => Vec2::ZERO,
         };
-        let camera = camera_constants(&setup.camera, &world.origin, size, offset);
+        let mut camera = camera_constants(&setup.camera, &world.origin, size, offset);
+        let mut aperture = if setup.camera.projection == Projection::Perspective { setup.camera.aperture } else { 0.0 };
+        if aperture > 0.0 && settings.physical && settings.accumulate && settings.traces() {
+            (camera, aperture) = (through_lens(camera, &setup.camera, still_frames), 0.0);
+        }
+        let air = AirInView::new(&settings, description.layers, size, world);
         let may_denoise =
             settings.renderer == RendererKind::Raster || surroundings.has_denoise_stage || !description.custom_stages;
         let is_denoised = settings.traces() && settings.denoise && may_denoise;
         let sampling = Sampling::new(&settings, size, is_denoised);
         let constants = FrameConstants {
             camera,
+            aperture,
+            focus_distance: setup.camera.focus_distance,
+            air: air.constants(&settings, world),
             previous_camera: last.map_or(camera, |last| CameraConstants {
                 eye: world.origin.offset_of(last.setup.camera.exact_position()),
                 ..last.camera
@@ -315,6 +337,9 @@ impl ViewState {
             has_taa,
             settings,
             sampling,
+            air,
+            needs_veils: world.instances.summary().translucent_clusters > 0
+                && (air.has_particles || aperture > 0.0 || (air.is_seen && settings.traces())),
             is_denoised,
             constants,
             has_history: last.is_some(),

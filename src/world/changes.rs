@@ -20,6 +20,8 @@ pub(crate) struct Changes {
     pub materials: bool,
     pub lights: bool,
     pub environment: bool,
+    /// Particles or fog volumes.
+    pub air: bool,
     /// The point that positions are relative to.
     pub origin: bool,
     /// Around the static casters that came, went or changed, in the world.
@@ -44,6 +46,7 @@ impl Changes {
             materials: flag,
             lights: flag,
             environment: flag,
+            air: flag,
             origin: flag,
             static_casters,
         }
@@ -63,6 +66,7 @@ impl Changes {
             materials: self.materials || other.materials,
             lights: self.lights || other.lights,
             environment: self.environment || other.environment,
+            air: self.air || other.air,
             origin: self.origin || other.origin,
             static_casters: self.static_casters.union(other.static_casters),
         }

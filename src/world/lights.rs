@@ -19,6 +19,8 @@ const UNLIMITED_RANGE: f32 = 1e18;
 #[derive(Default)]
 pub(crate) struct Lights {
     table: Table<LightId, Light>,
+    /// An atmosphere's, which has no id.
+    sun: Option<Light>,
     /// The lights that give any light, in the order that shaders see them.
     pub encoded: Vec<GpuLight>,
     /// The id of each of those, and the light itself.
@@ -44,14 +46,17 @@ impl Lights {
         graph: &mut Graph,
         physical: bool,
         origin: Vec3,
+        sun: Option<Light>,
         changes: &mut Changes,
     ) -> Result<Address> {
+        self.is_changed |= std::mem::replace(&mut self.sun, sun) != sun;
         changes.lights = self.is_changed || self.uploaded.is_some_and(|(was_physical, _)| was_physical != physical);
         let is_stale = self.is_changed || self.uploaded != Some((physical, origin));
         if is_stale {
             self.sources.clear();
-            self.sources
-                .extend(self.table.iter().map(|(id, light)| (id, *light)).filter(|(_, light)| strength(light) > 0.0));
+            let all =
+                sun.map(|sun| (LightId::default(), sun)).into_iter().chain(self.table.iter().map(|(id, it)| (id, *it)));
+            self.sources.extend(all.filter(|(_, light)| strength(light) > 0.0));
             self.encoded.clear();
             self.encoded.extend(self.sources.iter().map(|(_, light)| encode(light, physical, origin)));
         }

@@ -60,6 +60,11 @@ impl RadianceCache {
         self.buffers().into_iter().for_each(|buffer| _ = graph.write(buffer));
     }
 
+    /// The same for one that only reads it.
+    pub fn declare_read(&self, graph: &mut Graph) {
+        self.buffers().into_iter().for_each(|buffer| _ = graph.read(buffer));
+    }
+
     /// Takes in lessons that have been announced, and forgets what is stale. A view does so once a frame.
     pub fn learn(&self, graph: &mut Graph, lessons: &Buffer, count: u32) -> Result<()> {
         self.declare(graph);

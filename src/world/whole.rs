@@ -4,14 +4,17 @@ use super::changes::ChangeLog;
 use super::decals::{self, Decals};
 use super::drawing::{self, ClusterBudget};
 use super::environment::{self, EnvironmentLight};
+use super::fog_volumes::FogVolumes;
 use super::instances::{self, Instances};
 use super::lights::Lights;
 use super::origin::Origin;
+use super::particles::Particles;
 use super::radiance::{self, RadianceCache};
 use super::rays::{self, Cameras, RayScene};
 use crate::assets::pools::Pools;
 use crate::error::Result;
 use crate::gpu::shaders::*;
+use crate::gpu::shaders::{WORLD_PARTICLES_SIMULATE_COMP, WORLD_SORT_COMP};
 use crate::gpu::{Gpu, PipelineList};
 use crate::graph::Graph;
 use crate::scene::camera::Camera;
@@ -22,6 +25,8 @@ pub(crate) struct Needs {
     pub camera: Camera,
     pub physical: bool,
     pub environment: bool,
+    /// The renderer's own, which an atmosphere's sun follows.
+    pub ibl_intensity: f32,
     pub rays: bool,
     /// Of all views that trace, whether or not they are due.
     pub traced_pixels: u64,
@@ -37,7 +42,7 @@ pub(crate) struct Work {
     pub rays: rays::Work,
 }
 
-/// The time that materials' shaders get.
+/// The time that materials' shaders get, and that particles move by.
 #[derive(Default)]
 pub(crate) struct Clock {
     seconds: f64,
@@ -45,6 +50,8 @@ pub(crate) struct Clock {
     is_shown: bool,
     /// What the last frame had.
     shown: f32,
+    /// The time step that no frame has taken yet.
+    step: f32,
 }
 
 impl Clock {
@@ -57,6 +64,7 @@ impl Clock {
         if std::mem::replace(&mut self.is_shown, true) {
             self.seconds += f64::from(seconds);
         }
+        self.step = seconds;
     }
 }
 
@@ -65,6 +73,8 @@ pub(crate) struct World {
     pub instances: Instances,
     pub lights: Lights,
     pub decals: Decals,
+    pub particles: Particles,
+    pub fog_volumes: FogVolumes,
     pub clock: Clock,
     pub environment: EnvironmentLight,
     pub cluster_budget: ClusterBudget,
@@ -89,6 +99,10 @@ impl World {
         drawing::pipelines(list);
         rays::pipelines(list);
         radiance::pipelines(list);
+    }
+
+    pub fn particle_pipelines(list: &mut PipelineList) {
+        list.compute([WORLD_PARTICLES_SIMULATE_COMP, WORLD_SORT_COMP]);
     }
 
     /// Comes before [`Self::prepare`]. A frame waits for a program only if it would otherwise draw something wrongly.
@@ -132,7 +146,10 @@ impl World {
         graph.program = pools.shaders.program.clone().filter(|_| needs_program);
         self.work.deformed_meshes = self.instances.deform(graph, pools, &self.constants, changes)?;
         self.decals.prepare(graph, pools, &mut self.constants, changes)?;
-        self.constants.lights = self.lights.prepare(graph, needs.physical, origin, changes)?;
+        self.particles.prepare(graph, &self.constants, std::mem::take(&mut self.clock.step), changes)?;
+        self.fog_volumes.prepare(graph, &mut self.constants, changes)?;
+        let sun = self.environment.fill(&mut self.constants.air, needs.ibl_intensity);
+        self.constants.lights = self.lights.prepare(graph, needs.physical, origin, sun, changes)?;
         self.constants.light_count = self.lights.encoded.len() as u32;
         self.constants.environment = self.environment.prepare(graph, needs.environment, changes)?;
         Ok(())

@@ -5,6 +5,7 @@ mod attributes;
 mod bindings;
 mod budgets;
 mod c_examples;
+mod casting;
 mod commands;
 mod cooking;
 mod culling;

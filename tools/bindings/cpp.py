@@ -6,6 +6,7 @@ from names import comment, constant_name, field_name, type_name
 # The binding uses these as they are in C.
 PLAIN = {"FraStatus", "FraDepthRange", "FraSimd", "FraOccluderId", "FraCullerSettings"}
 PLAIN |= {"FraOverlayVertex", "FraMorphTargetDesc", "FraMeshLodDesc", "FraCustomStageDesc", "FraMorphAttributesDesc"}
+PLAIN |= {"FraParticle"}
 HANDWRITTEN = {"FraCamera", "FraLight", "FraCullerStats"}
 
 VECTORS = {2: "glm::vec2", 3: "glm::vec3", 4: "glm::vec4", 8: "InstanceData", 16: "glm::mat4"}

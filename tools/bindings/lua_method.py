@@ -19,7 +19,8 @@ FLOAT_COUNTS = {
 # As in C++.
 DEFAULTS = {("fra_placement_play", "looping"): "true", ("fra_culler_set_adaptive", "probe_interval"): "20"}
 DEFAULTS |= {("fra_engine_create_texture_from_file", "color_space"): "enums.ColorSpace.Srgb"}
-DEFAULTS |= {("fra_engine_create_material", "material"): "{}"}
+DEFAULTS |= {("fra_engine_create_material", "material"): "{}", ("fra_placement_set_layer_mask", "weight"): "1"}
+DEFAULTS |= {("fra_placement_set_root_motion", "node"): "-1", ("fra_placement_set_root_motion", "turns"): "false"}
 DEFAULTS |= {(f"fra_node_tree_{name}", "parent"): "-1" for name in ("add", "add_model", "set_parent", "get_first_child")}
 # These lay their table over what the getter gives, so a field that it lacks stays as it is.
 GETTERS = {
@@ -30,6 +31,8 @@ GETTERS = {
     "fra_renderer_set_view_settings": "fra_renderer_get_view_settings",
     "fra_renderer_update_view": "fra_renderer_get_view",
     "fra_renderer_update_decal": "fra_renderer_get_decal",
+    "fra_renderer_update_emitter": "fra_renderer_get_emitter",
+    "fra_renderer_update_fog_volume": "fra_renderer_get_fog_volume",
     "fra_renderer_update_light": "fra_renderer_get_light",
     "fra_scene_update": "fra_scene_get",
 }

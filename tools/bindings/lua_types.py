@@ -6,6 +6,7 @@ from names import type_name
 SHAPES = {2: "vec2", 3: "vec3", 4: "vec4", 6: "AABB", 8: "record", 16: "mat4"}
 # These go to C as arrays, or are filled by hand.
 NOT_TABLES = {"FraOverlayVertex", "FraMorphTargetDesc", "FraMeshLodDesc", "FraCustomStageDesc", "FraMorphAttributesDesc"}
+NOT_TABLES |= {"FraParticle"}
 
 
 def annotation(variable: Variable, floats: int | None, is_input: bool) -> str:

@@ -17,7 +17,7 @@ TYPES = {
 # The first pattern that matches gives a function's class, and its group gives the method.
 CLASSES = [
     (r"engine_(.*mesh.*)", "MeshPool"),
-    (r"engine_(.*texture.*)", "TexturePool"),
+    (r"engine_(.*(?:texture|color_table).*)", "TexturePool"),
     (r"engine_(.*)_material", "MaterialPool"),
     (r"engine_(.*shader.*)", "MaterialPool"),
     (r"renderer_(.*light.*)", "LightService"),
@@ -63,6 +63,7 @@ METHODS = {
     "node_tree_get_seen": "NodeTree.IsSeen",
     "node_tree_get_visible": "NodeTree.IsVisible",
     "placement_get_node_visible": "Placement.IsNodeVisible",
+    "placements_update": "UpdatePlacements",
     "render_settings_set_lighting_quality": "ApplyLightingQuality",
     "render_settings_set_shadow_quality": "ApplyShadowQuality",
     "renderer_append_stage": "Renderer.AppendFrameStage",

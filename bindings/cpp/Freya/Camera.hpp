@@ -23,6 +23,9 @@ struct Camera {
     float zNear = detail::Default<float>(&FraCamera::z_near);
     /// 0 stands for the renderer's draw distance.
     float zFar = detail::Default<float>(&FraCamera::z_far);
+    /// The diameter of the lens in metres. With 0, everything is sharp.
+    float aperture = detail::Default<float>(&FraCamera::aperture);
+    float focusDistance = detail::Default<float>(&FraCamera::focus_distance);
 
     inline Camera& LookAt(const glm::vec3& eye, const glm::vec3& target, const glm::vec3& up = {0, 1, 0});
 
@@ -50,6 +53,8 @@ struct detail::Mirror<Camera> {
         copy(value.aspect, c.aspect);
         copy(value.zNear, c.z_near);
         copy(value.zFar, c.z_far);
+        copy(value.aperture, c.aperture);
+        copy(value.focusDistance, c.focus_distance);
     }
 };
 

@@ -60,6 +60,11 @@ public:
         Call(fra_renderer_draw_text, x, y, fontSize, color, text);
     }
 
+    /// Text that is shaped and wrapped in one of the engine's fonts, from its top left corner.
+    void Paragraph(float x, float y, const TextStyle& style, const std::string& text) {
+        Call(fra_renderer_draw_paragraph, x, y, style, text);
+    }
+
     void Image(const OverlayImage& image) { Call(fra_renderer_draw_image, image); }
     void Images(Span<OverlayImage> images) { Call(fra_renderer_draw_images, images); }
 

@@ -54,6 +54,22 @@ public:
     /// What the device is and can do, and what the engine holds now.
     EngineInfo GetInfo() const { return Ask<EngineInfo>(fra_engine_get_info); }
 
+    /// A TrueType or OpenType font. It also stands in for what other fonts lack.
+    FontHandle CreateFontFromFile(const std::filesystem::path& path) {
+        return Ask<FontHandle>(fra_engine_create_font_from_file, path);
+    }
+
+    FontHandle CreateFontFromMemory(const void* bytes, size_t count) {
+        return Ask<FontHandle>(fra_engine_create_font_from_memory, bytes, count);
+    }
+
+    void DestroyFont(FontHandle font) { Call(fra_engine_destroy_font, font); }
+
+    /// The width of its longest line, and the height of all.
+    glm::vec2 MeasureParagraph(const TextStyle& style, const std::string& text) const {
+        return AskTwo<glm::vec2>(fra_engine_measure_paragraph, style, text);
+    }
+
     /// Waits until the GPU has done all that it was given, and frees what has been destroyed.
     void WaitIdle() { Call(fra_engine_wait_idle); }
 

@@ -7,3 +7,4 @@
 #include "Library.hpp"
 #include "Model.hpp"
 #include "NodeTree.hpp"
+#include "RayCaster.hpp"

@@ -108,6 +108,14 @@ public:
         Call(fra_renderer_set_environment_from_memory, bytes, count);
     }
 
+    /// A physical sky with its sun. It may be called in every frame.
+    void SetEnvironmentAtmosphere(const Atmosphere& atmosphere = {}) {
+        Call(fra_renderer_set_environment_atmosphere, atmosphere);
+    }
+
+    /// Counter-clockwise, as seen from above.
+    void SetEnvironmentRotation(float radians) { Call(fra_renderer_set_environment_rotation, radians); }
+
     float GetIntensity() const { return Settings().iblIntensity; }
     void SetIntensity(float intensity) { Change(&RenderSettings::iblIntensity, intensity); }
 };

@@ -204,4 +204,8 @@ Model MeshPool::CreateModelFromFile(const std::filesystem::path& path, const Loa
     return model;
 }
 
+uint32_t Placement::AddClip(const Model& source, uint32_t clip) {
+    return Ask<uint32_t>(fra_placement_add_clip, source, clip);
+}
+
 }  // namespace fra

@@ -6,6 +6,8 @@
 
 namespace fra {
 
+class Model;
+
 /// Each change reaches the scene before its call returns. Its instances outlive it, unless it is removed.
 class Placement : public detail::UniqueObject<FraPlacement> {
 public:
@@ -83,6 +85,52 @@ public:
     /// Advances the animation.
     void Update(float seconds) { Call(fra_placement_update, seconds); }
     PlaybackInfo GetPlaybackInfo() const { return Ask<PlaybackInfo>(fra_placement_get_playback_info); }
+
+    /// Makes a layer over the clip, or replaces one. A higher index lies over a lower one.
+    void SetLayer(uint32_t index, const AnimationLayer& layer) { Call(fra_placement_set_layer, index, layer); }
+    /// A copy, which SetLayer puts back.
+    const AnimationLayer GetLayer(uint32_t index) const { return Ask<AnimationLayer>(fra_placement_get_layer, index); }
+    void RemoveLayer(uint32_t index) { Call(fra_placement_remove_layer, index); }
+
+    /// For a node and its descendants. The first call for a layer gives all other nodes 0.
+    void SetLayerMask(uint32_t index, uint32_t node, float weight = 1) {
+        Call(fra_placement_set_layer_mask, index, node, weight);
+    }
+
+    void SetBlendSpace(uint32_t index, Span<BlendPoint> points) { Call(fra_placement_set_blend_space, index, points); }
+    float GetLayerPhase(uint32_t index) const { return Ask<float>(fra_placement_get_layer_phase, index); }
+    void SetLayerPhase(uint32_t index, float phase) { Call(fra_placement_set_layer_phase, index, phase); }
+
+    /// Takes over another model's clip by the names of its nodes, and gives its index here.
+    inline uint32_t AddClip(const Model& source, uint32_t clip);
+
+    void AddEvent(uint32_t clip, float seconds, uint32_t event) { Call(fra_placement_add_event, clip, seconds, event); }
+    void ClearEvents() { Call(fra_placement_clear_events); }
+
+    /// Those that the last update passed.
+    std::vector<uint32_t> GetEvents() const {
+        const auto events = Borrow<uint32_t, uint32_t>(fra_placement_get_events);
+        return {events.begin(), events.end()};
+    }
+
+    /// Has clips leave a node over the spot where it starts. Without one, they move every node again.
+    void SetRootMotion(std::optional<uint32_t> node, bool turns = false) {
+        Call(fra_placement_set_root_motion, node ? static_cast<int32_t>(*node) : -1, turns);
+    }
+
+    /// That node's way since the last call. Multiply the placement's transform by it, from the right.
+    glm::mat4 TakeRootMotion() { return Ask<glm::mat4>(fra_placement_take_root_motion); }
+
+    /// These two hold until the next update.
+    void Reach(const fra::Reach& reach) { Call(fra_placement_reach, reach); }
+    void LookAt(const fra::LookAt& look) { Call(fra_placement_look_at, look); }
 };
+
+/// Advances many at once. With 0 threads, there is one for each core.
+inline void UpdatePlacements(std::span<Placement> placements, float seconds, uint32_t threads = 1) {
+    std::vector<FraPlacement*> all;
+    for (const Placement& placement : placements) all.push_back(placement.GetHandle());
+    detail::Call(fra_placements_update, all.data(), all.size(), seconds, threads);
+}
 
 }  // namespace fra

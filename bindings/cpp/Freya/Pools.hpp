@@ -99,6 +99,15 @@ public:
         return CreateTextureFromMemory(bytes.data(), bytes.size(), colorSpace);
     }
 
+    /// From a .cube file, for RenderSettings::colorTable.
+    TextureHandle CreateColorTableFromFile(const std::filesystem::path& path) {
+        return Ask<TextureHandle>(fra_engine_create_color_table_from_file, path);
+    }
+
+    TextureHandle CreateColorTableFromMemory(const void* bytes, size_t count) {
+        return Ask<TextureHandle>(fra_engine_create_color_table_from_memory, bytes, count);
+    }
+
     /// Replaces a region, or with {} all, of an uncompressed texture with tightly packed texels.
     void UpdateTexture(TextureHandle texture, const TextureRegion& region, const void* texels, size_t byteCount) {
         Call(fra_engine_update_texture, texture, region, texels, byteCount);

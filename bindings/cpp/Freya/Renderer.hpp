@@ -171,6 +171,25 @@ public:
     void UpdateDecal(DecalHandle id, const Decal& decal) { Call(fra_renderer_update_decal, id, decal); }
     void RemoveDecal(DecalHandle id) { Call(fra_renderer_remove_decal, id); }
 
+    EmitterHandle AddEmitter(const Emitter& emitter) { return Ask<EmitterHandle>(fra_renderer_add_emitter, emitter); }
+    /// A copy, which UpdateEmitter puts back.
+    const Emitter GetEmitter(EmitterHandle id) const { return Ask<Emitter>(fra_renderer_get_emitter, id); }
+    void UpdateEmitter(EmitterHandle id, const Emitter& emitter) { Call(fra_renderer_update_emitter, id, emitter); }
+    void RemoveEmitter(EmitterHandle id) { Call(fra_renderer_remove_emitter, id); }
+    /// How width and colour change over a particle's life.
+    void SetEmitterCurve(EmitterHandle id, Span<ParticleKey> keys) { Call(fra_renderer_set_emitter_curve, id, keys); }
+    /// A burst, in the next frame.
+    void EmitParticles(EmitterHandle id, uint32_t amount) { Call(fra_renderer_emit_particles, id, amount); }
+    /// Shows the host's own with an emitter's look, until it is called again.
+    void SetParticles(EmitterHandle id, Span<FraParticle> particles) { Call(fra_renderer_set_particles, id, particles); }
+    uint32_t GetParticleCount(EmitterHandle id) const { return Ask<uint32_t>(fra_renderer_get_particle_count, id); }
+
+    FogVolumeHandle AddFogVolume(const FogVolume& fog) { return Ask<FogVolumeHandle>(fra_renderer_add_fog_volume, fog); }
+    /// A copy, which UpdateFogVolume puts back.
+    const FogVolume GetFogVolume(FogVolumeHandle id) const { return Ask<FogVolume>(fra_renderer_get_fog_volume, id); }
+    void UpdateFogVolume(FogVolumeHandle id, const FogVolume& fog) { Call(fra_renderer_update_fog_volume, id, fog); }
+    void RemoveFogVolume(FogVolumeHandle id) { Call(fra_renderer_remove_fog_volume, id); }
+
     FrameStats GetStats() const { return Ask<FrameStats>(fra_renderer_get_stats); }
     /// Which of the two frames in flight is being made, or is next.
     uint32_t GetCurrentFrameIndex() const { return GetStats().frameIndex; }
@@ -213,6 +232,10 @@ public:
     void SetOutline(Span<InstanceHandle> ids, const glm::vec4& color) { Call(fra_renderer_set_outline, ids, color); }
 
     void SetCrosshair(bool visible) { Call(fra_renderer_set_crosshair, visible); }
+
+    /// Pixels for each unit of the overlay and of text. With 0, that follows the display.
+    void SetOverlayScale(float scale) { Call(fra_renderer_set_overlay_scale, scale); }
+    float GetOverlayScale() const { return Ask<float>(fra_renderer_get_overlay_scale); }
 
     /// Forgets this frame's billboards and overlay.
     void ClearDraws() { Call(fra_renderer_draw_clear); }

@@ -20,9 +20,18 @@ template <> inline constexpr auto detail::kInit<FraLabel> = fra_label_init;
 template <> inline constexpr auto detail::kInit<FraLineStyle> = fra_line_style_init;
 template <> inline constexpr auto detail::kInit<FraOverlayImage> = fra_overlay_image_init;
 template <> inline constexpr auto detail::kInit<FraTriangleBatch> = fra_triangle_batch_init;
+template <> inline constexpr auto detail::kInit<FraEmitter> = fra_emitter_init;
+template <> inline constexpr auto detail::kInit<FraParticleKey> = fra_particle_key_init;
 template <> inline constexpr auto detail::kInit<FraEngineDesc> = fra_engine_desc_init;
 template <> inline constexpr auto detail::kInit<FraEngineInfo> = fra_engine_info_init;
+template <> inline constexpr auto detail::kInit<FraAtmosphere> = fra_atmosphere_init;
+template <> inline constexpr auto detail::kInit<FraFogVolume> = fra_fog_volume_init;
+template <> inline constexpr auto detail::kInit<FraTextStyle> = fra_text_style_init;
 template <> inline constexpr auto detail::kInit<FraHostWindowDesc> = fra_host_window_desc_init;
+template <> inline constexpr auto detail::kInit<FraAnimationLayer> = fra_animation_layer_init;
+template <> inline constexpr auto detail::kInit<FraBlendPoint> = fra_blend_point_init;
+template <> inline constexpr auto detail::kInit<FraReach> = fra_reach_init;
+template <> inline constexpr auto detail::kInit<FraLookAt> = fra_look_at_init;
 template <> inline constexpr auto detail::kInit<FraLight> = fra_light_init;
 template <> inline constexpr auto detail::kInit<FraMaterial> = fra_material_init;
 template <> inline constexpr auto detail::kInit<FraMeshDesc> = fra_mesh_desc_init;
@@ -39,6 +48,8 @@ template <> inline constexpr auto detail::kInit<FraModelLightInfo> = fra_model_l
 template <> inline constexpr auto detail::kInit<FraClipInfo> = fra_clip_info_init;
 template <> inline constexpr auto detail::kInit<FraPickResult> = fra_pick_result_init;
 template <> inline constexpr auto detail::kInit<FraPlaybackInfo> = fra_playback_info_init;
+template <> inline constexpr auto detail::kInit<FraRay> = fra_ray_init;
+template <> inline constexpr auto detail::kInit<FraRayHit> = fra_ray_hit_init;
 template <> inline constexpr auto detail::kInit<FraRenderSettings> = fra_render_settings_init;
 template <> inline constexpr auto detail::kInit<FraFrameStats> = fra_frame_stats_init;
 template <> inline constexpr auto detail::kInit<FraInstance> = fra_instance_init;
@@ -59,6 +70,15 @@ using InstanceHandle = Handle<struct InstanceHandleTag>;
 
 /// A decal in a renderer, or null for none.
 using DecalHandle = Handle<struct DecalHandleTag>;
+
+/// A font in an engine's pool, or null for none.
+using FontHandle = Handle<struct FontHandleTag>;
+
+/// An emitter of particles in a renderer, or null for none.
+using EmitterHandle = Handle<struct EmitterHandleTag>;
+
+/// A volume of fog in a renderer, or null for none.
+using FogVolumeHandle = Handle<struct FogVolumeHandleTag>;
 
 /// A light in a renderer, or null for none.
 using LightHandle = Handle<struct LightHandleTag>;
@@ -140,6 +160,32 @@ enum class BillboardAlign : uint32_t {
     Cylindrical = FRA_BILLBOARD_ALIGN_CYLINDRICAL,
 };
 
+/// Where particles start. Each is 1 wide, around the origin of the emitter's transform.
+enum class EmitterShape : uint32_t {
+    /// That origin.
+    Point = FRA_EMITTER_SHAPE_POINT,
+    /// Anywhere in a ball.
+    Ball = FRA_EMITTER_SHAPE_BALL,
+    /// Anywhere in a cube.
+    Box = FRA_EMITTER_SHAPE_BOX,
+    /// Anywhere on a disc across the Y axis.
+    Disc = FRA_EMITTER_SHAPE_DISC,
+};
+
+/// Where the lines of a paragraph lie within its width.
+enum class TextAlign : uint32_t {
+    /// Left, or right for a script that runs from there.
+    Start = FRA_TEXT_ALIGN_START,
+    /// Left.
+    Left = FRA_TEXT_ALIGN_LEFT,
+    /// In the middle.
+    Center = FRA_TEXT_ALIGN_CENTER,
+    /// Right.
+    Right = FRA_TEXT_ALIGN_RIGHT,
+    /// Against both sides, but for the last line.
+    Justified = FRA_TEXT_ALIGN_JUSTIFIED,
+};
+
 /// The interface that a host's window was made with.
 enum class WindowSystem : uint32_t {
     /// `display` is a `Display*`, and `windowId` a `Window`.
@@ -212,6 +258,8 @@ enum class ToneMapping : uint32_t {
     Reinhard = FRA_TONE_MAPPING_REINHARD,
     /// Values above 1 are clipped.
     None = FRA_TONE_MAPPING_NONE,
+    /// AgX: bright colours fade to white without changing their hue.
+    Agx = FRA_TONE_MAPPING_AGX,
 };
 
 /// What the camera sees where there is no surface.
@@ -779,6 +827,10 @@ struct Label {
     bool additive = detail::Default<bool>(&FraLabel::additive);
     /// Whether it shows through the scene.
     bool onTop = detail::Default<bool>(&FraLabel::on_top);
+    /// With a font, lines are wrapped at this width, in the unit of `height`. With 0, the default, they are not.
+    float maxWidth = detail::Default<float>(&FraLabel::max_width);
+    /// With one, the text is set as a paragraph is. With 0, the default, it is set in the grid of the built-in font.
+    FontHandle font = detail::Default<FontHandle>(&FraLabel::font);
 };
 
 template <>
@@ -792,6 +844,8 @@ struct detail::Mirror<Label> {
         copy(value.inPixels, c.in_pixels);
         copy(value.additive, c.additive);
         copy(value.onTop, c.on_top);
+        copy(value.maxWidth, c.max_width);
+        copy(value.font, c.font);
     }
 };
 
@@ -885,6 +939,130 @@ struct detail::Mirror<TriangleBatch> {
     }
 };
 
+/// How particles start, move and look. Each takes a value between the two of a pair by chance.
+struct Emitter {
+    /// Its particles show in the views that share a bit with this. All by default.
+    uint32_t layers = detail::Default<uint32_t>(&FraEmitter::layers);
+    /// One that it moves with, or 0. It emits nothing while that is hidden or gone.
+    InstanceHandle instance = detail::Default<InstanceHandle>(&FraEmitter::instance);
+    /// A particle's picture. With none, the default, it is a soft dot.
+    TextureHandle texture = detail::Default<TextureHandle>(&FraEmitter::texture);
+    /// Takes its shape to that instance's space, or to the world. Particles leave along its Y axis.
+    glm::mat4 transform = detail::Default<glm::mat4>(&FraEmitter::transform);
+    /// A point by default.
+    EmitterShape shape = detail::Default<EmitterShape>(&FraEmitter::shape);
+    /// Particles a second. 0 by default.
+    float rate = detail::Default<float>(&FraEmitter::rate);
+    /// The most that it has at once. Past that, the oldest go. By default, as many as a renderer can have.
+    uint32_t maxParticles = detail::Default<uint32_t>(&FraEmitter::max_particles);
+    /// It starts as if it had run for so many seconds. 0 by default.
+    float warmUp = detail::Default<float>(&FraEmitter::warm_up);
+    /// In seconds. 1 by default.
+    glm::vec2 lifetime = detail::Default<glm::vec2>(&FraEmitter::lifetime);
+    /// At the start, in metres a second. 1 by default.
+    glm::vec2 speed = detail::Default<glm::vec2>(&FraEmitter::speed);
+    /// How far from the axis they may leave, in radians. Pi is any way. 0.3 by default.
+    float spread = detail::Default<float>(&FraEmitter::spread);
+    /// In metres a second squared. 0 by default.
+    glm::vec3 gravity = detail::Default<glm::vec3>(&FraEmitter::gravity);
+    /// The share of their speed against the wind that they lose per second. 0 by default.
+    float drag = detail::Default<float>(&FraEmitter::drag);
+    /// The air's velocity. 0 by default.
+    glm::vec3 wind = detail::Default<glm::vec3>(&FraEmitter::wind);
+    /// How hard eddies push them, in metres a second squared. 0 by default.
+    float turbulence = detail::Default<float>(&FraEmitter::turbulence);
+    /// The width of an eddy. 1 m by default.
+    float turbulenceSize = detail::Default<float>(&FraEmitter::turbulence_size);
+    /// The share of their speed towards a surface that they leave it with, from 0 to 1. 0.5 by default.
+    float bounciness = detail::Default<float>(&FraEmitter::bounciness);
+    /// The share of their speed along it that they lose, from 0 to 1. 0.2 by default.
+    float friction = detail::Default<float>(&FraEmitter::friction);
+    /// In metres. 0.1 by default.
+    glm::vec2 width = detail::Default<glm::vec2>(&FraEmitter::width);
+    /// In radians a second, counter-clockwise. 0 by default.
+    glm::vec2 spin = detail::Default<glm::vec2>(&FraEmitter::spin);
+    /// Linear, with straight alpha. If they are not lit, it is their radiance. White by default.
+    glm::vec4 color = detail::Default<glm::vec4>(&FraEmitter::color);
+    /// The pages across the texture, from 1, the default, to 256. They are shown from the top left, row by row.
+    uint32_t flipbookColumns = detail::Default<uint32_t>(&FraEmitter::flipbook_columns);
+    /// The same for the pages down it.
+    uint32_t flipbookRows = detail::Default<uint32_t>(&FraEmitter::flipbook_rows);
+    /// How often a particle goes through them in its life. 1 by default.
+    float flipbookCycles = detail::Default<float>(&FraEmitter::flipbook_cycles);
+    /// Each is drawn out along the way that it covers in so many seconds. 0 by default.
+    float stretch = detail::Default<float>(&FraEmitter::stretch);
+    /// They fade within so many of their widths of a surface behind them. 0.5 by default.
+    float softness = detail::Default<float>(&FraEmitter::softness);
+    /// Whether they add to what is behind them, in place of covering it. False by default.
+    bool additive = detail::Default<bool>(&FraEmitter::additive);
+    /// Whether their colour is the share of the light around them that they scatter. True by default.
+    bool lit = detail::Default<bool>(&FraEmitter::lit);
+    /// Whether they are joined into one band, in the order of their birth. False by default.
+    bool ribbon = detail::Default<bool>(&FraEmitter::ribbon);
+    /// Whether they bounce off the surfaces that a view shows. False by default.
+    bool bounces = detail::Default<bool>(&FraEmitter::bounces);
+    /// Whether each starts at an angle of its own. False by default.
+    bool randomRotation = detail::Default<bool>(&FraEmitter::random_rotation);
+};
+
+template <>
+struct detail::Mirror<Emitter> {
+    using C = FraEmitter;
+    static void Pair(auto& value, auto& c, auto copy) {
+        copy(value.layers, c.layers);
+        copy(value.instance, c.instance);
+        copy(value.texture, c.texture);
+        copy(value.transform, c.transform);
+        copy(value.shape, c.shape);
+        copy(value.rate, c.rate);
+        copy(value.maxParticles, c.max_particles);
+        copy(value.warmUp, c.warm_up);
+        copy(value.lifetime, c.lifetime);
+        copy(value.speed, c.speed);
+        copy(value.spread, c.spread);
+        copy(value.gravity, c.gravity);
+        copy(value.drag, c.drag);
+        copy(value.wind, c.wind);
+        copy(value.turbulence, c.turbulence);
+        copy(value.turbulenceSize, c.turbulence_size);
+        copy(value.bounciness, c.bounciness);
+        copy(value.friction, c.friction);
+        copy(value.width, c.width);
+        copy(value.spin, c.spin);
+        copy(value.color, c.color);
+        copy(value.flipbookColumns, c.flipbook_columns);
+        copy(value.flipbookRows, c.flipbook_rows);
+        copy(value.flipbookCycles, c.flipbook_cycles);
+        copy(value.stretch, c.stretch);
+        copy(value.softness, c.softness);
+        copy(value.additive, c.additive);
+        copy(value.lit, c.lit);
+        copy(value.ribbon, c.ribbon);
+        copy(value.bounces, c.bounces);
+        copy(value.randomRotation, c.random_rotation);
+    }
+};
+
+/// A point of the curve that multiplies a particle's width and colour over its life.
+struct ParticleKey {
+    /// The share of its life, from 0, the default, to 1.
+    float age = detail::Default<float>(&FraParticleKey::age);
+    /// 1 by default.
+    float width = detail::Default<float>(&FraParticleKey::width);
+    /// White by default.
+    glm::vec4 color = detail::Default<glm::vec4>(&FraParticleKey::color);
+};
+
+template <>
+struct detail::Mirror<ParticleKey> {
+    using C = FraParticleKey;
+    static void Pair(auto& value, auto& c, auto copy) {
+        copy(value.age, c.age);
+        copy(value.width, c.width);
+        copy(value.color, c.color);
+    }
+};
+
 /// How to make an engine.
 struct EngineDesc {
     /// The most samples of anisotropic filtering, from 1 (none) to 16. 8 by default.
@@ -948,6 +1126,98 @@ struct detail::Mirror<EngineInfo> {
     }
 };
 
+/// The Earth's air under a sun. It gives the sky, that sun as a light with shadows, and haze in the distance.
+struct Atmosphere {
+    /// Towards the sun, which may be below the horizon. By default it stands high, left of and behind a camera that
+    /// looks along -Z.
+    glm::vec3 toSun = detail::Default<glm::vec3>(&FraAtmosphere::to_sun);
+    /// Its irradiance above the air, which `iblIntensity` multiplies. 8 by default.
+    float sunIntensity = detail::Default<float>(&FraAtmosphere::sun_intensity);
+    /// Multiplies the dust and droplets of a clear day, from 0 to 100. 1 by default.
+    float haze = detail::Default<float>(&FraAtmosphere::haze);
+    /// Distant things fade as if they were so many times as far. 1 by default.
+    float aerialPerspective = detail::Default<float>(&FraAtmosphere::aerial_perspective);
+    /// Of the land below the horizon, from 0 to 1. 0.25 by default.
+    glm::vec3 groundColor = detail::Default<glm::vec3>(&FraAtmosphere::ground_color);
+    /// The radiance that the sky keeps at night, as a share of `sunIntensity`, up to 1. 0.0005 by default.
+    float nightGlow = detail::Default<float>(&FraAtmosphere::night_glow);
+};
+
+template <>
+struct detail::Mirror<Atmosphere> {
+    using C = FraAtmosphere;
+    static void Pair(auto& value, auto& c, auto copy) {
+        copy(value.toSun, c.to_sun);
+        copy(value.sunIntensity, c.sun_intensity);
+        copy(value.haze, c.haze);
+        copy(value.aerialPerspective, c.aerial_perspective);
+        copy(value.groundColor, c.ground_color);
+        copy(value.nightGlow, c.night_glow);
+    }
+};
+
+/// Volumetric fog within a box or a ball. It adds to any other.
+struct FogVolume {
+    /// It shows in the views that share a bit with this. All by default.
+    uint32_t layers = detail::Default<uint32_t>(&FraFogVolume::layers);
+    /// Takes a cube of 1 around the origin to the world.
+    glm::mat4 transform = detail::Default<glm::mat4>(&FraFogVolume::transform);
+    /// The share of light that it takes per metre. 0.5 by default.
+    float density = detail::Default<float>(&FraFogVolume::density);
+    /// The share of that which it scatters, from 0 to 1. White by default.
+    glm::vec3 color = detail::Default<glm::vec3>(&FraFogVolume::color);
+    /// The radiance that it has of its own, where it is thick. 0 by default.
+    glm::vec3 emission = detail::Default<glm::vec3>(&FraFogVolume::emission);
+    /// The share of the way from its border to its middle over which it thickens, from 0 to 1. 0.5 by default.
+    float softness = detail::Default<float>(&FraFogVolume::softness);
+    /// Whether it fills only the ball within that cube. False by default.
+    bool isRound = detail::Default<bool>(&FraFogVolume::is_round);
+};
+
+template <>
+struct detail::Mirror<FogVolume> {
+    using C = FraFogVolume;
+    static void Pair(auto& value, auto& c, auto copy) {
+        copy(value.layers, c.layers);
+        copy(value.transform, c.transform);
+        copy(value.density, c.density);
+        copy(value.color, c.color);
+        copy(value.emission, c.emission);
+        copy(value.softness, c.softness);
+        copy(value.isRound, c.is_round);
+    }
+};
+
+/// How a paragraph is set.
+struct TextStyle {
+    /// The start by default.
+    TextAlign align = detail::Default<TextAlign>(&FraTextStyle::align);
+    /// What it lacks comes from the engine's other fonts, and then from the system's. With 0, the default, the engine's
+    /// first.
+    FontHandle font = detail::Default<FontHandle>(&FraTextStyle::font);
+    /// In pixels. 16 by default.
+    float fontSize = detail::Default<float>(&FraTextStyle::font_size);
+    /// From one line to the next, in font sizes, from 0.1 to 100. 1.25 by default.
+    float lineHeight = detail::Default<float>(&FraTextStyle::line_height);
+    /// Lines are wrapped at so many pixels. With 0, the default, they are not.
+    float maxWidth = detail::Default<float>(&FraTextStyle::max_width);
+    /// White by default.
+    glm::vec4 color = detail::Default<glm::vec4>(&FraTextStyle::color);
+};
+
+template <>
+struct detail::Mirror<TextStyle> {
+    using C = FraTextStyle;
+    static void Pair(auto& value, auto& c, auto copy) {
+        copy(value.align, c.align);
+        copy(value.font, c.font);
+        copy(value.fontSize, c.font_size);
+        copy(value.lineHeight, c.line_height);
+        copy(value.maxWidth, c.max_width);
+        copy(value.color, c.color);
+    }
+};
+
 /// A window that the host owns. It and its display must outlive the renderer that draws into it.
 struct HostWindowDesc {
     /// What the handles are.
@@ -968,6 +1238,104 @@ struct detail::Mirror<HostWindowDesc> {
         copy(value.display, c.display);
         copy(value.window, c.window);
         copy(value.windowId, c.window_id);
+    }
+};
+
+/// A clip that plays over a placement's other clips, on the nodes that it moves.
+struct AnimationLayer {
+    /// What it plays, unless it has a blend space. Another one starts from its beginning.
+    uint32_t clip = detail::Default<uint32_t>(&FraAnimationLayer::clip);
+    /// From 0 to 1, the default.
+    float weight = detail::Default<float>(&FraAnimationLayer::weight);
+    /// How long its weight takes to go all the way between 0 and 1. With 0, the default, it changes at once.
+    float fadeSeconds = detail::Default<float>(&FraAnimationLayer::fade_seconds);
+    /// How fast it runs. 1 by default.
+    float speed = detail::Default<float>(&FraAnimationLayer::speed);
+    /// Where it stands in its blend space.
+    glm::vec2 blend = detail::Default<glm::vec2>(&FraAnimationLayer::blend);
+    /// Whether it starts again at its end. True by default.
+    bool looping = detail::Default<bool>(&FraAnimationLayer::looping);
+    /// Whether it adds how it differs from the first frame of `clip`, in place of replacing. False by default.
+    bool additive = detail::Default<bool>(&FraAnimationLayer::additive);
+};
+
+template <>
+struct detail::Mirror<AnimationLayer> {
+    using C = FraAnimationLayer;
+    static void Pair(auto& value, auto& c, auto copy) {
+        copy(value.clip, c.clip);
+        copy(value.weight, c.weight);
+        copy(value.fadeSeconds, c.fade_seconds);
+        copy(value.speed, c.speed);
+        copy(value.blend, c.blend);
+        copy(value.looping, c.looping);
+        copy(value.additive, c.additive);
+    }
+};
+
+/// A clip's place in a blend space.
+struct BlendPoint {
+    /// The clip's index.
+    uint32_t clip = detail::Default<uint32_t>(&FraBlendPoint::clip);
+    /// Where it plays alone, such as at its speed. For one dimension, leave the second at 0.
+    glm::vec2 position = detail::Default<glm::vec2>(&FraBlendPoint::position);
+};
+
+template <>
+struct detail::Mirror<BlendPoint> {
+    using C = FraBlendPoint;
+    static void Pair(auto& value, auto& c, auto copy) {
+        copy(value.clip, c.clip);
+        copy(value.position, c.position);
+    }
+};
+
+/// Where a hand or a foot should be. Its parent and its grandparent bend, and it keeps the way that it faces.
+struct Reach {
+    /// The hand or the foot.
+    uint32_t node = detail::Default<uint32_t>(&FraReach::node);
+    /// In the world. The limb stretches towards one that is too far.
+    glm::vec3 target = detail::Default<glm::vec3>(&FraReach::target);
+    /// The way that the elbow or the knee should point, in the world. With 0, the default, it bends as it does now.
+    glm::vec3 bend = detail::Default<glm::vec3>(&FraReach::bend);
+    /// From 0 to 1, the default.
+    float weight = detail::Default<float>(&FraReach::weight);
+};
+
+template <>
+struct detail::Mirror<Reach> {
+    using C = FraReach;
+    static void Pair(auto& value, auto& c, auto copy) {
+        copy(value.node, c.node);
+        copy(value.target, c.target);
+        copy(value.bend, c.bend);
+        copy(value.weight, c.weight);
+    }
+};
+
+/// What a node should face.
+struct LookAt {
+    /// The head, or whatever turns.
+    uint32_t node = detail::Default<uint32_t>(&FraLookAt::node);
+    /// In the world.
+    glm::vec3 target = detail::Default<glm::vec3>(&FraLookAt::target);
+    /// The way that the node faces in the model's space while that is at rest. +Z by default, as glTF has it.
+    glm::vec3 forward = detail::Default<glm::vec3>(&FraLookAt::forward);
+    /// The most that it turns, in radians. Pi by default.
+    float maxAngle = detail::Default<float>(&FraLookAt::max_angle);
+    /// From 0 to 1, the default.
+    float weight = detail::Default<float>(&FraLookAt::weight);
+};
+
+template <>
+struct detail::Mirror<LookAt> {
+    using C = FraLookAt;
+    static void Pair(auto& value, auto& c, auto copy) {
+        copy(value.node, c.node);
+        copy(value.target, c.target);
+        copy(value.forward, c.forward);
+        copy(value.maxAngle, c.max_angle);
+        copy(value.weight, c.weight);
     }
 };
 
@@ -1612,6 +1980,70 @@ struct detail::Mirror<PlaybackInfo> {
     }
 };
 
+/// A ray in the world.
+struct Ray {
+    /// It meets the instances that share a bit with this. All by default.
+    uint32_t layers = detail::Default<uint32_t>(&FraRay::layers);
+    /// Where it starts.
+    glm::vec3 origin = detail::Default<glm::vec3>(&FraRay::origin);
+    /// Of any length. -Z by default.
+    glm::vec3 direction = detail::Default<glm::vec3>(&FraRay::direction);
+    /// In metres. With 0, the default, it is endless.
+    float maxDistance = detail::Default<float>(&FraRay::max_distance);
+};
+
+template <>
+struct detail::Mirror<Ray> {
+    using C = FraRay;
+    static void Pair(auto& value, auto& c, auto copy) {
+        copy(value.layers, c.layers);
+        copy(value.origin, c.origin);
+        copy(value.direction, c.direction);
+        copy(value.maxDistance, c.max_distance);
+    }
+};
+
+/// The nearest triangle that a ray meets.
+struct RayHit {
+    /// In metres.
+    float distance = {};
+    /// 0 if there is none. The other fields are then zero.
+    InstanceHandle instance = {};
+    /// In the world.
+    glm::vec3 position = {};
+    /// The triangle's, on the side that the ray comes from.
+    glm::vec3 normal = {};
+    /// In the first set of texture coordinates, or 0 if the mesh has none.
+    glm::vec2 uv = {};
+    /// The triangle's first corner, as an index of the mesh's vertices.
+    uint32_t firstVertex = {};
+    /// Its second.
+    uint32_t secondVertex = {};
+    /// Its third.
+    uint32_t thirdVertex = {};
+    /// How much each of the three counts at that point.
+    glm::vec3 weights = {};
+    /// Whether it is the triangle's front.
+    bool frontFacing = {};
+};
+
+template <>
+struct detail::Mirror<RayHit> {
+    using C = FraRayHit;
+    static void Pair(auto& value, auto& c, auto copy) {
+        copy(value.distance, c.distance);
+        copy(value.instance, c.instance);
+        copy(value.position, c.position);
+        copy(value.normal, c.normal);
+        copy(value.uv, c.uv);
+        copy(value.firstVertex, c.first_vertex);
+        copy(value.secondVertex, c.second_vertex);
+        copy(value.thirdVertex, c.third_vertex);
+        copy(value.weights, c.weights);
+        copy(value.frontFacing, c.front_facing);
+    }
+};
+
 /// Everything about a renderer that can be changed while it runs.
 struct RenderSettings {
     /// Raster by default.
@@ -1723,6 +2155,30 @@ struct RenderSettings {
     /// Above 0, the scale follows the GPU's time for a frame, to keep that under so many milliseconds. `renderScale` is
     /// then the highest. 0 by default.
     float targetFrameMs = detail::Default<float>(&FraRenderSettings::target_frame_ms);
+    /// The share of light that volumetric fog takes per metre, up to `volumetricHeight`. 0, the default, is none.
+    float volumetricDensity = detail::Default<float>(&FraRenderSettings::volumetric_density);
+    /// The height above which it thins. 0 by default.
+    float volumetricHeight = detail::Default<float>(&FraRenderSettings::volumetric_height);
+    /// The share by which it thins with each further metre. 0, the default, is the same everywhere.
+    float volumetricFalloff = detail::Default<float>(&FraRenderSettings::volumetric_falloff);
+    /// How much fog and particles scatter light onwards, or below 0 backwards: from -0.95 to 0.95. 0.3 by default.
+    float volumetricAnisotropy = detail::Default<float>(&FraRenderSettings::volumetric_anisotropy);
+    /// Light in the air is resolved as finely within this distance as in all beyond it. 12 m by default.
+    float volumetricDetailDistance = detail::Default<float>(&FraRenderSettings::volumetric_detail_distance);
+    /// The share of what it takes that it scatters, from 0 to 1. White by default.
+    glm::vec3 volumetricColor = detail::Default<glm::vec3>(&FraRenderSettings::volumetric_color);
+    /// The share of a frame's time for which the shutter is open, from 0, the default, to 2. Film has 0.5.
+    float motionBlur = detail::Default<float>(&FraRenderSettings::motion_blur);
+    /// Light of this temperature shows as white, from 1,700 to 25,000 kelvin. 6,500, the default, changes nothing.
+    float whiteTemperature = detail::Default<float>(&FraRenderSettings::white_temperature);
+    /// Shifts the picture towards green at -1 and magenta at 1. 0 by default.
+    float whiteTint = detail::Default<float>(&FraRenderSettings::white_tint);
+    /// From 0, grey, to 4. 1 by default.
+    float saturation = detail::Default<float>(&FraRenderSettings::saturation);
+    /// The power that is applied around middle grey, from 0.1 to 4. 1 by default.
+    float contrast = detail::Default<float>(&FraRenderSettings::contrast);
+    /// A volume that the finished picture's sRGB values are looked up in, as from a .cube file. None by default.
+    TextureHandle colorTable = detail::Default<TextureHandle>(&FraRenderSettings::color_table);
 };
 
 template <>
@@ -1779,6 +2235,18 @@ struct detail::Mirror<RenderSettings> {
         copy(value.shownLight, c.shown_light);
         copy(value.renderScale, c.render_scale);
         copy(value.targetFrameMs, c.target_frame_ms);
+        copy(value.volumetricDensity, c.volumetric_density);
+        copy(value.volumetricHeight, c.volumetric_height);
+        copy(value.volumetricFalloff, c.volumetric_falloff);
+        copy(value.volumetricAnisotropy, c.volumetric_anisotropy);
+        copy(value.volumetricDetailDistance, c.volumetric_detail_distance);
+        copy(value.volumetricColor, c.volumetric_color);
+        copy(value.motionBlur, c.motion_blur);
+        copy(value.whiteTemperature, c.white_temperature);
+        copy(value.whiteTint, c.white_tint);
+        copy(value.saturation, c.saturation);
+        copy(value.contrast, c.contrast);
+        copy(value.colorTable, c.color_table);
     }
 };
 

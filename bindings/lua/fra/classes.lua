@@ -20,6 +20,7 @@ local float_out2 = ffi.new("float[1]")
 local floats_in1 = arrays.argument("float")
 local floats_out1 = ffi.new("float[16]")
 local floats_out2 = ffi.new("float[16]")
+local fraparticles_in1 = arrays.argument("FraParticle")
 local int32_out1 = ffi.new("int32_t[1]")
 local mat4_in1 = shapes.mat4:argument()
 local mat4s_in1 = arrays.argument("float", shapes.mat4)
@@ -64,6 +65,8 @@ local Placement = object.class()
 local PostProcess = object.class()
 ---@class fra.PostProcessBuilder
 local PostProcessBuilder = object.class()
+---@class fra.RayCaster
+local RayCaster = object.class()
 ---@class fra.Renderer
 local Renderer = object.class()
 ---@class fra.RendererAdvanced
@@ -91,6 +94,7 @@ local Window = object.class()
 ---@field Placement fra.Placement
 ---@field PostProcess fra.PostProcess
 ---@field PostProcessBuilder fra.PostProcessBuilder
+---@field RayCaster fra.RayCaster
 ---@field Renderer fra.Renderer
 ---@field RendererAdvanced fra.RendererAdvanced
 ---@field Scene fra.Scene
@@ -106,6 +110,8 @@ local Window = object.class()
 ---@field Filter table<string, fra.Filter>
 ---@field MipFilter table<string, fra.MipFilter>
 ---@field BillboardAlign table<string, fra.BillboardAlign>
+---@field EmitterShape table<string, fra.EmitterShape>
+---@field TextAlign table<string, fra.TextAlign>
 ---@field WindowSystem table<string, fra.WindowSystem>
 ---@field LogLevel table<string, fra.LogLevel>
 ---@field LightType table<string, fra.LightType>
@@ -330,6 +336,40 @@ function Engine:WaitIdle()
     check(C.fra_engine_wait_idle(self._box[0]))
 end
 
+--- Adds a TrueType or OpenType font, or the first of a collection. It also stands in for what other fonts lack.
+---@param path string
+---@return fra.FontHandle id
+function Engine:CreateFontFromFile(path)
+    check(C.fra_engine_create_font_from_file(self._box[0], path, uint64_out1))
+    return tonumber(uint64_out1[0])
+end
+
+--- As `CreateFontFromFile`, from the `byteCount` bytes of such a file. They are copied.
+---@param bytes string|ffi.cdata*
+---@param byteCount? integer # All by default.
+---@return fra.FontHandle id
+function Engine:CreateFontFromMemory(bytes, byteCount)
+    local c_bytes, bytes_count = arrays.bytes(bytes, "bytes", byteCount)
+    check(C.fra_engine_create_font_from_memory(self._box[0], c_bytes, bytes_count, uint64_out1))
+    return tonumber(uint64_out1[0])
+end
+
+--- Frees a font.
+---@param id fra.FontHandle
+function Engine:DestroyFont(id)
+    check(C.fra_engine_destroy_font(self._box[0], id))
+end
+
+--- The width of a paragraph's longest line, and the height of all. `style` may be nil for the defaults.
+---@param style? fra.TextStyle
+---@param text string
+---@return number width
+---@return number height
+function Engine:MeasureParagraph(style, text)
+    check(C.fra_engine_measure_paragraph(self._box[0], style and structs.TextStyle:to_c(style), text, float_out1, float_out2))
+    return float_out1[0], float_out2[0]
+end
+
 --- Surrounds the scene with the procedural sky, which a renderer starts with.
 function IBLService:SetEnvironmentSky()
     check(C.fra_renderer_set_environment_sky(self._box[0]))
@@ -345,6 +385,19 @@ end
 ---@param path string
 function IBLService:SetEnvironmentFromFile(path)
     check(C.fra_renderer_set_environment_from_file(self._box[0], path))
+end
+
+--- Surrounds the scene with a physical sky, lights it with that sky's sun, and adds haze in the distance. It may be
+--- called in every frame. `atmosphere` may be nil for the defaults.
+---@param atmosphere? fra.Atmosphere
+function IBLService:SetEnvironmentAtmosphere(atmosphere)
+    check(C.fra_renderer_set_environment_atmosphere(self._box[0], atmosphere and structs.Atmosphere:to_c(atmosphere)))
+end
+
+--- Turns the environment map, or the default sky, counter-clockwise as seen from above. It holds for later maps too.
+---@param radians number
+function IBLService:SetEnvironmentRotation(radians)
+    check(C.fra_renderer_set_environment_rotation(self._box[0], radians))
 end
 
 --- Changes a light. A field that the table lacks stays as it is.
@@ -969,6 +1022,84 @@ function OverlayDraw:ResetClip()
     check(C.fra_renderer_draw_reset_clip(self._box[0]))
 end
 
+--- Adds text that is shaped and wrapped in one of the engine's fonts to the 2D overlay. `x` and `y` are its top left
+--- corner. `style` may be nil for the defaults.
+---@param x number
+---@param y number
+---@param style? fra.TextStyle
+---@param text string
+function OverlayDraw:Paragraph(x, y, style, text)
+    check(C.fra_renderer_draw_paragraph(self._box[0], x, y, style and structs.TextStyle:to_c(style), text))
+end
+
+--- Makes a layer over the placement's clip, or replaces every field of one. A higher index lies over a lower one. As
+--- with its mask, blend space and phase, it shows from the next update on.
+---@param index integer
+---@param layer fra.AnimationLayer
+function Placement:SetLayer(index, layer)
+    check(C.fra_placement_set_layer(self._box[0], index, structs.AnimationLayer:to_c(layer)))
+end
+
+--- Copies a layer out.
+---@param index integer
+---@return fra.AnimationLayer layer
+function Placement:GetLayer(index)
+    local result = structs.AnimationLayer:blank()
+    check(C.fra_placement_get_layer(self._box[0], index, result))
+    return structs.AnimationLayer:from_c(result)
+end
+
+--- Takes a layer away, with its mask and its blend space.
+---@param index integer
+function Placement:RemoveLayer(index)
+    check(C.fra_placement_remove_layer(self._box[0], index))
+end
+
+--- Multiplies a layer's weight for a node and its descendants, by 0 to 1. The first call for a layer gives all other
+--- nodes 0.
+---@param index integer
+---@param node integer
+---@param weight? number
+function Placement:SetLayerMask(index, node, weight)
+    if weight == nil then weight = 1 end
+    check(C.fra_placement_set_layer_mask(self._box[0], index, node, weight))
+end
+
+--- Has a layer mix the clips of points by its `blend`, and keep them in step. With none, it plays its `clip` again.
+---@param index integer
+---@param points fra.BlendPoint[]
+function Placement:SetBlendSpace(index, points)
+    local c_points, points_count = structs.BlendPoint:to_c_array(points)
+    check(C.fra_placement_set_blend_space(self._box[0], index, c_points, points_count))
+end
+
+--- How far a layer has played, from 0 to 1.
+---@param index integer
+---@return number phase
+function Placement:GetLayerPhase(index)
+    check(C.fra_placement_get_layer_phase(self._box[0], index, float_out1))
+    return float_out1[0]
+end
+
+--- Has a layer jump to a share of its length.
+---@param index integer
+---@param phase number
+function Placement:SetLayerPhase(index, phase)
+    check(C.fra_placement_set_layer_phase(self._box[0], index, phase))
+end
+
+--- Bends a limb so that its end comes to a point, until the next update.
+---@param reach fra.Reach
+function Placement:Reach(reach)
+    check(C.fra_placement_reach(self._box[0], structs.Reach:to_c(reach)))
+end
+
+--- Turns a node to face a point, until the next update.
+---@param look fra.LookAt
+function Placement:LookAt(look)
+    check(C.fra_placement_look_at(self._box[0], structs.LookAt:to_c(look)))
+end
+
 --- Lets go of a placement. Unless it was removed, its instances and lights stay as they are.
 function Placement:Destroy()
     object.destroy(self)
@@ -1137,13 +1268,13 @@ function Placement:Seek(seconds)
     check(C.fra_placement_seek(self._box[0], seconds))
 end
 
---- Sets how fast clips run: 1 at first, 0 to pause, and below 0 for backwards. Fades keep their pace.
+--- Sets how fast the clip runs: 1 at first, 0 to pause, and below 0 for backwards. Fades keep their pace.
 ---@param speed number
 function Placement:SetSpeed(speed)
     check(C.fra_placement_set_speed(self._box[0], speed))
 end
 
---- Ends playing, and puts what was animated back to rest.
+--- Ends playing, takes all layers away, and puts what was animated back to rest.
 function Placement:Stop()
     check(C.fra_placement_stop(self._box[0]))
 end
@@ -1160,6 +1291,55 @@ function Placement:GetPlaybackInfo()
     local result = structs.PlaybackInfo:blank()
     check(C.fra_placement_get_playback_info(self._box[0], result))
     return structs.PlaybackInfo:from_c(result)
+end
+
+--- Lets a placement play another model's clip on the nodes of the same names, with its own proportions. The clip's
+--- index here follows those of its own model. `source` may be destroyed afterwards.
+---@param source fra.Model
+---@param clip integer
+---@return integer clip
+function Placement:AddClip(source, clip)
+    check(C.fra_placement_add_clip(self._box[0], handle(source, "source"), clip, uint32_out1))
+    return uint32_out1[0]
+end
+
+--- Has updates report `event` whenever they pass a time in a clip.
+---@param clip integer
+---@param seconds number
+---@param event integer
+function Placement:AddEvent(clip, seconds, event)
+    check(C.fra_placement_add_event(self._box[0], clip, seconds, event))
+end
+
+--- Forgets all events that were added.
+function Placement:ClearEvents()
+    check(C.fra_placement_clear_events(self._box[0]))
+end
+
+--- The events that the last update passed, in the order of time.
+---@return integer[] events
+function Placement:GetEvents()
+    local values, length = ffi.new("const uint32_t *[1]"), ffi.new("size_t[1]")
+    check(C.fra_placement_get_events(self._box[0], values, length))
+    return arrays.list(values[0], length[0])
+end
+
+--- Has clips leave a node over the spot where it starts, and with `turns` facing as it does there. `TakeRootMotion`
+--- gives what they would have moved it by. With -1, they move every node again.
+---@param node? integer
+---@param turns? boolean
+function Placement:SetRootMotion(node, turns)
+    if node == nil then node = -1 end
+    if turns == nil then turns = false end
+    check(C.fra_placement_set_root_motion(self._box[0], node, turns))
+end
+
+--- The root's way since the last call, as 16 floats in the model's space. Multiply the placement's transform by it,
+--- from the right.
+---@return fra.mat4 transform
+function Placement:TakeRootMotion()
+    check(C.fra_placement_take_root_motion(self._box[0], floats_out1))
+    return shapes.mat4:load(floats_out1)
 end
 
 --- Makes a stage that runs this one's passes and then those of `next`, under this one's name. Changes to either reach
@@ -1193,6 +1373,22 @@ end
 --- Forgets the bound materials, so that the stage changes every pixel again.
 function PostProcess:ClearMaterials()
     check(C.fra_custom_stage_clear_materials(self._box[0]))
+end
+
+--- Makes a caster for a scene whose meshes are that engine's. It keeps both alive, and costs nothing until its first
+--- ray.
+---@param engine fra.Engine
+---@param scene fra.Scene
+---@return fra.RayCaster caster
+function RayCaster.new(engine, scene)
+    local made = object.new(RayCaster, "FraRayCaster", C.fra_ray_caster_destroy)
+    check(C.fra_ray_caster_create(handle(engine, "engine"), handle(scene, "scene"), made._box))
+    return made
+end
+
+--- Frees a caster, with its copies of meshes.
+function RayCaster:Destroy()
+    object.destroy(self)
 end
 
 --- World to clip space, with Y up and depth from 0 at the near plane to 1, as the culler takes it: 16 floats.
@@ -1282,6 +1478,119 @@ end
 ---@param visible boolean
 function Renderer:SetCrosshair(visible)
     check(C.fra_renderer_set_crosshair(self._box[0], visible))
+end
+
+--- Adds an emitter. Its particles fade out over their life, until it is given another curve.
+---@param emitter fra.Emitter
+---@return fra.EmitterHandle id
+function Renderer:AddEmitter(emitter)
+    check(C.fra_renderer_add_emitter(self._box[0], structs.Emitter:to_c(emitter), uint64_out1))
+    return tonumber(uint64_out1[0])
+end
+
+--- Copies an emitter out.
+---@param id fra.EmitterHandle
+---@return fra.Emitter emitter
+function Renderer:GetEmitter(id)
+    local result = structs.Emitter:blank()
+    check(C.fra_renderer_get_emitter(self._box[0], id, result))
+    return structs.Emitter:from_c(result)
+end
+
+--- Changes an emitter. Its particles fly on from where they are. A field that the table lacks stays as it is.
+---@param id fra.EmitterHandle
+---@param emitter fra.Emitter
+function Renderer:UpdateEmitter(id, emitter)
+    local c_emitter = structs.Emitter:blank()
+    check(C.fra_renderer_get_emitter(self._box[0], id, c_emitter))
+    structs.Emitter:write(c_emitter, emitter)
+    check(C.fra_renderer_update_emitter(self._box[0], id, c_emitter))
+end
+
+--- Removes an emitter with its particles.
+---@param id fra.EmitterHandle
+function Renderer:RemoveEmitter(id)
+    check(C.fra_renderer_remove_emitter(self._box[0], id))
+end
+
+--- Has so many of an emitter's particles start in the next frame, besides those of its rate.
+---@param id fra.EmitterHandle
+---@param amount integer
+function Renderer:EmitParticles(id, amount)
+    check(C.fra_renderer_emit_particles(self._box[0], id, amount))
+end
+
+--- Sets how the width and colour of an emitter's particles change over their life. The keys are in the order of their
+--- ages. With none, nothing changes.
+---@param id fra.EmitterHandle
+---@param keys fra.ParticleKey[]
+function Renderer:SetEmitterCurve(id, keys)
+    local c_keys, keys_count = structs.ParticleKey:to_c_array(keys)
+    check(C.fra_renderer_set_emitter_curve(self._box[0], id, c_keys, keys_count))
+end
+
+--- Shows particles of the host's own with an emitter's look, until it is called again. They are copied.
+---@param id fra.EmitterHandle
+---@param particles fra.Array
+---@param count? integer # All by default.
+function Renderer:SetParticles(id, particles, count)
+    local c_particles, particles_count = fraparticles_in1(particles, "particles", count)
+    check(C.fra_renderer_set_particles(self._box[0], id, c_particles, particles_count))
+end
+
+--- How many particles an emitter has at most, as of the last frame. It is 0 once all are gone.
+---@param id fra.EmitterHandle
+---@return integer amount
+function Renderer:GetParticleCount(id)
+    check(C.fra_renderer_get_particle_count(self._box[0], id, uint32_out1))
+    return uint32_out1[0]
+end
+
+--- Adds a fog volume.
+---@param volume fra.FogVolume
+---@return fra.FogVolumeHandle id
+function Renderer:AddFogVolume(volume)
+    check(C.fra_renderer_add_fog_volume(self._box[0], structs.FogVolume:to_c(volume), uint64_out1))
+    return tonumber(uint64_out1[0])
+end
+
+--- Copies a fog volume out.
+---@param id fra.FogVolumeHandle
+---@return fra.FogVolume volume
+function Renderer:GetFogVolume(id)
+    local result = structs.FogVolume:blank()
+    check(C.fra_renderer_get_fog_volume(self._box[0], id, result))
+    return structs.FogVolume:from_c(result)
+end
+
+--- Changes a fog volume. A field that the table lacks stays as it is.
+---@param id fra.FogVolumeHandle
+---@param volume fra.FogVolume
+function Renderer:UpdateFogVolume(id, volume)
+    local c_volume = structs.FogVolume:blank()
+    check(C.fra_renderer_get_fog_volume(self._box[0], id, c_volume))
+    structs.FogVolume:write(c_volume, volume)
+    check(C.fra_renderer_update_fog_volume(self._box[0], id, c_volume))
+end
+
+--- Removes a fog volume.
+---@param id fra.FogVolumeHandle
+function Renderer:RemoveFogVolume(id)
+    check(C.fra_renderer_remove_fog_volume(self._box[0], id))
+end
+
+--- Multiplies the positions and sizes in pixels of all that is drawn from now on, except triangles, by up to 64. With
+--- 0, that follows the display that one of Fra's windows is on. It starts at 1.
+---@param scale number
+function Renderer:SetOverlayScale(scale)
+    check(C.fra_renderer_set_overlay_scale(self._box[0], scale))
+end
+
+--- The pixels that one unit of the overlay has now.
+---@return number scale
+function Renderer:GetOverlayScale()
+    check(C.fra_renderer_get_overlay_scale(self._box[0], float_out1))
+    return float_out1[0]
 end
 
 --- Asks what a pixel, counted from the top left, shows in the next frame that is sent to the GPU. The answer can be
@@ -1769,6 +2078,24 @@ function TexturePool:UpdateTexture(texture, region, bytes, byteCount)
     check(C.fra_engine_update_texture(self._box[0], texture, region and structs.TextureRegion:to_c(region), c_bytes, bytes_count))
 end
 
+--- Adds a .cube file as a volume texture, for the `colorTable` of a renderer's settings.
+---@param path string
+---@return fra.TextureHandle id
+function TexturePool:CreateColorTableFromFile(path)
+    check(C.fra_engine_create_color_table_from_file(self._box[0], path, uint64_out1))
+    return tonumber(uint64_out1[0])
+end
+
+--- As `CreateColorTableFromFile`, from the `byteCount` bytes of such a file.
+---@param bytes string|ffi.cdata*
+---@param byteCount? integer # All by default.
+---@return fra.TextureHandle id
+function TexturePool:CreateColorTableFromMemory(bytes, byteCount)
+    local c_bytes, bytes_count = arrays.bytes(bytes, "bytes", byteCount)
+    check(C.fra_engine_create_color_table_from_memory(self._box[0], c_bytes, bytes_count, uint64_out1))
+    return tonumber(uint64_out1[0])
+end
+
 --- Opens a window. `desc` may be nil. With no display the result is `FRA_STATUS_UNSUPPORTED`. Windows are opened and
 --- pumped on the thread that opened the first one, and any thread may call their other functions.
 ---@param desc? fra.WindowDesc
@@ -1923,6 +2250,7 @@ return {
     Placement = Placement,
     PostProcess = PostProcess,
     PostProcessBuilder = PostProcessBuilder,
+    RayCaster = RayCaster,
     Renderer = Renderer,
     RendererAdvanced = RendererAdvanced,
     Scene = Scene,

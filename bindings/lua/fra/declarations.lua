@@ -68,6 +68,21 @@ enum {
     FRA_BILLBOARD_ALIGN_SCREEN = 0,
     FRA_BILLBOARD_ALIGN_CYLINDRICAL = 1,
 };
+typedef uint32_t FraEmitterShape;
+enum {
+    FRA_EMITTER_SHAPE_POINT = 0,
+    FRA_EMITTER_SHAPE_BALL = 1,
+    FRA_EMITTER_SHAPE_BOX = 2,
+    FRA_EMITTER_SHAPE_DISC = 3,
+};
+typedef uint32_t FraTextAlign;
+enum {
+    FRA_TEXT_ALIGN_START = 0,
+    FRA_TEXT_ALIGN_LEFT = 1,
+    FRA_TEXT_ALIGN_CENTER = 2,
+    FRA_TEXT_ALIGN_RIGHT = 3,
+    FRA_TEXT_ALIGN_JUSTIFIED = 4,
+};
 typedef uint32_t FraWindowSystem;
 enum {
     FRA_WINDOW_SYSTEM_XLIB = 0,
@@ -111,6 +126,7 @@ enum {
     FRA_TONE_MAPPING_NEUTRAL = 1,
     FRA_TONE_MAPPING_REINHARD = 2,
     FRA_TONE_MAPPING_NONE = 3,
+    FRA_TONE_MAPPING_AGX = 4,
 };
 typedef uint32_t FraBackground;
 enum {
@@ -319,6 +335,7 @@ typedef struct FraEngine FraEngine;
 typedef struct FraModel FraModel;
 typedef struct FraNodeTree FraNodeTree;
 typedef struct FraPlacement FraPlacement;
+typedef struct FraRayCaster FraRayCaster;
 typedef struct FraRenderer FraRenderer;
 typedef struct FraScene FraScene;
 typedef struct FraWindow FraWindow;
@@ -327,6 +344,9 @@ typedef uint64_t FraTextureId;
 typedef uint64_t FraMaterialId;
 typedef uint64_t FraInstanceId;
 typedef uint64_t FraDecalId;
+typedef uint64_t FraFontId;
+typedef uint64_t FraEmitterId;
+typedef uint64_t FraFogVolumeId;
 typedef uint64_t FraLightId;
 typedef uint64_t FraShaderId;
 typedef uint64_t FraMeshId;
@@ -343,6 +363,8 @@ typedef struct FraCamera {
     float aspect;
     float z_near;
     float z_far;
+    float aperture;
+    float focus_distance;
 } FraCamera;
 typedef struct FraCullerSettings {
     uint32_t size;
@@ -445,6 +467,8 @@ typedef struct FraLabel {
     bool additive;
     bool on_top;
     uint8_t reserved[1];
+    float max_width;
+    FraFontId font;
 } FraLabel;
 typedef struct FraLineStyle {
     uint32_t size;
@@ -481,6 +505,55 @@ typedef struct FraOverlayVertex {
     float uv[2];
     uint8_t color[4];
 } FraOverlayVertex;
+typedef struct FraEmitter {
+    uint32_t size;
+    uint32_t layers;
+    FraInstanceId instance;
+    FraTextureId texture;
+    float transform[16];
+    FraEmitterShape shape;
+    float rate;
+    uint32_t max_particles;
+    float warm_up;
+    float lifetime[2];
+    float speed[2];
+    float spread;
+    float gravity[3];
+    float drag;
+    float wind[3];
+    float turbulence;
+    float turbulence_size;
+    float bounciness;
+    float friction;
+    float width[2];
+    float spin[2];
+    float color[4];
+    uint32_t flipbook_columns;
+    uint32_t flipbook_rows;
+    float flipbook_cycles;
+    float stretch;
+    float softness;
+    bool additive;
+    bool lit;
+    bool ribbon;
+    bool bounces;
+    bool random_rotation;
+    uint8_t reserved[7];
+} FraEmitter;
+typedef struct FraParticleKey {
+    uint32_t size;
+    float age;
+    float width;
+    float color[4];
+} FraParticleKey;
+typedef struct FraParticle {
+    float position[3];
+    float width;
+    float velocity[3];
+    float rotation;
+    float color[4];
+    float age;
+} FraParticle;
 typedef struct FraEngineDesc {
     uint32_t size;
     uint32_t anisotropy;
@@ -502,6 +575,36 @@ typedef struct FraEngineInfo {
     uint64_t validation_errors;
     const char *device_name;
 } FraEngineInfo;
+typedef struct FraAtmosphere {
+    uint32_t size;
+    float to_sun[3];
+    float sun_intensity;
+    float haze;
+    float aerial_perspective;
+    float ground_color[3];
+    float night_glow;
+} FraAtmosphere;
+typedef struct FraFogVolume {
+    uint32_t size;
+    uint32_t layers;
+    float transform[16];
+    float density;
+    float color[3];
+    float emission[3];
+    float softness;
+    bool is_round;
+    uint8_t reserved[3];
+} FraFogVolume;
+typedef struct FraTextStyle {
+    uint32_t size;
+    FraTextAlign align;
+    FraFontId font;
+    float font_size;
+    float line_height;
+    float max_width;
+    float color[4];
+    uint8_t reserved[4];
+} FraTextStyle;
 typedef struct FraHostWindowDesc {
     uint32_t size;
     FraWindowSystem system;
@@ -509,6 +612,37 @@ typedef struct FraHostWindowDesc {
     void *window;
     uint64_t window_id;
 } FraHostWindowDesc;
+typedef struct FraAnimationLayer {
+    uint32_t size;
+    uint32_t clip;
+    float weight;
+    float fade_seconds;
+    float speed;
+    float blend[2];
+    bool looping;
+    bool additive;
+    uint8_t reserved[2];
+} FraAnimationLayer;
+typedef struct FraBlendPoint {
+    uint32_t size;
+    uint32_t clip;
+    float position[2];
+} FraBlendPoint;
+typedef struct FraReach {
+    uint32_t size;
+    uint32_t node;
+    float target[3];
+    float bend[3];
+    float weight;
+} FraReach;
+typedef struct FraLookAt {
+    uint32_t size;
+    uint32_t node;
+    float target[3];
+    float forward[3];
+    float max_angle;
+    float weight;
+} FraLookAt;
 typedef struct FraLight {
     uint32_t size;
     FraLightKind kind;
@@ -757,6 +891,27 @@ typedef struct FraPlaybackInfo {
     bool finished;
     uint8_t reserved[2];
 } FraPlaybackInfo;
+typedef struct FraRay {
+    uint32_t size;
+    uint32_t layers;
+    float origin[3];
+    float direction[3];
+    float max_distance;
+} FraRay;
+typedef struct FraRayHit {
+    uint32_t size;
+    float distance;
+    FraInstanceId instance;
+    float position[3];
+    float normal[3];
+    float uv[2];
+    uint32_t first_vertex;
+    uint32_t second_vertex;
+    uint32_t third_vertex;
+    float weights[3];
+    bool front_facing;
+    uint8_t reserved[7];
+} FraRayHit;
 typedef struct FraRenderSettings {
     uint32_t size;
     FraRendererKind renderer;
@@ -810,6 +965,18 @@ typedef struct FraRenderSettings {
     FraShownLight shown_light;
     float render_scale;
     float target_frame_ms;
+    float volumetric_density;
+    float volumetric_height;
+    float volumetric_falloff;
+    float volumetric_anisotropy;
+    float volumetric_detail_distance;
+    float volumetric_color[3];
+    float motion_blur;
+    float white_temperature;
+    float white_tint;
+    float saturation;
+    float contrast;
+    FraTextureId color_table;
 } FraRenderSettings;
 typedef struct FraFrameStats {
     uint32_t size;
@@ -998,6 +1165,16 @@ FraStatus fra_renderer_set_crosshair(FraRenderer *renderer, bool visible);
 FraStatus fra_renderer_set_outline(FraRenderer *renderer, const FraInstanceId *ids, size_t count, const float *color);
 FraStatus fra_text_get_cell_size(float font_size, float *out_width, float *out_height);
 FraStatus fra_text_get_size(float font_size, const char *string, float *out_width, float *out_height);
+FraStatus fra_emitter_init(FraEmitter *emitter, size_t size);
+FraStatus fra_particle_key_init(FraParticleKey *key, size_t size);
+FraStatus fra_renderer_add_emitter(FraRenderer *renderer, const FraEmitter *emitter, FraEmitterId *out_id);
+FraStatus fra_renderer_get_emitter(const FraRenderer *renderer, FraEmitterId id, FraEmitter *out_emitter);
+FraStatus fra_renderer_update_emitter(FraRenderer *renderer, FraEmitterId id, const FraEmitter *emitter);
+FraStatus fra_renderer_remove_emitter(FraRenderer *renderer, FraEmitterId id);
+FraStatus fra_renderer_emit_particles(FraRenderer *renderer, FraEmitterId id, uint32_t amount);
+FraStatus fra_renderer_set_emitter_curve(FraRenderer *renderer, FraEmitterId id, const FraParticleKey *keys, size_t count);
+FraStatus fra_renderer_set_particles(FraRenderer *renderer, FraEmitterId id, const FraParticle *particles, size_t count);
+FraStatus fra_renderer_get_particle_count(const FraRenderer *renderer, FraEmitterId id, uint32_t *out_amount);
 FraStatus fra_engine_desc_init(FraEngineDesc *desc, size_t size);
 FraStatus fra_engine_info_init(FraEngineInfo *info, size_t size);
 FraStatus fra_engine_create(const FraEngineDesc *desc, FraEngine **out_engine);
@@ -1009,7 +1186,36 @@ FraStatus fra_renderer_set_environment_sky(FraRenderer *renderer);
 FraStatus fra_renderer_set_environment_none(FraRenderer *renderer);
 FraStatus fra_renderer_set_environment_from_file(FraRenderer *renderer, const char *path);
 FraStatus fra_renderer_set_environment_from_memory(FraRenderer *renderer, const void *bytes, size_t byte_count);
+FraStatus fra_atmosphere_init(FraAtmosphere *atmosphere, size_t size);
+FraStatus fra_renderer_set_environment_atmosphere(FraRenderer *renderer, const FraAtmosphere *atmosphere);
+FraStatus fra_renderer_set_environment_rotation(FraRenderer *renderer, float radians);
+FraStatus fra_fog_volume_init(FraFogVolume *volume, size_t size);
+FraStatus fra_renderer_add_fog_volume(FraRenderer *renderer, const FraFogVolume *volume, FraFogVolumeId *out_id);
+FraStatus fra_renderer_get_fog_volume(const FraRenderer *renderer, FraFogVolumeId id, FraFogVolume *out_volume);
+FraStatus fra_renderer_update_fog_volume(FraRenderer *renderer, FraFogVolumeId id, const FraFogVolume *volume);
+FraStatus fra_renderer_remove_fog_volume(FraRenderer *renderer, FraFogVolumeId id);
+FraStatus fra_text_style_init(FraTextStyle *style, size_t size);
+FraStatus fra_engine_create_font_from_file(FraEngine *engine, const char *path, FraFontId *out_id);
+FraStatus fra_engine_create_font_from_memory(FraEngine *engine, const void *bytes, size_t byte_count, FraFontId *out_id);
+FraStatus fra_engine_destroy_font(FraEngine *engine, FraFontId id);
+FraStatus fra_engine_measure_paragraph(const FraEngine *engine, const FraTextStyle *style, const char *string, float *out_width, float *out_height);
+FraStatus fra_renderer_draw_paragraph(FraRenderer *renderer, float x, float y, const FraTextStyle *style, const char *string);
+FraStatus fra_renderer_set_overlay_scale(FraRenderer *renderer, float scale);
+FraStatus fra_renderer_get_overlay_scale(const FraRenderer *renderer, float *out_scale);
 FraStatus fra_host_window_desc_init(FraHostWindowDesc *desc, size_t size);
+FraStatus fra_animation_layer_init(FraAnimationLayer *layer, size_t size);
+FraStatus fra_blend_point_init(FraBlendPoint *point, size_t size);
+FraStatus fra_reach_init(FraReach *reach, size_t size);
+FraStatus fra_look_at_init(FraLookAt *look, size_t size);
+FraStatus fra_placement_set_layer(FraPlacement *placement, uint32_t index, const FraAnimationLayer *layer);
+FraStatus fra_placement_get_layer(const FraPlacement *placement, uint32_t index, FraAnimationLayer *out_layer);
+FraStatus fra_placement_remove_layer(FraPlacement *placement, uint32_t index);
+FraStatus fra_placement_set_layer_mask(FraPlacement *placement, uint32_t index, uint32_t node, float weight);
+FraStatus fra_placement_set_blend_space(FraPlacement *placement, uint32_t index, const FraBlendPoint *points, size_t count);
+FraStatus fra_placement_get_layer_phase(const FraPlacement *placement, uint32_t index, float *out_phase);
+FraStatus fra_placement_set_layer_phase(FraPlacement *placement, uint32_t index, float phase);
+FraStatus fra_placement_reach(FraPlacement *placement, const FraReach *reach);
+FraStatus fra_placement_look_at(FraPlacement *placement, const FraLookAt *look);
 uint32_t fra_version(void);
 const char *fra_version_string(void);
 const char *fra_last_error(void);
@@ -1130,6 +1336,19 @@ FraStatus fra_placement_stop(FraPlacement *placement);
 FraStatus fra_placement_update(FraPlacement *placement, float seconds);
 FraStatus fra_playback_info_init(FraPlaybackInfo *info, size_t size);
 FraStatus fra_placement_get_playback_info(const FraPlacement *placement, FraPlaybackInfo *out_info);
+FraStatus fra_placements_update(FraPlacement **placements, size_t count, float seconds, uint32_t threads);
+FraStatus fra_placement_add_clip(FraPlacement *placement, const FraModel *source, uint32_t clip, uint32_t *out_clip);
+FraStatus fra_placement_add_event(FraPlacement *placement, uint32_t clip, float seconds, uint32_t event);
+FraStatus fra_placement_clear_events(FraPlacement *placement);
+FraStatus fra_placement_get_events(const FraPlacement *placement, const uint32_t **out_events, size_t *out_count);
+FraStatus fra_placement_set_root_motion(FraPlacement *placement, int32_t node, bool turns);
+FraStatus fra_placement_take_root_motion(FraPlacement *placement, float *out_transform);
+FraStatus fra_ray_init(FraRay *ray, size_t size);
+FraStatus fra_ray_hit_init(FraRayHit *hit, size_t size);
+FraStatus fra_ray_caster_create(const FraEngine *engine, const FraScene *scene, FraRayCaster **out_caster);
+void fra_ray_caster_destroy(FraRayCaster *caster);
+FraStatus fra_ray_caster_cast(FraRayCaster *caster, const FraRay *ray, FraRayHit *out_hit);
+FraStatus fra_ray_caster_cast_many(FraRayCaster *caster, const FraRay *rays, size_t count, FraRayHit *out_hits);
 FraStatus fra_render_settings_init(FraRenderSettings *settings, size_t size);
 FraStatus fra_render_settings_set_shadow_quality(FraRenderSettings *settings, FraQuality quality);
 FraStatus fra_render_settings_set_lighting_quality(FraRenderSettings *settings, FraQuality quality);
@@ -1204,6 +1423,8 @@ FraStatus fra_engine_get_texture_size(const FraEngine *engine, FraTextureId text
 FraStatus fra_engine_destroy_texture(FraEngine *engine, FraTextureId texture);
 FraStatus fra_texture_region_init(FraTextureRegion *region, size_t size);
 FraStatus fra_engine_update_texture(FraEngine *engine, FraTextureId texture, const FraTextureRegion *region, const void *bytes, size_t byte_count);
+FraStatus fra_engine_create_color_table_from_file(FraEngine *engine, const char *path, FraTextureId *out_id);
+FraStatus fra_engine_create_color_table_from_memory(FraEngine *engine, const void *bytes, size_t byte_count, FraTextureId *out_id);
 FraStatus fra_view_init(FraView *view, size_t size);
 FraStatus fra_renderer_get_main_view(const FraRenderer *renderer, FraViewId *out_id);
 FraStatus fra_renderer_add_view(FraRenderer *renderer, const FraView *view, FraViewId *out_id);

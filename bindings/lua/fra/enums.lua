@@ -16,6 +16,15 @@ local enums = {}
 --- A decal in a renderer, or 0 for none.
 ---@alias fra.DecalHandle integer
 
+--- A font in an engine's pool, or 0 for none.
+---@alias fra.FontHandle integer
+
+--- An emitter of particles in a renderer, or 0 for none.
+---@alias fra.EmitterHandle integer
+
+--- A volume of fog in a renderer, or 0 for none.
+---@alias fra.FogVolumeHandle integer
+
 --- A light in a renderer, or 0 for none.
 ---@alias fra.LightHandle integer
 
@@ -155,6 +164,34 @@ enums.BillboardAlign = {
     Cylindrical = 1,
 }
 
+--- Where particles start. Each is 1 wide, around the origin of the emitter's transform.
+---@enum fra.EmitterShape
+enums.EmitterShape = {
+    --- That origin.
+    Point = 0,
+    --- Anywhere in a ball.
+    Ball = 1,
+    --- Anywhere in a cube.
+    Box = 2,
+    --- Anywhere on a disc across the Y axis.
+    Disc = 3,
+}
+
+--- Where the lines of a paragraph lie within its width.
+---@enum fra.TextAlign
+enums.TextAlign = {
+    --- Left, or right for a script that runs from there.
+    Start = 0,
+    --- Left.
+    Left = 1,
+    --- In the middle.
+    Center = 2,
+    --- Right.
+    Right = 3,
+    --- Against both sides, but for the last line.
+    Justified = 4,
+}
+
 --- The interface that a host's window was made with.
 ---@enum fra.WindowSystem
 enums.WindowSystem = {
@@ -234,6 +271,8 @@ enums.ToneMapping = {
     Reinhard = 2,
     --- Values above 1 are clipped.
     None = 3,
+    --- AgX: bright colours fade to white without changing their hue.
+    Agx = 4,
 }
 
 --- What the camera sees where there is no surface.
@@ -700,6 +739,22 @@ enums.Limits = {
     MaxDecals = 16384,
     --- The layers of an array texture, or the depth of a volume.
     MaxTextureDepth = 2048,
+    --- Emitters of a renderer.
+    MaxEmitters = 4096,
+    --- Particles of a renderer. Past that, its later emitters lose their oldest.
+    MaxParticles = 16777216,
+    --- Keys of an emitter's curve.
+    MaxParticleKeys = 16,
+    --- Fog volumes of a renderer.
+    MaxFogVolumes = 256,
+    --- The entries along each side of a colour table.
+    MaxColorTableSize = 256,
+    --- The bytes of a paragraph's text.
+    MaxParagraphBytes = 65536,
+    --- Layers of animation on one placement.
+    MaxAnimationLayers = 1024,
+    --- Clips in one layer's blend space.
+    MaxBlendPoints = 64,
 }
 
 return enums

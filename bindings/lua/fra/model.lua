@@ -173,3 +173,18 @@ function Model:Place(engine, scene, transform)
         matrix_in(transform or mat4(), "transform"), placement._box))
     return placement
 end
+
+---@class fra
+local functions = classes.functions
+
+--- Advances many placements at once.
+---@param placements fra.Placement[]
+---@param seconds number
+---@param threads? integer # 1 by default. With 0, there is one for each core.
+function functions.UpdatePlacements(placements, seconds, threads)
+    local all = ffi.new("FraPlacement *[?]", #placements)
+    for index, placement in ipairs(placements) do
+        all[index - 1] = object.handle(placement, "an entry of placements")
+    end
+    check(C.fra_placements_update(all, #placements, seconds, threads or 1))
+end

@@ -14,6 +14,8 @@ local structs = {}
 ---@field aspect? number # Width over height, or 0 to follow the target.
 ---@field zNear? number # The distance to the near plane. 0.1 by default.
 ---@field zFar? number # The distance to the far plane, or 0 for the renderer's draw distance.
+---@field aperture? number # The diameter of a perspective camera's lens in metres: its focal length over its f-number. With 0, the default, everything is sharp.
+---@field focusDistance? number # The distance of the plane that is sharp. 10 by default.
 
 structs.Camera = Struct.new("Camera", "FraCamera", "fra_camera_init", {
     { "projection", "projection", "number" },
@@ -23,6 +25,8 @@ structs.Camera = Struct.new("Camera", "FraCamera", "fra_camera_init", {
     { "aspect", "aspect", "number" },
     { "zNear", "z_near", "number" },
     { "zFar", "z_far", "number" },
+    { "aperture", "aperture", "number" },
+    { "focusDistance", "focus_distance", "number" },
 })
 
 --- How a culler works.
@@ -190,6 +194,8 @@ structs.HealthBarDesc = Struct.new("HealthBarDesc", "FraHealthBar", "fra_health_
 ---@field inPixels? boolean # Whether `height` is a font size in pixels. The text then faces the screen and has that size at any distance.
 ---@field additive? boolean # Whether it adds to what is behind it, in place of covering it.
 ---@field onTop? boolean # Whether it shows through the scene.
+---@field maxWidth? number # With a font, lines are wrapped at this width, in the unit of `height`. With 0, the default, they are not.
+---@field font? fra.FontHandle # With one, the text is set as a paragraph is. With 0, the default, it is set in the grid of the built-in font.
 
 structs.Label = Struct.new("Label", "FraLabel", "fra_label_init", {
     { "align", "align", "number" },
@@ -199,6 +205,8 @@ structs.Label = Struct.new("Label", "FraLabel", "fra_label_init", {
     { "inPixels", "in_pixels", "boolean" },
     { "additive", "additive", "boolean" },
     { "onTop", "on_top", "boolean" },
+    { "maxWidth", "max_width", "number" },
+    { "font", "font", "number" },
 })
 
 --- The look of lines in the world.
@@ -257,6 +265,86 @@ structs.TriangleBatch = Struct.new("TriangleBatch", "FraTriangleBatch", "fra_tri
     { "scale", "scale", shapes.vec2 },
 })
 
+--- How particles start, move and look. Each takes a value between the two of a pair by chance.
+---@class fra.Emitter
+---@field layers? integer # Its particles show in the views that share a bit with this. All by default.
+---@field instance? fra.InstanceHandle # One that it moves with, or 0. It emits nothing while that is hidden or gone.
+---@field texture? fra.TextureHandle # A particle's picture. With none, the default, it is a soft dot.
+---@field transform? fra.mat4|number[] # Takes its shape to that instance's space, or to the world. Particles leave along its Y axis.
+---@field shape? fra.EmitterShape # A point by default.
+---@field rate? number # Particles a second. 0 by default.
+---@field maxParticles? integer # The most that it has at once. Past that, the oldest go. By default, as many as a renderer can have.
+---@field warmUp? number # It starts as if it had run for so many seconds. 0 by default.
+---@field lifetime? fra.vec2|number[] # In seconds. 1 by default.
+---@field speed? fra.vec2|number[] # At the start, in metres a second. 1 by default.
+---@field spread? number # How far from the axis they may leave, in radians. Pi is any way. 0.3 by default.
+---@field gravity? fra.vec3|number[] # In metres a second squared. 0 by default.
+---@field drag? number # The share of their speed against the wind that they lose per second. 0 by default.
+---@field wind? fra.vec3|number[] # The air's velocity. 0 by default.
+---@field turbulence? number # How hard eddies push them, in metres a second squared. 0 by default.
+---@field turbulenceSize? number # The width of an eddy. 1 m by default.
+---@field bounciness? number # The share of their speed towards a surface that they leave it with, from 0 to 1. 0.5 by default.
+---@field friction? number # The share of their speed along it that they lose, from 0 to 1. 0.2 by default.
+---@field width? fra.vec2|number[] # In metres. 0.1 by default.
+---@field spin? fra.vec2|number[] # In radians a second, counter-clockwise. 0 by default.
+---@field color? fra.vec4|number[] # Linear, with straight alpha. If they are not lit, it is their radiance. White by default.
+---@field flipbookColumns? integer # The pages across the texture, from 1, the default, to 256. They are shown from the top left, row by row.
+---@field flipbookRows? integer # The same for the pages down it.
+---@field flipbookCycles? number # How often a particle goes through them in its life. 1 by default.
+---@field stretch? number # Each is drawn out along the way that it covers in so many seconds. 0 by default.
+---@field softness? number # They fade within so many of their widths of a surface behind them. 0.5 by default.
+---@field additive? boolean # Whether they add to what is behind them, in place of covering it. False by default.
+---@field lit? boolean # Whether their colour is the share of the light around them that they scatter. True by default.
+---@field ribbon? boolean # Whether they are joined into one band, in the order of their birth. False by default.
+---@field bounces? boolean # Whether they bounce off the surfaces that a view shows. False by default.
+---@field randomRotation? boolean # Whether each starts at an angle of its own. False by default.
+
+structs.Emitter = Struct.new("Emitter", "FraEmitter", "fra_emitter_init", {
+    { "layers", "layers", "number" },
+    { "instance", "instance", "number" },
+    { "texture", "texture", "number" },
+    { "transform", "transform", shapes.mat4 },
+    { "shape", "shape", "number" },
+    { "rate", "rate", "number" },
+    { "maxParticles", "max_particles", "number" },
+    { "warmUp", "warm_up", "number" },
+    { "lifetime", "lifetime", shapes.vec2 },
+    { "speed", "speed", shapes.vec2 },
+    { "spread", "spread", "number" },
+    { "gravity", "gravity", shapes.vec3 },
+    { "drag", "drag", "number" },
+    { "wind", "wind", shapes.vec3 },
+    { "turbulence", "turbulence", "number" },
+    { "turbulenceSize", "turbulence_size", "number" },
+    { "bounciness", "bounciness", "number" },
+    { "friction", "friction", "number" },
+    { "width", "width", shapes.vec2 },
+    { "spin", "spin", shapes.vec2 },
+    { "color", "color", shapes.vec4 },
+    { "flipbookColumns", "flipbook_columns", "number" },
+    { "flipbookRows", "flipbook_rows", "number" },
+    { "flipbookCycles", "flipbook_cycles", "number" },
+    { "stretch", "stretch", "number" },
+    { "softness", "softness", "number" },
+    { "additive", "additive", "boolean" },
+    { "lit", "lit", "boolean" },
+    { "ribbon", "ribbon", "boolean" },
+    { "bounces", "bounces", "boolean" },
+    { "randomRotation", "random_rotation", "boolean" },
+})
+
+--- A point of the curve that multiplies a particle's width and colour over its life.
+---@class fra.ParticleKey
+---@field age? number # The share of its life, from 0, the default, to 1.
+---@field width? number # 1 by default.
+---@field color? fra.vec4|number[] # White by default.
+
+structs.ParticleKey = Struct.new("ParticleKey", "FraParticleKey", "fra_particle_key_init", {
+    { "age", "age", "number" },
+    { "width", "width", "number" },
+    { "color", "color", shapes.vec4 },
+})
+
 --- How to make an engine.
 ---@class fra.EngineDesc
 ---@field anisotropy? integer # The most samples of anisotropic filtering, from 1 (none) to 16. 8 by default.
@@ -295,6 +383,62 @@ structs.EngineInfo = Struct.new("EngineInfo", "FraEngineInfo", "fra_engine_info_
     { "deviceName", "device_name", "text" },
 })
 
+--- The Earth's air under a sun. It gives the sky, that sun as a light with shadows, and haze in the distance.
+---@class fra.Atmosphere
+---@field toSun? fra.vec3|number[] # Towards the sun, which may be below the horizon. By default it stands high, left of and behind a camera that looks along -Z.
+---@field sunIntensity? number # Its irradiance above the air, which `iblIntensity` multiplies. 8 by default.
+---@field haze? number # Multiplies the dust and droplets of a clear day, from 0 to 100. 1 by default.
+---@field aerialPerspective? number # Distant things fade as if they were so many times as far. 1 by default.
+---@field groundColor? fra.vec3|number[] # Of the land below the horizon, from 0 to 1. 0.25 by default.
+---@field nightGlow? number # The radiance that the sky keeps at night, as a share of `sunIntensity`, up to 1. 0.0005 by default.
+
+structs.Atmosphere = Struct.new("Atmosphere", "FraAtmosphere", "fra_atmosphere_init", {
+    { "toSun", "to_sun", shapes.vec3 },
+    { "sunIntensity", "sun_intensity", "number" },
+    { "haze", "haze", "number" },
+    { "aerialPerspective", "aerial_perspective", "number" },
+    { "groundColor", "ground_color", shapes.vec3 },
+    { "nightGlow", "night_glow", "number" },
+})
+
+--- Volumetric fog within a box or a ball. It adds to any other.
+---@class fra.FogVolume
+---@field layers? integer # It shows in the views that share a bit with this. All by default.
+---@field transform? fra.mat4|number[] # Takes a cube of 1 around the origin to the world.
+---@field density? number # The share of light that it takes per metre. 0.5 by default.
+---@field color? fra.vec3|number[] # The share of that which it scatters, from 0 to 1. White by default.
+---@field emission? fra.vec3|number[] # The radiance that it has of its own, where it is thick. 0 by default.
+---@field softness? number # The share of the way from its border to its middle over which it thickens, from 0 to 1. 0.5 by default.
+---@field isRound? boolean # Whether it fills only the ball within that cube. False by default.
+
+structs.FogVolume = Struct.new("FogVolume", "FraFogVolume", "fra_fog_volume_init", {
+    { "layers", "layers", "number" },
+    { "transform", "transform", shapes.mat4 },
+    { "density", "density", "number" },
+    { "color", "color", shapes.vec3 },
+    { "emission", "emission", shapes.vec3 },
+    { "softness", "softness", "number" },
+    { "isRound", "is_round", "boolean" },
+})
+
+--- How a paragraph is set.
+---@class fra.TextStyle
+---@field align? fra.TextAlign # The start by default.
+---@field font? fra.FontHandle # What it lacks comes from the engine's other fonts, and then from the system's. With 0, the default, the engine's first.
+---@field fontSize? number # In pixels. 16 by default.
+---@field lineHeight? number # From one line to the next, in font sizes, from 0.1 to 100. 1.25 by default.
+---@field maxWidth? number # Lines are wrapped at so many pixels. With 0, the default, they are not.
+---@field color? fra.vec4|number[] # White by default.
+
+structs.TextStyle = Struct.new("TextStyle", "FraTextStyle", "fra_text_style_init", {
+    { "align", "align", "number" },
+    { "font", "font", "number" },
+    { "fontSize", "font_size", "number" },
+    { "lineHeight", "line_height", "number" },
+    { "maxWidth", "max_width", "number" },
+    { "color", "color", shapes.vec4 },
+})
+
 --- A window that the host owns. It and its display must outlive the renderer that draws into it.
 ---@class fra.HostWindowDesc
 ---@field system? fra.WindowSystem # What the handles are.
@@ -307,6 +451,66 @@ structs.HostWindowDesc = Struct.new("HostWindowDesc", "FraHostWindowDesc", "fra_
     { "display", "display", "pointer" },
     { "window", "window", "pointer" },
     { "windowId", "window_id", "number" },
+})
+
+--- A clip that plays over a placement's other clips, on the nodes that it moves.
+---@class fra.AnimationLayer
+---@field clip? integer # What it plays, unless it has a blend space. Another one starts from its beginning.
+---@field weight? number # From 0 to 1, the default.
+---@field fadeSeconds? number # How long its weight takes to go all the way between 0 and 1. With 0, the default, it changes at once.
+---@field speed? number # How fast it runs. 1 by default.
+---@field blend? fra.vec2|number[] # Where it stands in its blend space.
+---@field looping? boolean # Whether it starts again at its end. True by default.
+---@field additive? boolean # Whether it adds how it differs from the first frame of `clip`, in place of replacing. False by default.
+
+structs.AnimationLayer = Struct.new("AnimationLayer", "FraAnimationLayer", "fra_animation_layer_init", {
+    { "clip", "clip", "number" },
+    { "weight", "weight", "number" },
+    { "fadeSeconds", "fade_seconds", "number" },
+    { "speed", "speed", "number" },
+    { "blend", "blend", shapes.vec2 },
+    { "looping", "looping", "boolean" },
+    { "additive", "additive", "boolean" },
+})
+
+--- A clip's place in a blend space.
+---@class fra.BlendPoint
+---@field clip? integer # The clip's index.
+---@field position? fra.vec2|number[] # Where it plays alone, such as at its speed. For one dimension, leave the second at 0.
+
+structs.BlendPoint = Struct.new("BlendPoint", "FraBlendPoint", "fra_blend_point_init", {
+    { "clip", "clip", "number" },
+    { "position", "position", shapes.vec2 },
+})
+
+--- Where a hand or a foot should be. Its parent and its grandparent bend, and it keeps the way that it faces.
+---@class fra.Reach
+---@field node? integer # The hand or the foot.
+---@field target? fra.vec3|number[] # In the world. The limb stretches towards one that is too far.
+---@field bend? fra.vec3|number[] # The way that the elbow or the knee should point, in the world. With 0, the default, it bends as it does now.
+---@field weight? number # From 0 to 1, the default.
+
+structs.Reach = Struct.new("Reach", "FraReach", "fra_reach_init", {
+    { "node", "node", "number" },
+    { "target", "target", shapes.vec3 },
+    { "bend", "bend", shapes.vec3 },
+    { "weight", "weight", "number" },
+})
+
+--- What a node should face.
+---@class fra.LookAt
+---@field node? integer # The head, or whatever turns.
+---@field target? fra.vec3|number[] # In the world.
+---@field forward? fra.vec3|number[] # The way that the node faces in the model's space while that is at rest. +Z by default, as glTF has it.
+---@field maxAngle? number # The most that it turns, in radians. Pi by default.
+---@field weight? number # From 0 to 1, the default.
+
+structs.LookAt = Struct.new("LookAt", "FraLookAt", "fra_look_at_init", {
+    { "node", "node", "number" },
+    { "target", "target", shapes.vec3 },
+    { "forward", "forward", shapes.vec3 },
+    { "maxAngle", "max_angle", "number" },
+    { "weight", "weight", "number" },
 })
 
 --- A light. Fields that its kind does not use are ignored.
@@ -748,6 +952,46 @@ structs.PlaybackInfo = Struct.new("PlaybackInfo", "FraPlaybackInfo", "fra_playba
     { "finished", "finished", "boolean" },
 })
 
+--- A ray in the world.
+---@class fra.Ray
+---@field layers? integer # It meets the instances that share a bit with this. All by default.
+---@field origin? fra.vec3|number[] # Where it starts.
+---@field direction? fra.vec3|number[] # Of any length. -Z by default.
+---@field maxDistance? number # In metres. With 0, the default, it is endless.
+
+structs.Ray = Struct.new("Ray", "FraRay", "fra_ray_init", {
+    { "layers", "layers", "number" },
+    { "origin", "origin", shapes.vec3 },
+    { "direction", "direction", shapes.vec3 },
+    { "maxDistance", "max_distance", "number" },
+})
+
+--- The nearest triangle that a ray meets.
+---@class fra.RayHit
+---@field distance number # In metres.
+---@field instance fra.InstanceHandle # 0 if there is none. The other fields are then zero.
+---@field position fra.vec3 # In the world.
+---@field normal fra.vec3 # The triangle's, on the side that the ray comes from.
+---@field uv fra.vec2 # In the first set of texture coordinates, or 0 if the mesh has none.
+---@field firstVertex integer # The triangle's first corner, as an index of the mesh's vertices.
+---@field secondVertex integer # Its second.
+---@field thirdVertex integer # Its third.
+---@field weights fra.vec3 # How much each of the three counts at that point.
+---@field frontFacing boolean # Whether it is the triangle's front.
+
+structs.RayHit = Struct.new("RayHit", "FraRayHit", "fra_ray_hit_init", {
+    { "distance", "distance", "number" },
+    { "instance", "instance", "number" },
+    { "position", "position", shapes.vec3 },
+    { "normal", "normal", shapes.vec3 },
+    { "uv", "uv", shapes.vec2 },
+    { "firstVertex", "first_vertex", "number" },
+    { "secondVertex", "second_vertex", "number" },
+    { "thirdVertex", "third_vertex", "number" },
+    { "weights", "weights", shapes.vec3 },
+    { "frontFacing", "front_facing", "boolean" },
+})
+
 --- Everything about a renderer that can be changed while it runs.
 ---@class fra.RenderSettings
 ---@field renderer? fra.RendererKind # Raster by default.
@@ -800,6 +1044,18 @@ structs.PlaybackInfo = Struct.new("PlaybackInfo", "FraPlaybackInfo", "fra_playba
 ---@field shownLight? fra.ShownLight # All by default.
 ---@field renderScale? number # The share of its width and height at which a view is rendered, from 0.5 to 1, the default. Below 1, TAA brings it to full size. It does not apply to `accumulate`.
 ---@field targetFrameMs? number # Above 0, the scale follows the GPU's time for a frame, to keep that under so many milliseconds. `renderScale` is then the highest. 0 by default.
+---@field volumetricDensity? number # The share of light that volumetric fog takes per metre, up to `volumetricHeight`. 0, the default, is none.
+---@field volumetricHeight? number # The height above which it thins. 0 by default.
+---@field volumetricFalloff? number # The share by which it thins with each further metre. 0, the default, is the same everywhere.
+---@field volumetricAnisotropy? number # How much fog and particles scatter light onwards, or below 0 backwards: from -0.95 to 0.95. 0.3 by default.
+---@field volumetricDetailDistance? number # Light in the air is resolved as finely within this distance as in all beyond it. 12 m by default.
+---@field volumetricColor? fra.vec3|number[] # The share of what it takes that it scatters, from 0 to 1. White by default.
+---@field motionBlur? number # The share of a frame's time for which the shutter is open, from 0, the default, to 2. Film has 0.5.
+---@field whiteTemperature? number # Light of this temperature shows as white, from 1,700 to 25,000 kelvin. 6,500, the default, changes nothing.
+---@field whiteTint? number # Shifts the picture towards green at -1 and magenta at 1. 0 by default.
+---@field saturation? number # From 0, grey, to 4. 1 by default.
+---@field contrast? number # The power that is applied around middle grey, from 0.1 to 4. 1 by default.
+---@field colorTable? fra.TextureHandle # A volume that the finished picture's sRGB values are looked up in, as from a .cube file. None by default.
 
 structs.RenderSettings = Struct.new("RenderSettings", "FraRenderSettings", "fra_render_settings_init", {
     { "renderer", "renderer", "number" },
@@ -852,6 +1108,18 @@ structs.RenderSettings = Struct.new("RenderSettings", "FraRenderSettings", "fra_
     { "shownLight", "shown_light", "number" },
     { "renderScale", "render_scale", "number" },
     { "targetFrameMs", "target_frame_ms", "number" },
+    { "volumetricDensity", "volumetric_density", "number" },
+    { "volumetricHeight", "volumetric_height", "number" },
+    { "volumetricFalloff", "volumetric_falloff", "number" },
+    { "volumetricAnisotropy", "volumetric_anisotropy", "number" },
+    { "volumetricDetailDistance", "volumetric_detail_distance", "number" },
+    { "volumetricColor", "volumetric_color", shapes.vec3 },
+    { "motionBlur", "motion_blur", "number" },
+    { "whiteTemperature", "white_temperature", "number" },
+    { "whiteTint", "white_tint", "number" },
+    { "saturation", "saturation", "number" },
+    { "contrast", "contrast", "number" },
+    { "colorTable", "color_table", "number" },
 })
 
 --- Figures of a renderer's recent frames. Those from the GPU are of the last frame that has finished.

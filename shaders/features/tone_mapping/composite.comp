@@ -6,6 +6,7 @@
 PIXEL_GROUP;
 
 layout(constant_id = 0) const uint CURVE = 0;
+layout(constant_id = 1) const bool IS_GRADED = false;
 
 PUSH(CompositePush) {
     Exposure exposure;
@@ -14,7 +15,24 @@ PUSH(CompositePush) {
     vec2 bloom_texel;
     float bloom_intensity;
     StorageId picture;
+    vec3 balance[3]; // a matrix, by columns
+    float saturation;
+    float contrast;
+    SampledId color_table; // may be none
 } push;
+
+const float MIDDLE_GREY = 0.18;
+
+vec3 graded(vec3 color) {
+    color = mat3(push.balance[0], push.balance[1], push.balance[2]) * min(color, 1e9);
+    color = max(mix(vec3(luminance(color)), color, push.saturation), 1e-12);
+    return MIDDLE_GREY * pow(color / MIDDLE_GREY, vec3(push.contrast));
+}
+
+vec3 looked_up(vec3 encoded) {
+    vec3 size = vec3(textureSize(volume_textures[push.color_table], 0));
+    return textureLod(sampler3D(volume_textures[push.color_table], samplers[SAMPLER_LINEAR]), (encoded * (size - 1.0) + 0.5) / size, 0.0).rgb;
+}
 
 // Interleaved gradient noise of less than a step, so that a colour that 8 bits hold exactly is kept. It is
 // the same in every frame.
@@ -31,6 +49,8 @@ void main() {
     if (push.bloom != 0) {
         radiance = mix(radiance, textureLod(LINEAR(push.bloom), (pixel + 0.5) * 0.5 * push.bloom_texel, 0.0).rgb, push.bloom_intensity);
     }
-    vec3 encoded = encode_srgb(tone_mapped(radiance * exposure_factor(push.exposure), CURVE)) + dither(pixel);
+    vec3 exposed = radiance * exposure_factor(push.exposure), encoded = encode_srgb(tone_mapped(IS_GRADED ? graded(exposed) : exposed, CURVE));
+    if (IS_GRADED && push.color_table != 0) encoded = looked_up(encoded);
+    encoded += dither(pixel);
     imageStore(rgba8_images[push.picture], pixel, alpha > 0.0 ? vec4(encoded, alpha) : vec4(0));
 }

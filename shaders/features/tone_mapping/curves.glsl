@@ -2,7 +2,7 @@
 #include "common/math.glsl"
 
 // As `ToneMapping` numbers them.
-const uint TONE_ACES = 0, TONE_NEUTRAL = 1, TONE_REINHARD = 2;
+const uint TONE_ACES = 0, TONE_NEUTRAL = 1, TONE_REINHARD = 2, TONE_AGX = 4;
 
 // Stephen Hill's fit of the ACES rendering and sRGB output transforms. The matrices are written by rows.
 vec3 aces_fitted(vec3 color) {
@@ -23,11 +23,20 @@ vec3 pbr_neutral(vec3 color) {
     return mix(vec3(bent), color * (bent / peak), 1.0 / (DESATURATION * (peak - bent) + 1.0));
 }
 
+// Sobotka's AgX, with Wrensch's fit of its curve: 16.5 stops of primaries that have been drawn in.
+vec3 agx(vec3 color) {
+    const mat3 INSET = mat3(0.842479, 0.042328, 0.042376, 0.078434, 0.878469, 0.078434, 0.079224, 0.079166, 0.879143);
+    vec3 x = saturate((log2(max(INSET * color, 1e-10)) + 12.47393) / 16.5);
+    x = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
+    return pow(max(inverse(INSET) * x, 1e-9), vec3(2.2));
+}
+
 vec3 tone_mapped(vec3 color, uint curve) {
     color = clamp(color, 0.0, 1e9);
     if (curve == TONE_ACES) color = aces_fitted(color);
     if (curve == TONE_NEUTRAL) color = pbr_neutral(color);
     if (curve == TONE_REINHARD) color /= 1.0 + color;
+    if (curve == TONE_AGX) color = agx(color);
     return saturate(color);
 }
 

@@ -1,5 +1,7 @@
 // Sorts each pixel's translucent layers, shades them as opaque surfaces are, and lays them over the picture.
+#include "common/air.glsl"
 #include "common/shading.glsl"
+#include "common/veil.glsl"
 #include "world/drawing/layers.glsl"
 #include "world/drawing/triangle_id.glsl"
 
@@ -16,6 +18,8 @@ PUSH(TranslucentPush) {
     SampledId opaque;
     SampledId opaque_depth;
     SampledId backdrop; // the opaque picture from half size down, when anything refracts
+    SampledId fog; // this and the next may be none
+    StorageId veils;
     StorageId color;
     StorageId mask;
     StorageId motion;
@@ -86,6 +90,10 @@ void main() {
         if (!ARE_FILTERS) own += reflected_light(surface, to_viewer, pixel, view_depth, 1.0, push.lighting);
         // What passes has been fogged over its whole way already.
         if (!ARE_FILTERS) own = mix(frame.fog_color * (1.0 - tint), own, fog_transmittance(view_depth * length(direction)));
+        if (!ARE_FILTERS && frame.air.is_seen != 0) {
+            Passage air = air_before(push.fog, sample_point(pixel), view_depth);
+            own = air.light * (1.0 - tint) + air.passed * own;
+        }
         added += passed * own * surface.alpha;
         passed *= mix(vec3(1), tint, surface.alpha);
 
@@ -100,6 +108,10 @@ void main() {
         if (has_new_pattern(point.instance)) motion.w = 1.0;
     }
     if (has_layers) imageStore(rgba16f_images[push.motion], pixel, motion);
+    if (has_layers && push.veils != 0) {
+        float end = view_depth_or_beyond(texelFetch(textures[push.opaque_depth], pixel, 0).x);
+        imageStore(rgba32ui_images[push.veils], pixel, pack_veil(end, passed, storable(added), 0.0));
+    }
 
     vec4 behind = texelFetch(textures[push.opaque], pixel, 0);
     if (refracting_depth > 0.0) {

@@ -11,6 +11,7 @@ SHARED struct EnvironmentConstants {
     SampledId specular; // a cube whose levels each double GGX's alpha, up to 1/2
     float finest_alpha; // that of its first level
     SampledId irradiance; // a cube of irradiance over pi, whose second level is the lobe of alpha 1
+    vec2 turn; // the cosine and sine of its angle around +Y
     SampledId albedo_table;
     SampledId ltc_table;
     SampledId sheen_table;

@@ -3,11 +3,13 @@
 use std::fmt;
 use std::ops::Deref;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 
 use glam::Vec3;
+use parking_lot::Mutex;
 
 use super::uploaded::Uploads;
+use crate::animation::Track;
 use crate::error::{Result, error};
 use crate::import::gltf;
 use crate::import::model::ModelData;
@@ -29,7 +31,11 @@ pub(crate) struct Loaded {
     pub(super) bounds: OnceLock<Option<(Vec3, Vec3)>>,
     pub(super) names: NameIndices,
     pub(super) uploads: Uploads,
+    /// Other models' clips as this one plays them, by that model and the clip. Their tracks go by nodes.
+    pub(super) borrowed: Mutex<Vec<BorrowedClip>>,
 }
+
+type BorrowedClip = (Weak<Loaded>, usize, Arc<[Track]>);
 
 #[derive(Default)]
 pub(super) struct NameIndices {
@@ -53,6 +59,7 @@ impl Model {
             bounds: OnceLock::new(),
             names: NameIndices::default(),
             uploads: Uploads::default(),
+            borrowed: Mutex::default(),
         }))
     }
 

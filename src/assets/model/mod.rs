@@ -1,5 +1,6 @@
 //! Loaded glTF files, their placements in scenes, and trees of nodes.
 
+mod borrowing;
 mod bounds;
 mod cooking;
 mod facts;

@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 
+use cosmic_text::CacheKey;
 use glam::{IVec2, UVec2};
 use unicode_normalization::char::decompose_canonical;
 
 use super::font;
 use super::text::Grid;
+use crate::assets::engine::Engine;
+use crate::assets::fonts::GlyphImage;
 use crate::error::{Result, ensure};
 use crate::gpu::{Address, Buffer, Commands, Gpu};
 
@@ -18,15 +21,23 @@ const MAX_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) struct Glyph {
-    /// From the top left corner of the cell.
+    /// As in [`GlyphImage`].
     pub offset: IVec2,
     pub size: UVec2,
     pub first_byte: u32,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Key {
+    InCell(char, Grid),
+    Shaped(CacheKey),
+}
+
 #[derive(Default)]
 pub(super) struct Glyphs {
-    known: HashMap<(char, Grid), Glyph>,
+    known: HashMap<Key, Glyph>,
+    /// That of the fonts that they came from.
+    revision: u64,
     bytes: Vec<u8>,
     /// How many bytes the first frame after the last restart needed.
     working_bytes: usize,
@@ -35,32 +46,40 @@ pub(super) struct Glyphs {
 }
 
 impl Glyphs {
-    /// Forgets every glyph when too many have gathered. Call it before a frame's first.
-    pub fn trim(&mut self) {
+    /// Forgets every glyph when too many have gathered, or there are other fonts. Call it before a frame's first.
+    pub fn trim(&mut self, revision: u64) {
         if self.working_bytes == 0 {
             self.working_bytes = self.bytes.len();
         }
-        if self.bytes.len() > KEPT_BYTES.max(2 * self.working_bytes).min(MAX_BYTES / 2) {
-            *self = Self::default();
+        if self.bytes.len() > KEPT_BYTES.max(2 * self.working_bytes).min(MAX_BYTES / 2) || revision != self.revision {
+            *self = Self { revision, ..Self::default() };
         }
     }
 
-    /// Calls `place` with what shows a character: one glyph, or a letter and its marks, or nothing.
-    pub fn of(&mut self, character: char, grid: Grid, mut place: impl FnMut(Glyph)) {
-        let mut show = |part: char| {
-            // Past the limit nothing more is made, and `upload` fails.
-            let is_full = self.bytes.len() > MAX_BYTES;
-            let glyph = self.known.entry((part, grid)).or_insert_with(|| {
-                let font::Bitmap { offset, size, coverage } =
-                    if is_full { font::Bitmap::default() } else { font::rasterize(part, grid) };
-                let first_byte = self.bytes.len() as u32;
-                self.bytes.extend_from_slice(&coverage);
-                Glyph { offset, size, first_byte }
-            });
-            if glyph.size.min_element() > 0 {
-                place(*glyph);
-            }
-        };
+    /// None if it covers nothing.
+    fn find(&mut self, key: Key, engine: &Engine) -> Option<Glyph> {
+        let glyph = self.known.entry(key).or_insert_with(|| {
+            let GlyphImage { offset, size, coverage } = match key {
+                // Past the limit nothing more is made, and `upload` fails.
+                _ if self.bytes.len() > MAX_BYTES => GlyphImage::default(),
+                Key::InCell(character, grid) => font::rasterize(character, grid, engine),
+                Key::Shaped(key) => engine.fonts().rasterize(key),
+            };
+            let first_byte = self.bytes.len() as u32;
+            self.bytes.extend_from_slice(&coverage);
+            Glyph { offset, size, first_byte }
+        });
+        Some(*glyph).filter(|glyph| glyph.size.min_element() > 0)
+    }
+
+    /// One of a paragraph's.
+    pub fn shaped(&mut self, key: CacheKey, engine: &Engine) -> Option<Glyph> {
+        self.find(Key::Shaped(key), engine)
+    }
+
+    /// Calls `place` with what shows a character in a cell: one glyph, or a letter and its marks, or nothing.
+    pub fn of(&mut self, character: char, grid: Grid, engine: &Engine, mut place: impl FnMut(Glyph)) {
+        let mut show = |part: char| self.find(Key::InCell(part, grid), engine).into_iter().for_each(&mut place);
         match character {
             ' ' => {}
             _ if character.is_ascii() || font::is_in_main_font(character) => show(character),
@@ -84,6 +103,12 @@ impl Glyphs {
         }
         Ok(commands.read(buffer))
     }
+}
+
+/// The glyphs, with the engine whose fonts they come from.
+pub(super) struct Typesetter<'a> {
+    pub glyphs: &'a mut Glyphs,
+    pub engine: &'a Engine,
 }
 
 /// Whether it is a letter that the font has, with accents.

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use safer_ffi::derive_ReprC;
 
-use crate::id::TextureId;
+use crate::id::{FontId, TextureId};
 
 const WHITE: [f32; 4] = [1.0; 4];
 const WHOLE_TEXTURE: [f32; 4] = [0.0, 0.0, 1.0, 1.0];
@@ -140,6 +140,10 @@ pub struct Label {
     pub on_top: bool,
     /// Must be zero.
     pub reserved: [u8; 1],
+    /// With a font, lines are wrapped at this width, in the unit of `height`. With 0, the default, they are not.
+    pub max_width: f32,
+    /// With one, the text is set as a paragraph is. With 0, the default, it is set in the grid of the built-in font.
+    pub font: FontId,
 }
 
 impl Default for Label {
@@ -154,6 +158,8 @@ impl Default for Label {
             additive: false,
             on_top: false,
             reserved: [0; 1],
+            max_width: 0.0,
+            font: FontId::default(),
         }
     }
 }

@@ -1,17 +1,23 @@
 //! The queue of what a frame draws over its picture. It is plain data: the stage lays it out.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3};
 
 use super::items::{Billboard, HealthBar, Label, LineStyle, OverlayImage, OverlayVertex, TriangleBatch};
-use super::text::Grid;
+use super::text::{Grid, LINE_HEIGHT};
 use crate::assets::engine::Engine;
+use crate::assets::fonts::Paragraph;
+use crate::assets::fonts::api::{TextAlign, TextStyle};
 use crate::check;
 use crate::error::{Result, ensure};
 use crate::id::TextureId;
-use crate::limits::{MAX_DRAW_INDICES, MAX_DRAW_ITEMS};
+use crate::limits::{MAX_DRAW_INDICES, MAX_DRAW_ITEMS, MAX_FONT_SIZE};
 use crate::view::encode_color;
+
+/// Labels in metres are shaped at this size, whatever their distance.
+const LABEL_FONT_SIZE: f32 = 64.0;
 
 /// The pixels from `min` up to, and without, `max`.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,6 +42,7 @@ pub(super) enum Flat {
     Image(OverlayImage),
     Line { ends: [Vec2; 2], width: f32, color: u32 },
     Text { position: Vec2, grid: Grid, color: u32, text: Range<usize> },
+    Paragraph { position: Vec2, scale: f32, color: u32, paragraph: Arc<Paragraph> },
     Triangles { indices: Range<usize>, texture: TextureId, origin: Vec2, scale: Vec2 },
 }
 
@@ -44,6 +51,7 @@ pub(super) enum Facing {
     Quad(Billboard),
     Bar(HealthBar),
     Text(Label, Range<usize>),
+    Paragraph(Label, Arc<Paragraph>),
 }
 
 impl Facing {
@@ -51,7 +59,8 @@ impl Facing {
     pub fn place(&self) -> ([f32; 3], bool) {
         let (Self::Quad(Billboard { position, on_top, .. })
         | Self::Bar(HealthBar { position, on_top, .. })
-        | Self::Text(Label { position, on_top, .. }, _)) = self;
+        | Self::Text(Label { position, on_top, .. }, _)
+        | Self::Paragraph(Label { position, on_top, .. }, _)) = self;
         (*position, *on_top)
     }
 }
@@ -79,8 +88,10 @@ pub struct DrawList {
     pub(crate) crosshair: bool,
     /// Whether a frame has taken it. It is kept meanwhile, since that frame may be drawn again.
     pub(crate) is_shown: bool,
+    /// The pixels that one unit of what is added stands for.
+    pub(crate) scale: f32,
     clip: Clip,
-    engine: Engine,
+    pub(super) engine: Engine,
 }
 
 impl DrawList {
@@ -94,6 +105,7 @@ impl DrawList {
             indices: Vec::new(),
             crosshair: false,
             is_shown: false,
+            scale: 1.0,
             clip: Clip::NONE,
             engine: engine.clone(),
         }
@@ -121,7 +133,7 @@ impl DrawList {
         self.clip = match corners {
             Some((min, max)) => {
                 check::finite("the clip rectangle", &[min.x, min.y, max.x, max.y])?;
-                Clip::NONE.cut(min, max)
+                Clip::NONE.cut(min * self.scale, max * self.scale)
             }
             None => Clip::NONE,
         };
@@ -133,7 +145,11 @@ impl DrawList {
         check::finite("position", position.as_ref())?;
         check::raise_to_zero("size", size.as_mut())?;
         check::finite("color", &color)?;
-        self.add_flat(Flat::Rect { position, size, color: encode_color(color) })
+        self.add_flat(Flat::Rect {
+            position: position * self.scale,
+            size: size * self.scale,
+            color: encode_color(color),
+        })
     }
 
     /// Adds a textured rectangle.
@@ -144,7 +160,9 @@ impl DrawList {
         check::finite("color", &image.color)?;
         check::finite("uv", &image.uv)?;
         self.check_texture(image.texture)?;
-        self.add_flat(Flat::Image(OverlayImage { width, height, ..*image }))
+        let (position, width, height) =
+            (image.position.map(|it| it * self.scale), width * self.scale, height * self.scale);
+        self.add_flat(Flat::Image(OverlayImage { position, width, height, ..*image }))
     }
 
     /// Adds an anti-aliased line, `width` pixels wide. A pixel's centre lies at a half.
@@ -153,7 +171,11 @@ impl DrawList {
         check::finite("to", to.as_ref())?;
         let width = check::not_negative("width", width)?;
         check::finite("color", &color)?;
-        self.add_flat(Flat::Line { ends: [from, to], width, color: encode_color(color) })
+        self.add_flat(Flat::Line {
+            ends: [from * self.scale, to * self.scale],
+            width: width * self.scale,
+            color: encode_color(color),
+        })
     }
 
     /// Adds text in the built-in monospace font, with the top left corner of its first cell at `position`, rounded
@@ -161,9 +183,20 @@ impl DrawList {
     pub fn text(&mut self, position: Vec2, font_size: f32, color: [f32; 4], text: &str) -> Result<()> {
         check::finite("position", position.as_ref())?;
         check::finite("color", &color)?;
-        let grid = Grid::checked("font_size", font_size)?;
+        Grid::checked("font_size", font_size)?;
+        let (position, grid) = (position * self.scale, Grid::new((font_size * self.scale).min(MAX_FONT_SIZE)));
         let text = self.keep_text(text)?;
         self.flat.push((Flat::Text { position, grid, color: encode_color(color), text }, self.clip));
+        Ok(())
+    }
+
+    /// Adds text that is shaped and wrapped in one of the engine's fonts, with its top left corner at `position`.
+    pub fn paragraph(&mut self, position: Vec2, style: &TextStyle, text: &str) -> Result<()> {
+        check::finite("position", position.as_ref())?;
+        let paragraph = self.engine.fonts().set(style, text)?;
+        self.keep_text(text)?;
+        let (position, scale, color) = (position * self.scale, self.scale, encode_color(style.color));
+        self.flat.push((Flat::Paragraph { position, scale, color, paragraph }, self.clip));
         Ok(())
     }
 
@@ -252,11 +285,23 @@ impl DrawList {
         check::finite("position", &label.position)?;
         let height = check::not_negative("height", label.height)?;
         check::finite("color", &label.color)?;
-        if label.in_pixels {
-            Grid::checked("height", label.height)?;
-        }
-        let text = self.keep_text(text)?;
-        self.facing.push(Facing::Text(Label { height, ..*label }, text));
+        let max_width = check::not_negative("max_width", label.max_width)?;
+        let (font_size, pixels_per_unit, height) = match label.in_pixels {
+            true => (Grid::checked("height", height)?.font_size(), 1.0, (height * self.scale).min(MAX_FONT_SIZE)),
+            false => (LABEL_FONT_SIZE, LABEL_FONT_SIZE * LINE_HEIGHT / height.max(1e-20), height),
+        };
+        let max_width = (max_width * pixels_per_unit).min(f32::MAX);
+        let style = TextStyle {
+            align: TextAlign::Center,
+            font: label.font,
+            font_size,
+            line_height: LINE_HEIGHT,
+            max_width,
+            ..Default::default()
+        };
+        let paragraph = (!label.font.is_none()).then(|| self.engine.fonts().set(&style, text)).transpose()?;
+        let (label, text) = (Label { height, ..*label }, self.keep_text(text)?);
+        self.facing.push(paragraph.map_or(Facing::Text(label, text), |paragraph| Facing::Paragraph(label, paragraph)));
         Ok(())
     }
 
@@ -269,7 +314,7 @@ impl DrawList {
     pub fn world_lines(&mut self, lines: &[[Vec3; 2]], style: &LineStyle) -> Result<()> {
         self.check_room(lines.len())?;
         check::finite("points", bytemuck::cast_slice(lines))?;
-        let width = check::not_negative("width", style.width)?;
+        let width = check::not_negative("width", style.width)? * self.scale;
         check::finite("color", &style.color)?;
         let (color, on_top) = (encode_color(style.color), style.on_top);
         self.lines.extend(lines.iter().map(|&ends| WorldLine { ends, width, color, on_top }));

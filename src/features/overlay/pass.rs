@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{UVec2, Vec2};
 
-use super::glyphs::Glyphs;
+use super::glyphs::{Glyphs, Typesetter};
 use super::list::{Clip, DrawList, Flat};
 use super::sprites::image_of;
 use super::world::Projector;
@@ -64,8 +64,8 @@ pub(crate) fn pipelines(list: &mut PipelineList) {
 
 impl Overlay {
     /// Comes before the rest in each frame.
-    pub fn begin_frame(&mut self) {
-        self.glyphs.trim();
+    pub fn begin_frame(&mut self, list: &DrawList) {
+        self.glyphs.trim(list.engine.fonts().revision);
     }
 
     /// Draws the billboards, labels and lines as a view sees them.
@@ -78,9 +78,9 @@ impl Overlay {
         depth: &Image,
         picture: &Image,
     ) -> Result<()> {
-        let (camera, origin, glyphs, sprites) =
-            (&view.constants.camera, view.constants.origin, &mut self.glyphs, &mut self.sprites);
-        Projector { camera, origin, size: view.size, pools, glyphs, sprites }.add(list, &mut self.order);
+        let (camera, origin, sprites) = (&view.constants.camera, view.constants.origin, &mut self.sprites);
+        let setter = Typesetter { glyphs: &mut self.glyphs, engine: &list.engine };
+        Projector { camera, origin, size: view.size, pools, setter, sprites }.add(list, &mut self.order);
         self.draw_from(0, false, Clip::NONE);
         self.flush(graph, None, Some(depth), picture, view.is_opaque())
     }
@@ -188,7 +188,7 @@ impl Overlay {
     }
 
     fn add_flat(&mut self, item: &Flat, clip: Clip, list: &DrawList, size: UVec2, pools: &Pools) {
-        let start = self.sprites.len();
+        let (start, setter) = (self.sprites.len(), &mut Typesetter { glyphs: &mut self.glyphs, engine: &list.engine });
         match *item {
             Flat::Rect { position, size: extent, color } => {
                 // Cut to the picture, since a corner far outside would cost the others their precision.
@@ -203,8 +203,12 @@ impl Overlay {
                 let cell = grid.cell().as_vec2();
                 for (row, line) in list.text[text.clone()].lines().enumerate() {
                     let first = Sprite::rect((position + 0.5).floor() + Vec2::Y * cell * row as f32, cell, color);
-                    first.write_sharp(line, grid, &mut self.glyphs, size, &mut self.sprites);
+                    first.write_sharp(line, grid, setter, size, &mut self.sprites);
                 }
+            }
+            Flat::Paragraph { position, scale, color, ref paragraph } => {
+                let first = Sprite::rect((position + 0.5).floor(), Vec2::splat(scale), color);
+                first.write_sharp_paragraph(paragraph, setter, size, &mut self.sprites);
             }
             Flat::Triangles { ref indices, texture, origin, scale } => {
                 let draw = image_of(texture, pools).map(|image| Draw::Triangles {

@@ -2,9 +2,10 @@
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::glyphs::{Glyph, Glyphs, LARGEST_RASTERIZED};
+use super::glyphs::{Glyph, LARGEST_RASTERIZED, Typesetter};
 use super::items::OverlayImage;
 use super::text::{Grid, lay_out};
+use crate::assets::fonts::Paragraph;
 use crate::assets::pools::Pools;
 use crate::gpu::SampledId;
 use crate::gpu::shaders::{
@@ -73,25 +74,63 @@ impl Sprite {
     }
 
     /// Adds a line of text whose first cell is this sprite, from the glyphs of `grid`.
-    pub(super) fn write(&self, line: &str, grid: Grid, glyphs: &mut Glyphs, mut add: impl FnMut(Sprite)) {
+    pub(super) fn write(&self, line: &str, grid: Grid, setter: &mut Typesetter, mut add: impl FnMut(Sprite)) {
         let cell = grid.cell().as_vec2();
         let (right, down) = (self.across / cell.x, self.down / cell.y);
         lay_out(line, |character, column| {
-            glyphs.of(character, grid, |Glyph { offset, size, first_byte }| {
-                add(Self {
-                    corner: self.corner
-                        + self.across * column as f32
-                        + right * offset.x as f32
-                        + down * offset.y as f32,
-                    across: right * size.x as f32,
-                    down: down * size.y as f32,
-                    uv: [0.0, 0.0, size.x as f32, size.y as f32],
-                    first_byte,
-                    flags: self.flags | SPRITE_GLYPH,
-                    ..*self
-                });
-            });
+            let origin = Self { corner: self.corner + self.across * column as f32, across: right, down, ..*self };
+            setter.glyphs.of(character, grid, setter.engine, |glyph| add(origin.showing(glyph)));
         });
+    }
+
+    /// This sprite is the pixel at the glyph's origin.
+    fn showing(&self, Glyph { offset, size, first_byte }: Glyph) -> Self {
+        Self {
+            corner: self.corner + self.across * offset.x as f32 + self.down * offset.y as f32,
+            across: self.across * size.x as f32,
+            down: self.down * size.y as f32,
+            uv: [0.0, 0.0, size.x as f32, size.y as f32],
+            first_byte,
+            flags: self.flags | SPRITE_GLYPH,
+            ..*self
+        }
+    }
+
+    /// Adds a paragraph whose top left pixel is this sprite, from glyphs of so many times its size. `shows` gets where a
+    /// glyph's origin would lie.
+    pub(super) fn write_paragraph(
+        &self,
+        paragraph: &Paragraph,
+        scale: f32,
+        setter: &mut Typesetter,
+        shows: impl Fn(Vec3) -> bool,
+        out: &mut Vec<Sprite>,
+    ) {
+        let (across, down) = (self.across / scale, self.down / scale);
+        for (glyph, baseline) in &paragraph.glyphs {
+            let placed = glyph.physical((0.0, (baseline * scale).round()), scale);
+            let origin =
+                Self { corner: self.corner + across * placed.x as f32 + down * placed.y as f32, across, down, ..*self };
+            if shows(origin.corner) {
+                out.extend(setter.glyphs.shaped(placed.cache_key, setter.engine).map(|glyph| origin.showing(glyph)));
+            }
+        }
+    }
+
+    /// The same on whole pixels, where this sprite is so many of them wide, leaving out what is beside the picture.
+    pub(super) fn write_sharp_paragraph(
+        &self,
+        paragraph: &Paragraph,
+        setter: &mut Typesetter,
+        picture: UVec2,
+        out: &mut Vec<Sprite>,
+    ) {
+        let (scale, reach) =
+            (self.across.x.min(LARGEST_RASTERIZED / paragraph.font_size), 3.0 * paragraph.font_size * self.across.x);
+        let shows =
+            |origin: Vec3| origin.truncate().clamp(Vec2::ZERO, picture.as_vec2()).distance(origin.truncate()) < reach;
+        let first = Self { flags: self.flags | flag(scale == self.across.x, SPRITE_PIXELATED), ..*self };
+        first.write_paragraph(paragraph, scale, setter, shows, out);
     }
 
     /// As [`Self::write`] for a cell of `grid` that lies on whole pixels, leaving out what is beside the picture.
@@ -99,7 +138,7 @@ impl Sprite {
         &self,
         line: &str,
         grid: Grid,
-        glyphs: &mut Glyphs,
+        setter: &mut Typesetter,
         picture: UVec2,
         out: &mut Vec<Sprite>,
     ) {
@@ -108,7 +147,7 @@ impl Sprite {
         }
         let rasterized = Grid::new(grid.font_size().min(LARGEST_RASTERIZED));
         let cell = Self { flags: self.flags | flag(rasterized == grid, SPRITE_PIXELATED), ..*self };
-        cell.write(line, rasterized, glyphs, |glyph| {
+        cell.write(line, rasterized, setter, |glyph| {
             if glyph.corner.x < picture.x as f32 && glyph.corner.x + glyph.across.x > 0.0 {
                 out.push(glyph);
             }

@@ -2,11 +2,12 @@
 
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::glyphs::Glyphs;
+use super::glyphs::Typesetter;
 use super::items::{Billboard, BillboardAlign, HealthBar, Label};
 use super::list::{DrawList, Facing, WorldLine};
 use super::sprites::{flag, image_of};
 use super::text::{CELL_SHAPE, Grid, LINE_HEIGHT, line_columns};
+use crate::assets::fonts::Paragraph;
 use crate::assets::pools::Pools;
 use crate::gpu::shaders::{
     CameraConstants, SPRITE_ADDITIVE, SPRITE_DEPTH_TESTED, SPRITE_IN_WORLD, SPRITE_PIXELATED, SPRITE_PREMULTIPLIED,
@@ -26,7 +27,7 @@ pub(super) struct Projector<'a> {
     pub origin: Vec3,
     pub size: UVec2,
     pub pools: &'a Pools,
-    pub glyphs: &'a mut Glyphs,
+    pub setter: Typesetter<'a>,
     pub sprites: &'a mut Vec<Sprite>,
 }
 
@@ -50,6 +51,7 @@ impl Projector<'_> {
                 match &list.facing[*index as usize] {
                     Facing::Quad(billboard) => self.quad(billboard, depth_flag),
                     Facing::Bar(bar) => self.bar(bar, depth_flag),
+                    Facing::Paragraph(label, paragraph) => self.paragraph(label, paragraph, *view_depth, depth_flag),
                     Facing::Text(label, text) if label.in_pixels => {
                         self.marker(label, &list.text[text.clone()], depth_flag)
                     }
@@ -118,22 +120,51 @@ impl Projector<'_> {
         });
     }
 
-    fn label(&mut self, label: &Label, text: &str, view_depth: f32, flags: u32) {
+    /// The size of the glyphs for a label in metres that has so many lines. None if it does not show.
+    fn font_size_of(&self, label: &Label, rows: f32, view_depth: f32) -> Option<f32> {
         let distance = if self.camera.orthographic != 0 { 1.0 } else { view_depth.abs() };
         let font_size = label.height / (self.camera.pixel_size * distance) / LINE_HEIGHT;
-        let rows = text.lines().count() as f32;
-        if font_size.is_nan() || font_size < 0.5 || view_depth + rows * label.height < self.camera.z_near {
-            return;
-        }
         let rounded = ((font_size.log2() * SIZES_PER_OCTAVE).ceil() / SIZES_PER_OCTAVE).exp2();
-        let grid = Grid::new(rounded.min(LARGEST_LABEL_FONT));
+        (font_size >= 0.5 && view_depth + rows * label.height >= self.camera.z_near)
+            .then_some(rounded.min(LARGEST_LABEL_FONT))
+    }
+
+    /// A label with a font.
+    fn paragraph(&mut self, label: &Label, paragraph: &Paragraph, view_depth: f32, flags: u32) {
+        let (flags, clip) = (flags | flag(label.additive, SPRITE_ADDITIVE), self.clip_position(label.position));
+        let (line, middle) = (paragraph.font_size * LINE_HEIGHT, paragraph.size.with_x(paragraph.width) / 2.0);
+        if label.in_pixels && (0.0..=clip.w).contains(&clip.z) {
+            let (center, scale) = (self.project(clip), label.height / paragraph.font_size);
+            let pixel = Sprite::rect(Vec2::ZERO, Vec2::splat(scale), encode_color(label.color));
+            let first =
+                Sprite { corner: (center.truncate() - middle * scale).round().extend(center.z), flags, ..pixel };
+            first.write_sharp_paragraph(paragraph, &mut self.setter, self.size, self.sprites);
+        } else if let Some(size) =
+            self.font_size_of(label, paragraph.size.y / line, view_depth).filter(|_| !label.in_pixels)
+        {
+            let (right, down) = self.axes(label.align);
+            let pixel = self.centered(
+                label.position,
+                right * label.height / line,
+                down * label.height / line,
+                label.color,
+                flags,
+            );
+            let first = Sprite { corner: pixel.corner - pixel.across * middle.x - pixel.down * middle.y, ..pixel };
+            first.write_paragraph(paragraph, size / paragraph.font_size, &mut self.setter, |_| true, self.sprites);
+        }
+    }
+
+    fn label(&mut self, label: &Label, text: &str, view_depth: f32, flags: u32) {
+        let rows = text.lines().count() as f32;
+        let Some(grid) = self.font_size_of(label, rows, view_depth).map(Grid::new) else { return };
         let ((right, down), cell) = (self.axes(label.align), CELL_SHAPE * label.height);
         let flags = flags | flag(label.additive, SPRITE_ADDITIVE);
         let middle = self.centered(label.position, right * cell.x, down * cell.y, label.color, flags);
         for (row, line) in text.lines().enumerate() {
             let cells = Vec2::new(1.0 - line_columns(line) as f32, 1.0 - rows) / 2.0 + Vec2::Y * row as f32;
             let first = Sprite { corner: middle.corner + middle.across * cells.x + middle.down * cells.y, ..middle };
-            first.write(line, grid, self.glyphs, |glyph| self.sprites.push(glyph));
+            first.write(line, grid, &mut self.setter, |glyph| self.sprites.push(glyph));
         }
     }
 
@@ -149,7 +180,7 @@ impl Projector<'_> {
         for (row, line) in text.lines().enumerate() {
             let cells = Vec2::new(line_columns(line) as f32, rows) / -2.0 + Vec2::Y * row as f32;
             let corner = (center.truncate() + cells * cell).round().extend(center.z);
-            Sprite { corner, ..style }.write_sharp(line, grid, self.glyphs, self.size, self.sprites);
+            Sprite { corner, ..style }.write_sharp(line, grid, &mut self.setter, self.size, self.sprites);
         }
     }
 

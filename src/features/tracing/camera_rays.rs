@@ -42,7 +42,7 @@ pub(super) fn follow(
 ) -> Result<(Canvas, Arc<Buffer>)> {
     let (is_rasterized, has_emission) = (unlit.rasterized.is_some(), unlit.canvas.is_some());
     let first = unlit.rasterized.map_or_else(|| FirstHits::new(graph, view.size), Ok)?;
-    let canvas = unlit.canvas.map_or_else(|| Canvas::new(graph, view.size), Ok)?;
+    let canvas = unlit.canvas.map_or_else(|| Canvas::new(graph, view.size), Ok)?.with_veils(graph, view.needs_veils)?;
     let starts = graph
         .buffer("starts of paths", 2 * view.sampling.sites.element_product() as usize * size_of::<PackedStart>())?;
     let casts_first = view.settings.renderer == RendererKind::RayTraced;
@@ -61,6 +61,7 @@ pub(super) fn follow(
             normal: graph.storage(&canvas.surfaces.normal),
             motion: graph.storage(&canvas.surfaces.motion),
             instance: graph.storage(&canvas.surfaces.instance),
+            veils: canvas.veils.as_ref().map(|veils| graph.storage(veils)).unwrap_or_default(),
             guides: signals.map(|it| graph.storage(&it.guides)).unwrap_or_default(),
             guide_motions: signals.map(|it| graph.storage(&it.guide_motions)).unwrap_or_default(),
             albedos: signals.map(|it| graph.storage(&it.albedos)).unwrap_or_default(),

@@ -1,5 +1,6 @@
 //! Traced light, for both renderers. Each line of sight is followed to a rough surface, and noisy paths go on from there.
 
+mod air;
 mod camera_rays;
 mod paths;
 
@@ -12,7 +13,7 @@ use crate::gpu::shaders::RAY_COUNTERS;
 use crate::gpu::{Buffer, PipelineList};
 use crate::graph::{Graph, Results};
 use crate::view::settings::RendererKind;
-use crate::view::{Canvas, Signals, ViewFrame};
+use crate::view::{AirSamples, Canvas, Signals, ViewFrame};
 use crate::world::World;
 use crate::world::rays::Caster;
 
@@ -60,5 +61,17 @@ impl Tracer {
         let first_rays = u32::from(view.settings.renderer == RendererKind::RayTraced) * view.size.element_product();
         graph.read_back(&counters, COUNTER_BYTES, FirstRays(first_rays))?;
         Ok(canvas)
+    }
+
+    /// None if nothing needs the light in the air.
+    pub fn sample_air(
+        &mut self,
+        graph: &mut Graph,
+        world: &World,
+        view: &ViewFrame,
+        canvas: &Canvas,
+    ) -> Result<Option<AirSamples>> {
+        self.caster.has_any_hit = world.has_any_hit();
+        view.air.is_lit.then(|| air::sample(graph, world, view, &mut self.caster, &canvas.surfaces.depth)).transpose()
     }
 }

@@ -109,7 +109,7 @@ pub(super) fn trace(graph: &mut Graph, launch: &Launch, caster: &mut Caster, wav
 }
 
 /// The pool, and how many lights of each kind it has.
-fn draw_lights(graph: &mut Graph, view: &ViewFrame) -> Result<(Arc<Buffer>, u32)> {
+pub(super) fn draw_lights(graph: &mut Graph, view: &ViewFrame) -> Result<(Arc<Buffer>, u32)> {
     let count = (view.sampling.sites.element_product() / SITES_PER_POOLED_LIGHT)
         .next_power_of_two()
         .clamp(POOLED_LIGHTS.0, POOLED_LIGHTS.1);

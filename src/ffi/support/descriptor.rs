@@ -143,6 +143,18 @@ pub(in crate::ffi) unsafe fn out_struct<T: Descriptor>(name: &str, pointer: *mut
     Ok(OutStruct { pointer, size: unsafe { size_of_caller(name, pointer) }? })
 }
 
+/// Places for an array of result structs, whose stride is the size that the caller has set in the first.
+pub(in crate::ffi) unsafe fn out_structs<T: Descriptor>(
+    name: &str,
+    pointer: *mut T,
+    count: usize,
+) -> Result<impl Iterator<Item = OutStruct<T>>> {
+    check_count(name, count)?;
+    // SAFETY: an array that is not empty has a first entry.
+    let size = if count == 0 { 0 } else { unsafe { size_of_caller(name, pointer) }? };
+    Ok((0..count).map(move |index| OutStruct { pointer: pointer.wrapping_byte_add(index * size), size }))
+}
+
 /// The body of every `fra_*_init(out, size)`.
 pub(in crate::ffi) unsafe fn init<T: Descriptor>(call: &str, pointer: *mut T, size: usize) -> Status {
     guard(call, || {

@@ -285,6 +285,10 @@ impl Timeline for Clip {
     fn tracks(&self) -> &[Track] {
         &self.tracks
     }
+
+    fn seconds(&self) -> f32 {
+        self.duration
+    }
 }
 
 impl Geometry {

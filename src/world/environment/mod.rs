@@ -1,5 +1,6 @@
 //! The light that comes from all around.
 
+mod atmosphere;
 mod bake;
 mod panorama;
 mod sky;
@@ -8,16 +9,22 @@ mod tables;
 use std::io::{BufReader, Cursor, ErrorKind};
 use std::path::Path;
 
+use glam::Vec2;
+
+pub use self::atmosphere::Atmosphere;
+use self::atmosphere::Sky;
 use self::bake::Prefiltered;
 pub(super) use self::bake::pipelines;
 use self::panorama::{Panorama, Uploaded};
 use self::tables::Tables;
 use super::changes::Changes;
+use crate::check;
 use crate::error::{Result, error};
 use crate::gpu::Gpu;
-use crate::gpu::shaders::EnvironmentConstants;
+use crate::gpu::shaders::{AirConstants, EnvironmentConstants};
 use crate::graph::Graph;
 use crate::log::log;
+use crate::scene::light::Light;
 
 /// What surrounds a scene. It lights the scene, and is its background.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,6 +39,8 @@ pub enum Environment<'a> {
     File(&'a Path),
     /// The contents of such a file.
     Memory(&'a [u8]),
+    /// The physical sky, with its sun. It may be set anew in every frame.
+    Atmosphere(Atmosphere),
 }
 
 #[derive(Default)]
@@ -41,6 +50,7 @@ enum Source {
     Sky,
     None,
     Map(Uploaded),
+    Atmosphere(Sky),
 }
 
 #[derive(Default)]
@@ -48,6 +58,8 @@ pub(crate) struct EnvironmentLight {
     /// Since the last frame.
     is_changed: bool,
     source: Source,
+    /// Around +Y, in radians.
+    rotation: f32,
     /// Made by the first frame that the source lights.
     prefiltered: Option<Prefiltered>,
     tables: Option<Tables>,
@@ -79,7 +91,11 @@ impl EnvironmentLight {
         if matches!(self.source, Source::Sky) {
             self.source = Source::Map(sky::panorama().upload(gpu)?);
         }
-        let Source::Map(map) = &self.source else { return Ok(dark) };
+        let (map, rotation) = match &mut self.source {
+            Source::Map(map) => (&*map, self.rotation),
+            Source::Atmosphere(sky) => (sky.map(graph)?, 0.0),
+            _ => return Ok(dark),
+        };
         let prefiltered = match &mut self.prefiltered {
             Some(prefiltered) => prefiltered,
             empty => empty.insert(Prefiltered::bake(gpu, graph, map)?),
@@ -91,8 +107,22 @@ impl EnvironmentLight {
             specular: prefiltered.specular.id(),
             finest_alpha: map.finest_alpha,
             irradiance: prefiltered.irradiance.id(),
+            turn: Vec2::from_angle(rotation),
             ..dark
         })
+    }
+
+    /// Adds an atmosphere's part of the air, and gives its sun.
+    pub(super) fn fill(&self, air: &mut AirConstants, ibl_intensity: f32) -> Option<Light> {
+        let Source::Atmosphere(sky) = &self.source else { return None };
+        sky.fill(air);
+        Some(sky.sun(ibl_intensity))
+    }
+
+    pub fn set_rotation(&mut self, radians: f32) -> Result<()> {
+        check::finite("radians", &[radians])?;
+        self.is_changed |= std::mem::replace(&mut self.rotation, radians) != radians;
+        Ok(())
     }
 
     pub fn set(&mut self, gpu: &Gpu, environment: &Environment) -> Result<()> {
@@ -100,6 +130,11 @@ impl EnvironmentLight {
         self.source = match *environment {
             Environment::Sky => Source::Sky,
             Environment::None => Source::None,
+            Environment::Atmosphere(atmosphere) => match (atmosphere.checked()?, &mut self.source) {
+                (new, Source::Atmosphere(sky)) if sky.atmosphere == new => return Ok(()),
+                (new, Source::Atmosphere(sky)) => Source::Atmosphere(Sky::new(new, Some(sky))),
+                (new, _) => Source::Atmosphere(Sky::new(new, None)),
+            },
             Environment::Memory(bytes) => Panorama::decode(Cursor::new(bytes))
                 .and_then(upload)
                 .map_err(|error| error.within("the environment map"))?,

@@ -4,6 +4,7 @@ use crate::error::Result;
 use crate::gpu::shaders::*;
 use crate::gpu::{Buffer, PipelineList};
 use crate::graph::Graph;
+use crate::world::sort::{sort, sorted_count};
 
 #[derive(Default)]
 pub(super) struct InstanceTree {
@@ -13,7 +14,7 @@ pub(super) struct InstanceTree {
 }
 
 pub(super) fn pipelines(list: &mut PipelineList) {
-    list.compute([WORLD_RAYS_TREES_INSTANCES_COMP, WORLD_RAYS_TREES_KEYS_COMP, WORLD_RAYS_TREES_SORT_COMP]);
+    list.compute([WORLD_RAYS_TREES_INSTANCES_COMP, WORLD_RAYS_TREES_KEYS_COMP, WORLD_SORT_COMP]);
     list.compute([0, 1].map(|is_mesh| WORLD_RAYS_TREES_FIT_COMP.with([is_mesh])));
 }
 
@@ -22,27 +23,10 @@ fn level_sizes(slots: u32) -> impl Iterator<Item = u32> {
     std::iter::successors(Some(slots.div_ceil(4).max(1)), |nodes| (*nodes > 1).then(|| nodes.div_ceil(4)))
 }
 
-/// `count` is a power of two, and no less than a block.
-fn sort(graph: &mut Graph, order: &Buffer, count: u32) -> Result<()> {
-    let (blocks, block_bits) = (count / TREE_SORT_BLOCK, TREE_SORT_BLOCK.ilog2());
-    let merges = (block_bits + 1..=count.ilog2())
-        .flat_map(|run| (block_bits - 1..run).rev().map(move |gap| (1 << run, 1 << gap)));
-    for (run, gap) in [(0, 0)].into_iter().chain(merges) {
-        let push = TreeSortPush { order: graph.write(order), run, gap };
-        graph.dispatch(
-            WORLD_RAYS_TREES_SORT_COMP,
-            &push,
-            [blocks.min(GROUPS_PER_ROW), blocks.div_ceil(GROUPS_PER_ROW), 1],
-        )?;
-    }
-    Ok(())
-}
-
 impl InstanceTree {
     /// With `keeps_order`, there must be as many slots as last time.
     pub fn build(&mut self, graph: &mut Graph, slots: u32, keeps_order: bool) -> Result<()> {
-        let (gpu, keys, mut end) =
-            (graph.gpu, slots.next_power_of_two().max(TREE_SORT_BLOCK), level_sizes(slots).sum::<u32>());
+        let (gpu, keys, mut end) = (graph.gpu, sorted_count(slots), level_sizes(slots).sum::<u32>());
         let nodes = Buffer::at_least(&mut self.nodes, gpu, "instance tree", end as usize * size_of::<TreeNode>())?;
         let records =
             Buffer::at_least(&mut self.records, gpu, "traced instances", slots as usize * size_of::<TreeInstance>())?;

@@ -3,6 +3,7 @@
 mod cpp;
 mod drift;
 mod frozen;
+mod game;
 mod lighting;
 mod loading;
 mod lua;

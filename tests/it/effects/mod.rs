@@ -1,11 +1,16 @@
-//! The stages between lighting and the finished picture, and ambient occlusion and fog.
+//! The stages between lighting and the finished picture, and ambient occlusion, the air and particles.
 
 mod bloom;
 mod composite;
 mod deformed;
 mod fog;
+mod grading;
+mod lens;
+mod particles;
+mod sky;
 mod ssao;
 mod taa;
+mod volumetric;
 
 use fra::glam::{Mat4, Vec3, vec3};
 use fra::*;
@@ -13,6 +18,22 @@ use fra::*;
 use crate::support::rig::*;
 
 const PRESETS: [Quality; 4] = [Quality::Low, Quality::Medium, Quality::High, Quality::Ultra];
+
+/// The frame without rays, the default one, and the ray tracer's.
+fn each_frame() -> [RenderSettings; 3] {
+    let traced = RenderSettings { lighting_quality: Quality::High, ..plain_settings() };
+    [plain_settings(), traced, RenderSettings { renderer: RendererKind::RayTraced, ..traced }]
+}
+
+/// It faces the camera and fills the picture.
+fn add_wall(rig: &Rig, material: &Material, z: f32) -> InstanceId {
+    rig.add(&Shape::quad(), material, placed(Vec3::Z * z, Vec3::splat(30.0)))
+}
+
+#[track_caller]
+fn assert_within(got: f32, expected: f32, share: f32) {
+    assert!((got - expected).abs() <= share * expected.abs(), "{got} is not within {share} of {expected}");
+}
 
 fn glowing(radiance: Vec3) -> Material {
     Material { emissive: radiance.into(), ..lambert(Vec3::ZERO) }

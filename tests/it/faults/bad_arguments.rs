@@ -24,6 +24,8 @@ const ACCEPTED: &[(&str, &str, &[&str])] = &[
     ("fra_culler_set", "max_occluders", &["too large"]),
     ("fra_culler_set", "probe_interval", &["too large"]),
     ("fra_model_load", "threads", &["too large"]),
+    ("fra_placements_update", "threads", &["too large"]),
+    ("fra_placement_add_event", "event", &["too large"]),
     ("fra_renderer", "view.update_period", &["too large"]),
     ("fra_renderer", ".order", &["too large", "too small"]),
     // Any bits are a set of layers.
@@ -39,6 +41,7 @@ const ACCEPTED: &[(&str, &str, &[&str])] = &[
     ("fra_scene_set_material", "material", &["0"]),
     ("fra_custom_stage_set_texture", "texture", NOT_ALIVE),
     ("fra_renderer", "decal.instance", NOT_ALIVE),
+    ("fra_renderer", "emitter.instance", NOT_ALIVE),
     ("fra_engine_set_material_texture", "texture", &["0"]),
 ];
 

@@ -13,7 +13,7 @@ use image::{ImageFormat, Rgb, Rgb32FImage};
 use serde_json::json;
 
 use crate::gltf::file::{F32, File, encode, plain_png};
-use crate::support::native::{Linkage, NativeProgram};
+use crate::support::native::{Linkage, NativeProgram, in_checkout};
 
 /// A small textured square with one of everything that a model can have.
 fn model() -> File {
@@ -24,7 +24,9 @@ fn model() -> File {
     file.skin(&[[0.0; 3]; 4], [0.25; 4]);
     file.clip(1, "translation", "LINEAR", &[0.0, 1.0], &[[0.0; 3], [0.5, 0.0, 0.0]]);
     let eye = file.push("nodes", json!({"camera": 0, "translation": [0, 0, 3], "extras": {"fra_area_light": {}}}));
-    file.json["scenes"][0]["nodes"].as_array_mut().unwrap().push(eye.into());
+    let limb =
+        [json!({"children": [eye + 2]}), json!({"children": [eye + 3]}), json!({})].map(|it| file.push("nodes", it));
+    file.json["scenes"][0]["nodes"].as_array_mut().unwrap().extend([eye.into(), limb[0].into()]);
     file.set("cameras", json!([{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}]));
     file.set("extensionsUsed", json!(["KHR_mesh_quantization", "EXT_gives_a_warning"]));
     file.set("extensions/KHR_materials_variants/variants", json!([{"name": "text"}]));
@@ -42,6 +44,8 @@ const STAGE: &str = concat!(env!("OUT_DIR"), "/stages/1.0/affine.spv");
 fn build(source: impl AsRef<Path>, extra: &[&str]) -> NativeProgram {
     let program = NativeProgram::build(source, Linkage::Shared, extra);
     let files = [
+        ("font.ttf", std::fs::read(in_checkout("tests/fonts/bars.ttf")).unwrap()),
+        ("table.cube", b"LUT_1D_SIZE 2\n0 0 0\n1 1 1".to_vec()),
         ("model.glb", model().glb()),
         ("picture.png", plain_png([255, 200, 150, 255])),
         ("shader.glsl", b"void surface(inout Surface it) {}".to_vec()),

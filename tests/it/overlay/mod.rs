@@ -3,6 +3,7 @@
 mod flat;
 mod from_c;
 mod outline;
+mod paragraphs;
 mod picking;
 mod shaders;
 mod stages;

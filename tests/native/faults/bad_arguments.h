@@ -107,11 +107,23 @@ static void add_lasting(World *to) {
     if (!to->fed) OK(fra_custom_stage_create_from_source(STAGE_SOURCE, &fed, &to->fed));
 }
 
-static void add_decal(World *to) {
+/* None of them shows. */
+static void add_extras(World *to) {
     FraDecal decal;
+    FraEmitter emitter;
+    FraFogVolume fog;
+    FraAnimationLayer layer;
     OK(fra_decal_init(&decal, sizeof decal));
-    decal.material = to->material, decal.transform[12] = 9;
-    OK(fra_renderer_add_decal(to->renderer, &decal, &to->decal));
+    OK(fra_emitter_init(&emitter, sizeof emitter));
+    OK(fra_fog_volume_init(&fog, sizeof fog));
+    OK(fra_animation_layer_init(&layer, sizeof layer));
+    decal.material = to->material, decal.transform[12] = 9, fog.layers = 0;
+    OK(fra_renderer_add_extras(to->renderer, &decal, &to->decal));
+    OK(fra_renderer_add_emitter(to->renderer, &emitter, &to->emitter));
+    OK(fra_renderer_add_fog_volume(to->renderer, &fog, &to->fog));
+    OK(fra_engine_create_font_from_file(to->engine, "font.ttf", &to->font));
+    OK(fra_placement_set_layer(to->placement, 0, &layer));
+    if (!to->caster) OK(fra_ray_caster_create(to->engine, to->scene, &to->caster));
 }
 
 /* Has the world stand in a frame that has begun. */
@@ -123,11 +135,14 @@ static void ready(const Function *function) {
             OK(fra_engine_destroy_shader(world.engine, stale_shader));
         }
         OK(fill_world(&world));
-        add_lasting(&world), add_decal(&world);
+        add_lasting(&world), add_extras(&world);
         stale = world, stale.shader = stale_shader;
         OK(add_items(&stale));
-        add_decal(&stale);
+        add_extras(&stale);
         OK(fra_renderer_remove_decal(stale.renderer, stale.decal));
+        OK(fra_renderer_remove_emitter(stale.renderer, stale.emitter));
+        OK(fra_renderer_remove_fog_volume(stale.renderer, stale.fog));
+        OK(fra_engine_destroy_font(stale.engine, stale.font));
         OK(remove_items(&stale));
     }
     if (function->takes_window && !window) {
@@ -155,6 +170,7 @@ static void start_over(const Function *function) {
     if (world.renderer && (function->changes_object || function->prepare)) finish_frame();
     if (!function->changes_object) return;
     const World old = world;
+    if (world.engine) fra_engine_destroy_font(world.engine, world.font);
     empty_world(&world);
     if (world.engine) world.shader = old.shader, world.shaded = old.shaded, world.cloth = old.cloth;
     world.fed = old.fed;
@@ -207,7 +223,7 @@ static int try_all(const Function *functions, size_t count) {
     XSync(host_display, False);
     OK(create_engine(true, &other.engine));
     OK(fill_world(&other));
-    add_lasting(&other), add_decal(&other);
+    add_lasting(&other), add_extras(&other);
     OK(take_picture(&other, &expected));
     for (size_t index = 0; index < count; index++) try_function(functions, count, index, &expected);
     fra_window_destroy(window);

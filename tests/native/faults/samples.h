@@ -27,6 +27,10 @@
 #define GOOD_FraViewId w->view
 #define GOOD_FraShaderId w->shader
 #define GOOD_FraDecalId w->decal
+#define GOOD_FraEmitterId w->emitter
+#define GOOD_FraFogVolumeId w->fog
+#define GOOD_FraFontId w->font
+#define GOOD_FraRayCaster w->caster
 #define GOOD_FraOccluderId w->occluder
 
 #define GOOD_count 2
@@ -74,6 +78,14 @@
 #define GOOD_fra_custom_stage_set_image__stage w->fed
 #define GOOD_fra_custom_stage_set_buffer__binding 1
 #define GOOD_fra_custom_stage_set_image__binding 2
+#define GOOD_fra_engine_create_font_from_file__path "font.ttf"
+#define AT_fra_engine_create_font_from_memory__bytes file_bytes("font.ttf")
+#define GOOD_fra_engine_create_font_from_memory__byte_count file_size("font.ttf")
+#define GOOD_fra_engine_create_color_table_from_file__path "table.cube"
+#define AT_fra_engine_create_color_table_from_memory__bytes file_bytes("table.cube")
+#define GOOD_fra_engine_create_color_table_from_memory__byte_count file_size("table.cube")
+#define AT_fra_placements_update__placements ARRAY(FraPlacement *, w->placement)
+#define GOOD_fra_placements_update__count 1
 #define GOOD_fra_engine_create_shader_from_file__path "shader.glsl"
 #define GOOD_fra_engine_get_material_parameter__id w->shaded
 #define GOOD_fra_engine_set_material_parameter__id w->shaded
@@ -101,6 +113,7 @@
 #define ADJUST_FraInstance(it) (it)->mesh = w->mesh
 #define ADJUST_FraCustomStageDesc(it) (it)->push_constant_size = 32, (it)->inputs = ARRAY(FraStageInput, 0)
 #define ADJUST_FraDecal(it) (it)->material = w->material
+#define ADJUST_FraReach(it) (it)->node = 8
 #define ADJUST_FraTextureRef(it) (it)->texture = w->texture
 #define ADJUST_FraMeshUpdateDesc(it) \
     (it)->vertex_count = (it)->index_count = 3, (it)->indices = ARRAY(uint32_t, GOOD_indices), \

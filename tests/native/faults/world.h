@@ -50,6 +50,10 @@ typedef struct World {
     FraShaderId shader;
     FraMaterialId shaded;
     FraDecalId decal;
+    FraEmitterId emitter;
+    FraFogVolumeId fog;
+    FraFontId font;
+    FraRayCaster *caster;
     FraMeshId cloth;
     FraCustomStage *fed;
 } World;
@@ -151,6 +155,7 @@ static inline void empty_world(World *w) {
     fra_engine_destroy_mesh(w->engine, w->mesh);
     fra_engine_destroy_material(w->engine, w->material);
     fra_engine_destroy_texture(w->engine, w->texture);
+    fra_ray_caster_destroy(w->caster);
     fra_model_destroy(w->model);
     fra_scene_destroy(w->scene);
     fra_custom_stage_destroy(w->stage);

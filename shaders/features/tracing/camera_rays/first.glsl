@@ -18,6 +18,7 @@ PUSH(CameraRaysPush) {
     StorageId normal;
     StorageId motion;
     StorageId instance;
+    StorageId veils; // may be none
     StorageId guides; // this and the rest are 0 without the denoiser
     StorageId guide_motions;
     StorageId albedos;

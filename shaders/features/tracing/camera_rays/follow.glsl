@@ -4,6 +4,7 @@
 #include "common/background.glsl"
 #include "features/tracing/lights.glsl"
 #include "common/random.glsl"
+#include "common/veil.glsl"
 #include "features/tracing/scatter.glsl"
 #include "features/tracing/camera_rays/first.glsl"
 #include "world/cache/cells.glsl"
@@ -117,6 +118,10 @@ bool follow_camera_ray(ivec2 pixel, uvec4 first) {
             hit = cast_ray(origin, direction, passed, reach, !is_bent, seed);
             if (hit.instance == NO_INSTANCE && !is_bent) hit = behind_veil, behind_veil.instance = NO_INSTANCE;
             further_rays++;
+        }
+        if (push.veils != 0 && layer > 0 && !is_reflected) {
+            float end = hit.instance == NO_INSTANCE ? BEYOND_ALL : (route.distance + hit.distance - passed) / stretch;
+            imageStore(rgba32ui_images[push.veils], pixel, pack_veil(end, throughput, color.rgb, 0.0));
         }
 #endif
         float is_shown = shown(is_reflected ? SHOWN_REFLECTIONS : SHOWN_DIRECT);
@@ -260,6 +265,15 @@ bool follow_camera_ray(ivec2 pixel, uvec4 first) {
 #endif
     }
 
+#ifdef CAN_TRACE
+    if (push.veils != 0) {
+        // The noisy light is taken to be shared as the albedos are.
+        uvec4 veil = imageLoad(rgba32ui_images[push.veils], pixel);
+        float share = luminance(side_albedo) / max(luminance(side_albedo + main_albedo), 1e-9);
+        veil.zw = pack_halves(vec4(unpack_halves(veil.zw).rgb - share * storable(color.rgb), share));
+        imageStore(rgba32ui_images[push.veils], pixel, veil);
+    }
+#endif
     if (!has_instance) imageStore(rg32ui_images[push.instance], pixel, uvec4(0));
     if (!is_bent) {
         imageStore(r32f_images[push.depth], pixel, vec4(0));

@@ -1,5 +1,6 @@
 // Fits the boxes of one level of a tree to what lies below: a deformed mesh's triangles, or the instances.
 #include "common/frame.glsl"
+#include "world/sort.glsl"
 
 ITEM_GROUP;
 
@@ -11,7 +12,7 @@ PUSH(TreeFitPush) {
     TreeNodesPtr at_rest; // this and the next two are a mesh's
     TreeTrianglesPtr triangles;
     Vec3sPtr positions;
-    TreeOrderPtr order; // this and the next are the instances'
+    SortKeysPtr order; // this and the next are the instances'
     TreeBoxesPtr boxes;
     uint first;
     uint count;

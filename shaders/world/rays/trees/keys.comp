@@ -1,13 +1,14 @@
 // Gives each instance a key by which neighbours of like size sort together. Along Hilbert's curve any run is connected,
 // so the tree can simply take them four at a time.
 #include "common/frame.glsl"
+#include "world/sort.glsl"
 
 ITEM_GROUP;
 
 PUSH(TreeKeysPush) {
     TreeBoxesPtr boxes;
     WordsPtr centers;
-    TreeOrderPtr order;
+    SortKeysPtr order;
     uint count; // those past the last slot sort to the end
 } push;
 

@@ -43,7 +43,6 @@ SHARED struct TreeBox {
 
 ARRAY_PTR(TreeBoxesPtr, TreeBox);
 // A key's high and low word, and a slot.
-layout(buffer_reference, scalar, buffer_reference_align = 16) buffer TreeOrderPtr { uvec4 items[]; };
 
 // Floats as words that compare alike, for atomics.
 uvec3 to_ordered(vec3 values) {

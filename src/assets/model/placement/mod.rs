@@ -1,9 +1,12 @@
 //! A model in a scene, whose nodes can be moved, hidden and animated.
 
 mod lamps;
+mod layering;
 mod playing;
 mod pointed;
 mod posed;
+mod reaching;
+mod repertoire;
 
 use std::sync::Arc;
 
@@ -14,6 +17,7 @@ pub(crate) use self::lamps::OrphanedLights;
 use self::lamps::SyncedLights;
 use self::pointed::Pointed;
 use self::posed::PosedTree;
+use self::repertoire::Repertoire;
 use super::hierarchy::affine;
 use super::uploaded::{ModelAssets, Uploaded};
 use super::{Model, entry};
@@ -35,6 +39,9 @@ use crate::scene::retained::Scene;
 pub struct Placement {
     tree: PosedTree,
     player: Player,
+    repertoire: Repertoire,
+    /// The ranks of the nodes that inverse kinematics has turned, each with its transform before and after.
+    bent: Vec<(u32, [Mat4; 2])>,
     assets: ModelAssets,
     /// The same, which its instances keep alive.
     kept: Arc<Mutex<ModelAssets>>,
@@ -55,8 +62,20 @@ impl Model {
         let tree = PosedTree::new(self, scene, &assets, kept.clone(), affine(transform))
             .map_err(|error| error.within(self.name()))?;
         let player = Player::new(&self.0.rig);
-        let (pointed, synced_lights) = Default::default();
-        Ok(Placement { tree, player, assets, kept, variant: self.0.variant, pointed, synced_lights, is_removed: false })
+        let (pointed, synced_lights, bent) = Default::default();
+        let (repertoire, variant) = (Repertoire::new(self), self.0.variant);
+        Ok(Placement {
+            tree,
+            player,
+            repertoire,
+            bent,
+            assets,
+            kept,
+            variant,
+            pointed,
+            synced_lights,
+            is_removed: false,
+        })
     }
 }
 

@@ -61,9 +61,12 @@ impl Placement {
 
     /// Applies the latest pose. Nodes follow at the next flush.
     pub(super) fn pose_pointed(&mut self) {
+        if !self.pointed.is_own {
+            return;
+        }
         let (model, Self { player, pointed, tree, assets, .. }) = (self.model().clone(), self);
         let engine = assets.0.engine();
-        for group in model.0.pointers.chunk_by(|a, b| material_of(a) == material_of(b)).filter(|_| pointed.is_own) {
+        for group in model.0.pointers.chunk_by(|a, b| material_of(a) == material_of(b)) {
             let (id, mut material) = (material_of(&group[0]).map(|index| assets.materials()[index]), None);
             for (numbers, pointer) in
                 group.iter().filter_map(|(place, it)| Some((player.numbers(&model.0.rig, *place)?, it)))

@@ -14,7 +14,7 @@ use crate::error::{Result, ensure};
 use crate::id::{Id, InstanceId};
 use crate::scene::instance::{Instance, Mobility};
 use crate::scene::instances::STRETCH;
-use crate::scene::retained::{KeepAlive, Scene, SceneData};
+use crate::scene::retained::{KeepAlive, Scene, SceneData, check_joints};
 
 /// In nodes. It bounds the work that a batch of moves may do twice.
 const SMALL_SUBTREE: usize = 16;
@@ -170,6 +170,12 @@ impl PosedTree {
         entry("node", &self.ranks, node).copied()
     }
 
+    /// Of a node that exists.
+    #[inline]
+    pub(super) fn rank_of(&self, node: usize) -> u32 {
+        self.ranks[node]
+    }
+
     pub(super) fn root(&self) -> Mat4 {
         self.root
     }
@@ -267,6 +273,24 @@ impl PosedTree {
         self.pose_skins();
     }
 
+    /// The same where few of the nodes have instances. It locks the scene only for those, so that threads can pose a crowd.
+    pub(super) fn flush_joints(&mut self) {
+        let mut has_instances = false;
+        for index in 0..self.nodes.changes().len() {
+            let rank = self.nodes.changes()[index];
+            let node = self.nodes.resolve(rank);
+            has_instances |= !node.value.instances.is_empty();
+            if node.changed() & PLACE != 0 {
+                self.stale_skins_of(rank);
+            }
+        }
+        if has_instances {
+            return self.flush();
+        }
+        self.nodes.truncate_changes(0);
+        self.pose_skins();
+    }
+
     /// Leaves the first `kept` changes for later.
     #[inline(always)]
     fn follow_changes(&mut self, data: &mut SceneData, kept: usize) {
@@ -287,16 +311,21 @@ impl PosedTree {
     }
 
     #[inline(always)]
-    fn move_followers(&mut self, data: &mut SceneData, rank: u32, in_model: &Mat4) {
-        let Followers { joint, plain, .. } = self.nodes[rank].value;
+    fn stale_skins_of(&mut self, rank: u32) {
+        let joint = self.nodes[rank].value.joint;
         for link in joint.checked_sub(1).map_or(0..0, |joint| self.joints[joint as usize].clone()) {
             let index = self.skins_of_joints[link as usize];
             if !std::mem::replace(&mut self.skinned[index as usize].is_stale, true) {
                 self.stale_skins.push(index);
             }
         }
+    }
+
+    #[inline(always)]
+    fn move_followers(&mut self, data: &mut SceneData, rank: u32, in_model: &Mat4) {
+        self.stale_skins_of(rank);
         let world = self.root * *in_model;
-        if plain {
+        if self.nodes[rank].value.plain {
             self.instances_of(rank).iter().for_each(|id| move_instance(data, *id, &world));
         } else {
             self.move_copies(data, rank, &world);
@@ -329,10 +358,14 @@ impl PosedTree {
             let mirror = Mat4::from_diagonal(Vec4::new(if mirrored { -1.0 } else { 1.0 }, 1.0, 1.0, 1.0));
             self.joint_matrices.clear();
             self.joint_matrices.extend(matrices.map(|matrix| (mirror * matrix).to_cols_array()));
-            for (id, copy) in skinned.instances.iter().filter(|(id, _)| self.scene.contains(*id)) {
-                move_instance(&mut self.scene.lock(), *id, &(self.root * *copy * mirror));
-                // A pose that overflows is refused, and the last good one stays.
-                _ = self.scene.set_joint_matrices(*id, &self.joint_matrices);
+            // A pose that overflows is refused, and the last good one stays.
+            let is_valid = check_joints(&self.joint_matrices).is_ok();
+            let mut data = self.scene.lock();
+            for (index, (id, copy)) in skinned.instances.iter().enumerate() {
+                move_instance(&mut data, *id, &(self.root * *copy * mirror));
+                if is_valid {
+                    data.hand_joints(*id, &mut self.joint_matrices, index + 1 == skinned.instances.len());
+                }
             }
         }
     }

@@ -10,8 +10,8 @@ use crate::paths::typed_path;
 
 const QUALITIES: [Quality; 5] = [Quality::Off, Quality::Low, Quality::Medium, Quality::High, Quality::Ultra];
 const QUALITY_NAMES: [&str; 5] = ["off", "low", "medium", "high", "ultra"];
-const TONE_MAPPINGS: [ToneMapping; 4] =
-    [ToneMapping::Aces, ToneMapping::Neutral, ToneMapping::Reinhard, ToneMapping::None];
+const TONE_MAPPINGS: [ToneMapping; 5] =
+    [ToneMapping::Aces, ToneMapping::Neutral, ToneMapping::Reinhard, ToneMapping::None, ToneMapping::Agx];
 const SHOWN_LIGHTS: [ShownLight; 5] =
     [ShownLight::All, ShownLight::Direct, ShownLight::Indirect, ShownLight::Reflections, ShownLight::Cache];
 const BOUNCES: [u32; 8] = [0, 1, 2, 3, 4, 8, 16, MAX_BOUNCES];
@@ -115,7 +115,7 @@ pub fn rows(rendering: &Rendering) -> Vec<Row<Rendering>> {
         number("exposure", Step::Grow(1e-4), 1e-6..=1e6, |settings| &mut settings.exposure),
         Row::choice(
             "tone mapping",
-            &["ACES", "neutral", "Reinhard", "none"],
+            &["ACES", "neutral", "Reinhard", "none", "AgX"],
             now.tone_mapping as usize,
             |rendering: &mut Rendering, index| {
                 rendering.settings.tone_mapping = TONE_MAPPINGS[index];

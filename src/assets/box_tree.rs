@@ -1,4 +1,5 @@
-//! A tree of boxes over a mesh's triangles, for devices without ray tracing. See `world/rays/trees/nodes.glsl`.
+//! A tree of boxes with four children to a node, for devices without ray tracing and for rays on the CPU. See
+//! `world/rays/trees/nodes.glsl`.
 //!
 //! It is built from the top down by the surface area heuristic, and by halving wherever that would make it deeper than
 //! traversal allows. So its time is bounded for any mesh, repeated triangles and long rows included.
@@ -9,20 +10,21 @@ use glam::{Vec3, Vec3A};
 
 use crate::gpu::shaders::{TREE_COUNT_SHIFT, TREE_FAR, TREE_LEAF, TREE_MAX_LEVELS, TREE_NO_CHILD, TreeNode};
 use crate::import::workers::Crew;
+use crate::scene::bounds::Bounds;
 
-/// A thread takes the runs of about so many triangles at a time.
-const SHARED_TRIANGLES: usize = 1 << 14;
+/// A thread takes the runs of about so many items at a time.
+const SHARED_ITEMS: usize = 1 << 14;
 const BINS: usize = 12;
-/// A node with room splits a run of more triangles than the first. One of more than the second gets a node of its own.
-const LEAF_TRIANGLES: (usize, usize) = (2, 4);
+/// A node with room splits a run of more items than the first. One of more than the second gets a node of its own.
+const LEAF_ITEMS: (usize, usize) = (2, 4);
 /// What a leaf's bits can count.
 const MOST_IN_LEAF: u64 = 8;
 
 #[derive(Default)]
-pub(super) struct TriangleTree {
+pub(super) struct BoxTree {
     pub nodes: Vec<TreeNode>,
-    /// In the order of the leaves: three vertices, and the triangle's index.
-    pub triangles: Vec<[u32; 4]>,
+    /// What the boxes stand for, in the order of the leaves.
+    pub items: Vec<u32>,
     /// The nodes of each level, from the root down.
     pub levels: Vec<Range<u32>>,
 }
@@ -36,7 +38,7 @@ struct Extent {
 #[derive(Clone, Copy)]
 struct Item {
     extent: Extent,
-    triangle: u32,
+    id: u32,
 }
 
 impl Extent {
@@ -115,7 +117,7 @@ fn children_of(items: &mut [Item], run: Range<usize>, most: u64) -> Vec<(Range<u
     while children.len() < 4 {
         let size =
             |(run, extent): &(Range<usize>, Extent)| if must_halve { run.len() as f64 } else { extent.half_area() };
-        let splittable = children.iter().enumerate().filter(|(_, (run, _))| run.len() > LEAF_TRIANGLES.0);
+        let splittable = children.iter().enumerate().filter(|(_, (run, _))| run.len() > LEAF_ITEMS.0);
         let Some((largest, _)) = splittable.max_by(|a, b| size(a.1).total_cmp(&size(b.1))) else { break };
         let (run, _) = children.swap_remove(largest);
         let middle = run.start + split(&mut items[run.clone()], must_halve);
@@ -135,7 +137,7 @@ fn children_of_all(
     crew: &Crew,
 ) -> impl Iterator<Item = Vec<(Range<usize>, Extent)>> + use<> {
     let mut taken = 0;
-    let jobs = runs.chunk_by(|a, b| a.start / SHARED_TRIANGLES == b.start / SHARED_TRIANGLES).map(|runs| {
+    let jobs = runs.chunk_by(|a, b| a.start / SHARED_ITEMS == b.start / SHARED_ITEMS).map(|runs| {
         let end = runs[runs.len() - 1].end;
         let start = std::mem::replace(&mut taken, end);
         (items.split_off_mut(..end - start).expect("the runs are in order"), start, runs)
@@ -152,13 +154,16 @@ fn children_of_all(
     crew.map(jobs, work).into_iter().flatten()
 }
 
-impl TriangleTree {
-    /// The triangles are the mesh's from `first_triangle` on.
-    pub fn new(positions: &[[f32; 3]], triangles: &[[u32; 3]], first_triangle: u32, crew: &Crew) -> Self {
-        let extent_of =
-            |corners: &[u32; 3]| Extent::around(corners.map(|at| Vec3::from(positions[at as usize]).into()));
+impl BoxTree {
+    /// Its items are the triangles' indices.
+    pub fn of_triangles(positions: &[[f32; 3]], triangles: &[[u32; 3]], crew: &Crew) -> Self {
+        let bounds_of = |corners: &[u32; 3]| corners.iter().map(|at| Vec3::from(positions[*at as usize])).collect();
+        Self::new((0..).zip(triangles.iter().map(bounds_of)), crew)
+    }
+
+    pub fn new(boxes: impl Iterator<Item = (u32, Bounds)>, crew: &Crew) -> Self {
         let mut items: Vec<_> =
-            (0..).zip(triangles).map(|(triangle, corners)| Item { extent: extent_of(corners), triangle }).collect();
+            boxes.map(|(id, it)| Item { extent: Extent { low: it.min.into(), high: it.max.into() }, id }).collect();
         let (mut tree, mut runs) = (Self::default(), Vec::from_iter((!items.is_empty()).then_some(0..items.len())));
         while !runs.is_empty() {
             let (first, levels_below) = (tree.nodes.len() as u32, TREE_MAX_LEVELS - 1 - tree.levels.len() as u32);
@@ -173,7 +178,7 @@ impl TriangleTree {
                     (0..3).for_each(|axis| {
                         (node.low[axis][side], node.high[axis][side]) = (extent.low[axis], extent.high[axis])
                     });
-                    node.children[side] = if run.len() <= LEAF_TRIANGLES.1 || levels_below == 0 {
+                    node.children[side] = if run.len() <= LEAF_ITEMS.1 || levels_below == 0 {
                         TREE_LEAF | (run.len() as u32 - 1) << TREE_COUNT_SHIFT | run.start as u32
                     } else {
                         runs.push(run);
@@ -183,11 +188,12 @@ impl TriangleTree {
                 tree.nodes.push(node);
             }
         }
-        let with_corners = |item: &Item| {
-            let [a, b, c] = triangles[item.triangle as usize];
-            [a, b, c, first_triangle + item.triangle]
-        };
-        Self { triangles: items.iter().map(with_corners).collect(), ..tree }
+        Self { items: items.iter().map(|item| item.id).collect(), ..tree }
+    }
+
+    /// The items of a child that is a leaf.
+    pub fn leaf(&self, child: u32) -> &[u32] {
+        &self.items[(child & ((1 << TREE_COUNT_SHIFT) - 1)) as usize..][..=(child >> TREE_COUNT_SHIFT & 7) as usize]
     }
 }
 
@@ -196,18 +202,16 @@ mod tests {
     use super::*;
 
     /// Collects the triangles below a node, each of which must lie in every box above it.
-    fn walk(tree: &TriangleTree, positions: &[[f32; 3]], node: u32, found: &mut Vec<u32>) {
+    fn walk(tree: &BoxTree, positions: &[[f32; 3]], node: u32, found: &mut Vec<u32>) {
         let TreeNode { low, high, children } = tree.nodes[node as usize];
         for (side, child) in children.into_iter().enumerate().filter(|(_, child)| *child != TREE_NO_CHILD) {
             let start = found.len();
             if child < TREE_LEAF {
                 walk(tree, positions, child, found);
             } else {
-                let first = child & ((1 << TREE_COUNT_SHIFT) - 1);
-                found.extend(first..=first + (child >> TREE_COUNT_SHIFT & 7));
+                found.extend(tree.leaf(child));
             }
-            for corner in found[start..].iter().flat_map(|at| &tree.triangles[*at as usize][..3]) {
-                let position = positions[*corner as usize];
+            for position in found[start..].iter().flat_map(|triangle| &positions[3 * *triangle as usize..][..3]) {
                 assert!((0..3).all(|axis| (low[axis][side]..=high[axis][side]).contains(&position[axis])));
             }
         }
@@ -228,11 +232,10 @@ mod tests {
             for count in [1, 2, 5, 20_000] {
                 let positions: Vec<_> = (0..3 * count).map(&mut *shape).collect();
                 let triangles: Vec<_> = (0..count).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]).collect();
-                let (tree, mut found) = (TriangleTree::new(&positions, &triangles, 0, &Crew::new(2)), Vec::new());
+                let (tree, mut found) = (BoxTree::of_triangles(&positions, &triangles, &Crew::new(2)), Vec::new());
                 walk(&tree, &positions, 0, &mut found);
-                let mut indices: Vec<_> = found.iter().map(|at| tree.triangles[*at as usize][3]).collect();
-                indices.sort_unstable();
-                assert!(indices.into_iter().eq(0..count));
+                found.sort_unstable();
+                assert!(found.into_iter().eq(0..count));
                 assert!(tree.levels.len() <= TREE_MAX_LEVELS as usize);
             }
         }
