@@ -79,7 +79,8 @@ def clip(name: str, seconds: float, metres: float, pose: Pose) -> None:
 
 
 positions = accessor(cube())
-for color, glow in [([0.8, 0.05, 0.03], [0, 0, 0]), ([0.35, 0.37, 0.4], [0, 0, 0]), ([0, 0, 0], [0, 1, 1])]:
+paints: list[tuple[Vector, Vector]] = [([0.8, 0.05, 0.03], [0, 0, 0]), ([0.35, 0.37, 0.4], [0, 0, 0]), ([0, 0, 0], [0, 1, 1])]
+for color, glow in paints:
     paint = {"baseColorFactor": [*color, 1], "metallicFactor": 0, "roughnessFactor": 0.5}
     material = push("materials", {"pbrMetallicRoughness": paint, "emissiveFactor": glow})
     push("meshes", {"primitives": [{"attributes": {"POSITION": positions}, "material": material}]})

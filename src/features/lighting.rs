@@ -66,10 +66,10 @@ pub(crate) fn sample_air(
     canvas: &Canvas,
     lighting: &Lighting,
 ) -> Result<Option<AirSamples>> {
-    graph.gpu.compile_ahead(&[|list| list.pixels([LIGHTING_AIR_COMP])]);
     if !view.air.is_lit {
         return Ok(None);
     }
+    graph.gpu.compile_ahead(&[|list| list.pixels([LIGHTING_AIR_COMP])]);
     let (samples, cells) = (AirSamples::new_volume(graph, view.air.cells)?, view.air.cells);
     let push = MappedAirPush {
         lighting: lighting.declare(graph),

@@ -83,7 +83,7 @@ impl Gpu {
         self.device.instance.validation_errors() + self.device.pipelines.unlisted()
     }
 
-    /// Starts to compile all the pipelines that these functions list, on other threads. Only the first call counts.
+    /// Starts to compile all the pipelines that these functions list, on other threads. Each function counts once.
     pub fn compile_ahead(&self, listers: &[fn(&mut PipelineList)]) {
         // A software driver generates its code at the first use all the same, and needs its cores for frames.
         self.compilers.start(&self.device, listers, !self.capabilities().software);

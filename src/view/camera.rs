@@ -35,9 +35,9 @@ pub(crate) fn to_clip(lens: &Camera, axes: Mat3) -> Mat4 {
 
 /// The same camera through one point of its lens, so that the plane of focus stays where it is in the picture.
 pub(crate) fn through_lens(camera: CameraConstants, lens: &Camera, index: u32) -> CameraConstants {
-    // A sunflower's angles, with radii in a base that the pixels' jitter does not use.
-    let angle = (f64::from(index) * 0.618_033_988_749_895).fract() as f32 * std::f32::consts::TAU;
-    let offset = Vec2::from_angle(angle) * (radical_inverse(index, 5).sqrt() * lens.aperture / 2.0);
+    // In bases that the pixels' jitter does not use.
+    let angle = radical_inverse(index, 5) * std::f32::consts::TAU;
+    let offset = Vec2::from_angle(angle) * (radical_inverse(index, 7).sqrt() * lens.aperture / 2.0);
     CameraConstants {
         eye: camera.eye + camera.right * offset.x - camera.up * offset.y,
         jitter: camera.jitter - offset / (lens.focus_distance * camera.pixel_size),

@@ -73,11 +73,13 @@ impl FogVolumes {
         changes.air |= std::mem::take(&mut self.is_changed);
         self.records.clear();
         self.records.extend(self.table.iter().filter_map(|(_, volume)| encode(volume, constants.origin)));
+        // With room for one more, which lavapipe may load though no thread asks for it.
+        let bytes = (self.records.len() + 1) * size_of::<GpuFogVolume>();
+        let buffer = Buffer::at_least(&mut self.buffer, graph.gpu, "fog volumes", bytes)?;
+        (constants.air.volumes, constants.air.volume_count) = (buffer.address(), self.records.len() as u32);
         if self.records.is_empty() {
             return Ok(());
         }
-        let buffer = Buffer::at_least(&mut self.buffer, graph.gpu, "fog volumes", size_of_val(&self.records[..]))?;
-        (constants.air.volumes, constants.air.volume_count) = (buffer.address(), self.records.len() as u32);
         graph.update(buffer, 0, &self.records)
     }
 }

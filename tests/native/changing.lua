@@ -43,7 +43,8 @@ show()
 engine:GetMeshPool():UpdateMesh(mesh, { firstVertex = 2, positions = { { 0, -5, 0 } } })
 show()
 engine:GetMeshPool():UpdateMesh(mesh, { positions = corners })
-renderer:AddDecal({ material = materials:Create({ baseColor = { 0, 0, 0, 1 }, emissive = { 0, 0, 2 } }), instance = id })
+local glow = materials:Create({ baseColor = { 0, 0, 0, 1 }, emissive = { 0, 0, 2 } })
+renderer:AddDecal({ material = glow, instance = id })
 show()
 
 local Input = fra.PostProcessInput

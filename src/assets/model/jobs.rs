@@ -1,6 +1,7 @@
 //! The work on a model's images and geometries, whether for an engine or for a cooked file.
 
 use super::Model;
+use super::uploaded::address;
 use crate::import::material::{Filter, MapRole};
 use crate::import::model::parts::{Geometry, ImageSource, MapSource, MaterialSource};
 use crate::import::model::shading::ShaderTexture;
@@ -50,10 +51,6 @@ impl Reading {
 pub(super) enum Job<'a> {
     Image(usize, &'a ImageSource, Vec<Reading>),
     Geometry(&'a Geometry),
-}
-
-pub(super) fn address(geometry: &Geometry) -> usize {
-    std::ptr::from_ref(geometry).addr()
 }
 
 impl Model {

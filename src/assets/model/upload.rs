@@ -7,9 +7,9 @@ use std::sync::atomic::Ordering;
 use parking_lot::Mutex;
 
 use super::Model;
-use super::jobs::{Job, Reading, address};
+use super::jobs::{Job, Reading};
 use super::processing::Processor;
-use super::uploaded::{Made, ModelAssets, Uploaded};
+use super::uploaded::{Made, ModelAssets, Uploaded, address};
 use crate::assets::engine::Engine;
 use crate::assets::material_record::Arguments;
 use crate::assets::store::Cooked;
@@ -116,7 +116,8 @@ impl Model {
         let default_material =
             if needs_default { made.material(&default, Arguments::default())? } else { MaterialId::default() };
         let (made, meshes) = (vec![Arc::new(made)], Arc::new(ids.meshes));
-        Ok(Uploaded { made, primitives: Vec::new(), materials, meshes, default_material }.showing(self, self.0.variant))
+        Ok(Uploaded { made, primitives: Vec::new(), materials, meshes, default_material }
+            .showing(self.meshes(), self.0.variant))
     }
 }
 

@@ -7,8 +7,6 @@ use std::sync::atomic::AtomicU32;
 
 use parking_lot::Mutex;
 
-use super::Model;
-use super::jobs::address;
 use crate::assets::clusters::Clustered;
 use crate::assets::engine::Engine;
 use crate::assets::material_record::Arguments;
@@ -18,7 +16,7 @@ use crate::gpu::Gpu;
 use crate::id::{MaterialId, MeshId, ShaderId, TextureId};
 use crate::import::material::Material;
 use crate::import::mesh_data::MeshData;
-use crate::import::model::parts::Primitive;
+use crate::import::model::parts::{Geometry, ModelMesh, Primitive};
 use crate::import::texture_data::TextureData;
 use crate::import::workers::Crew;
 use crate::shader::MaterialCode;
@@ -60,19 +58,23 @@ pub(super) struct Uploaded {
     pub default_material: MaterialId,
 }
 
+pub(super) fn address(geometry: &Geometry) -> usize {
+    std::ptr::from_ref(geometry).addr()
+}
+
 impl Uploaded {
     pub fn engine(&self) -> &Engine {
         &self.made[0].engine
     }
 
     /// Finds the ids of each primitive in a variant.
-    pub fn showing(mut self, model: &Model, variant: Option<usize>) -> ModelAssets {
+    pub fn showing(mut self, meshes: &[ModelMesh], variant: Option<usize>) -> ModelAssets {
         let ids = |primitive: &Primitive| {
             let (geometry, material) = primitive.in_variant(variant);
             let mesh = self.meshes.get(&address(geometry)).copied().unwrap_or_default();
             PrimitiveIds { mesh, material: material.map_or(self.default_material, |material| self.materials[material]) }
         };
-        self.primitives = model.meshes().iter().map(|mesh| mesh.primitives.iter().map(ids).collect()).collect();
+        self.primitives = meshes.iter().map(|mesh| mesh.primitives.iter().map(ids).collect()).collect();
         ModelAssets(Arc::new(self))
     }
 

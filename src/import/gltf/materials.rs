@@ -2,18 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use ::gltf::json::texture::{MagFilter, MinFilter, WrappingMode};
-use ::gltf::json::validation::Checked::Valid;
-
 use super::context::Import;
 use super::faults::label;
 use super::images::Images;
 use super::json::{self, TextureInfo, Values};
 use super::shading::Shaders;
+use super::textures::texture_of;
 use crate::error::Result;
-use crate::import::material::{
-    AlphaMode, FACTORS, Filter, HIGHEST_IOR, MAPS, MapRole, MapSlot, Material, MipFilter, TextureRef, Wrap,
-};
+use crate::import::material::{AlphaMode, FACTORS, HIGHEST_IOR, MAPS, MapRole, MapSlot, Material, TextureRef};
 use crate::import::model::parts::{MapSource, MaterialSource};
 use crate::import::model::pointer::Glow;
 
@@ -60,24 +56,6 @@ fn one(import: &Import, images: &mut Images, source: &json::Material) -> Result<
     }
     let normal_map_set = used.iter().find(|(map, _)| map.role == MapRole::Normals).map(|(_, info)| slot(info));
     Ok(MaterialSource { name: source.name.clone(), material, glow, maps, shader: None, uv_sets, normal_map_set })
-}
-
-/// How a texture is sampled, and its image.
-pub(super) fn texture_of(
-    import: &Import,
-    images: &mut Images,
-    info: &TextureInfo,
-) -> Result<(TextureRef, Option<usize>)> {
-    let texture = info.index.map(|index| (index, &import.document.textures[index]));
-    let sampler = texture.and_then(|(_, texture)| texture.sampler).map(|index| &import.document.samplers[index]);
-    let transform = &info.extensions.transform;
-    let map = TextureRef {
-        offset: transform.offset,
-        scale: transform.scale.unwrap_or([1.0; 2]),
-        rotation: transform.rotation,
-        ..sampler.map_or_else(TextureRef::default, sampling)
-    };
-    Ok((map, texture.map(|(index, texture)| images.choose(index, texture)).transpose()?.flatten()))
 }
 
 fn factors(values: &Values) -> Material {
@@ -153,32 +131,4 @@ fn choose_uv_sets(wanted: impl Iterator<Item = usize>) -> Vec<usize> {
         }
     }
     sets.into_iter().collect()
-}
-
-fn sampling(sampler: &json::Sampler) -> TextureRef {
-    let wrap = |mode| match mode {
-        Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
-        Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
-        _ => Wrap::Repeat,
-    };
-    let (min_filter, mip_filter) = match sampler.min_filter {
-        Some(Valid(MinFilter::Nearest)) => (Filter::Nearest, MipFilter::None),
-        Some(Valid(MinFilter::Linear)) => (Filter::Linear, MipFilter::None),
-        Some(Valid(MinFilter::NearestMipmapNearest)) => (Filter::Nearest, MipFilter::Nearest),
-        Some(Valid(MinFilter::LinearMipmapNearest)) => (Filter::Linear, MipFilter::Nearest),
-        Some(Valid(MinFilter::NearestMipmapLinear)) => (Filter::Nearest, MipFilter::Linear),
-        _ => (Filter::Linear, MipFilter::Linear),
-    };
-    TextureRef {
-        wrap_u: wrap(sampler.wrap_s),
-        wrap_v: wrap(sampler.wrap_t),
-        mag_filter: if sampler.mag_filter == Some(Valid(MagFilter::Nearest)) {
-            Filter::Nearest
-        } else {
-            Filter::Linear
-        },
-        min_filter,
-        mip_filter,
-        ..TextureRef::default()
-    }
 }

@@ -23,6 +23,7 @@ mod nodes;
 mod pointers;
 mod shading;
 mod tangents;
+mod textures;
 mod topology;
 
 use std::path::Path;

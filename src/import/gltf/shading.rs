@@ -10,7 +10,7 @@ use super::faults::is_fatal;
 use super::files::{Files, is_data};
 use super::images::Images;
 use super::json::TextureInfo;
-use super::materials::texture_of;
+use super::textures::texture_of;
 use crate::error::{Result, ensure, error};
 use crate::import::model::shading::{ShaderSource, ShaderTexture, ShaderUse};
 use crate::limits::MAX_SHADERS;

@@ -27,7 +27,8 @@ fn through_real_lens() -> Rig {
 fn the_real_lens_spreads_an_edge_over_the_circle_of_confusion() {
     let mut rig = through_real_lens();
     rig.add(&Shape::quad(), &unlit(Vec3::ONE), placed(vec3(9.0, 0.0, 2.5), Vec3::splat(9.0)));
-    let picture = after_frames(&mut rig, 128);
+    // A frame's pixels all look through one point of the lens, so only more frames lessen the noise.
+    let picture = after_frames(&mut rig, 384);
     // Halfway to the plane of focus, the circle is as wide there as the lens.
     let radius = 0.3 * HEIGHT as f32 / 2.0 / (5.0 * 30f32.to_radians().tan());
     for x in WIDTH / 2 - 7..WIDTH / 2 + 7 {

@@ -8,6 +8,7 @@ mod posed;
 mod reaching;
 mod repertoire;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::Mat4;
@@ -15,7 +16,6 @@ use parking_lot::Mutex;
 
 pub(crate) use self::lamps::OrphanedLights;
 use self::lamps::SyncedLights;
-use self::pointed::Pointed;
 use self::posed::PosedTree;
 use self::repertoire::Repertoire;
 use super::hierarchy::affine;
@@ -28,9 +28,20 @@ use crate::error::{Result, ensure};
 use crate::id::InstanceId;
 use crate::import::gltf::find_variant;
 use crate::import::model::parts::{ModelCamera, ModelLight};
+use crate::import::model::pointer::Glow;
 use crate::scene::camera::Camera;
 use crate::scene::light::Light;
 use crate::scene::retained::Scene;
+
+/// What clips animate besides nodes. The model's own stand for it until a clip plays.
+#[derive(Default)]
+struct Pointed {
+    is_own: bool,
+    lights: Vec<ModelLight>,
+    cameras: Vec<ModelCamera>,
+    /// By material.
+    glows: HashMap<usize, Glow>,
+}
 
 /// One appearance of a model in a scene. Every change reaches the scene before the call returns.
 ///
@@ -105,7 +116,7 @@ impl Placement {
     }
 
     fn use_assets(&mut self, uploaded: Uploaded) {
-        let assets = uploaded.showing(self.model(), self.variant);
+        let assets = uploaded.showing(self.model().meshes(), self.variant);
         self.tree.redress(&self.assets, &assets);
         *self.kept.lock() = assets.clone();
         self.assets = assets;

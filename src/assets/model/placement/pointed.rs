@@ -3,21 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::Placement;
+use super::{Placement, Pointed};
 use crate::assets::model::uploaded::Made;
 use crate::error::Result;
 use crate::import::model::parts::{ModelCamera, ModelLight};
-use crate::import::model::pointer::{Glow, Pointer, is_set};
-
-/// It shares the model's until a clip plays.
-#[derive(Default)]
-pub(super) struct Pointed {
-    is_own: bool,
-    lights: Vec<ModelLight>,
-    cameras: Vec<ModelCamera>,
-    /// By material.
-    glows: HashMap<usize, Glow>,
-}
+use crate::import::model::pointer::{Pointer, is_set};
 
 fn material_of((_, pointer): &(usize, Pointer)) -> Option<usize> {
     if let Pointer::Material(index, _) = pointer { Some(*index) } else { None }

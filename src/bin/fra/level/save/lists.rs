@@ -207,3 +207,8 @@ pub fn range_of(place: &Value) -> Option<(usize, std::ops::Range<usize>)> {
     let start = json::index(&place["byteOffset"]).unwrap_or(0);
     Some((json::index(&place["buffer"])?, start..start.checked_add(json::index(&place["byteLength"])?)?))
 }
+
+/// What materials say of their shaders.
+pub fn shaders_in(root: &mut Value) -> impl Iterator<Item = &mut Value> {
+    json::items_mut(root, MATERIALS).iter_mut().filter_map(|it| json::find_mut(it, &["extras", "fra_shader"]))
+}

@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use anyhow::Result;
+use fra::uri;
 use serde_json::{Map, Value};
 
 use super::lists::{self, CREDITED, CREDITS, LISTS, MATERIALS, is_understood};
-use super::shaders;
 use crate::level::source::{AUTOSAVE_KEY, Stored};
 use crate::level::{Source, json};
 
@@ -69,7 +69,7 @@ impl<'a> Document<'a> {
         let (merged, (buffers, images, shaders, added, losses)) = (Merged::take(&mut root), Default::default());
         let mut document = Self { root, buffers, images, shaders, is_opaque, pinned, added, losses };
         document.add_data(scene, false);
-        document.shaders = shaders::of(&mut document.root, scene, false);
+        document.shaders = shaders_of(&mut document.root, scene, false);
         Ok((document, merged))
     }
 
@@ -84,7 +84,7 @@ impl<'a> Document<'a> {
             self.losses.push(format!("{name} loses the nodes that are not in its default scene: {elsewhere}"));
         }
         let credit = credit(&mut added, source);
-        self.shaders.extend(shaders::of(&mut added, source, true));
+        self.shaders.extend(shaders_of(&mut added, source, true));
 
         let starts = LISTS.each_ref().map(|list| list.items(&self.root).len());
         for (list, start) in LISTS.iter().zip(starts) {
@@ -177,4 +177,21 @@ fn credit(root: &mut Value, source: &Source) -> Option<usize> {
     let index = (credit.len() > 1).then(|| json::push(root, CREDITS, credit.into()))?;
     json::items_mut(root, &["meshes"]).iter_mut().for_each(|mesh| _ = json::push(mesh, CREDITED, index.into()));
     Some(index)
+}
+
+/// The shaders of a file, by their URIs in `root`. An added file's are made absolute, so that they differ from the scene's, and
+/// get their text, which an autosave may come to need.
+fn shaders_of<'a>(root: &mut Value, source: &'a Source, is_added: bool) -> HashMap<String, Data<'a>> {
+    let (loaded, finder): (HashMap<_, _>, _) = (uri::loaded_shaders(&source.model).collect(), uri::Finder::default());
+    let note = |shader: &mut Value| {
+        let (written, text) = loaded.get_key_value(shader["uri"].as_str()?)?;
+        if is_added {
+            let folder = source.folder()?;
+            let file = finder.locate(written, folder).unwrap_or_else(|_| folder.join(written));
+            (shader["uri"], shader["source"]) = (file.to_string_lossy().into(), (*text).into());
+        }
+        let stored = Stored { uri: Some(written.to_string()), has_gaps: false };
+        Some((shader["uri"].as_str()?.to_owned(), Data { bytes: Some(text.as_bytes()), stored, source, is_added }))
+    };
+    lists::shaders_in(root).filter_map(note).collect()
 }
