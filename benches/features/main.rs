@@ -9,7 +9,7 @@ mod materials;
 mod shapes;
 mod yard;
 
-use fra::{Engine, EngineOptions, Quality, Result};
+use fra::{Engine, EngineOptions, Result};
 
 use self::yard::{Step, Yard};
 
@@ -31,19 +31,16 @@ const CASES: &[(&str, Case)] = &[
 
 fn main() -> Result<()> {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    println!("{:32}{:10}{:>12}{:>12}{:>12}", "", "lighting", "without, ms", "adds, ms", "CPU, ms");
+    println!("{:32}{:>12}{:>12}{:>12}", "", "without, ms", "adds, ms", "CPU, ms");
     for (name, case) in CASES.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|it| name.contains(it))) {
         // An engine keeps the features that it has once had compiled in.
-        let engine = Engine::new(&EngineOptions::default())?;
-        let mut yards = [Yard::new(&engine, Quality::High)?, Yard::new(&engine, Quality::Off)?];
-        let without = yards.iter_mut().map(|yard| yard.time(Box::new(|_, _| Ok(())))).collect::<Result<Vec<_>>>()?;
-        for (mut yard, (without, _)) in yards.into_iter().zip(without) {
-            let step = case(&mut yard)?;
-            let ((with, cpu), lighting) = (yard.time(step)?, yard.renderer.settings().lighting_quality);
-            println!("{name:32}{:10}{without:12.2}{:12.2}{cpu:12.2}", format!("{lighting:?}"), with - without);
-            if let Some(folder) = std::env::var_os("FRA_TEST_PICTURES") {
-                yard.renderer.save_png(std::path::Path::new(&folder).join(format!("{name} {lighting:?}.png")))?;
-            }
+        let mut yard = Yard::new(&Engine::new(&EngineOptions::default())?)?;
+        let (without, _) = yard.time(Box::new(|_, _| Ok(())))?;
+        let step = case(&mut yard)?;
+        let (with, cpu) = yard.time(step)?;
+        println!("{name:32}{without:12.2}{:12.2}{cpu:12.2}", with - without);
+        if let Some(folder) = std::env::var_os("FRA_TEST_PICTURES") {
+            yard.renderer.save_png(std::path::Path::new(&folder).join(format!("{name}.png")))?;
         }
     }
     Ok(())

@@ -41,10 +41,8 @@ fn median(mut values: Vec<f64>) -> f64 {
 }
 
 impl Yard {
-    pub fn new(engine: &Engine, lighting: Quality) -> Result<Self> {
-        let mut settings = RenderSettings::default();
-        settings.set_lighting_quality(lighting);
-        let renderer = Renderer::offscreen(engine, 1920, 1080, &settings)?;
+    pub fn new(engine: &Engine) -> Result<Self> {
+        let renderer = Renderer::offscreen(engine, 1920, 1080, &RenderSettings::default())?;
         let mut yard = Self { engine: engine.clone(), renderer, scene: Scene::new(), materials: Vec::new() };
         let ball = engine.create_mesh(&mesh_data(&shapes::sphere(0.7, 48)))?;
         for index in 0..50 {

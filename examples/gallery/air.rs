@@ -9,15 +9,15 @@ use crate::set::*;
 
 pub fn shafts(set: &mut Set) -> Result<RgbImage> {
     set.floor(paint(CHALK, 0.8))?;
-    let pillars = (-8..=8).map(|index| block(1.3, 5.0, 0.3).moved(index as f32 * 1.9, 0.0, -3.0));
-    let walls = [block(40.0, 1.3, 0.3).moved(0.0, 0.0, -3.0), block(40.0, 0.3, 24.0).moved(0.0, 3.4, 9.0)];
-    set.add(pillars.chain(walls).collect(), paint(CHALK * 0.4, 0.9))?;
-    set.add(pawn().moved(0.6, 0.0, 0.5), paint(CORAL, 0.4))?;
-    set.light(Light::directional(vec3(0.75, -0.6, 0.7), vec3(1.0, 0.85, 0.6), 22.0))?;
+    let pillars = (-8..=8).map(|index| block(2.4, 5.0, 0.3).moved(index as f32 * 3.4, 0.0, -3.0));
+    let walls = [block(40.0, 1.9, 0.3).moved(0.0, 0.0, -3.0), block(40.0, 0.3, 24.0).moved(0.0, 3.4, 9.0)];
+    set.add(pillars.chain(walls).collect(), paint(CHALK * 0.25, 0.9))?;
+    set.add(pawn().moved(2.3, 0.0, -0.4), paint(CORAL, 0.4))?;
+    set.light(Light::directional(vec3(0.3, -0.5, 1.0), vec3(1.0, 0.85, 0.6), 30.0))?;
     set.change(|it| {
-        (it.volumetric_density, it.volumetric_height, it.volumetric_falloff, it.ibl_intensity) = (0.04, 3.4, 5.0, 0.1)
+        (it.volumetric_density, it.volumetric_height, it.volumetric_falloff, it.ibl_intensity) = (0.06, 3.4, 5.0, 0.1)
     })?;
-    set.look(vec3(0.0, 1.6, 8.0), vec3(0.0, 1.5, 0.0))?;
+    set.look(vec3(10.0, 1.6, 3.0), vec3(1.0, 1.5, -1.0))?;
     set.shoot()
 }
 

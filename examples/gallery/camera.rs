@@ -37,11 +37,12 @@ pub fn motion(set: &mut Set) -> Result<RgbImage> {
 
 /// ACES, AgX, and AgX with a warm balance and more contrast.
 pub fn grading(set: &mut Set) -> Result<RgbImage> {
-    set.floor(paint(CHALK, 0.6))?;
+    set.chequered_floor()?;
+    set.sun()?;
     for x in [-2.3, 0.0, 2.3] {
-        set.add(pawn().moved(x, 0.0, 0.0), paint(CHALK, 0.4))?;
-        set.light(Light::point(vec3(x - 0.7, 0.35, 0.6), Vec3::Z, 1.6, 30.0))?;
-        set.light(Light::point(vec3(x + 0.6, 1.3, 0.6), Vec3::X, 1.6, 12.0))?;
+        set.add(pawn().moved(x, 0.0, 0.0), paint(CORAL, 0.4))?;
+        set.add(ball(0.2).moved(x * 0.85 - 0.5, 0.0, 1.0), glow(Vec3::Z * 6.0))?;
+        set.add(ball(0.2).moved(x * 0.85 + 0.5, 0.0, 1.0), glow(Vec3::X * 6.0))?;
     }
     let mut looks = vec![set.shoot()?];
     set.change(|it| it.tone_mapping = ToneMapping::Agx)?;

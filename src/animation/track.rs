@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec4};
+use glam::{Quat, Vec2, Vec4};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Property {
@@ -75,10 +75,43 @@ impl Track {
     pub(super) fn sample_rotation(&self, keys @ (first, second, t): Keys) -> Quat {
         let unit = |value: &[f32]| Quat::from_vec4(Vec4::from_slice(value).normalize_or(Vec4::W));
         if self.interpolation == Interpolation::Linear {
-            return unit(&self.values[first * 4..]).slerp(unit(&self.values[second * 4..]), t).normalize();
+            let (from, to) = (&self.values[first * 4..], &self.values[second * 4..]);
+            let short = slerp_of_close(Vec4::from_slice(from), Vec4::from_slice(to), t);
+            return short.unwrap_or_else(|| unit(from).slerp(unit(to), t)).normalize();
         }
         let mut value = [0.0; 4];
         self.sample(keys, &mut value);
         unit(&value)
+    }
+}
+
+/// For unit rotations within 50° of each other, as neighbouring keys mostly are: the series of sin(tθ) / sin θ in
+/// cos θ - 1, which needs no angle.
+#[inline(always)]
+fn slerp_of_close(from: Vec4, to: Vec4, t: f32) -> Option<Quat> {
+    let cosine = from.dot(to);
+    let (gap, shares) = (cosine.abs() - 1.0, Vec2::new(1.0 - t, t));
+    if gap < -0.1 || (from.length_squared() - 1.0).abs() + (to.length_squared() - 1.0).abs() > 1e-5 {
+        return None;
+    }
+    let term = |i: f32| (shares * shares - i * i) * (gap * (i * (2.0 * i + 1.0)).recip());
+    let weights = shares * (1.0 + term(1.0) * (1.0 + term(2.0) * (1.0 + term(3.0) * (1.0 + term(4.0)))));
+    Some(Quat::from_vec4(from * weights.x + to * weights.y.copysign(cosine)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn close_keys_turn_at_an_even_pace_the_short_way() {
+        let (axis, from) = (glam::vec3(0.6, 0.0, 0.8), Quat::from_rotation_y(1.0));
+        for (angle, sign) in [(0.0, 1.0), (0.01, -1.0), (0.4, 1.0), (0.87, -1.0)] {
+            for t in [0.0, 0.2, 0.7, 1.0] {
+                let turned = |share: f32| Quat::from_axis_angle(axis, angle * share) * from;
+                let got = slerp_of_close(from.into(), (turned(1.0) * sign).into(), t).unwrap();
+                assert!(got.abs_diff_eq(turned(t), 5e-7), "{got} at {t} of {angle}");
+            }
+        }
     }
 }

@@ -37,8 +37,8 @@ impl Program {
 impl Drop for Program {
     fn drop(&mut self) {
         let pipelines: Vec<_> = self.compiled.get_mut().values().map(|pipeline| *pipeline.lock()).collect();
-        // SAFETY: retired objects are destroyed once the GPU is done with them.
         self.device.retire(move |device| {
+            // SAFETY: retired objects are destroyed once the GPU is done with them.
             pipelines.into_iter().for_each(|it| unsafe { device.raw.destroy_pipeline(it, None) })
         });
     }

@@ -1,6 +1,7 @@
 //! Follows a scene, and answers rays against it.
 
 use std::collections::HashSet;
+use std::collections::hash_map::Entry;
 
 use glam::{Affine3A, Mat4, Vec3, Vec3A};
 use rustc_hash::FxHashMap;
@@ -149,11 +150,10 @@ impl RayCaster {
             else {
                 return;
             };
-            if !geometries.contains_key(&target.mesh) {
+            if let Entry::Vacant(vacant) = geometries.entry(target.mesh) {
                 let Some(mesh) = engine.pools().meshes.find(target.mesh).cloned() else { return };
                 let updates = mesh.revisions()[0];
-                outcome =
-                    Geometry::fetch(engine.gpu(), &mesh).map(|it| drop(geometries.insert(target.mesh, (it, updates))));
+                outcome = Geometry::fetch(engine.gpu(), &mesh).map(|it| _ = vacant.insert((it, updates)));
             }
             let Some((geometry, _)) = geometries.get(&target.mesh) else { return };
             let deformed = target

@@ -59,6 +59,7 @@ impl Detached {
                 let of = |vertex: &u32| values[*vertex as usize * width + column];
                 let first = of(&self.vertices[0]);
                 if self.vertices.iter().any(|vertex| of(vertex) != first) {
+                    #[expect(clippy::manual_clamp, reason = "that would let NaN through")]
                     let weighted = |vertex| ((of(vertex) - first) * weight).max(-1e4).min(1e4);
                     columns.push(self.vertices.iter().map(weighted).collect());
                 }

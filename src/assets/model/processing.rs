@@ -21,12 +21,14 @@ use crate::import::workers::Crew;
 
 const COMPRESSED_FORMATS: [TextureFormat; 3] = [TextureFormat::Bc4, TextureFormat::Bc5, TextureFormat::Bc7];
 
+type Entries = Vec<(Key, Vec<u8>)>;
+
 pub(super) struct Processor<'a> {
     pub crew: Crew,
     pub cooked: Option<Cooked>,
     pub cache: Option<&'a Cache>,
     /// Gets every entry that is found or made.
-    pub collected: Option<Mutex<Vec<(Key, Vec<u8>)>>>,
+    pub collected: Option<Mutex<Entries>>,
     pub has_blocks: bool,
     pub compresses: bool,
     pub warnings: &'a Warnings,

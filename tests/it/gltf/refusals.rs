@@ -39,8 +39,8 @@ fn a_file_cut_short_anywhere_is_refused() {
 #[test]
 fn a_required_extension_is_refused_by_name_and_an_optional_one_is_a_warning() {
     let mut file = File::triangle();
-    assert_warns(&file.set("extensionsUsed", json!(["KHR_materials_sheen"])).load(), "KHR_materials_sheen");
-    file.set("extensionsRequired", json!(["KHR_materials_sheen"])).assert_refused(Unsupported, "KHR_materials_sheen");
+    assert_warns(&file.set("extensionsUsed", json!(["VENDOR_materials_fur"])).load(), "VENDOR_materials_fur");
+    file.set("extensionsRequired", json!(["VENDOR_materials_fur"])).assert_refused(Unsupported, "VENDOR_materials_fur");
 }
 
 #[test]

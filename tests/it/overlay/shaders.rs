@@ -54,7 +54,7 @@ fn a_shader_that_does_not_fit_its_description_or_the_device_is_refused() {
     refuse(StageOptions { push_constant_size: 132, ..options }, &affine, Status::Limit, "over the limit of 128");
     refuse(StageOptions { name: "a\0", ..options }, &affine, Status::InvalidArgument, "control characters");
     refuse(options, &words("doubles", "1.0"), Status::Unsupported, "Float64");
-    refuse(options, &words("uniform_buffer", "1.0"), Status::Unsupported, "Uniform variable");
+    refuse(options, &words("uniform_buffer", "1.0"), Status::InvalidArgument, "must be a sampler2D");
 
     let (entry, branch) = (find(&affine, 15), find(&affine, 253));
     for (at, word, status, text) in [

@@ -118,7 +118,7 @@ static void add_extras(World *to) {
     OK(fra_fog_volume_init(&fog, sizeof fog));
     OK(fra_animation_layer_init(&layer, sizeof layer));
     decal.material = to->material, decal.transform[12] = 9, fog.layers = 0;
-    OK(fra_renderer_add_extras(to->renderer, &decal, &to->decal));
+    OK(fra_renderer_add_decal(to->renderer, &decal, &to->decal));
     OK(fra_renderer_add_emitter(to->renderer, &emitter, &to->emitter));
     OK(fra_renderer_add_fog_volume(to->renderer, &fog, &to->fog));
     OK(fra_engine_create_font_from_file(to->engine, "font.ttf", &to->font));

@@ -135,6 +135,7 @@ impl Placement {
     pub(super) fn pose(&mut self) {
         self.unbend();
         let Self { player, repertoire, tree, .. } = self;
+        tree.fetch_nodes(repertoire.rig().nodes.iter().filter_map(|it| it.node));
         player.evaluate(&repertoire.sampler());
         for (node, local) in player.moved(repertoire.rig()) {
             tree.set_local(tree.rank_of(node), &local);

@@ -266,6 +266,12 @@ impl PosedTree {
         data.instances.fetch(slots);
     }
 
+    /// Has these nodes come into the cache side by side. A walk from parents to children would wait for each in turn.
+    pub(super) fn fetch_nodes(&self, nodes: impl Iterator<Item = usize>) {
+        let entries = nodes.map(|node| &self.nodes[self.ranks[node]]);
+        black_box(entries.fold(0, |bits, it| bits ^ it.local().x_axis.x.to_bits() ^ u32::from(it.own())));
+    }
+
     /// Brings the scene up to date with the nodes that were changed, visiting each descendant once.
     pub(super) fn flush(&mut self) {
         let scene = self.scene.clone();
