@@ -93,8 +93,7 @@ fn checked_bounds(mesh: &Mesh, update: &MeshUpdate) -> Result<Bounds> {
     ensure!(
         len == 0 || first + len <= most,
         InvalidArgument,
-        "indices reach to {}, and the mesh has {most}",
-        first + len
+        "first_index is {first} and there are {len} indices, but the mesh has only {most}"
     );
     let highest = update.indices.iter().copied().max().unwrap_or(0);
     ensure!((highest as usize) < count, InvalidArgument, "indices has {highest}, and there are only {count} vertices");

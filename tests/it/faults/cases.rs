@@ -122,7 +122,8 @@ impl<'a> Calls<'a> {
             for entry in (0..copies).map(|index| format!("{place} + {index}")) {
                 writeln!(self.setup, "OK({init}({entry}, sizeof({base})));").unwrap();
             }
-            let size = format!("{place}[{}].size", copies - 1);
+            // Of results, only the first has to be initialised.
+            let size = format!("{place}[{}].size", if *is_const { copies - 1 } else { 0 });
             for (fault, value) in [("0", "0"), ("odd", "13"), ("a pointer's", "8"), ("too large", "UINT32_MAX")] {
                 self.case(&format!("{name}.size"), fault, true, format!("{size} = {value}"));
             }

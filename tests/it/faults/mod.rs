@@ -23,6 +23,7 @@ fn model() -> File {
     file.primitive()["targets"] = json!([{"POSITION": offsets}, {"POSITION": offsets}]);
     file.skin(&[[0.0; 3]; 4], [0.25; 4]);
     file.clip(1, "translation", "LINEAR", &[0.0, 1.0], &[[0.0; 3], [0.5, 0.0, 0.0]]);
+    file.set("nodes/1/name", json!("joint"));
     let eye = file.push("nodes", json!({"camera": 0, "translation": [0, 0, 3], "extras": {"fra_area_light": {}}}));
     let limb =
         [json!({"children": [eye + 2]}), json!({"children": [eye + 3]}), json!({})].map(|it| file.push("nodes", it));

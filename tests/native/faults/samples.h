@@ -77,6 +77,7 @@
 #define GOOD_fra_custom_stage_set_buffer__stage w->fed
 #define GOOD_fra_custom_stage_set_image__stage w->fed
 #define GOOD_fra_custom_stage_set_buffer__binding 1
+#define GOOD_fra_custom_stage_set_buffer__byte_count 4
 #define GOOD_fra_custom_stage_set_image__binding 2
 #define GOOD_fra_engine_create_font_from_file__path "font.ttf"
 #define AT_fra_engine_create_font_from_memory__bytes file_bytes("font.ttf")
@@ -113,6 +114,7 @@
 #define ADJUST_FraInstance(it) (it)->mesh = w->mesh
 #define ADJUST_FraCustomStageDesc(it) (it)->push_constant_size = 32, (it)->inputs = ARRAY(FraStageInput, 0)
 #define ADJUST_FraDecal(it) (it)->material = w->material
+#define ADJUST_FraBlendPoint(it) (it)->position[0] = (it) - _points
 #define ADJUST_FraReach(it) (it)->node = 8
 #define ADJUST_FraTextureRef(it) (it)->texture = w->texture
 #define ADJUST_FraMeshUpdateDesc(it) \
