@@ -142,7 +142,10 @@ uint channel_of(ivec2 pixel) {
 Surface surface_at(TrianglePoint point, vec3 to_viewer) {
     Surface surface = describe(point, to_viewer, true);
     GpuPart part = part_of(point.instance);
-    if (HAS_DECALS && frame.decals.count > 0) apply_decals(surface, point);
+    if (HAS_DECALS && frame.decals.count > 0) {
+        mat3 corners = mat3(transform_of(point.instance)) * corner_positions(part.mesh, corners_of(part.mesh, point.triangle));
+        apply_decals(surface, point.instance, mat2x3(corners[1] - corners[0], corners[2] - corners[0]) * mat2(point.weights_dx.yz, point.weights_dy.yz));
+    }
     float reflectance = (surface.ior - 1.0) / (surface.ior + 1.0);
     surface.dielectric_f0 = min(reflectance * reflectance * surface.specular_color, 1.0);
     if (HAS_LAYERS) surface.ior = max(surface.ior + spectral_place * ior_spread(surface), 1.0);

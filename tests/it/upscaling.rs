@@ -83,7 +83,7 @@ fn the_overlay_and_picks_are_at_full_size() {
     assert_eq!([2, 3, 4].map(|x| picture[(3 * WIDTH as usize + x) * 4] > 250), [false, true, false]);
     let pick = rig.renderer.poll_pick().unwrap();
     assert_eq!(pick.instance, wall);
-    assert_near(pick.position.into(), vec3(2.2, 1.0, 0.0), 0.1);
+    assert_near(pick.position, vec3(2.2, 1.0, 0.0), 0.1);
 }
 
 #[test]

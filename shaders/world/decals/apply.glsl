@@ -2,20 +2,12 @@
 #include "world/decals/slabs.glsl"
 #include "world/described.glsl"
 #include "world/maps.glsl"
-#include "world/point.glsl"
 
 // A decal fades over this much of the cosine before its steepest angle, and of its depth at each end.
 const float DECAL_FADE = 0.1;
 
-// How the position changes across a pixel.
-mat2x3 footprint_of(TrianglePoint point) {
-    MeshPtr mesh = part_of(point.instance).mesh;
-    mat3 corners = mat3(transform_of(point.instance)) * corner_positions(mesh, corners_of(mesh, point.triangle));
-    return mat2x3(corners[1] - corners[0], corners[2] - corners[0]) * mat2(point.weights_dx.yz, point.weights_dy.yz);
-}
-
-void apply_decal(inout Surface surface, uint index, TrianglePoint point) {
-    uint instance = point.instance;
+// `footprint` is how the position changes across a pixel.
+void apply_decal(inout Surface surface, uint index, uint instance, mat2x3 footprint) {
     GpuDecal decal = frame.decals.placed.items[index];
     vec3 within = decal.transform * vec4(surface.position, 1);
     bool is_meant = (decal.layers & frame.instances.items[instance].layers) != 0 && (decal.only_instance == 0 || decal.only_instance == instance + 1);
@@ -26,7 +18,7 @@ void apply_decal(inout Surface surface, uint index, TrianglePoint point) {
     if (cover <= 0.0) return;
 
     MaterialPtr material = decal.material;
-    Coordinates at = Coordinates(vec2(0.5 + within.x, 0.5 - within.y), vec2(0), transpose(mat2x3(axes[0], -axes[1])) * footprint_of(point), mat2(0));
+    Coordinates at = Coordinates(vec2(0.5 + within.x, 0.5 - within.y), vec2(0), transpose(mat2x3(axes[0], -axes[1])) * footprint, mat2(0));
     vec4 color = material.value.base_color;
     vec3 emissive = material.value.emissive, normal = surface.clearcoat_normal;
     vec2 finish = vec2(material.value.roughness, material.value.metallic);
@@ -49,7 +41,7 @@ void apply_decal(inout Surface surface, uint index, TrianglePoint point) {
 }
 
 // Those that are in all three of its slabs, in their order.
-void apply_decals(inout Surface surface, TrianglePoint point) {
+void apply_decals(inout Surface surface, uint instance, mat2x3 footprint) {
     ivec3 slabs = slabs_at(surface.position);
     uvec3 starts = uvec3(slab_start(0, slabs.x), slab_start(1, slabs.y), slab_start(2, slabs.z));
     #define IN_ALL(word) (frame.decals.slabs.items[starts.x + (word)] & frame.decals.slabs.items[starts.y + (word)] & frame.decals.slabs.items[starts.z + (word)])
@@ -58,7 +50,7 @@ void apply_decals(inout Surface surface, TrianglePoint point) {
             // Clamped, since lavapipe may run a body with no thread active, and still load.
             uint word = min(32 * summary + findLSB(words), max(frame.decals.count, 1) - 1 >> 5);
             for (uint bits = IN_ALL(decal_summaries() + word); bits != 0; bits &= bits - 1) {
-                apply_decal(surface, min(32 * word + findLSB(bits), max(frame.decals.count, 1) - 1), point);
+                apply_decal(surface, min(32 * word + findLSB(bits), max(frame.decals.count, 1) - 1), instance, footprint);
             }
         }
     }

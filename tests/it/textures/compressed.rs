@@ -39,7 +39,8 @@ fn each_kind_of_map_shrinks_and_looks_the_same() {
     let (map, dull) = (json!({"index": 0}), json!({"metallicFactor": 0}));
     let color = json!({"baseColorTexture": map, "metallicFactor": 0});
     let bumps = |u: f32, v: f32| (vec3(wave(u) - 0.5, wave(v) - 0.5, 1.0).normalize() / 2.0 + 0.5).extend(1.0).into();
-    let cases: [(Value, &dyn Fn(f32, f32) -> [f32; 4], f32); 6] = [
+    type Texel<'a> = &'a dyn Fn(f32, f32) -> [f32; 4];
+    let cases: [(Value, Texel, f32); 6] = [
         (json!({"pbrMetallicRoughness": color}), &|u, v| [wave(u), wave(v), u, 1.0], 1.0),
         (json!({"pbrMetallicRoughness": color, "alphaMode": "BLEND"}), &|u, v| [wave(u), v, 0.2, wave(v)], 2.0),
         (json!({"pbrMetallicRoughness": dull, "normalTexture": map}), &bumps, 1.0),
