@@ -1407,7 +1407,7 @@ typedef struct FraOverlayVertex {
 typedef struct FraEmitter {
     // The size of this struct in bytes, which its init function sets.
     uint32_t size;
-    // Its particles show in the views that share a bit with this. All by default.
+    // Its particles show in the views that share a bit with this. 1 by default, as for an instance.
     uint32_t layers;
     // One that it moves with, or 0. It emits nothing while that is hidden or gone.
     FraInstanceId instance;
@@ -1571,7 +1571,7 @@ typedef struct FraAtmosphere {
 typedef struct FraFogVolume {
     // The size of this struct in bytes, which its init function sets.
     uint32_t size;
-    // It shows in the views that share a bit with this. All by default.
+    // It shows in the views that share a bit with this. 1 by default, as for an instance.
     uint32_t layers;
     // Takes a cube of 1 around the origin to the world.
     float transform[16];

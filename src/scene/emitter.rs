@@ -35,7 +35,7 @@ pub enum EmitterShape {
 pub struct Emitter {
     /// The size of this struct in bytes, which its init function sets.
     pub size: u32,
-    /// Its particles show in the views that share a bit with this. All by default.
+    /// Its particles show in the views that share a bit with this. 1 by default, as for an instance.
     pub layers: u32,
     /// One that it moves with, or 0. It emits nothing while that is hidden or gone.
     pub instance: InstanceId,
@@ -139,7 +139,7 @@ impl Default for Emitter {
     fn default() -> Self {
         Self {
             size: size_of::<Self>() as u32,
-            layers: u32::MAX,
+            layers: 1,
             instance: InstanceId::default(),
             texture: TextureId::default(),
             transform: Mat4::IDENTITY.to_cols_array(),

@@ -13,7 +13,7 @@ use crate::error::Result;
 pub struct FogVolume {
     /// The size of this struct in bytes, which its init function sets.
     pub size: u32,
-    /// It shows in the views that share a bit with this. All by default.
+    /// It shows in the views that share a bit with this. 1 by default, as for an instance.
     pub layers: u32,
     /// Takes a cube of 1 around the origin to the world.
     pub transform: [f32; 16],
@@ -35,7 +35,7 @@ impl Default for FogVolume {
     fn default() -> Self {
         Self {
             size: size_of::<Self>() as u32,
-            layers: u32::MAX,
+            layers: 1,
             transform: Mat4::IDENTITY.to_cols_array(),
             density: 0.5,
             color: [1.0; 3],

@@ -941,7 +941,7 @@ struct detail::Mirror<TriangleBatch> {
 
 /// How particles start, move and look. Each takes a value between the two of a pair by chance.
 struct Emitter {
-    /// Its particles show in the views that share a bit with this. All by default.
+    /// Its particles show in the views that share a bit with this. 1 by default, as for an instance.
     uint32_t layers = detail::Default<uint32_t>(&FraEmitter::layers);
     /// One that it moves with, or 0. It emits nothing while that is hidden or gone.
     InstanceHandle instance = detail::Default<InstanceHandle>(&FraEmitter::instance);
@@ -1158,7 +1158,7 @@ struct detail::Mirror<Atmosphere> {
 
 /// Volumetric fog within a box or a ball. It adds to any other.
 struct FogVolume {
-    /// It shows in the views that share a bit with this. All by default.
+    /// It shows in the views that share a bit with this. 1 by default, as for an instance.
     uint32_t layers = detail::Default<uint32_t>(&FraFogVolume::layers);
     /// Takes a cube of 1 around the origin to the world.
     glm::mat4 transform = detail::Default<glm::mat4>(&FraFogVolume::transform);

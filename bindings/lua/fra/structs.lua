@@ -267,7 +267,7 @@ structs.TriangleBatch = Struct.new("TriangleBatch", "FraTriangleBatch", "fra_tri
 
 --- How particles start, move and look. Each takes a value between the two of a pair by chance.
 ---@class fra.Emitter
----@field layers? integer # Its particles show in the views that share a bit with this. All by default.
+---@field layers? integer # Its particles show in the views that share a bit with this. 1 by default, as for an instance.
 ---@field instance? fra.InstanceHandle # One that it moves with, or 0. It emits nothing while that is hidden or gone.
 ---@field texture? fra.TextureHandle # A particle's picture. With none, the default, it is a soft dot.
 ---@field transform? fra.mat4|number[] # Takes its shape to that instance's space, or to the world. Particles leave along its Y axis.
@@ -403,7 +403,7 @@ structs.Atmosphere = Struct.new("Atmosphere", "FraAtmosphere", "fra_atmosphere_i
 
 --- Volumetric fog within a box or a ball. It adds to any other.
 ---@class fra.FogVolume
----@field layers? integer # It shows in the views that share a bit with this. All by default.
+---@field layers? integer # It shows in the views that share a bit with this. 1 by default, as for an instance.
 ---@field transform? fra.mat4|number[] # Takes a cube of 1 around the origin to the world.
 ---@field density? number # The share of light that it takes per metre. 0.5 by default.
 ---@field color? fra.vec3|number[] # The share of that which it scatters, from 0 to 1. White by default.

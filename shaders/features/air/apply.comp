@@ -38,6 +38,11 @@ void main() {
     bool is_sky = veil.end == BEYOND_ALL;
     Passage far = is_sky ? fog_before(push.fog, point, frame.camera.z_far) : air_before(push.fog, point, veil.end), near = far;
     if (veil.depth < veil.end) near = air_before(push.fog, point, veil.depth);
+    // Where a view is clear, the fog belongs to what it is laid over.
+    if (is_sky && frame.plain_background != 0 && frame.background_color.a == 0.0) {
+        if (veil.depth == veil.end) return;
+        far = near;
+    }
     vec3 own = near.light + near.passed * veil.own, behind = color.rgb - veil.own;
     if (is_sky) behind += veil.tint * sun_at(point);
     color.rgb = own + veil.tint * max(far.light - near.light, 0.0) + far.passed * behind;

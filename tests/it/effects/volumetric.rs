@@ -93,3 +93,20 @@ fn thick_fog_takes_the_light_of_the_surfaces_around_it() {
         assert_near(after_frames(&mut rig, 16).middle(12).truncate(), vec3(0.5, 0.25, 0.0), 0.04);
     }
 }
+
+#[test]
+fn a_weapons_view_adds_no_fog_or_smoke_to_the_world_behind_it() {
+    let mut rig = foggy(&plain_settings());
+    rig.renderer.add_light(&Light::directional(Vec3::NEG_Y, Vec3::ONE, 5.0)).unwrap();
+    rig.renderer.add_fog_volume(&FogVolume::default()).unwrap();
+    let smoke = rig.renderer.add_emitter(&Emitter { rate: 0.0, ..Default::default() }).unwrap();
+    rig.renderer.set_particles(smoke, &[Particle { width: 3.0, ..Default::default() }]).unwrap();
+    let alone = after_frames(&mut rig, 2);
+    let weapon = rig.renderer.add_view(&View { layers: 2, transparent: true, ..Default::default() }).unwrap();
+    rig.renderer.set_view_camera(weapon, &rig.renderer.camera()).unwrap();
+    let shown = |rig: &mut Rig| rig.renderer.read_rgba8().unwrap();
+    let before = shown(&mut rig);
+    rig.render();
+    assert!(alone.mean().x > 0.1);
+    assert!(shown(&mut rig).iter().zip(before).all(|(now, before)| now.abs_diff(before) <= 3));
+}
