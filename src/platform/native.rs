@@ -27,6 +27,7 @@ pub(super) struct OpenWindow {
     pub id: WindowId,
     pub handles: HostWindow,
     unmanaged_focus: Option<UnmanagedFocus>,
+    /// Only the thread that pumps may hold it while it calls winit. On Windows, another thread's call waits for that one.
     pub state: Mutex<State>,
 }
 
@@ -97,6 +98,26 @@ impl OpenWindow {
         Ok(window)
     }
 
+    /// None once it is closed.
+    pub fn native(&self) -> Option<Arc<winit::window::Window>> {
+        self.state.lock().native.clone()
+    }
+
+    pub fn close(&self) {
+        let mut state = self.state.lock();
+        let (Some(native), was_locked) = (state.native.clone(), state.input.cursor_locked) else { return };
+        state.forget_window();
+        drop(state);
+        if was_locked {
+            grab_cursor(&native, false);
+        }
+        match native.is_visible() {
+            Some(_) => native.set_visible(false),
+            // Wayland hides a window only by destroying it, and a renderer may still be drawing there.
+            None => native.set_minimized(true),
+        }
+    }
+
     pub fn is_closed(&self) -> bool {
         self.state.lock().native.is_none()
     }
@@ -107,13 +128,14 @@ impl OpenWindow {
     }
 
     pub fn handle(&self, event: &WindowEvent) {
-        let state = &mut *self.state.lock();
+        let mut state = self.state.lock();
+        let Some(native) = state.native.clone() else { return };
         match *event {
-            _ if state.native.is_none() => {}
             WindowEvent::CloseRequested => {
                 state.input.push(Event::CloseRequested);
                 if state.options.close_on_request {
-                    state.close();
+                    drop(state);
+                    self.close();
                 }
             }
             WindowEvent::Destroyed => {
@@ -123,7 +145,7 @@ impl OpenWindow {
             WindowEvent::Resized(size) => state.resize(size),
             WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
                 state.scale_factor = scale_factor as f32;
-                state.input.push(Event::ScaleChanged(state.scale_factor));
+                state.input.push(Event::ScaleChanged(scale_factor as f32));
             }
             WindowEvent::Focused(focused) if focused != state.focused => {
                 state.focused = focused;
@@ -134,14 +156,14 @@ impl OpenWindow {
                     state.input.release_all();
                 }
                 if state.input.cursor_locked {
-                    state.grab_cursor(focused);
+                    grab_cursor(&native, focused);
                 }
             }
             WindowEvent::MouseInput { state: button, .. } if button.is_pressed() => {
                 self.take_focus();
                 // A grab fails while the window manager has one, as it does during Alt+Tab.
                 if state.input.cursor_locked {
-                    state.grab_cursor(true);
+                    grab_cursor(&native, true);
                 }
                 state.input.handle(event);
             }
@@ -181,32 +203,18 @@ impl OpenWindow {
     }
 }
 
+pub(super) fn grab_cursor(native: &winit::window::Window, grab: bool) {
+    let set = |mode| native.set_cursor_grab(mode);
+    // X11 can only confine the cursor. A refused grab is tried again at the next focus or click.
+    let _ = if grab {
+        set(CursorGrabMode::Locked).or_else(|_| set(CursorGrabMode::Confined))
+    } else {
+        set(CursorGrabMode::None)
+    };
+    native.set_cursor_visible(!grab);
+}
+
 impl State {
-    pub fn grab_cursor(&self, grab: bool) {
-        let Some(native) = &self.native else { return };
-        let set = |mode| native.set_cursor_grab(mode);
-        // X11 can only confine the cursor. A refused grab is tried again at the next focus or click.
-        let _ = if grab {
-            set(CursorGrabMode::Locked).or_else(|_| set(CursorGrabMode::Confined))
-        } else {
-            set(CursorGrabMode::None)
-        };
-        native.set_cursor_visible(!grab);
-    }
-
-    pub fn close(&mut self) {
-        let Some(native) = &self.native else { return };
-        if self.input.cursor_locked {
-            self.grab_cursor(false);
-        }
-        match native.is_visible() {
-            Some(_) => native.set_visible(false),
-            // Wayland hides a window only by destroying it, and a renderer may still be drawing there.
-            None => native.set_minimized(true),
-        }
-        self.forget_window();
-    }
-
     fn forget_window(&mut self) {
         (self.native, self.focused, self.input.cursor_locked) = (None, false, false);
         self.input.release_all();

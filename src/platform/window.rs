@@ -10,7 +10,7 @@ use winit::window::Fullscreen;
 use super::event::{Event, Modifiers, MouseButton};
 use super::event_loop;
 use super::key::Key;
-use super::native::{OpenWindow, State, shown_title};
+use super::native::{OpenWindow, grab_cursor, shown_title};
 use super::options::WindowOptions;
 use super::surface::SurfaceSource;
 use crate::check;
@@ -39,20 +39,13 @@ impl Window {
 
     /// None once it is closed.
     pub(crate) fn surface_source(&self) -> Option<SurfaceSource> {
-        Some(SurfaceSource::own(self.0.clone(), self.0.state.lock().native.clone()?))
-    }
-
-    fn if_open(&self, change: impl FnOnce(&winit::window::Window, &mut State)) {
-        let mut state = self.0.state.lock();
-        if let Some(native) = state.native.clone() {
-            change(&native, &mut state);
-        }
+        Some(SurfaceSource::own(self.0.clone(), self.0.native()?))
     }
 
     /// Takes the window off the screen for good, at any moment of a frame. Its renderer stays valid, and shows
     /// nothing.
     pub fn close(&self) {
-        self.0.state.lock().close();
+        self.0.close();
     }
 
     /// Whether it has not been closed.
@@ -69,17 +62,19 @@ impl Window {
     pub fn update(&self) -> f32 {
         let (now, mut state) = (Instant::now(), self.0.state.lock());
         let Some(last) = state.last_update.replace(now) else { return 0.0 };
-        state.delta_time = (now - last).as_secs_f32();
+        let seconds = (now - last).as_secs_f32();
+        state.delta_time = seconds;
         let (frames, time) = (state.counted.0 + 1, state.counted.1 + (now - last));
         state.counted = if time < FPS_PERIOD { (frames, time) } else { (0, Duration::ZERO) };
         if time >= FPS_PERIOD
             && state.options.fps_in_title
-            && let Some(native) = &state.native
+            && let Some(native) = state.native.clone()
         {
-            let rate = frames as f32 / time.as_secs_f32();
-            native.set_title(&format!("{} - {rate:.0} FPS", shown_title(&state.options.title)));
+            let (title, rate) = (shown_title(&state.options.title), frames as f32 / time.as_secs_f32());
+            drop(state);
+            native.set_title(&format!("{title} - {rate:.0} FPS"));
         }
-        state.delta_time
+        seconds
     }
 
     /// The seconds between the last two calls of [`update`](Self::update).
@@ -96,11 +91,9 @@ impl Window {
     /// Asks for a size in pixels. [`Event::Resized`] tells what the window manager made of it.
     pub fn set_size(&self, width: u32, height: u32) -> Result<()> {
         check_size(width, height)?;
-        self.if_open(|native, state| {
-            if let Some(size) = native.request_inner_size(PhysicalSize::new(width, height)) {
-                state.resize(size);
-            }
-        });
+        if let Some(size) = self.0.native().and_then(|it| it.request_inner_size(PhysicalSize::new(width, height))) {
+            self.0.state.lock().resize(size);
+        }
         Ok(())
     }
 
@@ -111,22 +104,21 @@ impl Window {
 
     /// Changes the title. Its first 512 characters are shown.
     pub fn set_title(&self, title: &str) {
-        self.if_open(|native, state| {
-            if state.options.title != title {
-                title.clone_into(&mut state.options.title);
-                native.set_title(&shown_title(title));
-            }
-        });
+        let mut state = self.0.state.lock();
+        let Some(native) = state.native.clone().filter(|_| state.options.title != title) else { return };
+        title.clone_into(&mut state.options.title);
+        drop(state);
+        native.set_title(&shown_title(title));
     }
 
     /// Whether it covers its screen.
     pub fn is_fullscreen(&self) -> bool {
-        self.0.state.lock().native.as_ref().is_some_and(|native| native.fullscreen().is_some())
+        self.0.native().is_some_and(|native| native.fullscreen().is_some())
     }
 
     /// Covers its screen without a border, or goes back.
     pub fn set_fullscreen(&self, fullscreen: bool) {
-        self.if_open(|native, _| native.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None))));
+        self.0.native().inspect(|native| native.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None))));
     }
 
     /// Whether it is minimised. Wayland does not tell.
@@ -136,7 +128,7 @@ impl Window {
 
     /// Asks for it to be minimised or restored.
     pub fn set_minimized(&self, minimized: bool) {
-        self.if_open(|native, _| native.set_minimized(minimized));
+        self.0.native().inspect(|native| native.set_minimized(minimized));
     }
 
     /// Whether it has the keyboard.
@@ -152,16 +144,18 @@ impl Window {
     /// Hides the cursor and keeps it in the window whenever that has the focus. Mouse motion is raw then,
     /// with no acceleration and no edge. Unlocking puts the cursor back where it was.
     pub fn set_cursor_locked(&self, locked: bool) {
-        self.if_open(|native, state| {
-            if std::mem::replace(&mut state.input.cursor_locked, locked) == locked || !state.focused {
-                return;
-            }
-            if !locked {
-                // Not every compositor lets a client move the cursor.
-                let _ = native.set_cursor_position(PhysicalPosition::new(state.input.cursor.x, state.input.cursor.y));
-            }
-            state.grab_cursor(locked);
-        });
+        let mut state = self.0.state.lock();
+        let Some(native) = state.native.clone() else { return };
+        if std::mem::replace(&mut state.input.cursor_locked, locked) == locked || !state.focused {
+            return;
+        }
+        let cursor = state.input.cursor;
+        drop(state);
+        if !locked {
+            // Not every compositor lets a client move the cursor.
+            let _ = native.set_cursor_position(PhysicalPosition::new(cursor.x, cursor.y));
+        }
+        grab_cursor(&native, locked);
     }
 
     /// Where the cursor was last seen, in pixels from the top left corner.

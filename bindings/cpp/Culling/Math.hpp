@@ -22,7 +22,8 @@ struct AABB {
     Vector3D min, max;
 
     constexpr AABB() = default;
-    constexpr AABB(const Vector3D& lowest, const Vector3D& highest) : min(lowest), max(highest) {}
+    // With braces, since windows.h makes macros of `min(` and `max(`.
+    constexpr AABB(const Vector3D& lowest, const Vector3D& highest) : min{lowest}, max{highest} {}
 };
 
 /// Sixteen floats: row-major for row vectors, which is the same memory as column-major for column

@@ -93,3 +93,10 @@ fn an_xcb_window_may_change_size_in_the_middle_of_a_frame() {
     drop(program.0.stdin.take());
     assert_ends_well(program);
 }
+
+#[test]
+fn a_second_thread_changes_and_closes_a_window_while_the_first_pumps() {
+    let (display, built) =
+        (Display::start(), NativeProgram::build("tests/native/window_threads.cpp", Linkage::Shared, &["-pthread"]));
+    assert_ends_well(Running(display.command(built.path()).spawn().unwrap()));
+}
