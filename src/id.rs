@@ -6,6 +6,7 @@
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use glam::UVec2;
 use safer_ffi::derive_ReprC;
 
 use crate::error::{Error, Result, ensure, error};
@@ -106,6 +107,11 @@ pub(crate) trait Id: Copy {
     fn bits(self) -> u64;
 
     fn with_bits(bits: u64) -> Self;
+
+    /// Its bits as shaders hold them.
+    fn words(self) -> UVec2 {
+        UVec2::from_array(bytemuck::cast(self.bits()))
+    }
 
     fn slot(self) -> u32 {
         self.bits() as u32 & ((1 << SLOT_BITS) - 1)

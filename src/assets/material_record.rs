@@ -1,13 +1,13 @@
 //! A material in the pool, and what shaders see of it.
 
-use glam::{Mat2, UVec2, Vec2, Vec3};
+use glam::{Mat2, Vec2, Vec3};
 
 use super::shader_pool::number_of;
 use super::texture::{Texture, TextureSource, sampler_of};
 use crate::error::Result;
 use crate::gpu::shaders::*;
 use crate::gpu::{Buffer, Gpu, Memory};
-use crate::id::{MaterialId, Table, TextureId};
+use crate::id::{Id, MaterialId, Table, TextureId};
 use crate::import::material::{AlphaMode, Material, TextureRef};
 use crate::shader::{MaterialCode, UniformKind};
 
@@ -102,7 +102,7 @@ impl PooledMaterial {
                 0.0 => 0.0,
                 _ => (-share.clamp(1e-6, 1.0).ln() / distance).min(1e30),
             })),
-            id: UVec2::from_array(bytemuck::cast(id.to_bits())),
+            id: id.words(),
             pattern_revision: self.pattern_revision,
             is_premultiplied: is_premultiplied.into(),
             // Software Vulkan may load through a pointer in a branch that is not taken.

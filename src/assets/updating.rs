@@ -158,7 +158,7 @@ fn send(
             );
         }
         commands.update(&mesh.buffer, place(record.positions) + 12 * first, update.positions)?;
-        let old = Bounds { min: record.center - record.extent, max: record.center + record.extent };
+        let old = Bounds::centered(record.center, record.extent);
         let bounds = if update.positions.len() == mesh.vertex_count as usize { new } else { old.union(new) };
         (record.center, record.extent) = (bounds.center(), bounds.extent());
         (record.previous_positions, record.moved_revision) = (state.earlier_positions, revision);

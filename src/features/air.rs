@@ -52,7 +52,7 @@ impl AirFilter {
         if view.air.is_seen {
             let push = ApplyAirPush {
                 fog: graph.sampled_or_none(air.fog.as_deref()),
-                veils: canvas.veils.as_ref().map(|veils| graph.storage(veils)).unwrap_or_default(),
+                veils: graph.storage_or_none(canvas.veils.as_deref()),
                 depth: graph.sampled(&canvas.surfaces.depth),
                 instance: graph.sampled(&canvas.surfaces.instance),
                 color: graph.storage(&canvas.color),

@@ -147,7 +147,7 @@ impl Visible {
             depth: graph.storage(&canvas.surfaces.depth),
             normal: graph.storage(&canvas.surfaces.normal),
             material: graph.storage(&gbuffer.base),
-            material_layers: gbuffer.layers.as_ref().map(|image| graph.storage(image)).unwrap_or_default(),
+            material_layers: graph.storage_or_none(gbuffer.layers.as_deref()),
             motion: graph.storage(&canvas.surfaces.motion),
             instance: graph.storage(&canvas.surfaces.instance),
         };

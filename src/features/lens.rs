@@ -43,7 +43,7 @@ pub(crate) fn render(graph: &mut Graph, view: &ViewFrame, canvas: &Canvas) -> Re
             blurs: graph.sampled(&blurs),
             tiles: graph.sampled(&tiles),
             target: graph.storage(&target),
-            spacings: spacings.as_ref().map(|it| graph.storage(it)).unwrap_or_default(),
+            spacings: graph.storage_or_none(spacings.as_deref()),
         };
         graph.dispatch_pixels(shader, &push, view.size)?;
         color = target;

@@ -91,7 +91,7 @@ impl Backdrop<'_> {
                 air: air.declare(graph),
                 surfaces: canvas.declare_veiled(graph),
                 color: graph.storage(&canvas.color),
-                smoke: smoke.map(|smoke| graph.storage(smoke)).unwrap_or_default(),
+                smoke: graph.storage_or_none(smoke),
                 batch_count: records.len() as u32,
                 count,
                 // They come after TAA, and before frames are averaged.

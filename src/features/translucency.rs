@@ -140,7 +140,7 @@ pub(crate) fn render(
             opaque: graph.sampled(&canvas.color),
             opaque_depth: graph.sampled(&canvas.surfaces.depth),
             fog: graph.sampled_or_none(lighting.and_then(|it| it.fog.as_deref())),
-            veils: canvas.veils.as_ref().map(|veils| graph.storage(veils)).unwrap_or_default(),
+            veils: graph.storage_or_none(canvas.veils.as_deref()),
             color: graph.storage(&layered.color),
             mask: graph.storage(&layered.mask),
             motion: graph.storage(&canvas.surfaces.motion),

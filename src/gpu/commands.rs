@@ -265,6 +265,11 @@ impl Commands {
         image.map(|image| self.sampled(image)).unwrap_or_default()
     }
 
+    /// As [`Self::storage`], with the id that stands for none.
+    pub fn storage_or_none(&mut self, image: Option<&Image>) -> StorageId {
+        image.map(|image| self.storage(image)).unwrap_or_default()
+    }
+
     /// Declares that the next commands use what others have reached through pointers and stored ids, or the other way round.
     pub fn follow_pointers(&mut self) {
         self.needs_barrier = true;

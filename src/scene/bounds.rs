@@ -15,6 +15,11 @@ impl Bounds {
         Self { min: point, max: point }
     }
 
+    /// `extent` is half of the size.
+    pub fn centered(center: Vec3, extent: Vec3) -> Self {
+        Self { min: center - extent, max: center + extent }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.min.x > self.max.x
     }
@@ -38,7 +43,7 @@ impl Bounds {
     pub fn transformed(self, transform: &Mat4) -> Self {
         let center = (*transform * self.center().extend(1.0)).truncate();
         let extent = (transform.abs() * self.extent().extend(0.0)).truncate();
-        Self { min: center - extent, max: center + extent }
+        Self::centered(center, extent)
     }
 }
 

@@ -44,7 +44,7 @@ fn encode(decal: &Decal, pools: &Pools) -> Option<GpuDecal> {
         transform: Affine3A::from_mat4(Mat4::from_cols_array(&decal.transform)).to_cols_array(),
         strengths: [decal.color_strength, decal.normal_strength, decal.roughness_strength, decal.emission_strength],
         material: pools.materials.find(decal.material)?.buffer.address(),
-        instance: UVec2::from_array(bytemuck::cast(decal.instance.to_bits())),
+        instance: decal.instance.words(),
         layers: decal.layers,
         least_cosine: decal.max_angle.cos(),
         opacity: decal.opacity,
@@ -102,15 +102,11 @@ impl Decals {
             return Ok(());
         }
         let (count, words) = (self.records.len(), self.records.len().div_ceil(32));
-        let sizes = [
-            size_of_val(&self.records[..]),
-            size_of_val(&self.records[..]),
-            12 * DECAL_SLABS as usize * (words + words.div_ceil(32)),
-        ];
-        let mut buffers =
-            self.buffers.iter_mut().zip(sizes).map(|(slot, size)| Buffer::at_least(slot, graph.gpu, "decals", size));
-        let mut next = || buffers.next().expect("there are three");
-        let (sources, placed, slabs) = (next()?, next()?, next()?);
+        let (bytes, [sources, placed, slabs]) = (size_of_val(&self.records[..]), &mut self.buffers);
+        let sources = Buffer::at_least(sources, graph.gpu, "decals", bytes)?;
+        let placed = Buffer::at_least(placed, graph.gpu, "decals", bytes)?;
+        let slab_bytes = 12 * DECAL_SLABS as usize * (words + words.div_ceil(32));
+        let slabs = Buffer::at_least(slabs, graph.gpu, "decals", slab_bytes)?;
         constants.decals =
             DecalConstants { placed: placed.address(), slabs: slabs.address(), count: count as u32, ..self.constants };
         if !self.is_placed {
@@ -121,7 +117,7 @@ impl Decals {
         self.is_placed = false;
         graph.set_constants(constants)?;
         // One that is not placed is in no slab, but software Vulkan may load from it.
-        graph.copy(sources, 0, placed, 0, sizes[0]);
+        graph.copy(sources, 0, placed, 0, bytes);
         graph.fill(slabs, 0);
         graph.follow_pointers();
         graph.dispatch_items(

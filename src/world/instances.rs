@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine3A, UVec2};
+use glam::Affine3A;
 
 use super::changes::Changes;
 use super::parts::{PartKey, Parts, Summary, Unrest};
@@ -232,7 +232,7 @@ impl Instances {
                 data.instances.values(slot).map(|values| self.values.set(slot, values)).is_some(),
                 INSTANCE_HAS_VALUES,
             );
-        change.details.id = UVec2::from_array(bytemuck::cast(place.id.bits()));
+        change.details.id = place.id.words();
         change.instance =
             GpuInstance { transform: place.transform, part, flags, layers: appearance.layers, moved_in_frame: 0 };
         self.put(change, pools);
@@ -317,7 +317,7 @@ impl Instances {
         add(&mut self.static_casters, true);
         add(&mut part.static_casters, true);
         if let Some(transform) = transform {
-            let around = |mesh: &GpuMesh| Bounds { min: mesh.center - mesh.extent, max: mesh.center + mesh.extent };
+            let around = |mesh: &GpuMesh| Bounds::centered(mesh.center, mesh.extent);
             let bounds = pools
                 .meshes
                 .find(part.key.mesh)

@@ -77,7 +77,7 @@ impl DeformedMesh {
             (rest.rig.as_ref(), &pose.deformation, rest.current_record());
         let stream =
             |bytes: usize| self.buffer.address().offset(size_of::<GpuMesh>() + bytes * rest.vertex_count as usize);
-        let unmoved = Bounds { min: at_rest.center - at_rest.extent, max: at_rest.center + at_rest.extent };
+        let unmoved = Bounds::centered(at_rest.center, at_rest.extent);
         let (bounds, [color_bytes, uv_bytes]) =
             (rig.map_or(unmoved, |rig| rig.bounds(&pose.deformation)), morphed_bytes(rest));
         let has_new_pattern = color_bytes + uv_bytes > 0 && *weights != self.pattern_weights;

@@ -58,7 +58,7 @@ fn target_at(data: &SceneData, slot: u32) -> Option<(Target, Affine3A)> {
 fn bounds_of(target: &Target, to_world: Affine3A, pools: &Pools) -> Option<Bounds> {
     let mesh = pools.meshes.find(target.mesh).filter(|mesh| mesh.is_traced)?;
     let (record, posed) = (mesh.current_record(), mesh.rig.as_ref().zip(target.pose.as_deref()));
-    let at_rest = Bounds { min: record.center - record.extent, max: record.center + record.extent };
+    let at_rest = Bounds::centered(record.center, record.extent);
     let Bounds { min, max } =
         posed.map_or(at_rest, |(rig, (deformation, _))| rig.bounds(deformation)).transformed(&Mat4::from(to_world));
     let farthest = min.abs().max(max.abs()).max_element();

@@ -58,7 +58,7 @@ impl Forest {
     /// As [`BoxTree::walk`], for the slots whose own boxes the line meets.
     #[inline(always)]
     pub fn walk(&self, line: Line, reach: &mut f32, mut visit: impl FnMut(u32, &mut f32)) {
-        let inverse = line.direction.recip().clamp(glam::Vec3A::splat(-1e30), glam::Vec3A::splat(1e30));
+        let inverse = line.inverse_direction();
         for Grove { tree, number, .. } in &self.groves {
             tree.walk(&tree.nodes, line, reach, |slot, reach| {
                 let (home, Bounds { min, max }) = self.homes[slot as usize];

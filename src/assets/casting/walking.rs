@@ -16,11 +16,19 @@ pub(super) struct Line {
     pub direction: Vec3A,
 }
 
+impl Line {
+    /// Finite also along an axis.
+    #[inline(always)]
+    pub fn inverse_direction(self) -> Vec3A {
+        self.direction.recip().clamp(Vec3A::splat(-1e30), Vec3A::splat(1e30))
+    }
+}
+
 impl BoxTree {
     /// `nodes` are its own, or a refitted copy. `visit` gets each item whose leaf is met, and may shorten the reach.
     #[inline(always)]
     pub(super) fn walk(&self, nodes: &[TreeNode], line: Line, reach: &mut f32, mut visit: impl FnMut(u32, &mut f32)) {
-        let inverse = line.direction.recip().clamp(Vec3A::splat(-1e30), Vec3A::splat(1e30));
+        let inverse = line.inverse_direction();
         // A ray that runs along a side of a box does not leave it there.
         let margin = inverse.abs() * 1e-20;
         let (mut stack, mut height) = ([(0, 0.0); 3 * TREE_MAX_LEVELS as usize + 2], usize::from(!nodes.is_empty()));

@@ -102,7 +102,7 @@ impl CustomPass {
         }
         if inputs.iter().any(Option::is_some) {
             let [out_color, out_depth, out_normal, out_instance, out_view_depth] =
-                inputs.each_ref().map(|input| input.as_ref().map(|image| graph.storage(image)).unwrap_or_default());
+                inputs.each_ref().map(|input| graph.storage_or_none(input.as_deref()));
             let push = CustomInputsPush {
                 picture: graph.sampled_or_none(images.picture),
                 depth: graph.sampled(&images.canvas.surfaces.depth),

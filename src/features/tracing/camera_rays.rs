@@ -61,7 +61,7 @@ pub(super) fn follow(
             normal: graph.storage(&canvas.surfaces.normal),
             motion: graph.storage(&canvas.surfaces.motion),
             instance: graph.storage(&canvas.surfaces.instance),
-            veils: canvas.veils.as_ref().map(|veils| graph.storage(veils)).unwrap_or_default(),
+            veils: graph.storage_or_none(canvas.veils.as_deref()),
             guides: signals.map(|it| graph.storage(&it.guides)).unwrap_or_default(),
             guide_motions: signals.map(|it| graph.storage(&it.guide_motions)).unwrap_or_default(),
             albedos: signals.map(|it| graph.storage(&it.albedos)).unwrap_or_default(),

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::gpu::shaders::*;
 use crate::gpu::{Buffer, Memory};
 use crate::graph::Graph;
+use crate::id::Id;
 use crate::scene::emitter::{Emitter, Particle, ParticleKey};
 
 const SMALLEST_RING: u32 = 64;
@@ -155,7 +156,7 @@ fn step_of(emitter: &Emitter, seconds: f32, tally: &Tally) -> ParticleStep {
     let interval = emitter.rate.max(1e-30).recip();
     ParticleStep {
         transform: Affine3A::from_mat4(Mat4::from_cols_array(&emitter.transform)).to_cols_array(),
-        instance: UVec2::from_array(bytemuck::cast(emitter.instance.to_bits())),
+        instance: emitter.instance.words(),
         gravity: emitter.gravity.into(),
         wind: emitter.wind.into(),
         lifetime: emitter.lifetime.into(),

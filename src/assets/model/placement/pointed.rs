@@ -25,10 +25,10 @@ impl Placement {
 
     /// Copies what clips change, so that other placements of the model keep theirs.
     pub(super) fn own_pointed(&mut self) -> Result<()> {
-        let model = self.model().clone();
-        if self.pointed.is_own || model.0.pointers.is_empty() {
+        if self.pointed.is_own || self.model().0.pointers.is_empty() {
             return Ok(());
         }
+        let model = self.model().clone();
         let glows: HashMap<_, _> =
             model.0.pointers.iter().filter_map(material_of).map(|it| (it, model.0.materials[it].glow)).collect();
         if !glows.is_empty() {
