@@ -22,9 +22,14 @@ if(NOT FRA_CARGO)
     message(FATAL_ERROR "Fra is built with cargo, which was not found: see https://rustup.rs")
 endif()
 
-set(archive "${FRA_CARGO_TARGET_DIR}/release/libfra.a")
-set(program "${FRA_CARGO_TARGET_DIR}/release/fra")
-set(system_libraries stdc++ pthread dl m)
+include(cmake/Systems.cmake)
+set(FRA_RUST_TARGET "${usual_rust_target}" CACHE STRING "Rust's name for the system to build for, or nothing for cargo's own")
+set(built "${FRA_CARGO_TARGET_DIR}/release")
+if(FRA_RUST_TARGET)
+    set(built "${FRA_CARGO_TARGET_DIR}/${FRA_RUST_TARGET}/release")
+    set(rust_target --target "${FRA_RUST_TARGET}")
+endif()
+set(program "${built}/fra${CMAKE_EXECUTABLE_SUFFIX}")
 if(FRA_BUILD_PROGRAM)
     set(selection --lib --bins)
 else()
@@ -32,15 +37,15 @@ else()
 endif()
 # It runs in every build, since only cargo knows what is stale.
 add_custom_target(fra_cargo ALL
-    COMMAND "${FRA_CARGO}" build --release --locked ${selection} --target-dir "${FRA_CARGO_TARGET_DIR}"
-    BYPRODUCTS "${PROJECT_BINARY_DIR}/libfra.a"
+    COMMAND "${FRA_CARGO}" build --release --locked ${selection} ${rust_target} --target-dir "${FRA_CARGO_TARGET_DIR}"
+    BYPRODUCTS "${PROJECT_BINARY_DIR}/${archive}"
     # The copy is what CMake links and cleans, so that it leaves a shared cargo folder alone.
-    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${archive}" "${PROJECT_BINARY_DIR}/libfra.a"
+    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}/${cargo_archive}" "${PROJECT_BINARY_DIR}/${archive}"
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     USES_TERMINAL VERBATIM)
 
 set(installed_headers "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-set(installed_archive "${CMAKE_INSTALL_LIBDIR}/libfra.a")
+set(installed_archive "${CMAKE_INSTALL_LIBDIR}/${archive}")
 if(NOT IS_ABSOLUTE "${installed_archive}")
     string(PREPEND installed_archive "$<INSTALL_PREFIX>/")
 endif()
@@ -48,18 +53,17 @@ add_library(fra_static INTERFACE)
 add_dependencies(fra_static fra_cargo)
 target_include_directories(fra_static INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" ${installed_headers})
 target_link_libraries(fra_static INTERFACE
-    "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/libfra.a>" "$<INSTALL_INTERFACE:${installed_archive}>" ${system_libraries})
+    "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/${archive}>" "$<INSTALL_INTERFACE:${installed_archive}>" ${system_libraries})
 
 # The shared library is linked from the static one. Cargo's own has no soname, so that it runs where it is built.
 file(READ include/fra.h header)
 string(REGEX MATCHALL "\n[A-Za-z][^(\n]*[ *]fra_[a-z0-9_]+\\(" functions "${header}")
-list(TRANSFORM functions REPLACE ".*(fra_[a-z0-9_]+)\\($" "LINKER:--undefined=\\1")
+list(TRANSFORM functions REPLACE ".*(fra_[a-z0-9_]+)\\($" "\\1")
 file(CONFIGURE OUTPUT shared.c CONTENT "#include <fra.h>\n")
 add_library(fra_shared SHARED "${PROJECT_BINARY_DIR}/shared.c")
 target_include_directories(fra_shared PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" ${installed_headers})
 target_link_libraries(fra_shared PRIVATE "$<BUILD_INTERFACE:fra_static>")
-target_link_options(fra_shared PRIVATE
-    ${functions} "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map" LINKER:--gc-sections,--no-undefined)
+fra_export_only(fra_shared ${functions})
 set_target_properties(fra_shared PROPERTIES OUTPUT_NAME fra VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 if(NOT TARGET glm::glm)

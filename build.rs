@@ -2,6 +2,8 @@
 
 #[path = "build_support/material.rs"]
 mod material;
+#[path = "build_support/mingw.rs"]
+mod mingw;
 #[path = "build_support/shared_items.rs"]
 mod shared_items;
 #[path = "build_support/stage_shaders.rs"]
@@ -21,6 +23,7 @@ const TARGET: Target = Target::Vulkan { version: VulkanVersion::Vulkan1_3, spirv
 fn main() {
     println!("cargo::rerun-if-changed={ROOT}");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    mingw::link_run_time_statically(&out);
     println!("cargo::rerun-if-changed={}", material::SOURCE);
     let generated = material::generate(&out);
     let files = files_in(Path::new(ROOT));

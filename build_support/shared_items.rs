@@ -88,7 +88,7 @@ impl Items<'_> {
             "mat4x3" => ("[f32; 12]", 48, 4),
             "mat4" => ("[f32; 16]", 64, 4),
             "SampledId" | "StorageId" => (name, 4, 4),
-            _ if name.ends_with("Ptr") || name == "uint64_t" => ("Address", 8, 8),
+            _ if name.ends_with("Ptr") || name == "Address" => ("Address", 8, 8),
             _ => {
                 return self
                     .lay_out(name, self.structs.get(name).unwrap_or_else(|| panic!("{file}: {name} is not shared")));

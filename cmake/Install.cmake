@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS ${targets} EXPORT Fra)
-install(FILES "${PROJECT_BINARY_DIR}/libfra.a" TYPE LIB)
+install(FILES "${PROJECT_BINARY_DIR}/${archive}" TYPE LIB)
 install(DIRECTORY include/ bindings/cpp/ TYPE INCLUDE)
 install(DIRECTORY bindings/lua/fra DESTINATION "${CMAKE_INSTALL_DATADIR}/lua/5.1")
 
@@ -10,7 +10,7 @@ install(DIRECTORY bindings/lua/fra DESTINATION "${CMAKE_INSTALL_DATADIR}/lua/5.1
 set(notices "${PROJECT_BINARY_DIR}/THIRD-PARTY-NOTICES.txt")
 add_custom_command(OUTPUT "${notices}"
     COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${notices}" "-DCARGO=${FRA_CARGO}" "-DWITH_PROGRAM=${FRA_BUILD_PROGRAM}"
-        -P cmake/Notices.cmake
+        "-DRUST_TARGET=${FRA_RUST_TARGET}" -P cmake/Notices.cmake
     DEPENDS Cargo.toml Cargo.lock cmake/Notices.cmake
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" VERBATIM)
 add_custom_target(fra_notices ALL DEPENDS "${notices}")
@@ -29,12 +29,12 @@ install(FILES cmake/FraConfig.cmake "${PROJECT_BINARY_DIR}/FraConfigVersion.cmak
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" OUTPUT_VARIABLE pc_prefix)
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}" OUTPUT_VARIABLE pc_lib)
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}" OUTPUT_VARIABLE pc_include)
-list(JOIN system_libraries " -l" pc_private)
-set(pc_private "-l${pc_private}")
+list(TRANSFORM system_libraries PREPEND -l REGEX "^[^-]" OUTPUT_VARIABLE pc_private)
+list(JOIN pc_private " " pc_private)
 set(pc_libs "-L\${libdir} -lfra")
 configure_file(cmake/fra.pc.in fra.pc @ONLY)
 # Where both libraries are, -lfra takes the shared one even with `pkg-config --static`.
-set(pc_libs "-L\${libdir} -l:libfra.a ${pc_private}")
+set(pc_libs "-L\${libdir} -l:${archive} ${pc_private}")
 configure_file(cmake/fra.pc.in fra-static.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/fra.pc" "${PROJECT_BINARY_DIR}/fra-static.pc"
     DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

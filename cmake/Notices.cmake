@@ -1,16 +1,19 @@
 # Gathers the notices of all that is compiled into Fra, from the sources that cargo builds. Run it in the checkout:
-#   cmake -DOUTPUT=FILE [-DCARGO=cargo] [-DWITH_PROGRAM=ON] -P cmake/Notices.cmake
+#   cmake -DOUTPUT=FILE [-DCARGO=cargo] [-DWITH_PROGRAM=ON] [-DRUST_TARGET=TRIPLE] -P cmake/Notices.cmake
 cmake_minimum_required(VERSION 3.21)
 
 if(NOT CARGO)
     set(CARGO cargo)
 endif()
+if(NOT RUST_TARGET)
+    set(RUST_TARGET host-tuple)
+endif()
 if(NOT WITH_PROGRAM)
     set(features --no-default-features)
 endif()
-execute_process(COMMAND "${CARGO}" tree --locked ${features} --edges normal,no-proc-macro --prefix none --color never
+execute_process(COMMAND "${CARGO}" tree --locked ${features} --target ${RUST_TARGET} --edges normal,no-proc-macro --prefix none --color never
     OUTPUT_VARIABLE tree COMMAND_ERROR_IS_FATAL ANY)
-execute_process(COMMAND "${CARGO}" metadata --locked ${features} --format-version 1 --filter-platform host-tuple
+execute_process(COMMAND "${CARGO}" metadata --locked ${features} --format-version 1 --filter-platform ${RUST_TARGET}
     OUTPUT_VARIABLE metadata COMMAND_ERROR_IS_FATAL ANY)
 
 # Without the first line, which is Fra.
@@ -48,8 +51,14 @@ set(notices "Third-party notices
 
 Fra's libraries and its program contain the works below, and Rust's standard library (MIT OR Apache-2.0, copyright The
 Rust Project Contributors). Pass this file on with them. Where a work comes with no text of its own, its licence has the
-terms that are in LICENSE-APACHE or LICENSE-MIT, with its authors as the holders of the copyright.
+terms that are in LICENSE-APACHE or LICENSE-MIT, with its authors as the holders of the copyright. The source of each
+work is in Rust's package registry, under the name and the version that it has here.
 ")
+if(RUST_TARGET MATCHES "windows-gnu$")
+    string(APPEND notices "They also contain GCC's run-time libraries (GPL-3.0 with the GCC Runtime Library Exception), and those of
+MinGW-w64 with its winpthreads (MIT, BSD and ZPL-2.1, copyright the mingw-w64 project and Lockless Inc.).
+")
+endif()
 foreach(crate IN LISTS crates)
     string(REGEX MATCH "(.*) v(.*)" ignored "${crate}")
     find_package_entry("${CMAKE_MATCH_1}" "${CMAKE_MATCH_2}")

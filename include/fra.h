@@ -396,6 +396,8 @@ enum FraWindowSystem
     FRA_WINDOW_SYSTEM_WAYLAND = 2,
     // `display` is an `HINSTANCE`, and `window` an `HWND`.
     FRA_WINDOW_SYSTEM_WIN32 = 3,
+    // `window` is an `NSView*`, which gets a Metal layer. `display` is not used.
+    FRA_WINDOW_SYSTEM_APP_KIT = 4,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -570,6 +572,8 @@ enum FraQuality
     FRA_QUALITY_HIGH = 3,
     // The best, at any cost.
     FRA_QUALITY_ULTRA = 4,
+    // For `lighting_quality`, what suits the device. Elsewhere it is high.
+    FRA_QUALITY_AUTO = 5,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -624,6 +628,27 @@ enum FraShownLight
 typedef enum FraShownLight FraShownLight;
 #else
 typedef uint32_t FraShownLight;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a picture's values stand for light.
+enum FraDisplayColors
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // That of ordinary displays.
+    FRA_DISPLAY_COLORS_SRGB = 0,
+    // BT.2020's primaries, and the curve of SMPTE ST 2084.
+    FRA_DISPLAY_COLORS_HDR10 = 1,
+    // Linear, with sRGB's primaries. 1 is 80 nits.
+    FRA_DISPLAY_COLORS_SCRGB = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FraDisplayColors FraDisplayColors;
+#else
+typedef uint32_t FraDisplayColors;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -2362,12 +2387,12 @@ typedef struct FraRenderSettings {
     // Must be zero.
     uint8_t reserved[2];
     // How many paths trace the light. Fewer give more noise and lag. With off, the raster renderer has shadow maps and
-    // unshadowed light from all around instead. High by default.
+    // unshadowed light from all around instead. Automatic by default.
     FraQuality lighting_quality;
     // All by default.
     FraShownLight shown_light;
-    // The share of its width and height at which a view is rendered, from 0.5 to 1, the default. Below 1, TAA brings it
-    // to full size. It does not apply to `accumulate`.
+    // The share of its width and height at which a view is rendered, from 0.5 to 1. Below 1, TAA brings it to full size.
+    // It does not apply to `accumulate`. 0, the default, is 1 unless an automatic `lighting_quality` lowers it.
     float render_scale;
     // Above 0, the scale follows the GPU's time for a frame, to keep that under so many milliseconds. `render_scale` is
     // then the highest. 0 by default.
@@ -2396,6 +2421,14 @@ typedef struct FraRenderSettings {
     float contrast;
     // A volume that the finished picture's sRGB values are looked up in, as from a .cube file. None by default.
     FraTextureId color_table;
+    // A window that lacks it gets the other kind of HDR, or else sRGB, which is the default.
+    FraDisplayColors display_colors;
+    // How bright sRGB's white is in HDR, from 80 to 1,000 nits. 203 by default.
+    float hdr_white_nits;
+    // What highlights rise to, from 80 to 10,000 nits. 1,000 by default.
+    float hdr_peak_nits;
+    // Must be zero.
+    uint32_t reserved_end;
 } FraRenderSettings;
 
 // Figures of a renderer's recent frames. Those from the GPU are of the last frame that has finished.
@@ -2474,6 +2507,37 @@ typedef struct FraInstance {
     float data[8];
 } FraInstance;
 
+// An image that a host imports. Each handle is a file descriptor, or on Windows an NT handle, and is the host's.
+typedef struct FraSharedImage {
+    // The size of this struct in bytes, which its init function sets.
+    uint32_t size;
+    // In pixels.
+    uint32_t width;
+    // In pixels. The top row comes first.
+    uint32_t height;
+    // A `VkFormat`: `R8G8B8A8_UNORM`, or `R16G16B16A16_SFLOAT` for HDR and for a view with a texture.
+    uint32_t format;
+    // Its `VkImageUsageFlags`.
+    uint32_t usage;
+    // The index of its memory's type.
+    uint32_t memory_type;
+    // The size of its memory, which is dedicated to it.
+    uint64_t memory_bytes;
+    // The handle of that memory.
+    int64_t memory;
+    // That of a binary semaphore that each copy signals, or -1 where the device exports none.
+    int64_t ready;
+    // That of one that the host signals when it has read a copy, or -1.
+    int64_t released;
+    // The host must use the device with this UUID.
+    uint8_t device_uuid[16];
+    // And the driver with this one.
+    uint8_t driver_uuid[16];
+} FraSharedImage;
+
+// A view of a renderer, or 0 for none.
+typedef uint64_t FraViewId;
+
 // How the texels of a texture lie in memory: top row first, with no padding.
 typedef struct FraTextureDesc {
     // The size of this struct in bytes, which its init function sets.
@@ -2543,9 +2607,6 @@ typedef struct FraView {
     // Whether it shows the outline, and the draw list's billboards, labels and lines in the world. True by default.
     bool annotations;
 } FraView;
-
-// A view of a renderer, or 0 for none.
-typedef uint64_t FraViewId;
 
 // How a window opens.
 typedef struct FraWindowDesc {
@@ -3062,6 +3123,11 @@ FraStatus fra_renderer_set_environment_atmosphere(struct FraRenderer *renderer, 
 // Turns the environment map, or the default sky, counter-clockwise as seen from above. It holds for later maps too.
 FraStatus fra_renderer_set_environment_rotation(struct FraRenderer *renderer, float radians);
 
+// Takes on the sky, environment, fog, exposure and grading that a model was saved with. What it does not name stays as it
+// is, and so does everything after a failure.
+FraStatus fra_renderer_apply_look(struct FraRenderer *renderer,
+                                  const struct FraModel *model);
+
 // Fills a fog volume with the defaults. `size` is `sizeof *volume`.
 FraStatus fra_fog_volume_init(struct FraFogVolume *volume, size_t size);
 
@@ -3557,6 +3623,12 @@ FraStatus fra_placement_set_node_weights(struct FraPlacement *placement,
                                          const float *weights,
                                          size_t count);
 
+// The weight of one of a node's morph targets, as it is now.
+FraStatus fra_placement_get_node_weight(const struct FraPlacement *placement,
+                                        uint32_t node,
+                                        uint32_t target,
+                                        float *out_weight);
+
 // Whether a node is set to be shown. It is seen only if its ancestors are too.
 FraStatus fra_placement_get_node_visible(const struct FraPlacement *placement, uint32_t node, bool *out_visible);
 
@@ -3791,6 +3863,13 @@ FraStatus fra_renderer_read_rgba8(struct FraRenderer *renderer, uint8_t *out_pix
 // with premultiplied alpha, top row first. `count` is the room in floats, at least width * height * 4.
 FraStatus fra_renderer_read_radiance(struct FraRenderer *renderer, float *out_pixels, size_t count);
 
+// The colour space of the frames that follow: the settings', or the nearest that the window has.
+FraStatus fra_renderer_get_display_colors(const struct FraRenderer *renderer, FraDisplayColors *out_display_colors);
+
+// Waits for the last frame, and copies out its finished picture in its colour space: RGBA with straight alpha, top row
+// first. `count` is the room in floats, at least width * height * 4.
+FraStatus fra_renderer_read_signal(struct FraRenderer *renderer, float *out_pixels, size_t count);
+
 // Waits for the last frame, and writes its finished picture to a PNG file.
 FraStatus fra_renderer_save_png(struct FraRenderer *renderer, const char *path);
 
@@ -3940,6 +4019,20 @@ FraStatus fra_engine_set_material_texture_ref(struct FraEngine *engine,
                                               const char *name,
                                               const struct FraTextureRef *texture);
 
+// Readies a shared image's description to be written. `size` is `sizeof *image`.
+FraStatus fra_shared_image_init(struct FraSharedImage *image, size_t size);
+
+// Makes an image of a view's present size for OpenGL or another Vulkan device to import, in place of any earlier one.
+// For the main view it gets the renderer's whole picture, with the overlay.
+FraStatus fra_renderer_share_view(struct FraRenderer *renderer, FraViewId id, struct FraSharedImage *out_image);
+
+// Has the GPU copy a view's last picture into its shared image, and signal `ready`. Before the next copy the host must
+// wait for that, and signal `released`. Without those semaphores, this waits for the copy.
+FraStatus fra_renderer_copy_to_shared(struct FraRenderer *renderer, FraViewId id);
+
+// Lets go of a view's shared image, if it has one. What the host has imported stays valid.
+FraStatus fra_renderer_stop_sharing(struct FraRenderer *renderer, FraViewId id);
+
 // Fills a texture's description with the defaults. `size` is `sizeof *desc`.
 FraStatus fra_texture_desc_init(struct FraTextureDesc *desc, size_t size);
 
@@ -4081,6 +4174,9 @@ FraStatus fra_window_get_scale_factor(const struct FraWindow *window, float *out
 
 // Changes the title. Its first 512 characters are shown.
 FraStatus fra_window_set_title(struct FraWindow *window, const char *title);
+
+// Gives a window an icon from a PNG, JPEG or WebP file. Wayland and macOS take icons from elsewhere, and ignore it.
+FraStatus fra_window_set_icon(struct FraWindow *window, const char *path);
 
 // Whether a window covers its screen.
 FraStatus fra_window_get_fullscreen(const struct FraWindow *window, bool *out_fullscreen);

@@ -36,11 +36,13 @@ require_rust() {
     has_rust "$version" || die "please install Rust $version or later: see https://rustup.rs"
 }
 
-# The shader compiler and the mesh optimizer are C++, and Lua is C.
+# The shader compiler and the mesh optimizer are C++, Lua is C, and gamepads are found through udev.
 require_build_tools() {
     require 'program:cc gcc gcc gcc c-compiler
              program:c++ g++ gcc-c++ gcc cxx-compiler
-             header:stdio.h libc6-dev glibc-devel glibc -' || exit 1
+             program:pkg-config pkg-config pkgconf pkgconf pkg-config
+             header:stdio.h libc6-dev glibc-devel glibc -
+             header:libudev.h libudev-dev systemd-devel systemd-libs libudev' || exit 1
     require_rust
 }
 
@@ -59,7 +61,6 @@ require_test_tools() {
     require 'program:git git git git git
              program:make make make make make
              program:cmake cmake cmake cmake cmake
-             program:pkg-config pkg-config pkgconf pkgconf pkg-config
              program:python3 python3 python3 python python
              program:luajit luajit luajit luajit luajit-openresty
              program:valgrind valgrind valgrind valgrind valgrind
@@ -67,6 +68,11 @@ require_test_tools() {
              program:weston weston weston weston -
              program:xauth xauth xorg-x11-xauth xorg-xauth -
              program:xdotool xdotool xdotool xdotool xdotool
+             header:vulkan/vulkan.h libvulkan-dev vulkan-loader-devel vulkan-headers libvulkan-headers
+             header:EGL/egl.h libegl-dev libglvnd-devel libglvnd libegl-devel
+             header:GL/gl.h libgl-dev libglvnd-devel libglvnd libgl-devel
+             library:libOpenGL.so libopengl-dev libglvnd-devel libglvnd libopengl-devel
+             library:libEGL_mesa.so.0 libegl-mesa0 mesa-libEGL mesa mesalib
              header:X11/Xlib.h libx11-dev libX11-devel libx11 xorg-libx11
              header:xcb/xcb.h libxcb1-dev libxcb-devel libxcb libxcb
              header:glm/glm.hpp libglm-dev glm-devel glm glm

@@ -56,25 +56,38 @@ try_backported_vulkan() {
     use_backported_vulkan
 }
 
-# Debian 12's own Mesa is too old. Its backport comes from the mirror that the system already uses, and is unpacked into
-# the cache with the libraries that the system lacks. apt gets sources and lists of its own, so this needs no root.
-unpack_backported_vulkan() (
-    have apt-get && have dpkg-deb || exit 1
-    release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+debian_release() { sed -n 's/^VERSION_CODENAME=//p' /etc/os-release; }
+
+# backports_apt FOLDER ARGUMENT...: apt with sources and lists of its own in a folder, which needs no root.
+backports_apt() {
+    apt-get -qq -o "Dir::Etc::SourceList=$1/sources.list" -o "Dir::Etc::SourceParts=$1/parts" -o "Dir::State::Lists=$1/lists" \
+        -o "Dir::Cache=$1/cache" -o Debug::NoLocking=true -o "APT::Sandbox::User=$(id -un)" "${@:2}" >&2
+}
+
+# download_backports FOLDER PACKAGE...: unpacks them into FOLDER/tree with the libraries that the system lacks, from the
+# mirror that it already uses.
+download_backports() {
+    local work=$1 release mirror package
+    have apt-get && have dpkg-deb || return 1
+    release=$(debian_release)
     # shellcheck disable=SC2016 # apt expands it
     mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' "Release: $release" | sed -n 1p)
-    [[ -n $mirror ]] && mkdir -p "$cache" && work=$(mktemp -d "$backported-XXXXXX") || exit 1
+    [[ -n $mirror ]] || return 1
+    say "unpacking from $release-backports: ${*:2}"
+    mkdir -p "$work"/{parts,lists/partial,cache/archives/partial,tree}
+    printf '%s %s %s main\n' deb "$mirror" "$release" deb "$mirror" "$release-backports" deb-src "$mirror" "$release-backports" \
+        >"$work/sources.list"
+    backports_apt "$work" update || return 1
+    backports_apt "$work" install -y --download-only --reinstall --no-install-recommends -t "$release-backports" "${@:2}" ||
+        return 1
+    for package in "$work"/cache/archives/*.deb; do dpkg-deb -x "$package" "$work/tree" || return 1; done
+}
+
+# Debian 12's own Mesa is too old.
+unpack_backported_vulkan() (
+    mkdir -p "$cache" && work=$(mktemp -d "$backported-XXXXXX") || exit 1
     trap 'rm -rf -- "$work"' EXIT
-    say "unpacking Mesa from $release-backports into $backported"
-    mkdir -p "$work"/{parts,lists/partial,cache/archives/partial,tree,ready/lib}
-    printf 'deb %s %s main\n' "$mirror" "$release" "$mirror" "$release-backports" >"$work/sources.list"
-    apt=(apt-get -qq -o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/parts"
-        -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache" -o Debug::NoLocking=true
-        -o "APT::Sandbox::User=$(id -un)")
-    "${apt[@]}" update >&2 || exit 1
-    "${apt[@]}" install -y --download-only --reinstall --no-install-recommends -t "$release-backports" \
-        mesa-vulkan-drivers >&2 || exit 1
-    for package in "$work"/cache/archives/*.deb; do dpkg-deb -x "$package" "$work/tree" || exit 1; done
+    download_backports "$work" mesa-vulkan-drivers && mkdir -p "$work/ready/lib" || exit 1
     # Only the loader, lavapipe and what that links to stay. The rest would replace the system's OpenGL.
     libraries=$(dirname -- "$(find "$work/tree" -name libvulkan_lvp.so)")
     while read -r library _; do

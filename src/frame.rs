@@ -21,7 +21,9 @@ use crate::features::stages::{self, Images, Stage, StageList};
 use crate::features::tracing::{self, Tracer, Unlit};
 use crate::features::translucency::{self, LayerBudget, Layered};
 use crate::features::unjittering::{self, Unjittering};
-use crate::features::{ambient_occlusion, bloom, composing, dispersion, lens, lighting, texture_use, tone_mapping};
+use crate::features::{
+    ambient_occlusion, bloom, composing, dispersion, hdr, lens, lighting, texture_use, tone_mapping,
+};
 use crate::gpu::shaders::FrameConstants;
 use crate::gpu::{Image, PipelineList};
 use crate::graph::Graph;
@@ -95,8 +97,13 @@ pub(crate) struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    /// Draws the views that are due, which must be in their order, and returns the renderer's picture.
-    pub fn draw(&mut self, graph: &mut Graph, needs: &Needs, views: &mut [(ViewState, Own)]) -> Result<Arc<Image>> {
+    /// Draws the views that are due, which must be in their order, and returns the renderer's picture and its HDR signal.
+    pub fn draw(
+        &mut self,
+        graph: &mut Graph,
+        needs: &Needs,
+        views: &mut [(ViewState, Own)],
+    ) -> Result<(Arc<Image>, Option<Arc<Image>>)> {
         self.pools.frames += 1;
         self.world.follow_shaders(graph.gpu, self.pools)?;
         if self.world.particles.has_emitters() {
@@ -145,8 +152,10 @@ impl Frame<'_> {
         graph.set_constants(&FrameConstants { size: self.size, ..self.world.constants })?;
         let (picture, is_one_view) = self.compose(graph, views)?;
         self.shared.overlay.render_flat(graph, self.pools, self.draw_list, &picture, is_one_view && is_opaque)?;
+        let signal =
+            hdr::render(graph, self.settings, &picture, views.iter().filter_map(|(state, _)| state.drawn.as_ref()))?;
         graph.time_rest();
-        Ok(picture)
+        Ok((picture, signal))
     }
 
     fn draw_view(
@@ -208,8 +217,16 @@ impl Frame<'_> {
 
         let picture = Canvas::new_picture(graph, view.size)?;
         let images = Images { canvas: &canvas, picture: Some(&picture) };
-        shared.stages.run(graph, view, Stage::Composite, images, |graph| {
-            tone_mapping::render(graph, self.pools, view, &canvas.color, glow.flatten().as_deref(), &exposure, &picture)
+        let highlights = shared.stages.run(graph, view, Stage::Composite, images, |graph| {
+            tone_mapping::render(
+                graph,
+                self.pools,
+                view,
+                self.settings,
+                (&canvas.color, glow.flatten().as_deref()),
+                &exposure,
+                &picture,
+            )
         })?;
         shared.stages.run(graph, view, Stage::End, images, |_| Ok(()))?;
         if has_annotations {
@@ -219,7 +236,8 @@ impl Frame<'_> {
         if !is_rectangle {
             return self.fill_texture(graph, view, state, &picture);
         }
-        state.drawn = Some(Drawn { corner: view.corner, radiance: canvas.color, picture });
+        state.drawn =
+            Some(Drawn { corner: view.corner, radiance: canvas.color, picture, highlights: highlights.flatten() });
         Ok(())
     }
 

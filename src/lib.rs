@@ -35,13 +35,15 @@ mod error;
 mod id;
 pub mod limits;
 pub mod log;
-// The program compares names, finds files and writes them as the library does. They are no part of the API.
+// The program compares names, finds and writes files, and reads looks as the library does. They are no part of the API.
 #[doc(hidden)]
 pub mod names;
 #[doc(hidden)]
 pub mod whole_file;
 #[doc(hidden)]
 pub use assets::model::uri;
+#[doc(hidden)]
+pub use renderer::look;
 
 pub use animation::api::*;
 pub use assets::api::*;

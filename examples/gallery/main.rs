@@ -1,6 +1,6 @@
 //! Renders the pictures of `docs/gallery.md`, or those that are named:
 //!
-//!     cargo run --release --example gallery -- [FOLDER [NAME...]]
+//!     cargo run --release --example gallery -- [--validate] [FOLDER [NAME...]]
 
 mod air;
 mod camera;
@@ -62,19 +62,26 @@ const PICTURES: [(&str, Shoot); 32] = [
 ];
 
 fn main() -> Result<()> {
-    let mut arguments = std::env::args().skip(1);
+    let mut arguments = std::env::args().skip(1).peekable();
+    let validation = arguments.next_if_eq("--validate").is_some();
     let folder = PathBuf::from(arguments.next().unwrap_or_else(|| "docs/images/gallery".into()));
     let wanted: Vec<_> = arguments.collect();
     if let Some(unknown) = wanted.iter().find(|name| PICTURES.iter().all(|(known, _)| known != name)) {
         return Err(format!("there is no picture {unknown:?}").into());
     }
     std::fs::create_dir_all(&folder)?;
-    let engine = Engine::new(&EngineOptions::default())?;
+    let engine = Engine::new(&EngineOptions { validation, ..EngineOptions::default() })?;
     for (name, shoot) in PICTURES.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name)) {
         let (path, mut file) = (folder.join(name).with_extension("jpg"), Vec::new());
         JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY).encode_image(&shoot(&mut Set::new(&engine)?)?)?;
         std::fs::write(&path, file)?;
         println!("{}", path.display());
+        let messages =
+            std::iter::from_fn(fra::log::poll).filter(|it| validation || it.level != fra::log::LogLevel::Info);
+        messages.for_each(|message| eprintln!("{}", message.text));
+    }
+    if engine.validation_errors() > 0 {
+        return Err("the validation layer reported errors".into());
     }
     Ok(())
 }

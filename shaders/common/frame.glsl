@@ -61,6 +61,7 @@ SHARED struct FrameConstants {
     float aperture; // 0 unless depth of field is made from the picture
     float focus_distance;
     EnvironmentConstants environment;
+    uvec4 zeros; // see `afresh`
 };
 
 layout(set = 1, binding = 0, scalar) uniform Frame { FrameConstants frame; };
@@ -69,8 +70,19 @@ layout(set = 1, binding = 0, scalar) uniform Frame { FrameConstants frame; };
 SHARED const uint FEATURE_LAYERS = 1;
 SHARED const uint FEATURE_DECALS = 2;
 SHARED const uint FEATURE_SHADERS = 4;
+SHARED const uint FEATURE_TAPS = 8; // set in every pipeline of a device without anisotropic filtering
 layout(constant_id = 6) const uint FEATURES = 0;
-const bool HAS_LAYERS = (FEATURES & FEATURE_LAYERS) != 0, HAS_DECALS = (FEATURES & FEATURE_DECALS) != 0, HAS_SHADERS = (FEATURES & FEATURE_SHADERS) != 0;
+// A pipeline for the parts without PART_UNCOMMON, which needs far fewer registers.
+layout(constant_id = 3) const bool IS_PLAIN = false;
+const uint RARE_FEATURES = IS_PLAIN ? 0 : FEATURES;
+const bool HAS_LAYERS = (RARE_FEATURES & FEATURE_LAYERS) != 0, HAS_SHADERS = (RARE_FEATURES & FEATURE_SHADERS) != 0;
+const bool HAS_DECALS = (FEATURES & FEATURE_DECALS) != 0, HAS_TAPS = (FEATURES & FEATURE_TAPS) != 0;
+
+// The same index, as far as no compiler can tell, for each of four stages of a shader. What is loaded through it is loaded
+// again from the cache. Otherwise a driver keeps all that an earlier stage loaded in registers, which AMD's and Intel's lack.
+uint afresh(uint index, uint stage) {
+    return index + frame.zeros[stage];
+}
 
 bool is_inside_picture(ivec2 pixel) {
     return all(lessThan(uvec2(pixel), frame.size));
@@ -176,6 +188,11 @@ bool is_in_view(uint layers) {
 
 GpuPart part_of(uint instance) {
     return frame.parts.items[frame.instances.items[instance].part];
+}
+
+// Where a pass runs once for each kind of part, whether this is the run for an instance.
+bool is_of_this_run(uint instance) {
+    return IS_PLAIN == ((part_of(instance).flags & PART_UNCOMMON) == 0);
 }
 
 bool has_values(uint instance) {

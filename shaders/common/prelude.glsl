@@ -3,7 +3,7 @@
 #extension GL_EXT_scalar_block_layout : require
 #extension GL_EXT_nonuniform_qualifier : require
 #extension GL_EXT_samplerless_texture_functions : require
-#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#extension GL_EXT_buffer_reference_uvec2 : require
 #extension GL_EXT_control_flow_attributes : require
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_memory_scope_semantics : require
@@ -23,7 +23,9 @@ spirv_execution_mode(capabilities = [4466], 4461, 32);
 #define CONST_PTR(Name, Value) layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer Name { Value value; }
 // Lavapipe runs a short branch even if no thread takes it, and then still loads from an address that all threads
 // share. Such a load needs a pointer that is always valid, or a specialization constant as its guard.
-#define IS_NULL(pointer) (uint64_t(pointer) == 0ul)
+#define IS_NULL(pointer) (uvec2(pointer) == uvec2(0))
+// One that stands for several kinds of pointer. Only where there are 64-bit atomics does a shader use 64-bit integers.
+#define Address uvec2
 
 ARRAY_PTR(WordsPtr, uint);
 ARRAY_PTR(FloatsPtr, float);

@@ -31,7 +31,7 @@ vec4 sample_map(GpuMap it, Coordinates at) {
         precise vec2 within_tiles = mix(uv, uv - 2.0 * round(uv / 2.0), repeats);
         uv = within_tiles + linear * at.shift;
     }
-    if (it.sampling >> 16 > 1) return sample_in_taps(it, uv, gradients);
+    if (HAS_TAPS && it.sampling >> 16 > 1) return sample_in_taps(it, uv, gradients);
     return textureGrad(MAP_SAMPLER(it), uv, gradients[0], gradients[1]);
 }
 
@@ -78,11 +78,13 @@ vec4 triangle_tangent(mat2x3 edges, mat2 uv_edges, vec3 normal) {
     return vec4(along_u, dot(cross(normal, along_u), along_v) < 0.0 ? 1.0 : -1.0);
 }
 
-// In the world. `edges` are the triangle's there, and `uv_edges` in the coordinates that stand in for a mesh without tangents.
-vec4 tangent_at(MeshPtr mesh, uvec3 corners, vec3 weights, mat3 linear, mat2x3 edges, mat2 uv_edges, vec3 normal) {
+// In object space. `uv_edges` are the triangle's edges in the coordinates that stand in for a mesh without tangents.
+vec4 tangent_at(MeshPtr mesh, uvec3 corners, vec3 weights, mat2x3 edges, mat2 uv_edges, vec3 normal) {
     WordsPtr tangents = mesh.value.tangents;
     if (IS_NULL(tangents)) return triangle_tangent(edges, uv_edges, normal);
-    vec4 tangent = mat3x4(unpack_tangent(tangents.items[corners.x]), unpack_tangent(tangents.items[corners.y]),
-                          unpack_tangent(tangents.items[corners.z])) * weights;
+    return mat3x4(unpack_tangent(tangents.items[corners.x]), unpack_tangent(tangents.items[corners.y]), unpack_tangent(tangents.items[corners.z])) * weights;
+}
+
+vec4 placed_tangent(mat3 linear, vec4 tangent) {
     return vec4(linear * tangent.xyz, (tangent.w < 0.0) != (determinant(linear) < 0.0) ? -1.0 : 1.0);
 }

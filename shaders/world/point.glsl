@@ -75,6 +75,7 @@ bool has_new_pattern(uint instance) {
 
 // From where a point is to where it was in the last frame. It is exactly 0 for one at rest.
 vec3 displacement_of(TrianglePoint point) {
+    point.instance = afresh(point.instance, 2);
     GpuInstance instance = frame.instances.items[point.instance];
     MeshPtr mesh = part_of(point.instance).mesh;
     bool has_moved = instance.moved_in_frame == frame.number, has_deformed = !IS_NULL(mesh.value.previous_positions);

@@ -2,105 +2,131 @@
 #include "world/decals/apply.glsl"
 #include "world/shading/hooks.glsl"
 
-// As its material and that one's shader have it. `is_lit` keeps what `response_to` needs.
-Surface describe(TrianglePoint point, vec3 to_viewer, bool is_lit) {
-    mat4x3 transform = transform_of(point.instance);
-    vec3 weights = shifted_weights(point);
+// The texels of a material's maps at a point, each in the field that it scales or bends, and 1 without a map. This comes
+// before all else is loaded, since sampling needs many registers.
+Surface sample_maps(TrianglePoint point, out vec2 grain) {
+    point.instance = afresh(point.instance, 0);
     GpuPart part = part_of(point.instance);
-    MeshPtr mesh = part.mesh;
-    MaterialPtr material = part.material;
-    uvec3 corners = corners_of(mesh, point.triangle);
-    mat3 positions = corner_positions(mesh, corners);
-    mat2x3 edges = mat2x3(positions[1] - positions[0], positions[2] - positions[0]);
-    mat3 linear = mat3(transform), to_world_normal = normal_matrix(linear);
-
-    Surface surface = plain_surface();
-    surface.position = placed(transform, positions[0]) + linear * (edges * weights.yz);
-    vec3 flat_normal = normalize_or(cross(edges[0], edges[1]), vec3(0));
-    vec3 face_normal = normalize_or(to_world_normal * flat_normal, to_viewer);
-    vec3 normal = face_normal;
-    WordsPtr normals = mesh.value.normals;
-    if (!IS_NULL(normals)) {
-        normal = normalize_or(to_world_normal * (corner_normals(normals, corners, flat_normal) * weights), face_normal);
-    }
-
-    vec4 base_color = base_color_factor(part, point.instance, corners, weights);
-    surface.normal = surface.clearcoat_normal = normal;
-    surface.metallic = material.value.metallic;
-    surface.roughness = material.value.roughness;
-    surface.specular = material.value.specular;
-    surface.emissive = material.value.emissive * values_of(point.instance).emission;
-    surface.occlusion = 1.0;
-    surface.transmission = material.value.transmission;
-    surface.ior = material.value.ior;
-    surface.thickness = material.value.thickness * pow(abs(determinant(linear)), 1.0 / 3.0);
-    surface.absorption = material.value.absorption;
-    surface.clearcoat = material.value.clearcoat;
-    surface.clearcoat_roughness = material.value.clearcoat_roughness;
-    surface.specular_color = material.value.specular_color;
-    vec2 grain = vec2(1, 0);
-    float film = 1.0;
+    Surface it = plain_surface();
+    it.base_color = it.emissive = it.specular_color = it.normal = it.clearcoat_normal = vec3(1);
+    it.alpha = it.metallic = it.roughness = it.occlusion = it.specular = it.transmission = it.thickness = 1.0;
+    it.clearcoat = it.clearcoat_roughness = 1.0;
+    grain = vec2(1, 0);
     if (HAS_LAYERS) {
-        surface.sheen_color = material.value.sheen_color;
-        surface.sheen_roughness = material.value.sheen_roughness;
-        surface.anisotropy = material.value.anisotropy;
-        surface.iridescence = material.value.iridescence;
-        surface.iridescence_ior = material.value.iridescence_ior;
-        surface.dispersion = material.value.dispersion;
-        surface.diffuse_transmission = material.value.diffuse_transmission;
-        surface.diffuse_transmission_color = material.value.diffuse_transmission_color;
+        it.sheen_color = it.diffuse_transmission_color = vec3(1);
+        it.sheen_roughness = it.anisotropy = it.iridescence = it.iridescence_thickness = it.diffuse_transmission = 1.0;
     }
 
     // One loop, so that the sampling code is compiled once and only the maps that are present cost time.
     Coordinates at;
-    uint loaded_set = ~0u, maps = material.value.present_maps;
+    uint loaded_set = ~0u, maps = part.material.value.present_maps;
     if (maps != 0) do {
-        uint map = findLSB(maps), uv_set = uv_set_of(material, map);
-        if (uv_set != loaded_set) at = coordinates_at(mesh, uv_set, corners, point);
-        if (uv_set == UV_SET_PICTURE) at.uv = point_of(surface.position) / vec2(frame.size);
-        loaded_set = uv_set;
-        vec4 texel = sample_map(material, map, at);
-        if (map == MAP_NORMAL || map == MAP_CLEARCOAT_NORMAL) {
-            vec4 tangent = tangent_at(mesh, corners, weights, linear, linear * edges, mat2(material.value.maps[map].linear) * at.edges, normal);
-            float scale = map == MAP_NORMAL ? material.value.normal_scale : material.value.clearcoat_normal_scale;
-            vec3 bent = bend_normal(normal, tangent, texel.xyz, scale);
-            if (map == MAP_NORMAL) surface.normal = bent; else surface.clearcoat_normal = bent;
+        uint map = findLSB(maps), uv_set = uv_set_of(part.material, map);
+        if (uv_set != loaded_set) at = coordinates_at(part.mesh, uv_set, corners_of(part.mesh, point.triangle), point);
+        if (!IS_PLAIN && uv_set == UV_SET_PICTURE) {
+            at.uv = point_of(placed(transform_of(point.instance), corner_positions(part.mesh, corners_of(part.mesh, point.triangle)) * shifted_weights(point))) / vec2(frame.size);
         }
-        if (map == MAP_BASE_COLOR) base_color *= straightened(material, texel);
-        if (map == MAP_METALLIC_ROUGHNESS) surface.roughness *= texel.g, surface.metallic *= texel.b;
-        if (map == MAP_OCCLUSION) surface.occlusion = mix(1.0, texel.r, material.value.occlusion_strength);
-        if (map == MAP_EMISSIVE) surface.emissive *= texel.rgb;
-        if (map == MAP_SPECULAR) surface.specular *= texel.a;
-        if (map == MAP_SPECULAR_COLOR) surface.specular_color *= texel.rgb;
-        if (map == MAP_TRANSMISSION) surface.transmission *= texel.r;
-        if (map == MAP_THICKNESS) surface.thickness *= texel.g;
-        if (map == MAP_CLEARCOAT) surface.clearcoat *= texel.r;
-        if (map == MAP_CLEARCOAT_ROUGHNESS) surface.clearcoat_roughness *= texel.g;
+        loaded_set = uv_set;
+        vec4 texel = sample_map(part.material, map, at);
+        if (map == MAP_BASE_COLOR) it.base_color = straightened(part.material, texel).rgb, it.alpha = texel.a;
+        if (map == MAP_NORMAL) it.normal = texel.xyz;
+        if (map == MAP_METALLIC_ROUGHNESS) it.roughness = texel.g, it.metallic = texel.b;
+        if (map == MAP_OCCLUSION) it.occlusion = texel.r;
+        if (map == MAP_EMISSIVE) it.emissive = texel.rgb;
+        if (map == MAP_SPECULAR) it.specular = texel.a;
+        if (map == MAP_SPECULAR_COLOR) it.specular_color = texel.rgb;
+        if (map == MAP_TRANSMISSION) it.transmission = texel.r;
+        if (map == MAP_THICKNESS) it.thickness = texel.g;
+        if (map == MAP_CLEARCOAT) it.clearcoat = texel.r;
+        if (map == MAP_CLEARCOAT_ROUGHNESS) it.clearcoat_roughness = texel.g;
+        if (map == MAP_CLEARCOAT_NORMAL) it.clearcoat_normal = texel.xyz;
         if (HAS_LAYERS) {
-            if (map == MAP_SHEEN_COLOR) surface.sheen_color *= texel.rgb;
-            if (map == MAP_SHEEN_ROUGHNESS) surface.sheen_roughness *= texel.a;
-            if (map == MAP_ANISOTROPY) grain = texel.rg * 2.0 - 1.0, surface.anisotropy *= texel.b;
-            if (map == MAP_IRIDESCENCE) surface.iridescence *= texel.r;
-            if (map == MAP_IRIDESCENCE_THICKNESS) film = texel.g;
-            if (map == MAP_DIFFUSE_TRANSMISSION) surface.diffuse_transmission *= texel.a;
-            if (map == MAP_DIFFUSE_TRANSMISSION_COLOR) surface.diffuse_transmission_color *= texel.rgb;
+            if (map == MAP_SHEEN_COLOR) it.sheen_color = texel.rgb;
+            if (map == MAP_SHEEN_ROUGHNESS) it.sheen_roughness = texel.a;
+            if (map == MAP_ANISOTROPY) grain = texel.rg * 2.0 - 1.0, it.anisotropy = texel.b;
+            if (map == MAP_IRIDESCENCE) it.iridescence = texel.r;
+            if (map == MAP_IRIDESCENCE_THICKNESS) it.iridescence_thickness = texel.g;
+            if (map == MAP_DIFFUSE_TRANSMISSION) it.diffuse_transmission = texel.a;
+            if (map == MAP_DIFFUSE_TRANSMISSION_COLOR) it.diffuse_transmission_color = texel.rgb;
         }
     } while ((maps &= maps - 1) != 0);
+    return it;
+}
 
-    surface.base_color = base_color.rgb;
-    surface.alpha = base_color.a;
+// Scales texels by their material's factors, and fills in those that have no map.
+void apply_factors(inout Surface it, MaterialPtr material) {
+    it.metallic *= material.value.metallic;
+    it.roughness *= material.value.roughness;
+    it.specular *= material.value.specular;
+    it.specular_color *= material.value.specular_color;
+    it.emissive *= material.value.emissive;
+    it.occlusion = mix(1.0, it.occlusion, material.value.occlusion_strength);
+    it.ior = material.value.ior;
+    it.transmission = IS_PLAIN ? 0.0 : it.transmission * material.value.transmission;
+    it.thickness = IS_PLAIN ? 0.0 : it.thickness * material.value.thickness;
+    it.absorption = IS_PLAIN ? vec3(0) : material.value.absorption;
+    it.clearcoat = IS_PLAIN ? 0.0 : it.clearcoat * material.value.clearcoat;
+    it.clearcoat_roughness = IS_PLAIN ? 0.0 : it.clearcoat_roughness * material.value.clearcoat_roughness;
+    if (!HAS_LAYERS) return;
+    it.sheen_color *= material.value.sheen_color;
+    it.sheen_roughness *= material.value.sheen_roughness;
+    it.anisotropy *= material.value.anisotropy;
+    it.iridescence *= material.value.iridescence;
+    it.iridescence_ior = material.value.iridescence_ior;
+    it.iridescence_thickness = mix(material.value.iridescence_thickness_min, material.value.iridescence_thickness_max, it.iridescence_thickness);
+    it.dispersion = material.value.dispersion;
+    it.diffuse_transmission *= material.value.diffuse_transmission;
+    it.diffuse_transmission_color *= material.value.diffuse_transmission_color;
+}
+
+// As its material and that one's shader have it. `is_lit` keeps what `response_to` needs.
+Surface describe(TrianglePoint point, vec3 to_viewer, bool is_lit) {
+    vec2 grain;
+    Surface surface = sample_maps(point, grain);
+
+    point.instance = afresh(point.instance, 1);
+    GpuPart part = part_of(point.instance);
+    MeshPtr mesh = part.mesh;
+    MaterialPtr material = part.material;
+    uvec3 corners = corners_of(mesh, point.triangle);
+    vec3 weights = shifted_weights(point);
+    mat3 positions = corner_positions(mesh, corners);
+    mat2x3 edges = mat2x3(positions[1] - positions[0], positions[2] - positions[0]);
+    vec3 flat_normal = normalize_or(cross(edges[0], edges[1]), vec3(0)), own_normal = flat_normal;
+    WordsPtr normals = mesh.value.normals;
+    if (!IS_NULL(normals)) own_normal = corner_normals(normals, corners, flat_normal) * weights;
+    #define TANGENT_FOR(map) tangent_at(mesh, corners, weights, edges, \
+        mat2(material.value.maps[map].linear) * coordinates_at(mesh, uv_set_of(material, map), corners, point).edges, own_normal)
+    bool is_bent = has_map(material, MAP_NORMAL), is_coat_bent = !IS_PLAIN && has_map(material, MAP_CLEARCOAT_NORMAL);
+    vec4 tangent = vec4(0), coat_tangent = vec4(0);
+    if (is_bent) tangent = TANGENT_FOR(MAP_NORMAL);
+    if (is_coat_bent) coat_tangent = TANGENT_FOR(MAP_CLEARCOAT_NORMAL);
+
+    mat4x3 transform = transform_of(point.instance);
+    mat3 linear = mat3(transform), to_world_normal = normal_matrix(linear);
+    surface.position = placed(transform, positions[0]) + linear * (edges * weights.yz);
+    vec3 face_normal = normalize_or(to_world_normal * flat_normal, to_viewer), normal = normalize_or(to_world_normal * own_normal, face_normal);
+    surface.normal = is_bent ? bend_normal(normal, placed_tangent(linear, tangent), surface.normal, material.value.normal_scale) : normal;
+    surface.clearcoat_normal =
+        is_coat_bent ? bend_normal(normal, placed_tangent(linear, coat_tangent), surface.clearcoat_normal, material.value.clearcoat_normal_scale) : normal;
+
+    apply_factors(surface, material);
+    surface.thickness *= pow(abs(determinant(linear)), 1.0 / 3.0);
+    surface.emissive *= values_of(point.instance).emission;
+    vec4 base_color = base_color_factor(part, point.instance, corners, weights);
+    surface.base_color *= base_color.rgb;
+    surface.alpha *= base_color.a;
     surface.has_lods = mesh.value.has_levels != 0;
     surface.front_facing = dot(face_normal, to_viewer) >= 0.0;
     float side = surface.front_facing ? 1.0 : -1.0;
     surface.geometric_normal = face_normal * side;
     surface.normal *= side;
     surface.clearcoat_normal *= side;
-    if (HAS_LAYERS) surface.iridescence_thickness = mix(material.value.iridescence_thickness_min, material.value.iridescence_thickness_max, film);
 
     bool is_shaded = HAS_SHADERS && (part.flags & PART_SHADED) != 0;
     if (!is_shaded && !(HAS_LAYERS && surface.anisotropy > 0.0)) return surface;
-    at = coordinates_at(mesh, 0, corners, point);
-    vec4 tangent = tangent_at(mesh, corners, weights, linear, linear * edges, at.edges, normal);
+    Coordinates at = coordinates_at(mesh, 0, corners, point);
+    tangent = placed_tangent(linear, tangent_at(mesh, corners, weights, edges, at.edges, own_normal));
     vec3 along = normalize_or(tangent.xyz - normal * dot(normal, tangent.xyz), basis_around(normal)[0]), across = cross(normal, along) * tangent.w;
     vec2 turn = vec2(cos(material.value.anisotropy_rotation), sin(material.value.anisotropy_rotation));
     surface.anisotropy_direction = mat2x3(along, across) * (mat2(turn, -turn.y, turn.x) * grain);
@@ -141,6 +167,7 @@ uint channel_of(ivec2 pixel) {
 // `to_viewer` is a unit vector.
 Surface surface_at(TrianglePoint point, vec3 to_viewer) {
     Surface surface = describe(point, to_viewer, true);
+    point.instance = afresh(point.instance, 1);
     GpuPart part = part_of(point.instance);
     if (HAS_DECALS && frame.decals.count > 0) {
         mat3 corners = mat3(transform_of(point.instance)) * corner_positions(part.mesh, corners_of(part.mesh, point.triangle));

@@ -132,6 +132,7 @@ SHARED const uint PART_SWAYS = 0x20000; // does that by the time
 SHARED const uint PART_READS_DEPTH = 0x40000;
 SHARED const uint PART_FILTER = 0x80000; // reads the colour behind, and so is drawn after all else
 SHARED const uint PART_UPDATED = 0x100000; // the host may update its mesh
+SHARED const uint PART_UNCOMMON = 0x200000; // it is layered or transmissive, or shows a portal
 const uint PART_TRANSLUCENT = PART_BLENDED | PART_TRANSMISSIVE;
 
 // A mesh with a material: what instances share. The mesh is null once it has been destroyed.

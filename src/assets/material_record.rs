@@ -121,6 +121,10 @@ impl PooledMaterial {
             commands.update(&self.buffer, 0, &[record])
         })?;
         (self.flags, self.reach) = (part_flags(material, sources.code.map_or(0, |code| code.flags)), record.reach);
+        let shows_portal = record.maps.iter().any(|map| map.sampling & 255 == UV_SET_PICTURE);
+        if shows_portal || self.flags & (PART_LAYERED | PART_TRANSMISSIVE) != 0 {
+            self.flags |= PART_UNCOMMON;
+        }
         Ok(())
     }
 }

@@ -11,9 +11,9 @@ mod material_record;
 pub(crate) mod mesh;
 pub(crate) mod model;
 pub(crate) mod pools;
-/// cbindgen:ignore
 mod shader_pool;
 mod shading;
+/// cbindgen:ignore
 mod store;
 pub(crate) mod texture;
 mod texture_budget;

@@ -27,7 +27,8 @@ pub(crate) struct Geometry {
 }
 
 pub(crate) fn pipelines(list: &mut PipelineList) {
-    list.pixels([GEOMETRY_PYRAMID_COMP, GEOMETRY_FIRST_HITS_COMP, GEOMETRY_RESOLVE_COMP]);
+    list.pixels([GEOMETRY_PYRAMID_COMP, GEOMETRY_FIRST_HITS_COMP]);
+    list.pixels(GEOMETRY_RESOLVE_COMP.plain_and_full());
 }
 
 /// What the two rasterizers write.
@@ -140,18 +141,20 @@ impl Visible {
                 .then(|| graph.image("material layers", material))
                 .transpose()?,
         };
-        let push = ResolvePush {
-            visibility: self.triangles.read(graph),
-            candidates: self.lists.read_candidates(graph),
-            color: graph.storage(&canvas.color),
-            depth: graph.storage(&canvas.surfaces.depth),
-            normal: graph.storage(&canvas.surfaces.normal),
-            material: graph.storage(&gbuffer.base),
-            material_layers: graph.storage_or_none(gbuffer.layers.as_deref()),
-            motion: graph.storage(&canvas.surfaces.motion),
-            instance: graph.storage(&canvas.surfaces.instance),
-        };
-        graph.dispatch_pixels(GEOMETRY_RESOLVE_COMP, &push, view.size)?;
+        for shader in world.runs_of(GEOMETRY_RESOLVE_COMP) {
+            let push = ResolvePush {
+                visibility: self.triangles.read(graph),
+                candidates: self.lists.read_candidates(graph),
+                color: graph.storage(&canvas.color),
+                depth: graph.storage(&canvas.surfaces.depth),
+                normal: graph.storage(&canvas.surfaces.normal),
+                material: graph.storage(&gbuffer.base),
+                material_layers: graph.storage_or_none(gbuffer.layers.as_deref()),
+                motion: graph.storage(&canvas.surfaces.motion),
+                instance: graph.storage(&canvas.surfaces.instance),
+            };
+            graph.dispatch_pixels(shader, &push, view.size)?;
+        }
         Ok((canvas, gbuffer))
     }
 

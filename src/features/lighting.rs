@@ -11,13 +11,14 @@ use crate::gpu::shaders::{
 };
 use crate::gpu::{Buffer, Image, PipelineList};
 use crate::graph::Graph;
-use crate::scene::light::LightKind;
 use crate::view::{AirSamples, Canvas, GBuffer, Lighting, ViewFrame};
 use crate::world::World;
 
 pub(crate) fn pipelines(list: &mut PipelineList) {
     list.compute([LIGHTING_SLABS_COMP, LIGHTING_CELLS_COMP]);
-    list.pixels([0, 1].map(|has_area_lights| LIGHTING_SURFACES_COMP.with([has_area_lights])));
+    list.pixels(
+        [0, 1].into_iter().flat_map(|has_area_lights| LIGHTING_SURFACES_COMP.with([has_area_lights]).plain_and_full()),
+    );
 }
 
 /// Which lights reach each cell. See `light_cells.glsl`.
@@ -46,17 +47,19 @@ pub(crate) fn render(
     lighting: &Lighting,
     occlusion: Option<&Image>,
 ) -> Result<()> {
-    let push = LightingPush {
-        lighting: lighting.declare(graph),
-        depth: graph.sampled(&canvas.surfaces.depth),
-        normal: graph.sampled(&canvas.surfaces.normal),
-        material: graph.sampled_or_none(gbuffer.map(|it| &*it.base)),
-        material_layers: graph.sampled_or_none(gbuffer.and_then(|it| it.layers.as_deref())),
-        ambient_occlusion: graph.sampled_or_none(occlusion),
-        color: graph.storage(&canvas.color),
-    };
-    let has_area_lights = world.lights.encoded.iter().any(|light| light.kind == LightKind::Area as u32);
-    graph.dispatch_pixels(LIGHTING_SURFACES_COMP.with([has_area_lights.into()]), &push, canvas.color.size())
+    for shader in world.runs_of(LIGHTING_SURFACES_COMP.with([world.lights.has_areas().into()])) {
+        let push = LightingPush {
+            lighting: lighting.declare(graph),
+            depth: graph.sampled(&canvas.surfaces.depth),
+            normal: graph.sampled(&canvas.surfaces.normal),
+            material: graph.sampled_or_none(gbuffer.map(|it| &*it.base)),
+            material_layers: graph.sampled_or_none(gbuffer.and_then(|it| it.layers.as_deref())),
+            ambient_occlusion: graph.sampled_or_none(occlusion),
+            color: graph.storage(&canvas.color),
+        };
+        graph.dispatch_pixels(shader, &push, canvas.color.size())?;
+    }
+    Ok(())
 }
 
 /// None if nothing needs the light in the air.

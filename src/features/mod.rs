@@ -10,6 +10,7 @@ pub(crate) mod composing;
 pub(crate) mod denoising;
 pub(crate) mod dispersion;
 pub(crate) mod geometry;
+pub(crate) mod hdr;
 pub(crate) mod lens;
 pub(crate) mod lighting;
 pub(crate) mod metering;

@@ -1,13 +1,15 @@
 //! Mixes bloom in, and applies exposure, grading, the tone curve and sRGB's encoding.
 
+use std::sync::Arc;
+
 use glam::{Mat3, Vec3, vec3};
 
 use crate::assets::pools::Pools;
 use crate::error::Result;
 use crate::gpu::shaders::{CompositePush, TONE_MAPPING_COMPOSITE_COMP};
-use crate::gpu::{Image, PipelineList};
+use crate::gpu::{Format, Image, PipelineList};
 use crate::graph::Graph;
-use crate::view::settings::{NEUTRAL_TEMPERATURE, ToneMapping};
+use crate::view::settings::{DisplayColors, NEUTRAL_TEMPERATURE, RenderSettings, ToneMapping};
 use crate::view::{Exposure, ViewFrame};
 
 const CURVES: [ToneMapping; 5] =
@@ -17,15 +19,16 @@ pub(crate) fn pipelines(list: &mut PipelineList) {
     list.pixels(CURVES.map(|curve| TONE_MAPPING_COMPOSITE_COMP.with([curve as u32])));
 }
 
+/// Returns the highlights, if the renderer's settings, `shared`, ask for HDR.
 pub(crate) fn render(
     graph: &mut Graph,
     pools: &Pools,
     view: &ViewFrame,
-    color: &Image,
-    glow: Option<&Image>,
+    shared: &RenderSettings,
+    (color, glow): (&Image, Option<&Image>),
     exposure: &Exposure,
     picture: &Image,
-) -> Result<()> {
+) -> Result<Option<Arc<Image>>> {
     let (it, table) = (&view.settings, pools.textures().find(view.settings.color_table));
     let is_neutral =
         [it.white_temperature, it.white_tint, it.saturation, it.contrast] == [NEUTRAL_TEMPERATURE, 0.0, 1.0, 1.0];
@@ -35,7 +38,10 @@ pub(crate) fn render(
             list.pixels(CURVES.map(|curve| TONE_MAPPING_COMPOSITE_COMP.with([curve as u32, 1])))
         }]);
     }
-    let balance = white_balance(it.white_temperature, it.white_tint);
+    let balance = if is_graded { white_balance(it.white_temperature, it.white_tint) } else { Mat3::IDENTITY };
+    let is_hdr = shared.display_colors != DisplayColors::Srgb && !view.description.has_texture();
+    let highlights =
+        is_hdr.then(|| graph.image("highlights", view.image_desc(Format::R32G32B32A32_UINT))).transpose()?;
     let push = CompositePush {
         balance: [balance.x_axis, balance.y_axis, balance.z_axis],
         saturation: it.saturation,
@@ -47,12 +53,15 @@ pub(crate) fn render(
         bloom_texel: glow.map(|image| image.size().as_vec2().recip()).unwrap_or_default(),
         bloom_intensity: view.settings.bloom_intensity,
         picture: graph.storage(picture),
+        highlights: graph.storage_or_none(highlights.as_deref()),
+        headroom: (shared.hdr_peak_nits / shared.hdr_white_nits - 1.0).max(0.0),
     };
     graph.dispatch_pixels(
         TONE_MAPPING_COMPOSITE_COMP.with([it.tone_mapping as u32, is_graded.into()]),
         &push,
         view.size,
-    )
+    )?;
+    Ok(highlights)
 }
 
 /// A black body's colour in XYZ, by the fit of Kang and others, moved towards green by `tint`.

@@ -47,7 +47,12 @@ pub(crate) struct Layered {
 }
 
 pub(crate) fn pipelines(list: &mut PipelineList) {
-    list.pixels([TRANSLUCENCY_BACKDROP_COMP, TRANSLUCENCY_SHADE_COMP, TRANSLUCENCY_SHADE_COMP.with([1])]);
+    list.pixels([TRANSLUCENCY_BACKDROP_COMP, TRANSLUCENCY_SHADE_COMP.with([1])]);
+    list.pixels(
+        [0, 1]
+            .into_iter()
+            .flat_map(|has_area_lights| TRANSLUCENCY_SHADE_COMP.with([0, has_area_lights]).plain_and_full()),
+    );
 }
 
 impl LayerBudget {
@@ -147,11 +152,11 @@ pub(crate) fn render(
             instance: graph.storage(&canvas.surfaces.instance),
             rows: rows.into(),
         };
-        graph.dispatch_pixels(
-            TRANSLUCENCY_SHADE_COMP.with([lighting.is_none().into()]),
-            &push,
-            size.with_y(rows[1] - top),
-        )?;
+        let shader = match lighting {
+            Some(_) => TRANSLUCENCY_SHADE_COMP.with([0, world.lights.has_areas().into()]).plain(world.is_plain()),
+            None => TRANSLUCENCY_SHADE_COMP.with([1]),
+        };
+        graph.dispatch_pixels(shader, &push, size.with_y(rows[1] - top))?;
     }
     Ok(Some(layered))
 }

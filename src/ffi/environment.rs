@@ -85,3 +85,13 @@ pub unsafe extern "C" fn fra_renderer_set_environment_rotation(renderer: *mut Re
         owner_mut("renderer", renderer)?.set_environment_rotation(radians)
     })
 }
+
+/// Takes on the sky, environment, fog, exposure and grading that a model was saved with. What it does not name stays as it
+/// is, and so does everything after a failure.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_apply_look(renderer: *mut Renderer, model: *const crate::Model) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_apply_look", || unsafe {
+        owner_mut("renderer", renderer)?.apply_look(&*owner("model", model)?)
+    })
+}

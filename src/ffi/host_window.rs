@@ -5,8 +5,9 @@ use std::num::{NonZeroIsize, NonZeroU32};
 use std::ptr::NonNull;
 
 use raw_window_handle::{
-    RawDisplayHandle, RawWindowHandle, WaylandDisplayHandle, WaylandWindowHandle, Win32WindowHandle,
-    WindowsDisplayHandle, XcbDisplayHandle, XcbWindowHandle, XlibDisplayHandle, XlibWindowHandle,
+    AppKitDisplayHandle, AppKitWindowHandle, RawDisplayHandle, RawWindowHandle, WaylandDisplayHandle,
+    WaylandWindowHandle, Win32WindowHandle, WindowsDisplayHandle, XcbDisplayHandle, XcbWindowHandle, XlibDisplayHandle,
+    XlibWindowHandle,
 };
 use safer_ffi::derive_ReprC;
 
@@ -15,7 +16,7 @@ use crate::HostWindow;
 use crate::error::{Result, Status, error};
 
 impl HostWindow {
-    /// A window by its Xlib, XCB, Wayland or Win32 handles.
+    /// A window by its Xlib, XCB, Wayland, Win32 or AppKit handles.
     ///
     /// # Safety
     /// The window and its display must outlive every renderer that is made for it, and be usable from the
@@ -44,6 +45,8 @@ pub enum WindowSystem {
     Wayland = 2,
     /// `display` is an `HINSTANCE`, and `window` an `HWND`.
     Win32 = 3,
+    /// `window` is an `NSView*`, which gets a Metal layer. `display` is not used.
+    AppKit = 4,
 }
 
 /// A window that the host owns. It and its display must outlive the renderer that draws into it.
@@ -76,23 +79,24 @@ pub unsafe extern "C" fn fra_host_window_desc_init(desc: *mut HostWindowDesc, si
 pub(super) unsafe fn read_host_window(name: &str, pointer: *const HostWindowDesc) -> Result<HostWindow> {
     // SAFETY: the caller's promise.
     let desc = unsafe { read(name, pointer) }?;
-    let display = NonNull::new(desc.display).ok_or_else(|| error!(InvalidArgument, "{name}: display is null"))?;
+    let display = NonNull::new(desc.display).ok_or_else(|| error!(InvalidArgument, "{name}: display is null"));
     let window = NonNull::new(desc.window).ok_or_else(|| error!(InvalidArgument, "{name}: window is null"));
     let id = u32::try_from(desc.window_id).ok().and_then(NonZeroU32::new);
     let id =
         id.ok_or_else(|| error!(InvalidArgument, "{name}: window_id is {}, which is no X11 window", desc.window_id));
     let (display, window) = match desc.system {
         WindowSystem::Xlib => {
-            (XlibDisplayHandle::new(Some(display), 0).into(), XlibWindowHandle::new(id?.get().into()).into())
+            (XlibDisplayHandle::new(Some(display?), 0).into(), XlibWindowHandle::new(id?.get().into()).into())
         }
-        WindowSystem::Xcb => (XcbDisplayHandle::new(Some(display), 0).into(), XcbWindowHandle::new(id?).into()),
-        WindowSystem::Wayland => (WaylandDisplayHandle::new(display).into(), WaylandWindowHandle::new(window?).into()),
+        WindowSystem::Xcb => (XcbDisplayHandle::new(Some(display?), 0).into(), XcbWindowHandle::new(id?).into()),
+        WindowSystem::Wayland => (WaylandDisplayHandle::new(display?).into(), WaylandWindowHandle::new(window?).into()),
         WindowSystem::Win32 => {
             let number = |pointer: NonNull<c_void>| -> NonZeroIsize { pointer.expose_provenance().cast_signed() };
             let mut handle = Win32WindowHandle::new(number(window?));
-            handle.hinstance = Some(number(display));
+            handle.hinstance = Some(number(display?));
             (WindowsDisplayHandle::new().into(), handle.into())
         }
+        WindowSystem::AppKit => (AppKitDisplayHandle::new().into(), AppKitWindowHandle::new(window?).into()),
     };
     Ok(HostWindow { display, window })
 }

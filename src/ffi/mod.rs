@@ -37,6 +37,7 @@ mod render_settings;
 mod renderer;
 mod scene;
 mod shader;
+mod sharing;
 mod texture;
 mod view;
 mod window;

@@ -141,6 +141,22 @@ pub unsafe extern "C" fn fra_placement_set_node_weights(
     })
 }
 
+/// The weight of one of a node's morph targets, as it is now.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_placement_get_node_weight(
+    placement: *const Placement,
+    node: u32,
+    target: u32,
+    out_weight: *mut f32,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_placement_get_node_weight", || unsafe {
+        out("out_weight", out_weight)?
+            .write(owner("placement", placement)?.node_weight(node as usize, target as usize)?);
+        Ok(())
+    })
+}
+
 /// Whether a node is set to be shown. It is seen only if its ancestors are too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_placement_get_node_visible(

@@ -7,7 +7,7 @@ use super::support::*;
 use crate::error::{Status, error};
 use crate::{FrameStats, Quality, RenderSettings, Renderer, RendererKind};
 
-descriptor!(RenderSettings: renderer, tone_mapping, background, ssao_quality, taa_quality, bloom_quality, rasterizer, vsync, auto_exposure, accumulate, physical, frustum_culling, occlusion_culling, cache_shadows, denoise, gi_shadows, reflections_in_refraction, lighting_quality, shown_light; reserved);
+descriptor!(RenderSettings: renderer, tone_mapping, background, ssao_quality, taa_quality, bloom_quality, rasterizer, vsync, auto_exposure, accumulate, physical, frustum_culling, occlusion_culling, cache_shadows, denoise, gi_shadows, reflections_in_refraction, lighting_quality, shown_light, display_colors; reserved, reserved_end);
 descriptor!(FrameStats);
 
 /// Fills settings with the defaults. `size` is `sizeof *settings`.

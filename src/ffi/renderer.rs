@@ -5,7 +5,7 @@ use std::ffi::c_char;
 use super::host_window::{HostWindowDesc, read_host_window};
 use super::support::*;
 use crate::error::{Result, Status, ensure};
-use crate::{Engine, Instance, RenderSettings, Renderer, Scene, Window};
+use crate::{DisplayColors, Engine, Instance, RenderSettings, Renderer, Scene, Window};
 
 /// Makes a renderer without a window, whose pictures are read back. `settings` may be null for the defaults. One
 /// thread at a time may use a renderer.
@@ -204,6 +204,31 @@ pub unsafe extern "C" fn fra_renderer_read_radiance(
 ) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_renderer_read_radiance", || unsafe { read_back(renderer, out_pixels, count, Renderer::read_radiance) })
+}
+
+/// The colour space of the frames that follow: the settings', or the nearest that the window has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_get_display_colors(
+    renderer: *const Renderer,
+    out_display_colors: *mut DisplayColors,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_get_display_colors", || unsafe {
+        out("out_display_colors", out_display_colors)?.write(owner("renderer", renderer)?.display_colors());
+        Ok(())
+    })
+}
+
+/// Waits for the last frame, and copies out its finished picture in its colour space: RGBA with straight alpha, top row
+/// first. `count` is the room in floats, at least width * height * 4.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_renderer_read_signal(
+    renderer: *mut Renderer,
+    out_pixels: *mut f32,
+    count: usize,
+) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_renderer_read_signal", || unsafe { read_back(renderer, out_pixels, count, Renderer::read_signal) })
 }
 
 /// Waits for the last frame, and writes its finished picture to a PNG file.

@@ -203,6 +203,13 @@ pub unsafe extern "C" fn fra_window_set_title(window: *mut Window, title: *const
     })
 }
 
+/// Gives a window an icon from a PNG, JPEG or WebP file. Wayland and macOS take icons from elsewhere, and ignore it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fra_window_set_icon(window: *mut Window, path: *const c_char) -> Status {
+    // SAFETY: the header's rule for pointers.
+    guard("fra_window_set_icon", || unsafe { owner("window", window)?.set_icon(super::support::path("path", path)?) })
+}
+
 /// Whether a window covers its screen.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fra_window_get_fullscreen(window: *const Window, out_fullscreen: *mut bool) -> Status {

@@ -13,12 +13,48 @@ const RAY_TRACING_EXTENSIONS: [&CStr; 3] =
 /// A transfer queue may copy only whole tiles. One is used if this many rows of blocks are a whole number of them.
 pub(super) const BAND_ROWS: u32 = 16;
 const NVIDIA: u32 = 0x10de;
+/// The system's own kind of handle, and the extensions that export memory and semaphores as such.
+pub(super) const MEMORY_HANDLE: vk::ExternalMemoryHandleTypeFlags = if cfg!(windows) {
+    vk::ExternalMemoryHandleTypeFlags::OPAQUE_WIN32
+} else {
+    vk::ExternalMemoryHandleTypeFlags::OPAQUE_FD
+};
+pub(super) const SEMAPHORE_HANDLE: vk::ExternalSemaphoreHandleTypeFlags = if cfg!(windows) {
+    vk::ExternalSemaphoreHandleTypeFlags::OPAQUE_WIN32
+} else {
+    vk::ExternalSemaphoreHandleTypeFlags::OPAQUE_FD
+};
+const MEMORY_EXPORT: &CStr =
+    if cfg!(windows) { khr::external_memory_win32::NAME } else { khr::external_memory_fd::NAME };
+const SEMAPHORE_EXPORT: &CStr =
+    if cfg!(windows) { khr::external_semaphore_win32::NAME } else { khr::external_semaphore_fd::NAME };
+
+/// Roughly how much a device gets done in a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Strength {
+    Low,
+    Medium,
+    High,
+}
+
+impl Strength {
+    /// A software driver is for pictures, not frames, and so counts as strong. Cards of 6 GB report a little less.
+    fn of(kind: vk::PhysicalDeviceType, memory_bytes: u64, has_ray_tracing: bool) -> Self {
+        match (kind, memory_bytes >> 30) {
+            (vk::PhysicalDeviceType::CPU, _) => Self::High,
+            (vk::PhysicalDeviceType::INTEGRATED_GPU, _) | (_, ..3) => Self::Low,
+            (_, 5..) if has_ray_tracing => Self::High,
+            _ => Self::Medium,
+        }
+    }
+}
 
 /// What a device can do beyond what Fra requires.
 #[derive(Clone, Debug)]
 pub(crate) struct Capabilities {
     pub name: String,
     pub software: bool,
+    pub strength: Strength,
     pub ray_tracing: bool,
     pub bc_textures: bool,
     /// The compute rasterizer needs them for depth and id in one word.
@@ -35,6 +71,10 @@ pub(crate) struct Capabilities {
     pub(super) max_anisotropy: f32,
     pub(super) swapchain: bool,
     pub(super) memory_budget: bool,
+    pub(super) exports_memory: bool,
+    pub(super) exports_semaphores: bool,
+    /// See `statistics.rs`.
+    pub(super) reports_statistics: bool,
     /// Nanoseconds, or 0 where the queue has no timestamps.
     pub(super) timestamp_period: f32,
     pub(super) timestamp_bits: u32,
@@ -55,6 +95,10 @@ pub(super) struct Adapter {
     /// A family that only copies, and so runs beside frames.
     pub transfer_family: Option<u32>,
     pub capabilities: Capabilities,
+    pub device_uuid: [u8; 16],
+    pub driver_uuid: [u8; 16],
+    /// What a driver over another API, such as MoltenVK, has of the features that it may leave out.
+    portability: Option<vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'static>>,
     missing: Vec<&'static str>,
 }
 
@@ -69,7 +113,7 @@ struct Features {
 
 impl Features {
     /// The features without which Fra cannot run, under their names in the specification.
-    fn required(&mut self) -> [(&'static str, &mut vk::Bool32); 24] {
+    fn required(&mut self) -> [(&'static str, &mut vk::Bool32); 22] {
         let Self { core, v12, v13, .. } = self;
         [
             ("multiDrawIndirect", &mut core.multi_draw_indirect),
@@ -78,14 +122,12 @@ impl Features {
             // Every shader declares the table's storage images.
             ("vertexPipelineStoresAndAtomics", &mut core.vertex_pipeline_stores_and_atomics),
             ("shaderClipDistance", &mut core.shader_clip_distance),
-            ("shaderInt64", &mut core.shader_int64),
             ("shaderStorageImageExtendedFormats", &mut core.shader_storage_image_extended_formats),
             ("shaderSampledImageArrayDynamicIndexing", &mut core.shader_sampled_image_array_dynamic_indexing),
             ("shaderStorageImageArrayDynamicIndexing", &mut core.shader_storage_image_array_dynamic_indexing),
             ("bufferDeviceAddress", &mut v12.buffer_device_address),
             ("timelineSemaphore", &mut v12.timeline_semaphore),
             ("scalarBlockLayout", &mut v12.scalar_block_layout),
-            ("descriptorIndexing", &mut v12.descriptor_indexing),
             ("runtimeDescriptorArray", &mut v12.runtime_descriptor_array),
             ("descriptorBindingPartiallyBound", &mut v12.descriptor_binding_partially_bound),
             ("descriptorBindingUpdateUnusedWhilePending", &mut v12.descriptor_binding_update_unused_while_pending),
@@ -166,9 +208,10 @@ impl Adapter {
     fn inspect(instance: &Instance, raw: vk::PhysicalDevice) -> Result<Self> {
         let vulkan = &instance.raw;
         // SAFETY: `raw` came from this instance.
-        let (properties, families, extensions) = unsafe {
+        let (properties, memory, families, extensions) = unsafe {
             (
                 vulkan.get_physical_device_properties(raw),
+                vulkan.get_physical_device_memory_properties(raw),
                 vulkan.get_physical_device_queue_family_properties(raw),
                 vulkan.enumerate_device_extension_properties(raw).doing("listing device extensions")?,
             )
@@ -181,8 +224,15 @@ impl Adapter {
         let mut limits_11 = vk::PhysicalDeviceVulkan11Properties::default();
         let mut limits_12 = vk::PhysicalDeviceVulkan12Properties::default();
         let mut limits_13 = vk::PhysicalDeviceVulkan13Properties::default();
+        let mut portability =
+            has(khr::portability_subset::NAME).then(vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default);
+        let mut semaphores = vk::ExternalSemaphoreProperties::default();
         if properties.api_version >= vk::API_VERSION_1_3 {
             let mut chain = features.chain(ray_tracing);
+            if let Some(portability) = &mut portability {
+                chain = chain.push_next(portability);
+            }
+            let semaphore = vk::PhysicalDeviceExternalSemaphoreInfo::default().handle_type(SEMAPHORE_HANDLE);
             let mut format = vk::FormatProperties2::default().push_next(&mut float);
             let mut limits = vk::PhysicalDeviceProperties2::default()
                 .push_next(&mut limits_11)
@@ -193,6 +243,7 @@ impl Adapter {
                 vulkan.get_physical_device_properties2(raw, &mut limits);
                 vulkan.get_physical_device_features2(raw, &mut chain);
                 vulkan.get_physical_device_format_properties2(raw, vk::Format::R32_SFLOAT, &mut format);
+                vulkan.get_physical_device_external_semaphore_properties(raw, &semaphore, &mut semaphores);
             }
             features.core = chain.features;
             missing.extend(features.required().into_iter().filter(|(_, on)| **on == vk::FALSE).map(|(name, _)| name));
@@ -219,6 +270,8 @@ impl Adapter {
         // Lavapipe builds acceleration structures with a sort that crashes unless subgroups have 8 threads.
         let building_crashes = limits_12.driver_id == vk::DriverId::MESA_LLVMPIPE && limits_11.subgroup_size != 8;
 
+        let own_heaps =
+            memory.memory_heaps_as_slice().iter().filter(|it| it.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
         let limits = &properties.limits;
         let capabilities = Capabilities {
             name: properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned(),
@@ -226,8 +279,9 @@ impl Adapter {
             ray_tracing: features.acceleration.acceleration_structure & features.tracing.ray_tracing_pipeline
                 == vk::TRUE
                 && !building_crashes,
+            strength: Strength::of(properties.device_type, own_heaps.map(|it| it.size).max().unwrap_or(0), ray_tracing),
             bc_textures: features.core.texture_compression_bc == vk::TRUE,
-            int64_atomics: features.v12.shader_buffer_int64_atomics == vk::TRUE,
+            int64_atomics: features.core.shader_int64 & features.v12.shader_buffer_int64_atomics == vk::TRUE,
             float_depth_compare: float
                 .optimal_tiling_features
                 .contains(vk::FormatFeatureFlags2::SAMPLED_IMAGE_DEPTH_COMPARISON),
@@ -249,12 +303,30 @@ impl Adapter {
                 1.0
             },
             memory_budget: has(ext::memory_budget::NAME),
+            exports_memory: has(MEMORY_EXPORT),
+            exports_semaphores: has(SEMAPHORE_EXPORT)
+                && semaphores.external_semaphore_features.contains(vk::ExternalSemaphoreFeatureFlags::EXPORTABLE),
+            reports_statistics: has(khr::pipeline_executable_properties::NAME)
+                && std::env::var_os("FRA_PIPELINE_STATISTICS").is_some(),
             swapchain: has(khr::swapchain::NAME) && instance.has(khr::surface::NAME),
             timestamp_period: if timestamp_bits > 0 { limits.timestamp_period } else { 0.0 },
             timestamp_bits,
         };
         let (queue_family, transfer_family) = (family.unwrap_or(0) as u32, transfer_family.map(|family| family as u32));
-        Ok(Self { raw, properties, queue_family, transfer_family, capabilities, missing })
+        let (device_uuid, driver_uuid) = (limits_11.device_uuid, limits_11.driver_uuid);
+        let portability =
+            portability.map(|it| vk::PhysicalDevicePortabilitySubsetFeaturesKHR { p_next: std::ptr::null_mut(), ..it });
+        Ok(Self {
+            raw,
+            properties,
+            queue_family,
+            transfer_family,
+            capabilities,
+            device_uuid,
+            driver_uuid,
+            portability,
+            missing,
+        })
     }
 
     /// Every family that Fra has a queue of.
@@ -271,24 +343,58 @@ impl Adapter {
         }
         features.core.texture_compression_bc = capabilities.bc_textures.into();
         features.core.sampler_anisotropy = (capabilities.max_anisotropy > 1.0).into();
+        features.core.shader_int64 = capabilities.int64_atomics.into();
         features.v12.shader_buffer_int64_atomics = capabilities.int64_atomics.into();
         features.acceleration.acceleration_structure = vk::TRUE;
         features.tracing.ray_tracing_pipeline = vk::TRUE;
         // It comes with the extension.
         features.tracing.ray_tracing_pipeline_trace_rays_indirect = vk::TRUE;
 
-        let mut extensions = Vec::new();
-        extensions.extend(capabilities.swapchain.then_some(khr::swapchain::NAME.as_ptr()));
-        extensions.extend(capabilities.memory_budget.then_some(ext::memory_budget::NAME.as_ptr()));
-        extensions.extend(RAY_TRACING_EXTENSIONS.iter().filter(|_| capabilities.ray_tracing).map(|name| name.as_ptr()));
+        let optional = [
+            (capabilities.swapchain, khr::swapchain::NAME),
+            (capabilities.memory_budget, ext::memory_budget::NAME),
+            (capabilities.exports_memory, MEMORY_EXPORT),
+            (capabilities.exports_semaphores, SEMAPHORE_EXPORT),
+            (capabilities.reports_statistics, khr::pipeline_executable_properties::NAME),
+            (self.portability.is_some(), khr::portability_subset::NAME),
+        ];
+        let extensions =
+            optional.into_iter().chain(RAY_TRACING_EXTENSIONS.map(|name| (capabilities.ray_tracing, name)));
+        let extensions: Vec<_> = extensions.filter_map(|(is_on, name)| is_on.then_some(name.as_ptr())).collect();
         let queue = |family| vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0]);
         let queues: Vec<_> = self.families().into_iter().map(queue).collect();
-        let mut chain = features.chain(capabilities.ray_tracing);
+        let mut statistics =
+            vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default().pipeline_executable_info(true);
+        let (mut chain, mut portability) = (features.chain(capabilities.ray_tracing), self.portability);
+        if let Some(portability) = &mut portability {
+            chain = chain.push_next(portability);
+        }
+        if capabilities.reports_statistics {
+            chain = chain.push_next(&mut statistics);
+        }
         let info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .push_next(&mut chain);
         // SAFETY: only what `inspect` found is asked for, and `info` points at live values.
         unsafe { instance.raw.create_device(self.raw, &info, None) }.doing("creating the device")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use vk::PhysicalDeviceType as Kind;
+
+    use super::*;
+
+    #[test]
+    fn strength_follows_the_kind_the_memory_and_ray_tracing() {
+        let of = |kind, mebibytes: u64, has_ray_tracing| Strength::of(kind, mebibytes << 20, has_ray_tracing);
+        assert_eq!(of(Kind::DISCRETE_GPU, 5900, true), Strength::High);
+        assert_eq!(of(Kind::DISCRETE_GPU, 4096, true), Strength::Medium);
+        assert_eq!(of(Kind::DISCRETE_GPU, 8192, false), Strength::Medium);
+        assert_eq!(of(Kind::DISCRETE_GPU, 2048, false), Strength::Low);
+        assert_eq!(of(Kind::INTEGRATED_GPU, 16384, true), Strength::Low);
+        assert_eq!(of(Kind::CPU, 2048, false), Strength::High);
     }
 }

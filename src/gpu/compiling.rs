@@ -72,7 +72,9 @@ impl Compilers {
             return;
         }
         device.pipelines.expect(list.keys.iter().copied(), device.instance.validates);
-        if has_threads {
+        if list.capabilities.reports_statistics {
+            list.keys.into_iter().for_each(|key| drop(device.pipeline(key)));
+        } else if has_threads {
             let device = device.clone();
             self.spawn(list.keys, move |key| drop(device.pipeline(key)));
         }

@@ -6,6 +6,7 @@ use super::Doing;
 use super::device::Device;
 use super::pipelines::{Blend, DepthTest, Formats, Graphics, Key, RayShaders};
 use super::shader::{Module, Shader, Variant};
+use super::shaders::FEATURE_TAPS;
 use crate::error::Result;
 
 impl Device {
@@ -19,17 +20,23 @@ impl Device {
         if *place == vk::Pipeline::null() {
             *place = self.compile(key, variant).map_err(|error| error.within(key.name()))?;
             self.set_name(*place, key.name());
+            if let (Key::Compute(shader), true) = (key, self.adapter.capabilities.reports_statistics) {
+                self.log_statistics(*place, &shader.label());
+            }
         }
         Ok(*place)
     }
 
+    fn module(&self, shader: &Shader, variant: &Variant) -> Result<Module<'_>> {
+        let takes_taps = self.adapter.capabilities.max_anisotropy <= 1.0;
+        Module::new(&self.raw, shader, variant, if takes_taps { FEATURE_TAPS } else { 0 })
+    }
+
     fn compile(&self, key: Key, variant: &Variant) -> Result<vk::Pipeline> {
         match key {
-            Key::Compute(shader) => {
-                self.compile_compute(&Module::new(&self.raw, &shader, variant)?, self.pipelines.layout)
-            }
+            Key::Compute(shader) => self.compile_compute(&self.module(&shader, variant)?, self.pipelines.layout),
             Key::Graphics(state, formats) => {
-                let fragment = state.fragment.map(|shader| Module::new(&self.raw, &shader, variant)).transpose()?;
+                let fragment = state.fragment.map(|shader| self.module(&shader, variant)).transpose()?;
                 self.compile_graphics(&state, fragment.as_ref(), formats, self.pipelines.layout)
             }
             Key::Rays(shaders) => compile_rays(self, shaders, variant),
@@ -39,7 +46,7 @@ impl Device {
     pub(super) fn compile_compute(&self, module: &Module, layout: vk::PipelineLayout) -> Result<vk::Pipeline> {
         let specialization = module.specialization();
         let stage = module.stage(vk::ShaderStageFlags::COMPUTE, &specialization);
-        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
+        let info = vk::ComputePipelineCreateInfo::default().flags(self.pipeline_flags()).stage(stage).layout(layout);
         // SAFETY: the shader fits the layout.
         let made = unsafe { self.raw.create_compute_pipelines(self.pipelines.cache, &[info], None) };
         Ok(made.map_err(|(_, code)| code).doing("compiling a pipeline")?[0])
@@ -53,7 +60,7 @@ impl Device {
         [color, depth]: Formats,
         layout: vk::PipelineLayout,
     ) -> Result<vk::Pipeline> {
-        let vertex = Module::new(&self.raw, &state.vertex, &Variant::default())?;
+        let vertex = self.module(&state.vertex, &Variant::default())?;
         let specializations = [vertex.specialization(), fragment.map(Module::specialization).unwrap_or_default()];
         let mut stages = vec![vertex.stage(vk::ShaderStageFlags::VERTEX, &specializations[0])];
         stages.extend(fragment.map(|module| module.stage(vk::ShaderStageFlags::FRAGMENT, &specializations[1])));
@@ -132,8 +139,7 @@ fn compile_rays(
         )
     }));
 
-    let modules =
-        shaders.iter().map(|(shader, _)| Module::new(&device.raw, shader, variant)).collect::<Result<Vec<_>>>()?;
+    let modules = shaders.iter().map(|(shader, _)| device.module(shader, variant)).collect::<Result<Vec<_>>>()?;
     let specializations: Vec<_> = modules.iter().map(Module::specialization).collect();
     let stages: Vec<_> = (0..modules.len()).map(|at| modules[at].stage(shaders[at].1, &specializations[at])).collect();
     let info = vk::RayTracingPipelineCreateInfoKHR::default().stages(&stages).groups(&groups);

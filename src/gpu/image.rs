@@ -89,7 +89,7 @@ impl ImageDesc {
             .layer_count(whole.layer_count)
     }
 
-    fn usage_flags(&self) -> vk::ImageUsageFlags {
+    pub(super) fn usage_flags(&self) -> vk::ImageUsageFlags {
         use vk::ImageUsageFlags as Usage;
         let attachment = if self.is_depth() { Usage::DEPTH_STENCIL_ATTACHMENT } else { Usage::COLOR_ATTACHMENT };
         let own = match self.usage {

@@ -12,12 +12,16 @@ use crate::log::log;
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
 /// An engine is made before any window, so it takes every kind of surface that there is.
-const OPTIONAL_EXTENSIONS: [&CStr; 6] = [
+const OPTIONAL_EXTENSIONS: [&CStr; 9] = [
     khr::surface::NAME,
     khr::xlib_surface::NAME,
     khr::xcb_surface::NAME,
     khr::wayland_surface::NAME,
     khr::win32_surface::NAME,
+    ext::metal_surface::NAME,
+    ext::swapchain_colorspace::NAME,
+    // Without it, the loader hides MoltenVK.
+    khr::portability_enumeration::NAME,
     ext::debug_utils::NAME,
 ];
 
@@ -71,6 +75,9 @@ impl Instance {
         let (names, layers): (Vec<_>, _) =
             (extensions.iter().map(|name| name.as_ptr()).collect(), [VALIDATION_LAYER.as_ptr()]);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(&names);
+        if extensions.contains(&khr::portability_enumeration::NAME) {
+            info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+        }
         if validation {
             info = info.enabled_layer_names(&layers).push_next(&mut settings);
         }

@@ -8,7 +8,7 @@ use glam::UVec2;
 use super::Doing;
 use crate::error::Result;
 
-/// Four are a shader's own. Then come the shape of its workgroups, if it runs over pixels, and its program's features.
+/// Three are a shader's own. Then come `IS_PLAIN`, the shape of its workgroups, if it runs over pixels, and its program's features.
 const CONSTANT_COUNT: usize = 7;
 
 /// An embedded shader, with the values of its specialization constants.
@@ -29,8 +29,25 @@ impl Shader {
     /// With its first constants set. The rest are 0.
     #[must_use]
     pub fn with<const N: usize>(mut self, constants: [u32; N]) -> Self {
+        const { assert!(N <= 3) };
         self.constants[..N].copy_from_slice(&constants);
         self
+    }
+
+    /// The pipeline for the parts without `PART_UNCOMMON`, or else the full one.
+    #[must_use]
+    pub fn plain(mut self, is_plain: bool) -> Self {
+        self.constants[3] = is_plain.into();
+        self
+    }
+
+    pub fn plain_and_full(self) -> [Self; 2] {
+        [self.plain(true), self.plain(false)]
+    }
+
+    /// What tells it from the other pipelines of its file.
+    pub(super) fn label(&self) -> String {
+        format!("{} {:?}{}", self.name, &self.constants[..3], if self.constants[3] == 1 { " plain" } else { "" })
     }
 
     pub(super) fn in_groups_of(mut self, pixels: UVec2) -> Self {
@@ -76,11 +93,12 @@ pub(super) struct Module<'a> {
 }
 
 impl<'a> Module<'a> {
-    pub fn new(device: &'a ash::Device, shader: &Shader, variant: &Variant) -> Result<Self> {
+    /// `features` are added to the variant's.
+    pub fn new(device: &'a ash::Device, shader: &Shader, variant: &Variant, features: u32) -> Result<Self> {
         let words = bytemuck::cast_slice(shader.code);
         let linked = variant.link.as_ref().filter(|_| shader.has_hooks).map(|link| link(words)).transpose()?;
         let mut module = Self::from_words(device, linked.as_deref().unwrap_or(words))?;
-        module.constants.insert(shader.constants)[CONSTANT_COUNT - 1] = variant.features;
+        module.constants.insert(shader.constants)[CONSTANT_COUNT - 1] = variant.features | features;
         Ok(module)
     }
 

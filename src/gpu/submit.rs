@@ -43,11 +43,11 @@ pub(crate) struct Gpu {
     anisotropy: u32,
 }
 
-/// The binary semaphores of a submission that presents.
-#[derive(Clone, Copy)]
-pub(super) struct Presenting {
-    pub acquired: vk::Semaphore,
-    pub drawn: vk::Semaphore,
+/// The binary semaphores of a submission that hands a picture to a window or a host. Either may be null.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Handover {
+    pub wait: vk::Semaphore,
+    pub signal: vk::Semaphore,
 }
 
 impl Gpu {
@@ -146,7 +146,7 @@ impl Gpu {
     pub(super) fn submit_with<R>(
         &self,
         commands: &mut Commands,
-        presenting: Option<Presenting>,
+        handover: Option<Handover>,
         record: impl FnOnce(&mut Commands) -> Result<R>,
     ) -> Result<R> {
         commands.wait()?;
@@ -154,9 +154,9 @@ impl Gpu {
         let _recording = self.recording.lock();
         commands.begin()?;
         let recorded = record(commands);
-        // Presenting is the second part of a frame.
-        let frame_time = if presenting.is_none() { self.budget.renew() } else { Duration::ZERO };
-        self.send(Some(commands), presenting, frame_time)?;
+        // Handing its picture over is the second part of a frame.
+        let frame_time = if handover.is_none() { self.budget.renew() } else { Duration::ZERO };
+        self.send(Some(commands), handover, frame_time)?;
         recorded
     }
 
@@ -183,12 +183,7 @@ impl Gpu {
 
     /// Submits the uploads, then `commands`, and spends a share of `frame_time` on destroying what has been dropped.
     /// The caller holds `self.recording`.
-    fn send(
-        &self,
-        commands: Option<&mut Commands>,
-        presenting: Option<Presenting>,
-        frame_time: Duration,
-    ) -> Result<u64> {
+    fn send(&self, commands: Option<&mut Commands>, handover: Option<Handover>, frame_time: Duration) -> Result<u64> {
         self.device.check_not_lost()?;
         // Counted before the uploads are taken: what is dropped later may be in the next ones.
         let garbage = self.device.garbage.fresh();
@@ -198,7 +193,7 @@ impl Gpu {
             uploads.open.take()
         };
         let mut buffers = [uploads.as_mut(), commands];
-        let value = self.send_buffers(&mut buffers, presenting).inspect_err(|_| self.device.abandon())?;
+        let value = self.send_buffers(&mut buffers, handover).inspect_err(|_| self.device.abandon())?;
         buffers.into_iter().flatten().for_each(|commands| commands.submitted = value);
         self.uploads.lock().submitted.extend(uploads);
         self.device.garbage.date(garbage, value);
@@ -207,20 +202,17 @@ impl Gpu {
         Ok(value)
     }
 
-    fn send_buffers(&self, buffers: &mut [Option<&mut Commands>; 2], presenting: Option<Presenting>) -> Result<u64> {
+    fn send_buffers(&self, buffers: &mut [Option<&mut Commands>; 2], handover: Option<Handover>) -> Result<u64> {
         buffers.iter_mut().flatten().try_for_each(|commands| commands.end())?;
         let copied = self.copier.flush()?;
         let (queue, last_value) = &mut *self.device.queue.lock();
         let info = |semaphore| {
             vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
         };
-        let waits =
-            [info(self.device.copy_timeline).value(copied), info(presenting.map(|it| it.acquired).unwrap_or_default())];
-        let semaphores = 1 + usize::from(presenting.is_some());
-        let signals = [
-            info(self.device.timeline).value(*last_value + 1),
-            info(presenting.map(|it| it.drawn).unwrap_or_default()),
-        ];
+        let Handover { wait, signal } = handover.unwrap_or_default();
+        let waits = [info(self.device.copy_timeline).value(copied), info(wait)];
+        let signals = [info(self.device.timeline).value(*last_value + 1), info(signal)];
+        let [wait_count, signal_count] = [wait, signal].map(|it| 1 + usize::from(it != vk::Semaphore::null()));
         // The uploads go with the first piece. The first submission waits for all, and the last signals for all.
         let [uploads, pieces] = buffers.each_ref().map(|commands| commands.as_ref().map_or(&[][..], |it| it.pieces()));
         let last = pieces.len().saturating_sub(1);
@@ -231,9 +223,9 @@ impl Gpu {
                 count += 1;
             }
             let submit = vk::SubmitInfo2::default()
-                .wait_semaphore_infos(&waits[..if index == 0 { semaphores } else { 0 }])
+                .wait_semaphore_infos(&waits[..if index == 0 { wait_count } else { 0 }])
                 .command_buffer_infos(&infos[..count])
-                .signal_semaphore_infos(&signals[..if index == last { semaphores } else { 0 }]);
+                .signal_semaphore_infos(&signals[..if index == last { signal_count } else { 0 }]);
             // SAFETY: the lock gives this thread the queue, and all that the commands use is retired after them.
             unsafe { self.device.raw.queue_submit2(*queue, &[submit], vk::Fence::null()) }
                 .doing("submitting commands")?;

@@ -9,21 +9,38 @@ use glam::UVec2;
 use super::adapter::format_features;
 use super::device::Device;
 use super::patience::Patience;
-use super::submit::Presenting;
+use super::submit::Handover;
 use super::transfer::corners;
 use super::wayland::FrameCallbacks;
 use super::{Commands, Doing, Gpu, Image};
 use crate::error::{Result, ensure, error};
 use crate::platform::SurfaceSource;
 
-/// Pictures are already encoded as sRGB, so they need a format that stores them as they are.
-const FORMATS: [vk::Format; 5] = [
-    vk::Format::B8G8R8A8_UNORM,
-    vk::Format::R8G8B8A8_UNORM,
-    vk::Format::A8B8G8R8_UNORM_PACK32,
-    vk::Format::A2B10G10R10_UNORM_PACK32,
-    vk::Format::A2R10G10B10_UNORM_PACK32,
-];
+/// Pictures are already encoded, so they need a format that stores them as they are. The best come first.
+fn formats_for(colors: vk::ColorSpaceKHR) -> &'static [vk::Format] {
+    use vk::Format as F;
+    match colors {
+        vk::ColorSpaceKHR::HDR10_ST2084_EXT => {
+            &[F::A2B10G10R10_UNORM_PACK32, F::A2R10G10B10_UNORM_PACK32, F::R16G16B16A16_SFLOAT]
+        }
+        vk::ColorSpaceKHR::EXTENDED_SRGB_LINEAR_EXT => &[F::R16G16B16A16_SFLOAT],
+        _ => &[
+            F::B8G8R8A8_UNORM,
+            F::R8G8B8A8_UNORM,
+            F::A8B8G8R8_UNORM_PACK32,
+            F::A2B10G10R10_UNORM_PACK32,
+            F::A2R10G10B10_UNORM_PACK32,
+        ],
+    }
+}
+
+/// What a swapchain is built for.
+#[derive(Clone, Copy, PartialEq)]
+struct Request {
+    size: UVec2,
+    vsync: bool,
+    colors: vk::ColorSpaceKHR,
+}
 
 pub(crate) struct Swapchain {
     device: Arc<Device>,
@@ -36,8 +53,10 @@ pub(crate) struct Swapchain {
     /// Used in turn: the commands that copy a picture, and the semaphore that they wait for.
     copies: Vec<(Commands, vk::Semaphore)>,
     size: UVec2,
-    /// The picture's size and vsync that the swapchain was built for, unless it is out of date.
-    built_for: Option<(UVec2, bool)>,
+    /// None while it is out of date.
+    built_for: Option<Request>,
+    /// Those of the surface that can be copied into, as of the last build.
+    formats: Vec<vk::SurfaceFormatKHR>,
     /// Whether it presents in FIFO mode, in which a driver waits for the display.
     is_fifo: bool,
     patience: Patience,
@@ -68,6 +87,7 @@ impl Swapchain {
             copies: Vec::new(),
             size: UVec2::ZERO,
             built_for: None,
+            formats: Vec::new(),
             is_fifo: false,
             patience: Patience::new(Instant::now()),
             callbacks: FrameCallbacks::new(&source),
@@ -79,6 +99,7 @@ impl Swapchain {
             swapchain.surfaces.get_physical_device_surface_support(adapter.raw, adapter.queue_family, surface)
         };
         ensure!(supported.doing("looking at a surface")?, Unsupported, "{name} cannot draw into this window");
+        swapchain.list_formats()?;
         for _ in 0..2 {
             swapchain.copies.push((Commands::new(gpu)?, swapchain.create_semaphore()?));
         }
@@ -89,6 +110,27 @@ impl Swapchain {
         &self.source
     }
 
+    fn list_formats(&mut self) -> Result<()> {
+        let (instance, adapter) = (&self.device.instance, self.device.adapter.raw);
+        // SAFETY: both handles are alive.
+        let formats = unsafe { self.surfaces.get_physical_device_surface_formats(adapter, self.surface) };
+        self.formats = formats.doing("looking at a surface")?;
+        self.formats
+            .retain(|it| format_features(instance, adapter, it.format).contains(vk::FormatFeatureFlags::BLIT_DST));
+        Ok(())
+    }
+
+    fn format_for(&self, color_space: vk::ColorSpaceKHR) -> Option<vk::Format> {
+        formats_for(color_space)
+            .iter()
+            .copied()
+            .find(|&format| self.formats.contains(&vk::SurfaceFormatKHR { format, color_space }))
+    }
+
+    pub fn offers(&self, colors: vk::ColorSpaceKHR) -> bool {
+        self.format_for(colors).is_some()
+    }
+
     /// Has the next `present` build the swapchain again.
     pub fn invalidate(&mut self) {
         self.built_for = None;
@@ -96,12 +138,12 @@ impl Swapchain {
     }
 
     /// Shows a picture, stretched if the window's size has changed since it was drawn.
-    pub fn present(&mut self, gpu: &Gpu, picture: &Image, vsync: bool) -> Result<()> {
+    pub fn present(&mut self, gpu: &Gpu, picture: &Image, vsync: bool, colors: vk::ColorSpaceKHR) -> Result<()> {
         self.copies.rotate_left(1);
         self.copies[0].0.wait()?;
-        let Some(index) = self.acquire(picture.size(), vsync)? else { return Ok(()) };
+        let Some(index) = self.acquire(Request { size: picture.size(), vsync, colors })? else { return Ok(()) };
         let ((image, drawn), (commands, acquired)) = (self.images[index as usize], &mut self.copies[0]);
-        let submitted = gpu.submit_with(commands, Some(Presenting { acquired: *acquired, drawn }), |commands| {
+        let submitted = gpu.submit_with(commands, Some(Handover { wait: *acquired, signal: drawn }), |commands| {
             use vk::ImageLayout as Layout;
             let (whole, level) = (picture.desc().whole(), picture.desc().level(0));
             let region = vk::ImageBlit::default().src_subresource(level).src_offsets(corners(picture.size()));
@@ -145,9 +187,9 @@ impl Swapchain {
     }
 
     /// The next image, or `None` while the window cannot show one.
-    fn acquire(&mut self, size: UVec2, vsync: bool) -> Result<Option<u32>> {
+    fn acquire(&mut self, request: Request) -> Result<Option<u32>> {
         for _attempt in 0..2 {
-            if self.built_for != Some((size, vsync)) && !self.build(size, vsync)? {
+            if self.built_for != Some(request) && !self.build(request)? {
                 break;
             }
             let deadline = self.patience.deadline(Instant::now());
@@ -172,15 +214,14 @@ impl Swapchain {
         Ok(None)
     }
 
-    /// Returns false while the window has no area.
-    fn build(&mut self, wanted: UVec2, vsync: bool) -> Result<bool> {
+    /// Returns false while the window has no area, and if it has just lost its HDR.
+    fn build(&mut self, request @ Request { size: wanted, vsync, colors }: Request) -> Result<bool> {
         self.invalidate();
         self.device.wait_idle()?;
         let (adapter, action) = (self.device.adapter.raw, "looking at a surface");
         // SAFETY: both handles are alive.
-        let (formats, modes, limits) = unsafe {
+        let (modes, limits) = unsafe {
             (
-                self.surfaces.get_physical_device_surface_formats(adapter, self.surface).doing(action)?,
                 self.surfaces.get_physical_device_surface_present_modes(adapter, self.surface).doing(action)?,
                 self.surfaces.get_physical_device_surface_capabilities(adapter, self.surface).doing(action)?,
             )
@@ -190,16 +231,12 @@ impl Swapchain {
             UVec2::MAX => wanted.max(vector(limits.min_image_extent)).min(vector(limits.max_image_extent)),
             fixed => fixed,
         };
-        if size.min_element() == 0 {
+        self.list_formats()?;
+        if size.min_element() == 0 || (colors != vk::ColorSpaceKHR::SRGB_NONLINEAR && !self.offers(colors)) {
             return Ok(false);
         }
-        let color_space = vk::ColorSpaceKHR::SRGB_NONLINEAR;
-        let format = FORMATS.into_iter().find(|&format| {
-            formats.contains(&vk::SurfaceFormatKHR { format, color_space })
-                && format_features(&self.device.instance, adapter, format).contains(vk::FormatFeatureFlags::BLIT_DST)
-        });
         let usage = vk::ImageUsageFlags::TRANSFER_DST;
-        let format = format.filter(|_| limits.supported_usage_flags.contains(usage));
+        let format = self.format_for(colors).filter(|_| limits.supported_usage_flags.contains(usage));
         let format =
             format.ok_or_else(|| error!(Unsupported, "this window takes no copies in an 8-bit or 10-bit format"))?;
         let unpaced = [vk::PresentModeKHR::MAILBOX, vk::PresentModeKHR::IMMEDIATE];
@@ -219,7 +256,7 @@ impl Swapchain {
             .surface(self.surface)
             .min_image_count((limits.min_image_count + 1).min(most))
             .image_format(format)
-            .image_color_space(color_space)
+            .image_color_space(colors)
             .image_extent(vk::Extent2D { width: size.x, height: size.y })
             .image_array_layers(1)
             .image_usage(usage)
@@ -246,7 +283,7 @@ impl Swapchain {
         for image in images {
             self.images.push((image, self.create_semaphore()?));
         }
-        (self.size, self.built_for) = (size, Some((wanted, vsync)));
+        (self.size, self.built_for) = (size, Some(request));
         Ok(true)
     }
 

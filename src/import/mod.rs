@@ -3,8 +3,8 @@
 
 /// cbindgen:ignore
 mod blocks;
-/// cbindgen:ignore
 pub(crate) mod color_table;
+/// cbindgen:ignore
 pub(crate) mod compression;
 /// cbindgen:ignore
 pub(crate) mod gltf;

@@ -73,8 +73,7 @@ impl ApplicationHandler for Router {
 impl Loop {
     fn start() -> Result<()> {
         // winit panics when a library that it opens at run time, such as libxkbcommon-x11, is missing.
-        let built =
-            std::panic::catch_unwind(|| system::AnyThread::with_any_thread(&mut EventLoop::builder(), true).build());
+        let built = std::panic::catch_unwind(|| system::prepare(&mut EventLoop::builder()).build());
         let native = built
             .map_err(|panic| {
                 panic.downcast::<String>().map_or_else(|_| "the window system failed".into(), |text| *text)

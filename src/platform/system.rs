@@ -1,21 +1,26 @@
 //! The calls that only one operating system has.
 
+#[cfg(any(windows, target_os = "macos"))]
+pub(super) use managed::*;
 #[cfg(all(unix, not(target_os = "macos")))]
 pub(super) use unix::*;
-#[cfg(windows)]
-pub(super) use windows::*;
 
 #[cfg(all(unix, not(target_os = "macos")))]
 mod unix {
     use std::error::Error;
 
     use raw_window_handle::RawWindowHandle;
-    pub use winit::platform::x11::EventLoopBuilderExtX11 as AnyThread;
+    use winit::event_loop::EventLoopBuilder;
+    use winit::platform::x11::EventLoopBuilderExtX11;
     use x11rb::connection::Connection;
     use x11rb::protocol::xproto::{ConnectionExt, EventMask, InputFocus};
     use x11rb::rust_connection::RustConnection;
 
     use crate::error::{Result, ensure};
+
+    pub fn prepare(builder: &mut EventLoopBuilder<()>) -> &mut EventLoopBuilder<()> {
+        builder.with_any_thread(true)
+    }
 
     /// Checked before winit is, which gives a process only one try at an event loop.
     pub fn check_display() -> Result<()> {
@@ -51,15 +56,36 @@ mod unix {
     }
 }
 
-#[cfg(windows)]
-mod windows {
-    pub use winit::platform::windows::EventLoopBuilderExtWindows as AnyThread;
+/// Windows and macOS.
+#[cfg(any(windows, target_os = "macos"))]
+mod managed {
+    use winit::event_loop::EventLoopBuilder;
 
-    pub fn check_display() -> crate::error::Result<()> {
+    use crate::error::Result;
+
+    #[cfg(windows)]
+    pub fn prepare(builder: &mut EventLoopBuilder<()>) -> &mut EventLoopBuilder<()> {
+        winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(builder, true)
+    }
+
+    /// The menu's Quit would end the host's process without asking it.
+    #[cfg(target_os = "macos")]
+    pub fn prepare(builder: &mut EventLoopBuilder<()>) -> &mut EventLoopBuilder<()> {
+        winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false)
+    }
+
+    /// Checked before winit is, which gives a process only one try at an event loop.
+    pub fn check_display() -> Result<()> {
+        #[cfg(target_os = "macos")]
+        crate::error::ensure!(
+            objc2::MainThreadMarker::new().is_some(),
+            InvalidState,
+            "macOS lets only the main thread open windows"
+        );
         Ok(())
     }
 
-    /// Windows always manages the focus.
+    /// These systems always manage the focus.
     pub enum UnmanagedFocus {}
 
     impl UnmanagedFocus {
@@ -67,7 +93,7 @@ mod windows {
             None
         }
 
-        pub fn take(&self) -> crate::error::Result<()> {
+        pub fn take(&self) -> Result<()> {
             match *self {}
         }
     }

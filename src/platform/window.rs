@@ -14,9 +14,11 @@ use super::native::{OpenWindow, grab_cursor, shown_title};
 use super::options::WindowOptions;
 use super::surface::SurfaceSource;
 use crate::check;
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::limits::MAX_TARGET_SIZE;
 
+/// In pixels. A task bar shows no more.
+const ICON_SIZE: u32 = 128;
 const FPS_PERIOD: Duration = Duration::from_secs(1);
 
 fn check_size(width: u32, height: u32) -> Result<()> {
@@ -109,6 +111,20 @@ impl Window {
         title.clone_into(&mut state.options.title);
         drop(state);
         native.set_title(&shown_title(title));
+    }
+
+    /// Gives it an icon from a PNG, JPEG or WebP file. Wayland and macOS take icons from elsewhere, and ignore it.
+    pub fn set_icon(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
+        let (path, native) = (path.as_ref(), self.0.native());
+        let read = image::ImageReader::open(path).and_then(image::ImageReader::with_guessed_format);
+        let picture = read.map_err(|cause| error!(File, "{}: {cause}", path.display()))?.decode();
+        let picture = picture.map_err(|cause| error!(InvalidData, "{}: {cause}", path.display()))?;
+        let picture = picture.resize(ICON_SIZE, ICON_SIZE, image::imageops::FilterType::Triangle).into_rgba8();
+        let icon = winit::window::Icon::from_rgba(picture.to_vec(), picture.width(), picture.height());
+        if let Some(native) = native {
+            native.set_window_icon(icon.ok());
+        }
+        Ok(())
     }
 
     /// Whether it covers its screen.

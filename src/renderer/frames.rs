@@ -13,6 +13,7 @@ use crate::features::tracing::count_rays;
 use crate::frame::{Frame, PIPELINES, Shared};
 use crate::gpu::shaders::{TARGET_CAMERA, TARGET_SHADOW};
 use crate::graph::{FRAMES_IN_FLIGHT, Recorder};
+use crate::id::TextureId;
 use crate::log::log;
 use crate::view::settings::{Quality, RenderSettings, RendererKind};
 use crate::world::World;
@@ -43,6 +44,8 @@ pub(super) struct Frames {
     pub fixed_time_step: Option<f32>,
     /// 0 to follow the display.
     pub overlay_scale: f32,
+    /// The colour table that a model's look has brought, which is the renderer's to destroy.
+    look_table: TextureId,
     phase: Phase,
     recorder: Recorder,
     /// What the last frame lacks, or has inherited the lack of.
@@ -69,6 +72,7 @@ impl Frames {
             stats: FrameStats::default(),
             fixed_time_step: None,
             overlay_scale: 1.0,
+            look_table: TextureId::default(),
             phase: Phase::Idle,
             recorder: Recorder::new(engine.gpu())?,
             overflow: None,
@@ -77,6 +81,11 @@ impl Frames {
             clock: (Instant::now(), Duration::ZERO, Duration::ZERO),
             engine: engine.clone(),
         })
+    }
+
+    pub fn replace_look_table(&mut self, table: TextureId) {
+        // It fails if there was none, or the host has destroyed it.
+        let _ = self.engine.destroy_texture(std::mem::replace(&mut self.look_table, table));
     }
 
     pub fn cut(&mut self) {
@@ -217,10 +226,10 @@ impl Frames {
         let (size, number, is_picked) =
             (self.output.size, self.world.changes.frame() + 1, self.shared.picks.are_waiting());
         let seconds = self.time_step();
-        (self.overflow, self.output.picture) = (None, None);
+        (self.overflow, self.output.picture, self.output.signal) = (None, None, None);
         self.views.fit_textures(size)?;
         for view in self.views.states() {
-            let mut setup = view.current_setup(&self.settings, size);
+            let mut setup = view.current_setup(&self.settings, size, self.engine.gpu().capabilities().strength);
             if view.description.custom_stages
                 && !self.shared.stages.allows_traced_lighting()
                 && setup.settings.renderer == RendererKind::Raster
@@ -236,14 +245,23 @@ impl Frames {
         }
 
         let Self { world, shared, draw_list, settings, views, engine, output, .. } = self;
-        let needs = views.needs(settings);
+        output.display_colors = output.nearest_to(settings.display_colors);
+        let (needs, settings) =
+            (views.needs(settings), &RenderSettings { display_colors: output.display_colors, ..*settings });
         self.recorder.record(engine.gpu(), number, |graph| {
             let mut frame = Frame { world, pools: &mut engine.pools(), shared, draw_list, settings, size };
-            output.picture = Some(frame.draw(graph, &needs, &mut views.in_order)?);
+            let (picture, signal) = frame.draw(graph, &needs, &mut views.in_order)?;
+            (output.picture, output.signal) = (Some(picture), signal);
             Ok(())
         })?;
         let drawn_views = self.views.states().filter(|view| view.is_due).count() as u32;
         self.stats.take_work(&self.world.work, drawn_views, self.views.main(), self.engine.pools().residency);
         Ok(())
+    }
+}
+
+impl Drop for Frames {
+    fn drop(&mut self) {
+        self.replace_look_table(TextureId::default());
     }
 }

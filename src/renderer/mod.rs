@@ -3,7 +3,10 @@
 mod air;
 mod frames;
 mod handle;
+/// cbindgen:ignore
+pub mod look;
 mod output;
+mod sharing;
 mod stats;
 mod views;
 
@@ -35,11 +38,12 @@ use crate::scene::instance::Instance;
 use crate::scene::light::Light;
 use crate::scene::retained::Scene;
 use crate::view::View;
-use crate::view::settings::{RenderSettings, RendererKind};
+use crate::view::settings::{DisplayColors, RenderSettings, RendererKind};
 use crate::world::environment::Environment;
 
 pub(crate) mod api {
     pub use super::handle::Renderer;
+    pub use super::sharing::SharedImage;
     pub use super::stats::FrameStats;
 }
 
@@ -71,7 +75,7 @@ impl Renderer {
     }
 
     fn new(engine: &Engine, size: UVec2, swapchain: Option<Swapchain>, settings: &RenderSettings) -> Result<Self> {
-        let mut renderer = Self(Frames::new(engine, Output { size, swapchain, picture: None })?);
+        let mut renderer = Self(Frames::new(engine, Output::new(size, swapchain))?);
         renderer.set_settings(settings)?;
         Ok(renderer)
     }
@@ -111,6 +115,17 @@ impl Renderer {
         self.0.complete_last_frame()?;
         let rectangles = self.0.views.in_order.iter().filter_map(|(view, _)| view.drawn.as_ref());
         self.0.output.read_radiance(self.engine().gpu(), rectangles)
+    }
+
+    /// The colour space of the frames that follow: the settings', or the nearest that the window has.
+    pub fn display_colors(&self) -> DisplayColors {
+        self.0.output.nearest_to(self.0.settings.display_colors)
+    }
+
+    /// Waits for the last frame, and returns its finished picture in its colour space: RGBA floats, top row first.
+    pub fn read_signal(&mut self) -> Result<Vec<f32>> {
+        self.0.complete_last_frame()?;
+        self.0.output.read_signal(self.engine().gpu())
     }
 
     /// Waits for the last frame, and writes its finished picture to a PNG file, whole or not at all.
@@ -245,6 +260,7 @@ impl Renderer {
     /// Removes a view, and destroys its texture.
     pub fn remove_view(&mut self, id: ViewId) -> Result<()> {
         self.0.views.remove(id)?;
+        self.0.output.shared.remove(&id);
         self.0.expect_other_work();
         Ok(())
     }
@@ -266,7 +282,7 @@ impl Renderer {
     }
 
     /// Gives a view settings of its own, or with `None` has it follow the renderer's again. `max_lights`, `vsync`,
-    /// `physical` and the maps of spot and point lights are always the renderer's.
+    /// `physical`, those of HDR and the maps of spot and point lights are always the renderer's.
     pub fn set_view_settings(&mut self, id: ViewId, settings: Option<&RenderSettings>) -> Result<()> {
         if id == self.main_view() {
             return settings.map_or(Ok(()), |settings| self.set_settings(settings));
@@ -283,7 +299,12 @@ impl Renderer {
 
     /// As [`Self::view_projection`], for any view.
     pub fn view_projection_of(&self, id: ViewId) -> Result<Mat4> {
-        let camera = self.0.views.get(id)?.current_setup(&self.0.settings, self.0.output.size).camera;
+        let camera = self
+            .0
+            .views
+            .get(id)?
+            .current_setup(&self.0.settings, self.0.output.size, self.engine().gpu().capabilities().strength)
+            .camera;
         Ok(camera.projection_between(camera.z_near, camera.z_far) * camera.to_world().inverse())
     }
 

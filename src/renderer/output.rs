@@ -1,5 +1,6 @@
 //! Where a renderer's pictures go: a window, or memory.
 
+use std::collections::HashMap;
 use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
@@ -11,16 +12,22 @@ use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
 use crate::error::{Result, ensure, error};
-use crate::gpu::{Gpu, Image, Swapchain};
+use crate::gpu::{ExportedImage, Gpu, Image, Swapchain};
 use crate::graph::read_image;
+use crate::id::ViewId;
 use crate::limits::MAX_TARGET_SIZE;
 use crate::view::Drawn;
+use crate::view::settings::DisplayColors;
 
 pub(super) struct Output {
     pub size: UVec2,
     pub swapchain: Option<Swapchain>,
     /// The last frame's.
     pub picture: Option<Arc<Image>>,
+    /// The same in its colour space, unless that is sRGB.
+    pub signal: Option<Arc<Image>>,
+    pub display_colors: DisplayColors,
+    pub shared: HashMap<ViewId, ExportedImage>,
 }
 
 /// A window may have no area, as when it is minimised.
@@ -33,6 +40,21 @@ pub(super) fn checked_size(width: u32, height: u32, is_window: bool) -> Result<U
 }
 
 impl Output {
+    pub fn new(size: UVec2, swapchain: Option<Swapchain>) -> Self {
+        Self {
+            size,
+            swapchain,
+            picture: None,
+            signal: None,
+            display_colors: DisplayColors::Srgb,
+            shared: HashMap::new(),
+        }
+    }
+
+    pub fn nearest_to(&self, wanted: DisplayColors) -> DisplayColors {
+        wanted.among(|it| self.swapchain.as_ref().is_none_or(|swapchain| swapchain.offers(it.of_surface())))
+    }
+
     pub fn resize(&mut self, width: u32, height: u32) -> Result<()> {
         ensure!(
             self.window_size().is_none(),
@@ -58,8 +80,10 @@ impl Output {
     }
 
     pub fn present(&mut self, gpu: &Gpu, vsync: bool) -> Result<()> {
-        match (self.has_area(), &mut self.swapchain, &self.picture) {
-            (true, Some(swapchain), Some(picture)) => swapchain.present(gpu, picture, vsync),
+        match (self.has_area(), &mut self.swapchain, self.signal.as_ref().or(self.picture.as_ref())) {
+            (true, Some(swapchain), Some(picture)) => {
+                swapchain.present(gpu, picture, vsync, self.display_colors.of_surface())
+            }
             _ => Ok(()),
         }
     }
@@ -67,6 +91,15 @@ impl Output {
     pub fn last_picture(&self) -> Result<&Image> {
         let picture = self.picture.as_deref().filter(|picture| picture.size() == self.size);
         picture.ok_or_else(|| error!(InvalidState, "no frame has been rendered at this size yet"))
+    }
+
+    pub fn read_signal(&self, gpu: &Gpu) -> Result<Vec<f32>> {
+        match &self.signal {
+            Some(signal) => read_image(gpu, signal, <[f16]>::to_f32_vec),
+            None => read_image(gpu, self.last_picture()?, |bytes: &[u8]| {
+                bytes.iter().map(|it| f32::from(*it) / 255.0).collect()
+            }),
+        }
     }
 
     /// The radiance of the rectangles, each laid over those before it.

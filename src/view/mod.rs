@@ -19,5 +19,7 @@ pub(crate) use state::{Drawn, Surroundings, ViewFrame, ViewState};
 
 pub(crate) mod api {
     pub use super::description::{View, ViewTarget};
-    pub use super::settings::{Background, Quality, Rasterizer, RenderSettings, RendererKind, ShownLight, ToneMapping};
+    pub use super::settings::{
+        Background, DisplayColors, Quality, Rasterizer, RenderSettings, RendererKind, ShownLight, ToneMapping,
+    };
 }

@@ -53,7 +53,7 @@ mod tests {
     #[test]
     fn the_scale_settles_where_a_frame_fits_and_follows_the_load() {
         let (settings, mut scaling) =
-            (RenderSettings { target_frame_ms: 10.0, ..Default::default() }, Scaling::default());
+            (RenderSettings { target_frame_ms: 10.0, render_scale: 1.0, ..Default::default() }, Scaling::default());
         let mut random = fastrand::Rng::with_seed(1);
         for (load, expected) in [(16.0, 0.62..0.72), (100.0, 0.5..0.51), (4.0, 1.0..1.01), (10.0, 0.78..0.91)] {
             let mut run = |_| {

@@ -6,7 +6,7 @@ use safer_ffi::derive_ReprC;
 
 use crate::check;
 use crate::error::{Result, ensure};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Strength, SurfaceColors};
 use crate::id::TextureId;
 use crate::limits::{MAX_BOUNCES, MAX_LIGHTS};
 
@@ -43,6 +43,8 @@ pub enum Quality {
     High = 3,
     /// The best, at any cost.
     Ultra = 4,
+    /// For `lighting_quality`, what suits the device. Elsewhere it is high.
+    Auto = 5,
 }
 
 /// How radiance becomes a colour on the screen.
@@ -107,6 +109,20 @@ pub enum ShownLight {
     Reflections = 3,
     /// What the radiance cache holds, and black where it holds nothing.
     Cache = 4,
+}
+
+/// How a picture's values stand for light.
+#[derive_ReprC]
+#[repr(u32)]
+#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DisplayColors {
+    /// That of ordinary displays.
+    Srgb = 0,
+    /// BT.2020's primaries, and the curve of SMPTE ST 2084.
+    Hdr10 = 1,
+    /// Linear, with sRGB's primaries. 1 is 80 nits.
+    Scrgb = 2,
 }
 
 /// Everything about a renderer that can be changed while it runs.
@@ -223,12 +239,12 @@ pub struct RenderSettings {
     /// Must be zero.
     pub reserved: [u8; 2],
     /// How many paths trace the light. Fewer give more noise and lag. With off, the raster renderer has shadow maps and
-    /// unshadowed light from all around instead. High by default.
+    /// unshadowed light from all around instead. Automatic by default.
     pub lighting_quality: Quality,
     /// All by default.
     pub shown_light: ShownLight,
-    /// The share of its width and height at which a view is rendered, from 0.5 to 1, the default. Below 1, TAA brings it
-    /// to full size. It does not apply to `accumulate`.
+    /// The share of its width and height at which a view is rendered, from 0.5 to 1. Below 1, TAA brings it to full size.
+    /// It does not apply to `accumulate`. 0, the default, is 1 unless an automatic `lighting_quality` lowers it.
     pub render_scale: f32,
     /// Above 0, the scale follows the GPU's time for a frame, to keep that under so many milliseconds. `render_scale` is
     /// then the highest. 0 by default.
@@ -258,6 +274,15 @@ pub struct RenderSettings {
     pub contrast: f32,
     /// A volume that the finished picture's sRGB values are looked up in, as from a .cube file. None by default.
     pub color_table: TextureId,
+
+    /// A window that lacks it gets the other kind of HDR, or else sRGB, which is the default.
+    pub display_colors: DisplayColors,
+    /// How bright sRGB's white is in HDR, from 80 to 1,000 nits. 203 by default.
+    pub hdr_white_nits: f32,
+    /// What highlights rise to, from 80 to 10,000 nits. 1,000 by default.
+    pub hdr_peak_nits: f32,
+    /// Must be zero.
+    pub reserved_end: u32,
 }
 
 impl Default for RenderSettings {
@@ -311,9 +336,9 @@ impl Default for RenderSettings {
             gi_shadows: true,
             reflections_in_refraction: true,
             reserved: [0; 2],
-            lighting_quality: Quality::High,
+            lighting_quality: Quality::Auto,
             shown_light: ShownLight::All,
-            render_scale: 1.0,
+            render_scale: 0.0,
             target_frame_ms: 0.0,
             volumetric_density: 0.0,
             volumetric_height: 0.0,
@@ -327,6 +352,10 @@ impl Default for RenderSettings {
             saturation: 1.0,
             contrast: 1.0,
             color_table: TextureId::default(),
+            display_colors: DisplayColors::Srgb,
+            hdr_white_nits: 203.0,
+            hdr_peak_nits: 1000.0,
+            reserved_end: 0,
         }
     }
 }
@@ -344,7 +373,7 @@ impl RenderSettings {
             Quality::Off => (self.shadow_map_resolution, 0, 0, 0, self.shadow_sample_count),
             Quality::Low => (512, 2, 2, 2, 4),
             Quality::Medium => (1024, 3, 4, 2, 8),
-            Quality::High => (2048, 4, 4, 2, 16),
+            Quality::High | Quality::Auto => (2048, 4, 4, 2, 16),
             Quality::Ultra => (4096, 4, 4, 2, 16),
         };
     }
@@ -354,6 +383,21 @@ impl RenderSettings {
         let [usual, new] =
             [self.lighting_quality, quality].map(|it| if it == Quality::Off { UNSHADOWED_AMBIENT } else { [0.0; 3] });
         (self.lighting_quality, self.ambient) = (quality, if self.ambient == usual { new } else { self.ambient });
+    }
+
+    /// With what is automatic chosen. A picture that is averaged has all the time that it needs.
+    pub(crate) fn suited_to(mut self, strength: Strength) -> Self {
+        let (quality, scale) = match (self.lighting_quality, if self.accumulate { Strength::High } else { strength }) {
+            (Quality::Auto, Strength::Low) => (Quality::Low, SMALLEST_SCALE),
+            (Quality::Auto, Strength::Medium) => (Quality::Medium, 2.0 / 3.0),
+            (Quality::Auto, Strength::High) => (Quality::High, 1.0),
+            (chosen, _) => (chosen, 1.0),
+        };
+        self.lighting_quality = quality;
+        if self.render_scale == 0.0 {
+            self.render_scale = scale;
+        }
+        self
     }
 
     /// Whether light is traced. A host that has turned all shadows off asks for the frame without rays too.
@@ -427,7 +471,8 @@ impl RenderSettings {
         check::shares("volumetric_color", &mut self.volumetric_color)?;
         for (name, value, range) in [
             ("bloom_intensity", &mut self.bloom_intensity, 0.0..=1.0),
-            ("render_scale", &mut self.render_scale, SMALLEST_SCALE..=1.0),
+            ("hdr_white_nits", &mut self.hdr_white_nits, 80.0..=1000.0),
+            ("hdr_peak_nits", &mut self.hdr_peak_nits, 80.0..=10_000.0),
             ("volumetric_anisotropy", &mut self.volumetric_anisotropy, -0.95..=0.95),
             ("motion_blur", &mut self.motion_blur, 0.0..=2.0),
             ("white_temperature", &mut self.white_temperature, 1700.0..=25_000.0),
@@ -436,6 +481,9 @@ impl RenderSettings {
             ("contrast", &mut self.contrast, 0.1..=4.0),
         ] {
             *value = check::clamped(name, *value, range)?;
+        }
+        if self.render_scale != 0.0 {
+            self.render_scale = check::clamped("render_scale", self.render_scale, SMALLEST_SCALE..=1.0)?;
         }
         let samples = self.gi_samples;
         ensure!(matches!(samples, 0 | 1 | 2 | 4), InvalidArgument, "gi_samples is {samples}, and must be 0, 1, 2 or 4");
@@ -454,9 +502,55 @@ impl Rasterizer {
     }
 }
 
+impl DisplayColors {
+    pub(crate) fn of_surface(self) -> SurfaceColors {
+        match self {
+            Self::Srgb => SurfaceColors::SRGB_NONLINEAR,
+            Self::Hdr10 => SurfaceColors::HDR10_ST2084_EXT,
+            Self::Scrgb => SurfaceColors::EXTENDED_SRGB_LINEAR_EXT,
+        }
+    }
+
+    /// Itself or the next best, of those that a window has.
+    pub(crate) fn among(self, is_offered: impl Fn(Self) -> bool) -> Self {
+        let choices = [self, Self::Hdr10, Self::Scrgb].into_iter().filter(|_| self != Self::Srgb);
+        { choices }.find(|it| is_offered(*it)).unwrap_or(Self::Srgb)
+    }
+}
+
 impl Quality {
     /// One of a feature's presets, from low to ultra, or none when it is off.
     pub(crate) fn choose<T: Copy>(self, presets: [T; 4]) -> Option<T> {
-        (self as usize).checked_sub(1).map(|index| presets[index])
+        (if self == Self::Auto { Self::High } else { self } as usize).checked_sub(1).map(|index| presets[index])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_is_automatic_follows_the_device() {
+        let on = |strength, settings: RenderSettings| {
+            let it = settings.suited_to(strength);
+            (it.lighting_quality, it.render_scale)
+        };
+        let defaults = RenderSettings::default();
+        assert_eq!(on(Strength::High, defaults), (Quality::High, 1.0));
+        assert_eq!(on(Strength::Low, defaults), (Quality::Low, 0.5));
+        assert_eq!(on(Strength::Low, RenderSettings { render_scale: 1.0, ..defaults }), (Quality::Low, 1.0));
+        assert_eq!(
+            on(Strength::Low, RenderSettings { lighting_quality: Quality::Off, ..defaults }),
+            (Quality::Off, 1.0)
+        );
+        assert_eq!(on(Strength::Low, RenderSettings { accumulate: true, ..defaults }), (Quality::High, 1.0));
+    }
+
+    #[test]
+    fn a_window_gets_the_other_kind_of_hdr_before_none_and_never_unasked() {
+        use DisplayColors::*;
+        assert_eq!([Srgb, Hdr10, Scrgb].map(|it| it.among(|_| true)), [Srgb, Hdr10, Scrgb]);
+        assert_eq!([Srgb, Hdr10, Scrgb].map(|it| it.among(|it| it != Hdr10)), [Srgb, Scrgb, Scrgb]);
+        assert_eq!([Hdr10, Scrgb].map(|it| it.among(|it| it == Srgb)), [Srgb; 2]);
     }
 }

@@ -11,6 +11,7 @@ use super::description::View;
 use super::sampling::Sampling;
 use super::scaling::Scaling;
 use super::settings::{Background, Quality, RenderSettings, RendererKind};
+use crate::gpu::Strength;
 use crate::gpu::shaders::{
     CacheConstants, CameraConstants, EnvironmentConstants, FrameConstants, TraceConstants, Viewpoint,
 };
@@ -71,6 +72,8 @@ pub(crate) struct Drawn {
     pub corner: UVec2,
     pub radiance: Arc<Image>,
     pub picture: Arc<Image>,
+    /// In HDR. See `highlights.glsl`.
+    pub highlights: Option<Arc<Image>>,
 }
 
 pub(crate) struct ViewState {
@@ -229,9 +232,10 @@ impl ViewState {
     }
 
     /// How it would be drawn now, in a renderer with these settings and this size.
-    pub fn current_setup(&self, shared: &RenderSettings, renderer_size: UVec2) -> Setup {
+    pub fn current_setup(&self, shared: &RenderSettings, renderer_size: UVec2, strength: Strength) -> Setup {
         let (description, (corner, size)) = (self.description, self.description.area_within(renderer_size));
-        let mut settings = RenderSettings { physical: shared.physical, ..self.settings.unwrap_or(*shared) };
+        let mut settings =
+            RenderSettings { physical: shared.physical, ..self.settings.unwrap_or(*shared) }.suited_to(strength);
         if description.transparent {
             (settings.background, settings.background_color) = (Background::Color, [0.0; 4]);
         }

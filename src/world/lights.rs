@@ -144,6 +144,10 @@ impl Lights {
         self.table.iter().map(|(id, _)| id).collect()
     }
 
+    pub fn has_areas(&self) -> bool {
+        self.encoded.iter().any(|light| light.kind == LightKind::Area as u32)
+    }
+
     pub fn count(&self) -> usize {
         self.table.len()
     }

@@ -14,8 +14,8 @@ use super::rays::{self, Cameras, RayScene};
 use crate::assets::pools::Pools;
 use crate::error::Result;
 use crate::gpu::shaders::*;
-use crate::gpu::shaders::{WORLD_PARTICLES_SIMULATE_COMP, WORLD_SORT_COMP};
-use crate::gpu::{Gpu, PipelineList};
+use crate::gpu::shaders::{PART_UNCOMMON, WORLD_PARTICLES_SIMULATE_COMP, WORLD_SORT_COMP};
+use crate::gpu::{Gpu, PipelineList, Shader};
 use crate::graph::Graph;
 use crate::scene::camera::Camera;
 
@@ -111,6 +111,16 @@ impl World {
         let lacks_decals = self.decals.count() > 0 && !pools.shaders.has(FEATURE_DECALS);
         let at_once = pools.shaders.is_behind() && (lacks_decals || self.instances.parts.need_newer_program(pools));
         pools.advance_shaders(gpu, at_once)
+    }
+
+    /// Whether no part has `PART_UNCOMMON`.
+    pub fn is_plain(&self) -> bool {
+        self.instances.summary().flags() & PART_UNCOMMON == 0
+    }
+
+    /// The runs of a pass that takes the pixels of plain parts first, and then any others.
+    pub fn runs_of(&self, shader: Shader) -> impl Iterator<Item = Shader> + use<> {
+        shader.plain_and_full().into_iter().take(if self.is_plain() { 1 } else { 2 })
     }
 
     /// Starts a frame: sends what has changed, deforms meshes, and publishes the changes.

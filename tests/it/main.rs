@@ -10,6 +10,7 @@ mod commands;
 mod cooking;
 mod culling;
 mod detail;
+mod displays;
 mod editing;
 mod editor_window;
 mod effects;

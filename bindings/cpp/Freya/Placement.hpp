@@ -38,6 +38,7 @@ public:
         Call(fra_placement_set_node_transforms, detail::Together(__func__, nodes, transforms));
     }
 
+    float GetNodeWeight(uint32_t node, uint32_t target) const { return Ask<float>(fra_placement_get_node_weight, node, target); }
     void SetNodeWeights(uint32_t node, Span<float> weights) { Call(fra_placement_set_node_weights, node, weights); }
 
     bool IsNodeVisible(uint32_t node) const { return Ask<bool>(fra_placement_get_node_visible, node); }

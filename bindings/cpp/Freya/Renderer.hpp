@@ -244,6 +244,16 @@ public:
     std::vector<uint8_t> ReadRgba8() { return ReadBack<uint8_t>(fra_renderer_read_rgba8); }
     /// Its linear radiance, before bloom, exposure and tone mapping.
     std::vector<float> ReadRadiance() { return ReadBack<float>(fra_renderer_read_radiance); }
+    /// The finished picture in the colours of GetDisplayColors.
+    std::vector<float> ReadSignal() { return ReadBack<float>(fra_renderer_read_signal); }
+    DisplayColors GetDisplayColors() const { return Ask<DisplayColors>(fra_renderer_get_display_colors); }
+    /// Takes on the sky, environment, fog, exposure and grading that a model was saved with.
+    void ApplyLook(const Model& model) { Call(fra_renderer_apply_look, model); }
+
+    /// For OpenGL or another Vulkan device to import.
+    SharedImage ShareView(ViewHandle view) { return Ask<SharedImage>(fra_renderer_share_view, view); }
+    void CopyToShared(ViewHandle view) { Call(fra_renderer_copy_to_shared, view); }
+    void StopSharing(ViewHandle view) { Call(fra_renderer_stop_sharing, view); }
     void SavePng(const std::filesystem::path& path) { Call(fra_renderer_save_png, path); }
 
 private:

@@ -53,6 +53,7 @@ template <> inline constexpr auto detail::kInit<FraRayHit> = fra_ray_hit_init;
 template <> inline constexpr auto detail::kInit<FraRenderSettings> = fra_render_settings_init;
 template <> inline constexpr auto detail::kInit<FraFrameStats> = fra_frame_stats_init;
 template <> inline constexpr auto detail::kInit<FraInstance> = fra_instance_init;
+template <> inline constexpr auto detail::kInit<FraSharedImage> = fra_shared_image_init;
 template <> inline constexpr auto detail::kInit<FraTextureDesc> = fra_texture_desc_init;
 template <> inline constexpr auto detail::kInit<FraTextureRegion> = fra_texture_region_init;
 template <> inline constexpr auto detail::kInit<FraView> = fra_view_init;
@@ -196,6 +197,8 @@ enum class WindowSystem : uint32_t {
     Wayland = FRA_WINDOW_SYSTEM_WAYLAND,
     /// `display` is an `HINSTANCE`, and `window` an `HWND`.
     Win32 = FRA_WINDOW_SYSTEM_WIN32,
+    /// `window` is an `NSView*`, which gets a Metal layer. `display` is not used.
+    AppKit = FRA_WINDOW_SYSTEM_APP_KIT,
 };
 
 /// How much a log message matters.
@@ -282,6 +285,8 @@ enum class Quality : uint32_t {
     High = FRA_QUALITY_HIGH,
     /// The best, at any cost.
     Ultra = FRA_QUALITY_ULTRA,
+    /// For `lightingQuality`, what suits the device. Elsewhere it is high.
+    Auto = FRA_QUALITY_AUTO,
 };
 
 /// What turns triangles into pixels. All give the same picture.
@@ -308,6 +313,16 @@ enum class ShownLight : uint32_t {
     Reflections = FRA_SHOWN_LIGHT_REFLECTIONS,
     /// What the radiance cache holds, and black where it holds nothing.
     Cache = FRA_SHOWN_LIGHT_CACHE,
+};
+
+/// How a picture's values stand for light.
+enum class DisplayColors : uint32_t {
+    /// That of ordinary displays.
+    Srgb = FRA_DISPLAY_COLORS_SRGB,
+    /// BT.2020's primaries, and the curve of SMPTE ST 2084.
+    Hdr10 = FRA_DISPLAY_COLORS_HDR10,
+    /// Linear, with sRGB's primaries. 1 is 80 nits.
+    Scrgb = FRA_DISPLAY_COLORS_SCRGB,
 };
 
 /// Whether an instance is expected to move.
@@ -2145,12 +2160,12 @@ struct RenderSettings {
     /// Whether glass reflects a path that has already been refracted. True by default.
     bool reflectionsInRefraction = detail::Default<bool>(&FraRenderSettings::reflections_in_refraction);
     /// How many paths trace the light. Fewer give more noise and lag. With off, the raster renderer has shadow maps and
-    /// unshadowed light from all around instead. High by default.
+    /// unshadowed light from all around instead. Automatic by default.
     Quality lightingQuality = detail::Default<Quality>(&FraRenderSettings::lighting_quality);
     /// All by default.
     ShownLight shownLight = detail::Default<ShownLight>(&FraRenderSettings::shown_light);
-    /// The share of its width and height at which a view is rendered, from 0.5 to 1, the default. Below 1, TAA brings
-    /// it to full size. It does not apply to `accumulate`.
+    /// The share of its width and height at which a view is rendered, from 0.5 to 1. Below 1, TAA brings it to full
+    /// size. It does not apply to `accumulate`. 0, the default, is 1 unless an automatic `lightingQuality` lowers it.
     float renderScale = detail::Default<float>(&FraRenderSettings::render_scale);
     /// Above 0, the scale follows the GPU's time for a frame, to keep that under so many milliseconds. `renderScale` is
     /// then the highest. 0 by default.
@@ -2179,6 +2194,12 @@ struct RenderSettings {
     float contrast = detail::Default<float>(&FraRenderSettings::contrast);
     /// A volume that the finished picture's sRGB values are looked up in, as from a .cube file. None by default.
     TextureHandle colorTable = detail::Default<TextureHandle>(&FraRenderSettings::color_table);
+    /// A window that lacks it gets the other kind of HDR, or else sRGB, which is the default.
+    DisplayColors displayColors = detail::Default<DisplayColors>(&FraRenderSettings::display_colors);
+    /// How bright sRGB's white is in HDR, from 80 to 1,000 nits. 203 by default.
+    float hdrWhiteNits = detail::Default<float>(&FraRenderSettings::hdr_white_nits);
+    /// What highlights rise to, from 80 to 10,000 nits. 1,000 by default.
+    float hdrPeakNits = detail::Default<float>(&FraRenderSettings::hdr_peak_nits);
 };
 
 template <>
@@ -2247,6 +2268,9 @@ struct detail::Mirror<RenderSettings> {
         copy(value.saturation, c.saturation);
         copy(value.contrast, c.contrast);
         copy(value.colorTable, c.color_table);
+        copy(value.displayColors, c.display_colors);
+        copy(value.hdrWhiteNits, c.hdr_white_nits);
+        copy(value.hdrPeakNits, c.hdr_peak_nits);
     }
 };
 
@@ -2362,6 +2386,50 @@ struct detail::Mirror<SceneInstance> {
         copy(value.emission, c.emission);
         copy(value.tint, c.tint);
         copy(value.data, c.data);
+    }
+};
+
+/// An image that a host imports. Each handle is a file descriptor, or on Windows an NT handle, and is the host's.
+struct SharedImage {
+    /// In pixels.
+    uint32_t width = {};
+    /// In pixels. The top row comes first.
+    uint32_t height = {};
+    /// A `VkFormat`: `R8G8B8A8_UNORM`, or `R16G16B16A16_SFLOAT` for HDR and for a view with a texture.
+    uint32_t format = {};
+    /// Its `VkImageUsageFlags`.
+    uint32_t usage = {};
+    /// The index of its memory's type.
+    uint32_t memoryType = {};
+    /// The size of its memory, which is dedicated to it.
+    uint64_t memoryBytes = {};
+    /// The handle of that memory.
+    int64_t memory = {};
+    /// That of a binary semaphore that each copy signals, or -1 where the device exports none.
+    int64_t ready = {};
+    /// That of one that the host signals when it has read a copy, or -1.
+    int64_t released = {};
+    /// The host must use the device with this UUID.
+    glm::mat4 deviceUuid = {};
+    /// And the driver with this one.
+    glm::mat4 driverUuid = {};
+};
+
+template <>
+struct detail::Mirror<SharedImage> {
+    using C = FraSharedImage;
+    static void Pair(auto& value, auto& c, auto copy) {
+        copy(value.width, c.width);
+        copy(value.height, c.height);
+        copy(value.format, c.format);
+        copy(value.usage, c.usage);
+        copy(value.memoryType, c.memory_type);
+        copy(value.memoryBytes, c.memory_bytes);
+        copy(value.memory, c.memory);
+        copy(value.ready, c.ready);
+        copy(value.released, c.released);
+        copy(value.deviceUuid, c.device_uuid);
+        copy(value.driverUuid, c.driver_uuid);
     }
 };
 

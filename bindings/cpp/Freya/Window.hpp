@@ -47,6 +47,7 @@ public:
     uint32_t GetHeight() const { return GetSize().y; }
     void SetSize(uint32_t width, uint32_t height) { Call(fra_window_set_size, width, height); }
     float GetScaleFactor() const { return Ask<float>(fra_window_get_scale_factor); }
+    void SetIcon(const std::filesystem::path& path) { Call(fra_window_set_icon, path); }
     void SetTitle(const std::string& title) { Call(fra_window_set_title, title); }
 
     bool IsFullscreen() const { return Ask<bool>(fra_window_get_fullscreen); }

@@ -123,6 +123,7 @@ local Window = object.class()
 ---@field Quality table<string, fra.Quality>
 ---@field Rasterizer table<string, fra.Rasterizer>
 ---@field ShownLight table<string, fra.ShownLight>
+---@field DisplayColors table<string, fra.DisplayColors>
 ---@field Mobility table<string, fra.Mobility>
 ---@field TextureFormat table<string, fra.TextureFormat>
 ---@field ColorSpace table<string, fra.ColorSpace>
@@ -1170,6 +1171,15 @@ function Placement:SetNodeWeights(node, weights, count)
     check(C.fra_placement_set_node_weights(self._box[0], node, c_weights, weights_count))
 end
 
+--- The weight of one of a node's morph targets, as it is now.
+---@param node integer
+---@param target integer
+---@return number weight
+function Placement:GetNodeWeight(node, target)
+    check(C.fra_placement_get_node_weight(self._box[0], node, target, float_out1))
+    return float_out1[0]
+end
+
 --- Whether a node is set to be shown. It is seen only if its ancestors are too.
 ---@param node integer
 ---@return boolean visible
@@ -1546,6 +1556,13 @@ function Renderer:GetParticleCount(id)
     return uint32_out1[0]
 end
 
+--- Takes on the sky, environment, fog, exposure and grading that a model was saved with. What it does not name stays as
+--- it is, and so does everything after a failure.
+---@param model fra.Model
+function Renderer:ApplyLook(model)
+    check(C.fra_renderer_apply_look(self._box[0], handle(model, "model")))
+end
+
 --- Adds a fog volume.
 ---@param volume fra.FogVolume
 ---@return fra.FogVolumeHandle id
@@ -1704,10 +1721,40 @@ function Renderer:WaitIdle()
     check(C.fra_renderer_wait_idle(self._box[0]))
 end
 
+--- The colour space of the frames that follow: the settings', or the nearest that the window has.
+---@return fra.DisplayColors displayColors
+function Renderer:GetDisplayColors()
+    check(C.fra_renderer_get_display_colors(self._box[0], uint32_out1))
+    return uint32_out1[0]
+end
+
 --- Waits for the last frame, and writes its finished picture to a PNG file.
 ---@param path string
 function Renderer:SavePng(path)
     check(C.fra_renderer_save_png(self._box[0], path))
+end
+
+--- Makes an image of a view's present size for OpenGL or another Vulkan device to import, in place of any earlier one.
+--- For the main view it gets the renderer's whole picture, with the overlay.
+---@param id fra.ViewHandle
+---@return fra.SharedImage image
+function Renderer:ShareView(id)
+    local result = structs.SharedImage:blank()
+    check(C.fra_renderer_share_view(self._box[0], id, result))
+    return structs.SharedImage:from_c(result)
+end
+
+--- Has the GPU copy a view's last picture into its shared image, and signal `ready`. Before the next copy the host must
+--- wait for that, and signal `released`. Without those semaphores, this waits for the copy.
+---@param id fra.ViewHandle
+function Renderer:CopyToShared(id)
+    check(C.fra_renderer_copy_to_shared(self._box[0], id))
+end
+
+--- Lets go of a view's shared image, if it has one. What the host has imported stays valid.
+---@param id fra.ViewHandle
+function Renderer:StopSharing(id)
+    check(C.fra_renderer_stop_sharing(self._box[0], id))
 end
 
 --- The view that a renderer starts with, which has its camera and its settings. It cannot be removed.
@@ -2162,6 +2209,12 @@ end
 ---@param title string
 function Window:SetTitle(title)
     check(C.fra_window_set_title(self._box[0], title))
+end
+
+--- Gives a window an icon from a PNG, JPEG or WebP file. Wayland and macOS take icons from elsewhere, and ignore it.
+---@param path string
+function Window:SetIcon(path)
+    check(C.fra_window_set_icon(self._box[0], path))
 end
 
 --- Whether a window covers its screen.

@@ -89,6 +89,7 @@ enum {
     FRA_WINDOW_SYSTEM_XCB = 1,
     FRA_WINDOW_SYSTEM_WAYLAND = 2,
     FRA_WINDOW_SYSTEM_WIN32 = 3,
+    FRA_WINDOW_SYSTEM_APP_KIT = 4,
 };
 typedef uint32_t FraLogLevel;
 enum {
@@ -140,6 +141,7 @@ enum {
     FRA_QUALITY_MEDIUM = 2,
     FRA_QUALITY_HIGH = 3,
     FRA_QUALITY_ULTRA = 4,
+    FRA_QUALITY_AUTO = 5,
 };
 typedef uint32_t FraRasterizer;
 enum {
@@ -155,6 +157,12 @@ enum {
     FRA_SHOWN_LIGHT_INDIRECT = 2,
     FRA_SHOWN_LIGHT_REFLECTIONS = 3,
     FRA_SHOWN_LIGHT_CACHE = 4,
+};
+typedef uint32_t FraDisplayColors;
+enum {
+    FRA_DISPLAY_COLORS_SRGB = 0,
+    FRA_DISPLAY_COLORS_HDR10 = 1,
+    FRA_DISPLAY_COLORS_SCRGB = 2,
 };
 typedef uint32_t FraMobility;
 enum {
@@ -977,6 +985,10 @@ typedef struct FraRenderSettings {
     float saturation;
     float contrast;
     FraTextureId color_table;
+    FraDisplayColors display_colors;
+    float hdr_white_nits;
+    float hdr_peak_nits;
+    uint32_t reserved_end;
 } FraRenderSettings;
 typedef struct FraFrameStats {
     uint32_t size;
@@ -1016,6 +1028,20 @@ typedef struct FraInstance {
     float tint[4];
     float data[8];
 } FraInstance;
+typedef struct FraSharedImage {
+    uint32_t size;
+    uint32_t width;
+    uint32_t height;
+    uint32_t format;
+    uint32_t usage;
+    uint32_t memory_type;
+    uint64_t memory_bytes;
+    int64_t memory;
+    int64_t ready;
+    int64_t released;
+    uint8_t device_uuid[16];
+    uint8_t driver_uuid[16];
+} FraSharedImage;
 typedef struct FraTextureDesc {
     uint32_t size;
     uint32_t width;
@@ -1189,6 +1215,7 @@ FraStatus fra_renderer_set_environment_from_memory(FraRenderer *renderer, const 
 FraStatus fra_atmosphere_init(FraAtmosphere *atmosphere, size_t size);
 FraStatus fra_renderer_set_environment_atmosphere(FraRenderer *renderer, const FraAtmosphere *atmosphere);
 FraStatus fra_renderer_set_environment_rotation(FraRenderer *renderer, float radians);
+FraStatus fra_renderer_apply_look(FraRenderer *renderer, const FraModel *model);
 FraStatus fra_fog_volume_init(FraFogVolume *volume, size_t size);
 FraStatus fra_renderer_add_fog_volume(FraRenderer *renderer, const FraFogVolume *volume, FraFogVolumeId *out_id);
 FraStatus fra_renderer_get_fog_volume(const FraRenderer *renderer, FraFogVolumeId id, FraFogVolume *out_volume);
@@ -1319,6 +1346,7 @@ FraStatus fra_placement_get_node_world_transform(const FraPlacement *placement, 
 FraStatus fra_placement_set_node_transform(FraPlacement *placement, uint32_t node, const float *transform);
 FraStatus fra_placement_set_node_transforms(FraPlacement *placement, const uint32_t *nodes, const float *transforms, size_t count);
 FraStatus fra_placement_set_node_weights(FraPlacement *placement, uint32_t node, const float *weights, size_t count);
+FraStatus fra_placement_get_node_weight(const FraPlacement *placement, uint32_t node, uint32_t target, float *out_weight);
 FraStatus fra_placement_get_node_visible(const FraPlacement *placement, uint32_t node, bool *out_visible);
 FraStatus fra_placement_set_node_visible(FraPlacement *placement, uint32_t node, bool visible);
 FraStatus fra_placement_get_instances(const FraPlacement *placement, const FraInstanceId **out_ids, size_t *out_count);
@@ -1377,6 +1405,8 @@ FraStatus fra_renderer_end_frame(FraRenderer *renderer);
 FraStatus fra_renderer_wait_idle(FraRenderer *renderer);
 FraStatus fra_renderer_read_rgba8(FraRenderer *renderer, uint8_t *out_pixels, size_t count);
 FraStatus fra_renderer_read_radiance(FraRenderer *renderer, float *out_pixels, size_t count);
+FraStatus fra_renderer_get_display_colors(const FraRenderer *renderer, FraDisplayColors *out_display_colors);
+FraStatus fra_renderer_read_signal(FraRenderer *renderer, float *out_pixels, size_t count);
 FraStatus fra_renderer_save_png(FraRenderer *renderer, const char *path);
 FraStatus fra_instance_init(FraInstance *instance, size_t size);
 FraStatus fra_scene_create(FraScene **out_scene);
@@ -1415,6 +1445,10 @@ FraStatus fra_engine_set_material_parameter(FraEngine *engine, FraMaterialId id,
 FraStatus fra_engine_get_material_parameter(const FraEngine *engine, FraMaterialId id, const char *name, float *out_vector);
 FraStatus fra_engine_set_material_texture(FraEngine *engine, FraMaterialId id, const char *name, FraTextureId texture);
 FraStatus fra_engine_set_material_texture_ref(FraEngine *engine, FraMaterialId id, const char *name, const FraTextureRef *texture);
+FraStatus fra_shared_image_init(FraSharedImage *image, size_t size);
+FraStatus fra_renderer_share_view(FraRenderer *renderer, FraViewId id, FraSharedImage *out_image);
+FraStatus fra_renderer_copy_to_shared(FraRenderer *renderer, FraViewId id);
+FraStatus fra_renderer_stop_sharing(FraRenderer *renderer, FraViewId id);
 FraStatus fra_texture_desc_init(FraTextureDesc *desc, size_t size);
 FraStatus fra_engine_create_texture(FraEngine *engine, const FraTextureDesc *desc, const void *bytes, size_t byte_count, FraTextureId *out_texture);
 FraStatus fra_engine_create_texture_from_file(FraEngine *engine, const char *path, FraColorSpace color_space, FraTextureId *out_texture);
@@ -1452,6 +1486,7 @@ FraStatus fra_window_get_size(const FraWindow *window, uint32_t *out_width, uint
 FraStatus fra_window_set_size(FraWindow *window, uint32_t width, uint32_t height);
 FraStatus fra_window_get_scale_factor(const FraWindow *window, float *out_scale);
 FraStatus fra_window_set_title(FraWindow *window, const char *title);
+FraStatus fra_window_set_icon(FraWindow *window, const char *path);
 FraStatus fra_window_get_fullscreen(const FraWindow *window, bool *out_fullscreen);
 FraStatus fra_window_set_fullscreen(FraWindow *window, bool fullscreen);
 FraStatus fra_window_get_minimized(const FraWindow *window, bool *out_minimized);

@@ -203,6 +203,8 @@ enums.WindowSystem = {
     Wayland = 2,
     --- `display` is an `HINSTANCE`, and `window` an `HWND`.
     Win32 = 3,
+    --- `window` is an `NSView*`, which gets a Metal layer. `display` is not used.
+    AppKit = 4,
 }
 
 --- How much a log message matters.
@@ -297,6 +299,8 @@ enums.Quality = {
     High = 3,
     --- The best, at any cost.
     Ultra = 4,
+    --- For `lightingQuality`, what suits the device. Elsewhere it is high.
+    Auto = 5,
 }
 
 --- What turns triangles into pixels. All give the same picture.
@@ -325,6 +329,17 @@ enums.ShownLight = {
     Reflections = 3,
     --- What the radiance cache holds, and black where it holds nothing.
     Cache = 4,
+}
+
+--- How a picture's values stand for light.
+---@enum fra.DisplayColors
+enums.DisplayColors = {
+    --- That of ordinary displays.
+    Srgb = 0,
+    --- BT.2020's primaries, and the curve of SMPTE ST 2084.
+    Hdr10 = 1,
+    --- Linear, with sRGB's primaries. 1 is 80 nits.
+    Scrgb = 2,
 }
 
 --- Whether an instance is expected to move.

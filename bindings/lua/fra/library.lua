@@ -7,7 +7,14 @@ require("fra.declarations")
 local function open()
     local path, failures = os.getenv("FRA_LIBRARY"), {}
     -- A package for users, and not for developers, has the library under its versioned name alone.
-    for _, name in ipairs(path and path ~= "" and { path } or { "fra", "libfra.so.0" }) do
+    local names = { "fra", "libfra.so.0" }
+    -- An installed tree has this module in share/lua/5.1/fra.
+    local prefix = debug.getinfo(1, "S").source:match("^@(.*)share[/\\]lua[/\\]5%.1[/\\]fra[/\\]library%.lua$")
+    if prefix then
+        local files = { Windows = "bin\\fra.dll", OSX = "lib/libfra.dylib" }
+        table.insert(names, 1, prefix .. (files[ffi.os] or "lib/libfra.so.0"))
+    end
+    for _, name in ipairs(path and path ~= "" and { path } or names) do
         local found, result = pcall(ffi.load, name)
         if found then
             return result

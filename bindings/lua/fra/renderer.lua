@@ -262,6 +262,12 @@ function Renderer:ReadRadiance()
     return read_back(self, C.fra_renderer_read_radiance, "float[?]")
 end
 
+--- Waits for the last frame, and gives its finished picture in the colours of GetDisplayColors, as RGBA floats.
+---@return ffi.cdata* pixels, integer width, integer height
+function Renderer:ReadSignal()
+    return read_back(self, C.fra_renderer_read_signal, "float[?]")
+end
+
 ---@class fra.RendererAdvanced
 local RendererAdvanced = classes.RendererAdvanced
 

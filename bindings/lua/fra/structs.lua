@@ -1040,9 +1040,9 @@ structs.RayHit = Struct.new("RayHit", "FraRayHit", "fra_ray_hit_init", {
 ---@field denoise? boolean # Whether the noise of traced light is filtered. True by default.
 ---@field giShadows? boolean # Whether surfaces reached by diffuse paths get shadow rays. True by default.
 ---@field reflectionsInRefraction? boolean # Whether glass reflects a path that has already been refracted. True by default.
----@field lightingQuality? fra.Quality # How many paths trace the light. Fewer give more noise and lag. With off, the raster renderer has shadow maps and unshadowed light from all around instead. High by default.
+---@field lightingQuality? fra.Quality # How many paths trace the light. Fewer give more noise and lag. With off, the raster renderer has shadow maps and unshadowed light from all around instead. Automatic by default.
 ---@field shownLight? fra.ShownLight # All by default.
----@field renderScale? number # The share of its width and height at which a view is rendered, from 0.5 to 1, the default. Below 1, TAA brings it to full size. It does not apply to `accumulate`.
+---@field renderScale? number # The share of its width and height at which a view is rendered, from 0.5 to 1. Below 1, TAA brings it to full size. It does not apply to `accumulate`. 0, the default, is 1 unless an automatic `lightingQuality` lowers it.
 ---@field targetFrameMs? number # Above 0, the scale follows the GPU's time for a frame, to keep that under so many milliseconds. `renderScale` is then the highest. 0 by default.
 ---@field volumetricDensity? number # The share of light that volumetric fog takes per metre, up to `volumetricHeight`. 0, the default, is none.
 ---@field volumetricHeight? number # The height above which it thins. 0 by default.
@@ -1056,6 +1056,9 @@ structs.RayHit = Struct.new("RayHit", "FraRayHit", "fra_ray_hit_init", {
 ---@field saturation? number # From 0, grey, to 4. 1 by default.
 ---@field contrast? number # The power that is applied around middle grey, from 0.1 to 4. 1 by default.
 ---@field colorTable? fra.TextureHandle # A volume that the finished picture's sRGB values are looked up in, as from a .cube file. None by default.
+---@field displayColors? fra.DisplayColors # A window that lacks it gets the other kind of HDR, or else sRGB, which is the default.
+---@field hdrWhiteNits? number # How bright sRGB's white is in HDR, from 80 to 1,000 nits. 203 by default.
+---@field hdrPeakNits? number # What highlights rise to, from 80 to 10,000 nits. 1,000 by default.
 
 structs.RenderSettings = Struct.new("RenderSettings", "FraRenderSettings", "fra_render_settings_init", {
     { "renderer", "renderer", "number" },
@@ -1120,6 +1123,9 @@ structs.RenderSettings = Struct.new("RenderSettings", "FraRenderSettings", "fra_
     { "saturation", "saturation", "number" },
     { "contrast", "contrast", "number" },
     { "colorTable", "color_table", "number" },
+    { "displayColors", "display_colors", "number" },
+    { "hdrWhiteNits", "hdr_white_nits", "number" },
+    { "hdrPeakNits", "hdr_peak_nits", "number" },
 })
 
 --- Figures of a renderer's recent frames. Those from the GPU are of the last frame that has finished.
@@ -1194,6 +1200,34 @@ structs.SceneInstance = Struct.new("SceneInstance", "FraInstance", "fra_instance
     { "emission", "emission", "number" },
     { "tint", "tint", shapes.vec4 },
     { "data", "data", shapes.record },
+})
+
+--- An image that a host imports. Each handle is a file descriptor, or on Windows an NT handle, and is the host's.
+---@class fra.SharedImage
+---@field width integer # In pixels.
+---@field height integer # In pixels. The top row comes first.
+---@field format integer # A `VkFormat`: `R8G8B8A8_UNORM`, or `R16G16B16A16_SFLOAT` for HDR and for a view with a texture.
+---@field usage integer # Its `VkImageUsageFlags`.
+---@field memoryType integer # The index of its memory's type.
+---@field memoryBytes integer # The size of its memory, which is dedicated to it.
+---@field memory integer # The handle of that memory.
+---@field ready integer # That of a binary semaphore that each copy signals, or -1 where the device exports none.
+---@field released integer # That of one that the host signals when it has read a copy, or -1.
+---@field deviceUuid fra.mat4 # The host must use the device with this UUID.
+---@field driverUuid fra.mat4 # And the driver with this one.
+
+structs.SharedImage = Struct.new("SharedImage", "FraSharedImage", "fra_shared_image_init", {
+    { "width", "width", "number" },
+    { "height", "height", "number" },
+    { "format", "format", "number" },
+    { "usage", "usage", "number" },
+    { "memoryType", "memory_type", "number" },
+    { "memoryBytes", "memory_bytes", "number" },
+    { "memory", "memory", "number" },
+    { "ready", "ready", "number" },
+    { "released", "released", "number" },
+    { "deviceUuid", "device_uuid", shapes.mat4 },
+    { "driverUuid", "driver_uuid", shapes.mat4 },
 })
 
 --- How the texels of a texture lie in memory: top row first, with no padding.

@@ -23,14 +23,15 @@ void main() {
     line_of_sight(sample_point(pixel), origin, direction);
     float depth = texelFetch(textures[push.depth], pixel, 0).x;
     if (depth == 0.0) {
-        imageStore(rgba16f_images[push.color], pixel, background_along(normalize(direction)));
+        if (IS_PLAIN) imageStore(rgba16f_images[push.color], pixel, background_along(normalize(direction)));
         return;
     }
     float view_depth = view_depth_of(depth), open = 1.0;
     if (push.ambient_occlusion != 0) open = texelFetch(textures[push.ambient_occlusion], pixel, 0).x;
     uvec4 material = texelFetch(uint_textures[push.material], pixel, 0);
+    if (IS_PLAIN != ((material.w & (GBUFFER_HAS_COAT | GBUFFER_HAS_MORE)) == 0)) return;
     Surface surface = unpack_surface(material, texelFetch(uint_textures[push.normal], pixel, 0).x, position_at(pixel, depth));
-    if ((material.w & GBUFFER_HAS_COAT) != 0) unpack_layers(texelFetch(uint_textures[push.material_layers], pixel, 0), surface);
+    if (!IS_PLAIN && (material.w & GBUFFER_HAS_COAT) != 0) unpack_layers(texelFetch(uint_textures[push.material_layers], pixel, 0), surface);
     if ((HAS_LAYERS || HAS_SHADERS) && (material.w & GBUFFER_HAS_MORE) != 0) {
         uvec4 layers = texelFetch(uint_textures[push.material_layers], pixel, 0);
         vec3 position = surface.position;

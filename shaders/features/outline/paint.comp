@@ -18,17 +18,23 @@ uint word_at(ivec2 word) {
 }
 
 // A word with 16 pixels of its neighbours on each side.
-uint64_t window_at(ivec2 word) {
-    return uint64_t(word_at(word - ivec2(1, 0)) >> 16) | uint64_t(word_at(word)) << 16 | uint64_t(word_at(word + ivec2(1, 0))) << 48;
+uvec2 window_at(ivec2 word) {
+    uint own = word_at(word);
+    return uvec2(word_at(word - ivec2(1, 0)) >> 16 | own << 16, own >> 16 | word_at(word + ivec2(1, 0)) << 16);
+}
+
+// 32 of its pixels, from one of the first 32.
+uint pixels_from(uvec2 window, int first) {
+    return window.x >> first | window.y << 1 << 31 - first;
 }
 
 void main() {
     ivec2 word = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(uvec2(word), push.words))) return;
-    uint64_t any_row = 0;
+    uvec2 any_row = uvec2(0);
     for (int y = -push.width; y <= push.width; y++) any_row |= window_at(word + ivec2(0, y));
     uint near = 0;
-    for (int x = -push.width; x <= push.width; x++) near |= uint(any_row >> 16 + x);
+    for (int x = -push.width; x <= push.width; x++) near |= pixels_from(any_row, 16 + x);
 
     vec4 color = unpackUnorm4x8(push.color);
     for (uint left = near & ~word_at(word); left != 0; left &= left - 1) {
@@ -37,7 +43,7 @@ void main() {
         if (!is_inside_picture(pixel)) break;
         float distance = 1e3;
         for (int y = -push.width; y <= push.width; y++) {
-            uint row = uint(window_at(word + ivec2(0, y)) >> bit); // the pixel's own column is bit 16
+            uint row = pixels_from(window_at(word + ivec2(0, y)), bit); // the pixel's own column is bit 16
             uint by_distance = row >> 16 | bitfieldReverse(row) >> 15;
             if (by_distance != 0) distance = min(distance, length(vec2(findLSB(by_distance), y)));
         }

@@ -20,13 +20,14 @@ bool may_change(ivec2 pixel) {
     if (push.material_count == 0) return true;
     uint slot;
     if (!find_shown(texelFetch(uint_textures[push.instance], pixel, 0).x, slot)) return false;
-    uint64_t id = packUint2x32(part_of(slot).material.value.id);
+    uvec2 id = part_of(slot).material.value.id;
     uint low = 0, high = push.material_count - 1;
     while (low < high) {
         uint middle = (low + high) / 2;
-        if (packUint2x32(push.materials.items[middle]) < id) low = middle + 1; else high = middle;
+        uvec2 other = push.materials.items[middle];
+        if (other.y == id.y ? other.x < id.x : other.y < id.y) low = middle + 1; else high = middle;
     }
-    return packUint2x32(push.materials.items[low]) == id;
+    return push.materials.items[low] == id;
 }
 
 void main() {

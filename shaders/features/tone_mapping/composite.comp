@@ -1,6 +1,7 @@
 // Turns radiance into the final picture, whose alpha is straight.
 #include "common/frame.glsl"
 #include "common/exposure.glsl"
+#include "common/highlights.glsl"
 #include "features/tone_mapping/curves.glsl"
 
 PIXEL_GROUP;
@@ -19,6 +20,8 @@ PUSH(CompositePush) {
     float saturation;
     float contrast;
     SampledId color_table; // may be none
+    StorageId highlights; // may be none
+    float headroom; // over white, in whites
 } push;
 
 const float MIDDLE_GREY = 0.18;
@@ -49,8 +52,11 @@ void main() {
     if (push.bloom != 0) {
         radiance = mix(radiance, textureLod(LINEAR(push.bloom), (pixel + 0.5) * 0.5 * push.bloom_texel, 0.0).rgb, push.bloom_intensity);
     }
-    vec3 exposed = radiance * exposure_factor(push.exposure), encoded = encode_srgb(tone_mapped(IS_GRADED ? graded(exposed) : exposed, CURVE));
+    vec3 exposed = radiance * exposure_factor(push.exposure);
+    if (IS_GRADED) exposed = graded(exposed);
+    vec3 encoded = encode_srgb(tone_mapped(exposed, CURVE));
     if (IS_GRADED && push.color_table != 0) encoded = looked_up(encoded);
     encoded += dither(pixel);
+    if (push.highlights != 0) imageStore(rgba32ui_images[push.highlights], pixel, pack_highlight(clamp(exposed, 0.0, 1e9), push.headroom, encoded));
     imageStore(rgba8_images[push.picture], pixel, alpha > 0.0 ? vec4(encoded, alpha) : vec4(0));
 }

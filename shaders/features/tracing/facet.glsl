@@ -22,11 +22,11 @@ struct Facet {
 // After Hanika: the mean height of the corners' tangent planes above a point. Normals that lean far, as on a box
 // that was smoothed by mistake, stand for no round shape.
 float bulge_of(Facet facet, mat3 corners, mat3 normals) {
-    vec3 heights;
+    vec3 heights, position = corners * facet.point.weights;
     [[unroll]] for (int i = 0; i < 3; i++) {
         vec3 normal = normalize_or(normals[i], facet.normal);
         float cosine = dot(normal, facet.normal);
-        heights[i] = abs(cosine) > 0.75 ? dot(corners[i] - facet.position, normal) * sign(cosine) : 0.0;
+        heights[i] = abs(cosine) > 0.75 ? dot(corners[i] - position, normal) * sign(cosine) : 0.0;
     }
     return dot(heights, facet.point.weights);
 }
@@ -37,6 +37,7 @@ Facet facet_at(Hit hit, vec3 direction, float width) {
     uvec3 corners = corners_of(part.mesh, hit.triangle);
     mat3 positions = corner_positions(part.mesh, corners), linear = mat3(transform);
     vec3 first = linear * (positions[1] - positions[0]), second = linear * (positions[2] - positions[0]);
+    vec3 flat_normal = normalize_or(cross(positions[1] - positions[0], positions[2] - positions[0]), vec3(0));
     mat3 placed_corners = placed(transform, positions);
     vec3 across = cross(first, second), position = placed_corners[0] + mat2x3(first, second) * hit.weights;
     Facet facet = Facet(exact_point(hit.instance, hit.triangle, hit.weights), position, normalize_or(across, -direction),
@@ -68,19 +69,19 @@ Facet facet_at(Hit hit, vec3 direction, float width) {
     }
     WordsPtr normals = part.mesh.value.normals;
     if (!IS_NULL(normals)) {
-        vec3 flat_normal = normalize_or(cross(positions[1] - positions[0], positions[2] - positions[0]), vec3(0));
         mat3 each = corner_normals(normals, corners, flat_normal);
         float turn = distance(each[0], each[1]) + distance(each[0], each[2]);
         facet.curvature = turn / max(length(first) + length(second), 1e-20);
-        if (turn > 0.0 && frame.physical == 0) facet.bulge = bulge_of(facet, placed_corners, normal_matrix(linear) * each);
+        if (turn > 0.0 && frame.physical == 0) facet.bulge = bulge_of(facet, mat3(vec3(0), first, second), normal_matrix(linear) * each);
     }
     return facet;
 }
 
 // Places a hit on a vast triangle by its ray, which is finer than its weights.
 void place_on_ray(inout Facet facet, vec3 origin, vec3 direction) {
-    MeshPtr mesh = part_of(facet.point.instance).mesh;
-    vec4 plane = plane_of(placed(transform_of(facet.point.instance), corner_positions(mesh, corners_of(mesh, facet.point.triangle))));
+    uint instance = afresh(facet.point.instance, 3);
+    MeshPtr mesh = part_of(instance).mesh;
+    vec4 plane = plane_of(placed(transform_of(instance), corner_positions(mesh, corners_of(mesh, facet.point.triangle))));
     float distance = distance_to(plane, origin, direction);
     if (!(distance > 0.0 && distance < frame.vast_size)) return;
     facet.position = origin + direction * distance;

@@ -16,6 +16,8 @@ struct Start {
     float distance_behind;
 };
 
+const Start NO_START = Start(Hit(0, 0, vec2(0), 0.0), vec3(0, 0, 1), vec3(0), Cone(0.0, 0.0), 0, 0, 0, false, false, 0.0);
+
 SHARED struct PackedStart {
     uvec4 hit;
     uvec2 throughput_and_spread;

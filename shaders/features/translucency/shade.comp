@@ -1,4 +1,6 @@
 // Sorts each pixel's translucent layers, shades them as opaque surfaces are, and lays them over the picture.
+layout(constant_id = 1) const bool AREA_LIGHTS = false;
+#define HAS_AREA_LIGHTS AREA_LIGHTS
 #include "common/air.glsl"
 #include "common/shading.glsl"
 #include "common/veil.glsl"

@@ -1,5 +1,6 @@
 // The compute rasterizer's depth test for the camera: depth above id, in one 64-bit word.
 #extension GL_EXT_shader_atomic_int64 : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #include "world/drawing/work.glsl"
 
 layout(buffer_reference, scalar, buffer_reference_align = 8) buffer VisibilityPtr { uint64_t items[]; };

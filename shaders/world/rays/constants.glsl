@@ -17,7 +17,7 @@ SHARED const uint RAY_LEVEL_ALIGNMENT = 64;
 
 // A coarser shape of a mesh, for rays to meet where it is far from every camera.
 SHARED struct TracedLevel {
-    uint64_t structure; // 0 for none
+    Address structure; // 0 for none
     TreeTrianglesPtr leaves;
     float error; // in object space
     uint first_triangle;
@@ -25,7 +25,7 @@ SHARED struct TracedLevel {
 
 // By the same index as the scene's parts.
 SHARED struct TracedPart {
-    uint64_t structure; // the driver's, or the nodes of Fra's own tree; 0 when it is not traced
+    Address structure; // the driver's, or the nodes of Fra's own tree; 0 when it is not traced
     TreeTrianglesPtr leaves; // of such a tree
     WeightTree areas; // of its triangles in object space, if it emits
     float emission; // the luminance of its material's factor
@@ -47,7 +47,7 @@ CONST_ARRAY_PTR(TracedPartsPtr, TracedPart, 16);
 CONST_ARRAY_PTR(LightNodesPtr, LightNode, 16);
 
 SHARED struct TraceConstants {
-    uint64_t structure; // as in `TracedPart`
+    Address structure; // as in `TracedPart`
     TreeInstancesPtr tree_instances;
     CacheConstants cache;
     TracedPartsPtr parts;

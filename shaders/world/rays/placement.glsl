@@ -3,7 +3,7 @@
 
 struct Placement {
     mat4x3 transform; // it has an inverse
-    uint64_t structure; // 0 if its part has none
+    Address structure; // 0 if its part has none
     TreeTrianglesPtr leaves;
     uint first_triangle; // of the level that the structure holds
     uint mask;
@@ -15,10 +15,10 @@ struct Placement {
 // A slot that is not traced is hidden by its mask, since a refit cannot leave it out.
 Placement placement_of(uint slot) {
     GpuInstance instance = frame.instances.items[slot];
-    Placement placement = Placement(mat4x3(1), 0ul, TreeTrianglesPtr(frame.trace.parts), 0, MASK_HIDDEN, false, false, false);
+    Placement placement = Placement(mat4x3(1), Address(0), TreeTrianglesPtr(frame.trace.parts), 0, MASK_HIDDEN, false, false, false);
     if ((instance.flags & INSTANCE_VISIBLE) == 0) return placement;
     TracedPart part = frame.trace.parts.items[instance.part];
-    if (part.structure == 0ul) return placement;
+    if (IS_NULL(part.structure)) return placement;
     placement.structure = part.structure, placement.leaves = part.leaves;
     placement.is_double_sided = part.double_sided != 0;
 
@@ -40,7 +40,7 @@ Placement placement_of(uint slot) {
     float allowed = (length(max(gap, 0.0)) - frame.trace.eyes_radius) * frame.trace.level_error;
     [[unroll]] for (uint index = 0; index < RAY_LEVELS; index++) {
         TracedLevel level = part.levels[index];
-        if (level.structure == 0ul || !(level.error * scale < allowed)) continue;
+        if (IS_NULL(level.structure) || !(level.error * scale < allowed)) continue;
         placement.structure = level.structure, placement.leaves = level.leaves, placement.first_triangle = level.first_triangle;
     }
 

@@ -187,7 +187,7 @@ pub struct Common {
     /// What surrounds and lights the scene: an equirectangular .hdr or .exr, the sky, or nothing [default: sky]
     #[arg(long, value_name = "FILE|sky|none")]
     pub env: Option<PathBuf>,
-    /// How many paths trace the light; off gives shadow maps and unshadowed ambient light [default: high, and off
+    /// How many paths trace the light; off gives shadow maps and unshadowed ambient light [default: auto, and off
     /// for bench and for playing or editing on a software device]
     #[arg(long, value_parser = quality())]
     pub lighting: Option<Quality>,
@@ -197,9 +197,10 @@ pub struct Common {
     /// How many times light may bounce [default: no limit]
     #[arg(long, value_name = "B", value_parser = value_parser!(u32).range(0..=1024))]
     pub bounces: Option<u32>,
-    /// Render at this share of the width and height, from 0.5 to 1, and scale up over frames
-    #[arg(long, value_name = "SHARE", default_value_t = 1.0, value_parser = scale)]
-    pub scale: f32,
+    /// Render at this share of the width and height, from 0.5 to 1, and scale up over frames [default: 1, and less with
+    /// automatic lighting on a weak device]
+    #[arg(long, value_name = "SHARE", value_parser = scale)]
+    pub scale: Option<f32>,
     /// Lower that share as needed to keep the GPU's time for a frame under this
     #[arg(long, value_name = "MS", value_parser = positive)]
     pub hold_ms: Option<f32>,
@@ -226,7 +227,8 @@ fn renderer() -> impl TypedValueParser<Value = RendererKind> {
 }
 
 fn quality() -> impl TypedValueParser<Value = Quality> {
-    PossibleValuesParser::new(["off", "low", "medium", "high", "ultra"]).map(|name| match name.as_str() {
+    PossibleValuesParser::new(["auto", "off", "low", "medium", "high", "ultra"]).map(|name| match name.as_str() {
+        "auto" => Quality::Auto,
         "off" => Quality::Off,
         "low" => Quality::Low,
         "medium" => Quality::Medium,

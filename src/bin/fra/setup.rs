@@ -124,7 +124,7 @@ pub fn chosen_settings(common: &Common, can_trace: bool) -> RenderSettings {
         auto_exposure: common.exposure.is_none(),
         exposure: common.exposure.unwrap_or(1.0),
         gi_samples: common.gi.unwrap_or(defaults.gi_samples),
-        render_scale: common.scale,
+        render_scale: common.scale.unwrap_or(defaults.render_scale),
         target_frame_ms: common.hold_ms.unwrap_or(0.0),
         bounces: common.bounces.unwrap_or(defaults.bounces),
         ..defaults

@@ -26,7 +26,7 @@ pub(crate) struct Unlit {
 
 pub(super) fn pipelines(list: &mut PipelineList) {
     FIRST.list(list, true);
-    list.pixels([TRACING_CAMERA_RAYS_SHORT_COMP]);
+    list.pixels(TRACING_CAMERA_RAYS_SHORT_COMP.plain_and_full());
     FURTHER.list(list, true);
 }
 
@@ -70,8 +70,10 @@ pub(super) fn follow(
     if casts_first || view.constants.trace.key_shadows > 0 {
         caster.for_pixels(graph, FIRST, view.size, declare)?;
     }
-    let push = declare(graph);
-    graph.dispatch_pixels(TRACING_CAMERA_RAYS_SHORT_COMP, &push, view.size)?;
+    for shader in world.runs_of(TRACING_CAMERA_RAYS_SHORT_COMP) {
+        let push = declare(graph);
+        graph.dispatch_pixels(shader, &push, view.size)?;
+    }
     caster.for_pixels(graph, FURTHER, view.size, declare)?;
     Ok((canvas, starts))
 }

@@ -55,11 +55,10 @@ struct Round {
 
 pub(super) fn pipelines(list: &mut PipelineList) {
     list.compute([TRACING_LIGHT_POOL_COMP, TRACING_PATHS_LESSONS_COMP, TRACING_PATHS_GATHER_COMP]);
-    list.compute(
-        [1, 0]
-            .into_iter()
-            .flat_map(|is_first| [TRACING_PATHS_SHADE_COMP, TRACING_PATHS_QUEUE_COMP].map(|it| it.with([is_first]))),
-    );
+    for is_first in [1, 0] {
+        list.compute(TRACING_PATHS_SHADE_COMP.with([is_first]).plain_and_full());
+        list.compute([TRACING_PATHS_QUEUE_COMP.with([is_first])]);
+    }
     RAYS.list(list, false);
 }
 
@@ -146,7 +145,7 @@ impl Paths<'_> {
             uses_cache: (self.launch.view.sampling.teaching_period > 0).into(),
             ..Default::default()
         };
-        let shader = TRACING_PATHS_SHADE_COMP.with([(wave == 0).into()]);
+        let shader = TRACING_PATHS_SHADE_COMP.with([(wave == 0).into()]).plain(self.launch.world.is_plain());
         let Some(previous) = wave.checked_sub(1).map(wave_offset) else {
             return graph.dispatch(shader, &push, [round.first_paths() / PATH_SHADE_GROUP, 1, 1]);
         };

@@ -16,6 +16,7 @@ mod hierarchy;
 mod images;
 mod json;
 mod lights;
+mod look;
 mod materials;
 mod meshes;
 mod meshopt;
@@ -48,7 +49,7 @@ use crate::error::{Result, ensure};
 use crate::limits::MAX_FILE_BYTES;
 
 /// Those that Fra supports, besides the ones in which a material's parameters lie.
-const EXTENSIONS: [&str; 19] = [
+const EXTENSIONS: [&str; 23] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -65,7 +66,11 @@ const EXTENSIONS: [&str; 19] = [
     "KHR_texture_basisu",
     "KHR_texture_transform",
     "MSFT_texture_dds",
-    // These three only describe the file, and change nothing that is drawn.
+    // These change nothing that is drawn: they are for a host's physics, or describe the file.
+    "KHR_implicit_shapes",
+    "KHR_physics_rigid_bodies",
+    "OMI_physics_body",
+    "OMI_physics_shape",
     "KHR_xmp",
     "KHR_xmp_json_ld",
     "FB_ngon_encoding",
@@ -121,6 +126,7 @@ fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
     let cameras = cameras::convert(&import, &tree, &rest, &carried.cameras)?;
     let lights = lights::convert(&import, &tree, &rest, &carried.lights)?;
     let (clips, rig, pointers) = animations::clips(&import, &Targets::new(&tree, &materials, &lights, &cameras))?;
+    let look = look::read(&import, &json, &files)?;
     let (images, shaders) = (images.finish(), shaders.sources);
     progress(1.0);
 
@@ -143,6 +149,7 @@ fn import(name: &str, file: Bytes, options: &LoadOptions) -> Result<ModelData> {
         images,
         cameras,
         lights,
+        look,
         skins,
         clips,
         rig,

@@ -9,7 +9,7 @@ pub(crate) mod storage;
 pub(crate) mod warnings;
 
 use self::node::Tree;
-use self::parts::{Clip, ImageSource, MaterialSource, ModelCamera, ModelLight, ModelMesh, Skin};
+use self::parts::{Clip, ImageSource, LookSource, MaterialSource, ModelCamera, ModelLight, ModelMesh, Skin};
 use self::pointer::Pointer;
 use self::shading::ShaderSource;
 use self::storage::{Bytes, Text};
@@ -38,6 +38,7 @@ pub(crate) struct ModelData {
     pub images: Vec<Option<ImageSource>>,
     pub cameras: Vec<ModelCamera>,
     pub lights: Vec<ModelLight>,
+    pub look: LookSource,
     pub skins: Vec<Skin>,
     pub clips: Vec<Clip>,
     pub rig: Rig,

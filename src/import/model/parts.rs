@@ -326,3 +326,10 @@ impl Geometry {
         take(&mesh)
     }
 }
+
+/// A file's `fra_look`, with the environment map and the colour table that it names.
+pub(crate) struct LookSource {
+    pub fields: serde_json::Value,
+    pub map: Option<Bytes>,
+    pub table: Option<Bytes>,
+}

@@ -54,7 +54,7 @@ impl Default for Atmosphere {
 
 impl Atmosphere {
     /// With rounding errors clamped, and a unit direction.
-    pub(super) fn checked(mut self) -> Result<Self> {
+    pub(crate) fn checked(mut self) -> Result<Self> {
         self.to_sun = check::direction("to_sun", self.to_sun)?.into();
         self.sun_intensity = check::not_negative("sun_intensity", self.sun_intensity)?;
         self.haze = check::clamped("haze", self.haze, 0.0..=100.0)?;

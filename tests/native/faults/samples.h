@@ -97,6 +97,7 @@
 #define GOOD_fra_engine_update_mesh__mesh w->cloth
 #define GOOD_fra_engine_update_texture__byte_count 64
 #define GOOD_fra_node_tree_set_parent__parent -1
+#define GOOD_fra_window_set_icon__path "picture.png"
 #define GOOD_fra_model_load__path "model.glb"
 #define AT_fra_model_load_from_memory__bytes file_bytes("model.glb")
 #define GOOD_fra_model_load_from_memory__byte_count file_size("model.glb")
@@ -138,3 +139,7 @@
 #define BEFORE_fra_renderer_present OK(fra_renderer_end_scene(w->renderer))
 #define BEFORE_fra_renderer_read_rgba8 BEFORE_fra_renderer_begin_frame
 #define BEFORE_fra_renderer_read_radiance BEFORE_fra_renderer_begin_frame
+#define BEFORE_fra_renderer_read_signal BEFORE_fra_renderer_begin_frame
+#define BEFORE_fra_renderer_copy_to_shared \
+    BEFORE_fra_renderer_begin_frame; \
+    OK(fra_renderer_share_view(w->renderer, w->view, &(FraSharedImage){.size = sizeof(FraSharedImage)}))

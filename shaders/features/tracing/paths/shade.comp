@@ -134,11 +134,7 @@ void ask_for_shadow_ray(Brdf brdf, Facet facet, vec4 chances, Random random) {
     shadow_bin = bin_of(direct.direction);
 }
 
-void shade(Hit hit, vec3 direction, uint lobes) {
-    Facet facet = facet_at(hit, direction, path.cone.width);
-    // A path that meets a back face has come from behind it.
-    if (HAS_SHADERS && !IS_FIRST && dot(direction, facet.normal) > 0.0) distance_behind = hit.distance;
-    Surface surface = surface_at(facet, -direction);
+void shade(Hit hit, vec3 direction, uint lobes, Facet facet, Surface surface) {
     if (!IS_FIRST) {
         path.throughput *= exp(-absorption_before(surface, path.absorption) * max(hit.distance - path.passed, 0.0));
         vec3 emitted = emission_of(surface, hit.instance);
@@ -174,10 +170,33 @@ void shade(Hit hit, vec3 direction, uint lobes) {
     if (is_lit) ask_for_shadow_ray(scatter.brdf, facet, chances, random);
 }
 
+// Loads the thread's path, and takes it to its hit.
+void arrive(out Hit hit, out vec3 direction, out uint lobes) {
+    if (IS_FIRST) {
+        Start start = load_start(push.starts, site_of(push.batch, slot), is_side());
+        path = Path(start.throughput, start.cone, vec3(0), 0.0, 0.0, start.media, 0.0, 0, 0, start.depth, false, false, false,
+                    start.is_refracted, start.is_reflected, start.is_reflected);
+        hit = start.hit, direction = start.direction, lobes = start.lobes, distance_behind = start.distance_behind;
+        return;
+    }
+    PathHit found = RECORD.hit;
+    PathState state = RECORD.state;
+    path = unpack_path(state);
+    hit = Hit(found.instance, found.triangle, found.weights, found.instance == NO_INSTANCE ? ENDLESS : state.distance);
+    direction = unpack_direction(RECORD.bounce.direction), lobes = ALL_LOBES;
+    path.cone.width += path.cone.spread * (hit.distance - path.passed);
+}
+
+// What the path has found so far, and on its way here.
+void gather(Hit hit, vec3 direction) {
+    if (!IS_FIRST || push.sample_number > 0) sum = unpack_reflected(RECORD.sum.halves), image_reach = RECORD.sum.reach;
+    if (IS_FIRST) return;
+    add_found(light_along(RECORD.bounce.origin, direction, hit));
+    if (push.wave_number == 1 && path.is_glossy) image_reach = clamp(image_reach * image_distance(hit.distance, path.curvature), 1e-3, 1e4);
+}
+
 void main() {
-    uint item = gl_GlobalInvocationID.x, lobes = ALL_LOBES;
-    Hit hit;
-    vec3 direction;
+    uint item = gl_GlobalInvocationID.x, lobes;
     if (IS_FIRST) {
         slot = item;
         if (is_teacher(push.teaching, push.batch, slot)) TEACHER.lessons = 0, TEACHER.cached = vec3(0), TEACHER.last_known = vec3(-1);
@@ -187,28 +206,28 @@ void main() {
             push.requests.items[item] = uvec2(~0u);
             return;
         }
-        Start start = load_start(push.starts, site_of(push.batch, slot), is_side());
-        if (push.sample_number > 0) sum = unpack_reflected(RECORD.sum.halves), image_reach = RECORD.sum.reach;
-        path = Path(start.throughput, start.cone, vec3(0), 0.0, 0.0, start.media, 0.0, 0, 0, start.depth, false, false, false,
-                    start.is_refracted, start.is_reflected, start.is_reflected);
-        hit = start.hit, direction = start.direction, lobes = start.lobes, distance_behind = start.distance_behind;
     } else {
         if (item >= push.previous.value.bounces) return;
         slot = push.bounces.items[item];
-        PackedRay ray = RECORD.bounce;
-        PathHit found = RECORD.hit;
-        PathState state = RECORD.state;
-        PathLight light = RECORD.sum;
-        sum = unpack_reflected(light.halves), image_reach = light.reach;
-        path = unpack_path(state);
-        hit = Hit(found.instance, found.triangle, found.weights, found.instance == NO_INSTANCE ? ENDLESS : state.distance);
-        direction = unpack_direction(ray.direction);
-        add_found(light_along(ray.origin, direction, hit));
-        if (push.wave_number == 1 && path.is_glossy) image_reach = clamp(image_reach * image_distance(hit.distance, path.curvature), 1e-3, 1e4);
-        path.cone.width += path.cone.spread * (hit.distance - path.passed);
     }
     if (HAS_LAYERS) spectral_place = channel_of(pixel_of_site(site_of(push.batch, slot))) - 1.0;
-    if (hit.instance != NO_INSTANCE) shade(hit, direction, lobes);
+
+    // The surface comes first, and the path is loaded again after it, since both together would not fit in registers.
+    Hit hit;
+    vec3 direction;
+    Facet facet;
+    Surface surface;
+    arrive(hit, direction, lobes);
+    if (hit.instance != NO_INSTANCE) {
+        facet = facet_at(hit, direction, path.cone.width);
+        // A path that meets a back face has come from behind it.
+        if (HAS_SHADERS && !IS_FIRST && dot(direction, facet.normal) > 0.0) distance_behind = hit.distance;
+        surface = surface_at(facet, -direction);
+    }
+    slot = afresh(slot, 0);
+    arrive(hit, direction, lobes);
+    gather(hit, direction);
+    if (hit.instance != NO_INSTANCE) shade(hit, direction, lobes, facet, surface);
     RECORD.sum = PathLight(pack_reflected(sum), image_reach);
     push.requests.items[item] = uvec2(slot, bounce_bin | shadow_bin << 16);
 }

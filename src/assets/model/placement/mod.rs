@@ -190,6 +190,13 @@ impl Placement {
         Ok(())
     }
 
+    /// The weight of one of a node's morph targets, as it is now.
+    pub fn node_weight(&self, node: usize, target: usize) -> Result<f32> {
+        let mut weights = entry("node", self.model().nodes(), node)?.weights().to_vec();
+        self.tree.read_weights(self.tree.rank(node)?, &mut weights);
+        entry("target", &weights, target).copied()
+    }
+
     /// Whether a node is set to be shown. It is seen only if its ancestors are too.
     pub fn node_visible(&self, node: usize) -> Result<bool> {
         Ok(self.tree.is_visible(self.tree.rank(node)?))

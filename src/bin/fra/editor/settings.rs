@@ -8,8 +8,10 @@ use fra::{Quality, RenderSettings, RendererKind, ShownLight, ToneMapping};
 use super::form::{Row, Step};
 use crate::paths::typed_path;
 
-const QUALITIES: [Quality; 5] = [Quality::Off, Quality::Low, Quality::Medium, Quality::High, Quality::Ultra];
-const QUALITY_NAMES: [&str; 5] = ["off", "low", "medium", "high", "ultra"];
+const QUALITIES: [Quality; 6] =
+    [Quality::Off, Quality::Low, Quality::Medium, Quality::High, Quality::Ultra, Quality::Auto];
+const QUALITY_NAMES: [&str; 6] = ["off", "low", "medium", "high", "ultra", "auto"];
+const SCALES: [f32; 7] = [0.0, 0.5, 0.6, 0.67, 0.75, 0.85, 1.0];
 const TONE_MAPPINGS: [ToneMapping; 5] =
     [ToneMapping::Aces, ToneMapping::Neutral, ToneMapping::Reinhard, ToneMapping::None, ToneMapping::Agx];
 const SHOWN_LIGHTS: [ShownLight; 5] =
@@ -44,10 +46,11 @@ fn with_lighting(mut settings: RenderSettings, quality: Quality) -> RenderSettin
 }
 
 fn with_preset(settings: RenderSettings, quality: Quality) -> RenderSettings {
+    let fixed = if quality == Quality::Auto { Quality::High } else { quality };
     RenderSettings {
-        ssao_quality: quality,
-        taa_quality: quality,
-        bloom_quality: quality,
+        ssao_quality: fixed,
+        taa_quality: fixed,
+        bloom_quality: fixed,
         ..with_shadows(with_lighting(settings, quality), quality)
     }
 }
@@ -56,9 +59,16 @@ pub fn rows(rendering: &Rendering) -> Vec<Row<Rendering>> {
     let now = rendering.settings;
     let preset = |label, with: fn(RenderSettings, Quality) -> RenderSettings| {
         let index = QUALITIES.iter().position(|quality| with(now, *quality) == now).unwrap_or(QUALITIES.len());
-        Row::choice(label, &QUALITY_NAMES, index, move |rendering: &mut Rendering, index| {
-            rendering.settings = with(rendering.settings, QUALITIES[index]);
-        })
+        // Only what has the lighting in it can be automatic.
+        let has_auto = with(now, Quality::Auto).lighting_quality != with(now, Quality::Off).lighting_quality;
+        Row::choice(
+            label,
+            &QUALITY_NAMES[..if has_auto { 6 } else { 5 }],
+            index,
+            move |rendering: &mut Rendering, index| {
+                rendering.settings = with(rendering.settings, QUALITIES[index]);
+            },
+        )
     };
     let number = |label, step, range, field: fn(&mut RenderSettings) -> &mut f32| {
         Row::numbers(label, &[*field(&mut { now })], (step, range), move |rendering: &mut Rendering, new| {
@@ -71,6 +81,7 @@ pub fn rows(rendering: &Rendering) -> Vec<Row<Rendering>> {
         })
     };
     let gi = GI_SAMPLES.iter().position(|samples| *samples == now.gi_samples).unwrap_or(0);
+    let scale = SCALES.iter().position(|scale| *scale == now.render_scale).unwrap_or(SCALES.len());
     let bounces = BOUNCES.iter().position(|bounces| *bounces == now.bounces).unwrap_or(BOUNCES.len());
     let surroundings = &["sky", "none", "file"][..if rendering.file.as_os_str().is_empty() { 2 } else { 3 }];
     vec![
@@ -108,7 +119,12 @@ pub fn rows(rendering: &Rendering) -> Vec<Row<Rendering>> {
         preset("SSAO", |settings, ssao_quality| RenderSettings { ssao_quality, ..settings }),
         preset("TAA", |settings, taa_quality| RenderSettings { taa_quality, ..settings }),
         preset("bloom", |settings, bloom_quality| RenderSettings { bloom_quality, ..settings }),
-        number("render scale", Step::Add(0.05), 0.5..=1.0, |settings| &mut settings.render_scale),
+        Row::choice(
+            "render scale",
+            &["auto", "0.5", "0.6", "0.67", "0.75", "0.85", "1"],
+            scale,
+            |rendering: &mut Rendering, index| rendering.settings.render_scale = SCALES[index],
+        ),
         number("hold ms", Step::Add(1.0), 0.0..=1e3, |settings| &mut settings.target_frame_ms),
         Row::heading("Exposure"),
         switch("automatic", |settings| &mut settings.auto_exposure),

@@ -41,6 +41,10 @@ fn settings(arguments: &cli::Bench) -> RenderSettings {
     if arguments.exact {
         (settings.lod_error, settings.cache_shadows) = (0.0, false);
     }
+    // Figures of different devices are to be compared.
+    if settings.lighting_quality == fra::Quality::Auto {
+        settings.lighting_quality = fra::Quality::High;
+    }
     settings
 }
 
