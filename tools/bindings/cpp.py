@@ -29,6 +29,8 @@ def is_output(header: Header, struct: Struct) -> bool:
 def field_type(field: Variable) -> str:
     if field.base == "char":
         return "std::optional<std::string>" if "null" in field.doc.lower() else "std::string"
+    if field.length and field.base == "uint8_t":
+        return f"std::array<uint8_t, {field.length}>"
     if field.length:
         return VECTORS[field.length]
     return type_name(field.type) if field.type.startswith("Fra") and field.type not in PLAIN else field.type

@@ -9,8 +9,12 @@ NOT_TABLES = {"FraOverlayVertex", "FraMorphTargetDesc", "FraMeshLodDesc", "FraCu
 NOT_TABLES |= {"FraParticle"}
 
 
+def is_bytes(variable: Variable) -> bool:
+    return bool(variable.length) and variable.base == "uint8_t"
+
+
 def annotation(variable: Variable, floats: int | None, is_input: bool) -> str:
-    if variable.base == "char":
+    if variable.base == "char" or is_bytes(variable):
         return "string"
     if floats:
         return f"fra.{SHAPES[floats]}" + ("|number[]" if is_input else "")
@@ -26,6 +30,8 @@ def annotation(variable: Variable, floats: int | None, is_input: bool) -> str:
 def field_kind(header: Header, variable: Variable) -> str:
     if variable.base == "char":
         return '"text"'
+    if is_bytes(variable):
+        return '"bytes"'
     if variable.length:
         return f"shapes.{SHAPES[variable.length]}"
     if variable.type in header.structs:

@@ -246,7 +246,9 @@ public:
     std::vector<float> ReadRadiance() { return ReadBack<float>(fra_renderer_read_radiance); }
     /// The finished picture in the colours of GetDisplayColors.
     std::vector<float> ReadSignal() { return ReadBack<float>(fra_renderer_read_signal); }
-    DisplayColors GetDisplayColors() const { return Ask<DisplayColors>(fra_renderer_get_display_colors); }
+    DisplayColors GetDisplayColors() const {
+        return static_cast<DisplayColors>(Ask<FraDisplayColors>(fra_renderer_get_display_colors));
+    }
     /// Takes on the sky, environment, fog, exposure and grading that a model was saved with.
     void ApplyLook(const Model& model) { Call(fra_renderer_apply_look, model); }
 

@@ -2410,9 +2410,9 @@ struct SharedImage {
     /// That of one that the host signals when it has read a copy, or -1.
     int64_t released = {};
     /// The host must use the device with this UUID.
-    glm::mat4 deviceUuid = {};
+    std::array<uint8_t, 16> deviceUuid = {};
     /// And the driver with this one.
-    glm::mat4 driverUuid = {};
+    std::array<uint8_t, 16> driverUuid = {};
 };
 
 template <>

@@ -159,6 +159,8 @@ function Struct:from_c(c, value)
             value[key] = tonumber(member)
         elseif kind == "text" then
             value[key] = ffi.string(member)
+        elseif kind == "bytes" then
+            value[key] = ffi.string(member, ffi.sizeof(member))
         else
             value[key] = kind.load and kind:load(member) or kind:from_c(member)
         end

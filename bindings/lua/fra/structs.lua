@@ -1213,8 +1213,8 @@ structs.SceneInstance = Struct.new("SceneInstance", "FraInstance", "fra_instance
 ---@field memory integer # The handle of that memory.
 ---@field ready integer # That of a binary semaphore that each copy signals, or -1 where the device exports none.
 ---@field released integer # That of one that the host signals when it has read a copy, or -1.
----@field deviceUuid fra.mat4 # The host must use the device with this UUID.
----@field driverUuid fra.mat4 # And the driver with this one.
+---@field deviceUuid string # The host must use the device with this UUID.
+---@field driverUuid string # And the driver with this one.
 
 structs.SharedImage = Struct.new("SharedImage", "FraSharedImage", "fra_shared_image_init", {
     { "width", "width", "number" },
@@ -1226,8 +1226,8 @@ structs.SharedImage = Struct.new("SharedImage", "FraSharedImage", "fra_shared_im
     { "memory", "memory", "number" },
     { "ready", "ready", "number" },
     { "released", "released", "number" },
-    { "deviceUuid", "device_uuid", shapes.mat4 },
-    { "driverUuid", "driver_uuid", shapes.mat4 },
+    { "deviceUuid", "device_uuid", "bytes" },
+    { "driverUuid", "driver_uuid", "bytes" },
 })
 
 --- How the texels of a texture lie in memory: top row first, with no padding.
