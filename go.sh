@@ -35,13 +35,13 @@ while (($#)); do
         --validate) validate=true ;;
         --headless) headless=true ;;
         --play | --script=*) viewing=false ;;
-        --physical | --sway | --exact | --json | --*=* | --) ;;
+        --physical | --sway | --exact | --exact-textures | --json | --*=* | --) ;;
         -*)
             # Every other option has a value, which must not be taken for the scene.
             [[ $1 != --script ]] || viewing=false
             if (($# > 1)); then shift && arguments+=("$1"); fi
             ;;
-        render | bench | info | device | help) if ((${#arguments[@]} == 1)); then command=$1; else scene=$1; fi ;;
+        new | export | render | bench | cook | info | device | help) if ((${#arguments[@]} == 1)); then command=$1; else scene=$1; fi ;;
         *) scene=$1 ;;
         esac
         ;;
@@ -69,7 +69,9 @@ if $compile || [[ ! -x $fra ]]; then
 fi
 
 case $command in
-info | help | version) exec "$fra" "${arguments[@]}" ;;
+new | cook | info | help | version) exec "$fra" "${arguments[@]}" ;;
+# The notices of a build that is not installed are gathered by CMake.
+export) require 'program:cmake cmake cmake cmake cmake' && exec "$fra" "${arguments[@]}" ;;
 esac
 require_vulkan
 if $validate; then require_validation_layer; fi
@@ -78,13 +80,13 @@ if $validate; then require_validation_layer; fi
 last_scene=$root/.last_scene
 if [[ $scene == builtin:showcase ]]; then
     rm -f -- "$last_scene"
-elif [[ -f $scene ]]; then
+elif [[ -f $scene || -f $scene/game.toml ]]; then
     realpath -s -- "$scene" >"$last_scene"
 elif [[ -z $scene ]]; then
     if [[ -s $last_scene ]]; then scene=$(<"$last_scene"); fi
     scene=${scene%$'\r'}
-    [[ -z $scene || -f $scene ]] || say "the last scene, ${scene@Q}, is gone: opening the showcase"
-    [[ -f $scene ]] || scene=builtin:showcase
+    [[ -z $scene || -e $scene ]] || say "the last scene, ${scene@Q}, is gone: opening the showcase"
+    [[ -e $scene ]] || scene=builtin:showcase
     arguments+=("$scene")
 fi
 

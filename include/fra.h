@@ -3626,7 +3626,7 @@ FraStatus fra_placement_set_node_weights(struct FraPlacement *placement,
 // The weight of one of a node's morph targets, as it is now.
 FraStatus fra_placement_get_node_weight(const struct FraPlacement *placement,
                                         uint32_t node,
-                                        uint32_t target,
+                                        uint32_t morph_target,
                                         float *out_weight);
 
 // Whether a node is set to be shown. It is seen only if its ancestors are too.

@@ -146,13 +146,13 @@ pub unsafe extern "C" fn fra_placement_set_node_weights(
 pub unsafe extern "C" fn fra_placement_get_node_weight(
     placement: *const Placement,
     node: u32,
-    target: u32,
+    morph_target: u32,
     out_weight: *mut f32,
 ) -> Status {
     // SAFETY: the header's rule for pointers.
     guard("fra_placement_get_node_weight", || unsafe {
         out("out_weight", out_weight)?
-            .write(owner("placement", placement)?.node_weight(node as usize, target as usize)?);
+            .write(owner("placement", placement)?.node_weight(node as usize, morph_target as usize)?);
         Ok(())
     })
 }

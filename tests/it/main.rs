@@ -17,6 +17,7 @@ mod effects;
 mod far;
 mod faults;
 mod frozen_saves;
+mod games;
 mod gltf;
 mod gpu_culling;
 mod growth;

@@ -280,7 +280,7 @@ fn objects_that_take_the_places_of_removed_ones_inherit_nothing() {
 
 #[test]
 fn the_annotations_and_the_reference_list_every_function() {
-    let game = Game::with_script("for name in pairs(engine) do print(name) end");
+    let game = Game::with_script("for name, it in pairs(engine) do if type(it) == 'function' then print(name) end end");
     let printed = game.play(0);
     let (annotations, reference) =
         (include_str!("../../bindings/luals/engine.lua"), include_str!("../../docs/scripting.md"));

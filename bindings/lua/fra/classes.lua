@@ -1173,10 +1173,10 @@ end
 
 --- The weight of one of a node's morph targets, as it is now.
 ---@param node integer
----@param target integer
+---@param morphTarget integer
 ---@return number weight
-function Placement:GetNodeWeight(node, target)
-    check(C.fra_placement_get_node_weight(self._box[0], node, target, float_out1))
+function Placement:GetNodeWeight(node, morphTarget)
+    check(C.fra_placement_get_node_weight(self._box[0], node, morphTarget, float_out1))
     return float_out1[0]
 end
 

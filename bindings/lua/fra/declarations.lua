@@ -1346,7 +1346,7 @@ FraStatus fra_placement_get_node_world_transform(const FraPlacement *placement, 
 FraStatus fra_placement_set_node_transform(FraPlacement *placement, uint32_t node, const float *transform);
 FraStatus fra_placement_set_node_transforms(FraPlacement *placement, const uint32_t *nodes, const float *transforms, size_t count);
 FraStatus fra_placement_set_node_weights(FraPlacement *placement, uint32_t node, const float *weights, size_t count);
-FraStatus fra_placement_get_node_weight(const FraPlacement *placement, uint32_t node, uint32_t target, float *out_weight);
+FraStatus fra_placement_get_node_weight(const FraPlacement *placement, uint32_t node, uint32_t morph_target, float *out_weight);
 FraStatus fra_placement_get_node_visible(const FraPlacement *placement, uint32_t node, bool *out_visible);
 FraStatus fra_placement_set_node_visible(FraPlacement *placement, uint32_t node, bool visible);
 FraStatus fra_placement_get_instances(const FraPlacement *placement, const FraInstanceId **out_ids, size_t *out_count);

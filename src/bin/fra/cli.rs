@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ErrorKind};
-use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 use fra::limits::MAX_TARGET_SIZE;
 use fra::{Quality, Rasterizer, RendererKind};
 
@@ -36,7 +36,7 @@ impl Cli {
         match &self.command {
             Some(Command::Render(Render { common, .. }) | Command::Bench(Bench { common, .. })) => common,
             Some(Command::Info(Info { common, .. }) | Command::Device(common)) => common,
-            Some(Command::Cook(_)) | None => &self.interactive.common,
+            Some(Command::Cook(_) | Command::New(_) | Command::Export(_)) | None => &self.interactive.common,
         }
     }
 }
@@ -60,6 +60,10 @@ fn explain_stray_word(error: &clap::Error) -> Option<clap::Error> {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Make a game that runs: a level, a script and a settings file
+    New(New),
+    /// Write a game as a folder that starts with a double click
+    Export(Export),
     /// Render a scene to a PNG or OpenEXR file
     Render(Render),
     /// Measure how fast a scene renders, off-screen
@@ -74,7 +78,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Interactive {
-    /// The scene to view and edit [default: the built-in showcase]
+    /// The scene to view and edit, or a game's folder [default: the built-in showcase]
     pub scene: Option<PathBuf>,
     /// Start in play mode
     #[arg(long)]
@@ -94,8 +98,38 @@ pub struct Interactive {
     /// Save the last frame, with the editor or the HUD, as .png
     #[arg(long, value_name = "OUT", value_parser = picture(), requires = "headless")]
     pub screenshot: Option<PathBuf>,
+    /// Save all that the game has played, as .wav
+    #[arg(long, value_name = "OUT", requires = "headless")]
+    pub sound: Option<PathBuf>,
     #[command(flatten)]
     pub common: Common,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// What it has already stays as it is
+    pub folder: PathBuf,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Target {
+    Linux,
+    Windows,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// The folder that has game.toml
+    pub game: PathBuf,
+    /// A folder that is new, empty or an earlier export
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    /// The system that it is for [default: this one]
+    #[arg(long)]
+    pub target: Option<Target>,
+    /// Fra's archive for that system, as a .zip or unpacked [default: the one beside this Fra's]
+    #[arg(long, value_name = "ZIP|FOLDER")]
+    pub archive: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -171,7 +205,7 @@ pub struct Cook {
     pub scenes: Vec<PathBuf>,
 }
 
-/// What every command but `cook` takes.
+/// What the commands that read a scene take, but `cook`.
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Rendering")]
 pub struct Common {

@@ -6,7 +6,11 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use fra::names::folded;
+use fra::uri;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
+
+pub const SCENES: &[&str] = &["gltf", "glb"];
 
 /// A file's path with its folder made canonical. The file need not exist.
 pub fn resolved(path: &Path) -> Result<PathBuf> {
@@ -62,6 +66,21 @@ pub fn in_any_case(path: &Path) -> Option<PathBuf> {
     files.filter(|file| lower(file) == lower(path) && file.is_file()).min()
 }
 
+/// The file of that name in the first of the folders that has one. They are canonical, and it lies in one of them.
+pub fn within(folders: &[&Path], name: &str) -> Result<PathBuf> {
+    let files = folders
+        .iter()
+        .filter_map(|folder| uri::Finder::default().locate(&uri_from(None, &name.replace('\\', "/")), folder).ok());
+    let mut inside = files.filter(|file| file.is_file() && folders.iter().any(|folder| file.starts_with(folder)));
+    inside.next().with_context(|| format!("there is no '{name:.300}' in the game's folder"))
+}
+
+/// A path that was typed into the editor: beside the level if it is found there, and else from the working folder.
+pub fn near(level: Option<&Path>, typed: &str, is_found: impl Fn(&Path) -> bool) -> PathBuf {
+    let path = typed_path(typed);
+    level.and_then(Path::parent).map(|folder| folder.join(&path)).filter(|beside| is_found(beside)).unwrap_or(path)
+}
+
 /// Whether a name ends in .glb and not in .gltf, in any letter case. None for any other name.
 pub fn is_glb(path: &Path) -> Option<bool> {
     let extension = path.extension()?.to_ascii_lowercase();
@@ -72,4 +91,36 @@ pub fn is_glb(path: &Path) -> Option<bool> {
 pub fn typed_path(text: &str) -> PathBuf {
     let text = text.trim();
     text.strip_prefix("~/").zip(dirs::home_dir()).map_or(text.into(), |(rest, home)| home.join(rest))
+}
+
+/// The path that a URI of a file in `folder` stands for, whether that exists or not. Data and nothing stay as they are.
+pub fn located(uri: &str, folder: Option<&Path>) -> String {
+    if uri.is_empty() || uri::is_data(uri) {
+        return uri.to_owned();
+    }
+    let folder = folder.unwrap_or(Path::new("."));
+    let as_written = |_| folder.join(&*percent_decode_str(uri).decode_utf8_lossy());
+    uri::Finder::default().locate(uri, folder).unwrap_or_else(as_written).to_string_lossy().into_owned()
+}
+
+/// The reverse: the way to a file from a folder, or without one from the root.
+pub fn uri_from(folder: Option<&Path>, file: &str) -> String {
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_').remove(b'~').remove(b'/').remove(b':');
+    if file.is_empty() || uri::is_data(file) {
+        return file.to_owned();
+    }
+    let way = folder.and_then(|folder| pathdiff::diff_paths(file, folder)).unwrap_or_else(|| file.into());
+    let way = way.to_string_lossy().trim_start_matches(r"\\?\").replace(std::path::MAIN_SEPARATOR, "/");
+    utf8_percent_encode(&way, ESCAPED).to_string()
+}
+
+/// The contents of a file that [`located`] has named.
+pub fn read_asset(file: &str) -> Result<Vec<u8>> {
+    Ok(uri::Finder::default().read(&uri_from(None, file), Path::new("."))?)
+}
+
+/// Whether a name ends in one of these, in any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }

@@ -1,5 +1,6 @@
 //! From the common flags and a scene's name to an engine, a model, a camera and settings.
 
+use std::iter::successors;
 use std::path::Path;
 use std::{panic, thread};
 
@@ -10,7 +11,7 @@ use fra::{
 };
 
 use crate::cli::Common;
-use crate::level::load_options;
+use crate::level::{PROP, load_options};
 use crate::{showcase, terminal};
 
 /// The size of a window or a picture, unless `--size` gives one.
@@ -64,9 +65,14 @@ pub fn choose<'a>(
     })
 }
 
-/// Which of the model's cameras to look through, if it has any.
-fn camera_index(common: &Common, model: &Model) -> Result<Option<usize>> {
-    let Some(wanted) = &common.camera else { return Ok((!model.cameras().is_empty()).then_some(0)) };
+/// Which of the model's cameras to look through, if it has any of its own.
+pub fn camera_index(common: &Common, model: &Model) -> Result<Option<usize>> {
+    let (nodes, mark) = (model.nodes(), format!("\"{PROP}\""));
+    let is_in_prop = |node| {
+        successors(Some(node), |it: &usize| nodes[*it].parent())
+            .any(|it| nodes[it].extras().is_some_and(|text| text.contains(&mark)))
+    };
+    let Some(wanted) = &common.camera else { return Ok(model.cameras().iter().position(|it| !is_in_prop(it.node))) };
     choose(model, "camera", wanted, model.find_camera(wanted), model.cameras().iter().map(|camera| camera.name()))
         .map(Some)
 }

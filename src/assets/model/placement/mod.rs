@@ -191,10 +191,10 @@ impl Placement {
     }
 
     /// The weight of one of a node's morph targets, as it is now.
-    pub fn node_weight(&self, node: usize, target: usize) -> Result<f32> {
+    pub fn node_weight(&self, node: usize, morph_target: usize) -> Result<f32> {
         let mut weights = entry("node", self.model().nodes(), node)?.weights().to_vec();
         self.tree.read_weights(self.tree.rank(node)?, &mut weights);
-        entry("target", &weights, target).copied()
+        entry("morph_target", &weights, morph_target).copied()
     }
 
     /// Whether a node is set to be shown. It is seen only if its ancestors are too.

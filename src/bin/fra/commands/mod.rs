@@ -3,6 +3,8 @@
 pub mod bench;
 pub mod cook;
 pub mod device;
+pub mod export;
 pub mod info;
+pub mod new;
 mod pose;
 pub mod render;

@@ -1,11 +1,15 @@
 //! `fra render`: one picture, averaged from jittered frames.
 
+use std::path::Path;
+
 use anyhow::Result;
 use fra::glam::Mat4;
 use fra::{Camera, EngineOptions, LightKind, Model, Quality, RenderSettings, Renderer, Scene, ToneMapping};
 
 use super::pose;
-use crate::{cli, output, setup, terminal};
+use crate::assets::Assets;
+use crate::level::{Effects, Level, Opening, Source};
+use crate::{cli, looks, output, setup, showcase, terminal};
 
 /// Leaves out all that bends radiance, and with `--lighting off` gives shadow maps to as many lights as can have them.
 fn physical(settings: RenderSettings, model: &Model, camera: &Camera) -> RenderSettings {
@@ -54,7 +58,15 @@ pub fn run(arguments: &cli::Render) -> Result<()> {
     let settings = if arguments.physical { physical(settings, &model, &camera) } else { settings };
 
     let mut renderer = Renderer::offscreen(&engine, width, height, &settings)?;
-    renderer.set_environment(&setup::environment(common))?;
+    let (mut look, mut assets) = (looks::chosen(common, settings), Assets::new(&engine));
+    // Only what the editor has written needs a level, which costs time in a large scene.
+    if !arguments.physical && model.json().contains("\"fra_") {
+        let file = Some(&*arguments.scene).filter(|it| *it != Path::new(showcase::NAME));
+        let level = Level::new(Source::new(model.clone(), file, Opening::of(None))?)?;
+        looks::Follower::new(common, &look, level.look()).update(level.look(), &mut look);
+        Effects::default().sync(&level, &mut assets, &mut renderer)?;
+    }
+    looks::show(&look, None, &mut assets, &mut renderer)?;
     renderer.set_camera(&camera)?;
     renderer.set_time(arguments.time.unwrap_or(0.0))?;
     renderer.sync_lights(&placement)?;
@@ -66,6 +78,6 @@ pub fn run(arguments: &cli::Render) -> Result<()> {
         progress.inc(1);
     }
     output::save_picture(&mut renderer, &arguments.output)?;
-    drop(renderer);
+    drop((renderer, assets));
     setup::check_validation(common, &engine)
 }

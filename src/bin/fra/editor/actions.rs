@@ -5,11 +5,12 @@ use std::collections::{BTreeSet, HashSet};
 use anyhow::{Context, Result, ensure};
 use fra::glam::{Vec2, Vec3};
 
-use super::grab::{Grab, Tool};
+use super::grab::Grab;
+use super::handles::Tool;
 use super::hierarchy::{Item, Section};
 use super::{Dialog, Editor, Selection, Viewport, markers};
-use crate::level::{LampKind, NodeId, Source};
-use crate::paths::typed_path;
+use crate::level::{LampKind, Node, NodeId, Source};
+use crate::paths::near;
 use crate::player::World;
 
 /// How far ahead a new object goes when there is no surface to put it on, in metres.
@@ -36,7 +37,7 @@ impl Editor {
     }
 
     /// Makes an undo step of what has changed, under a label such as "move crate".
-    fn commit(&mut self, world: &mut World, verb: &str) {
+    pub(super) fn commit(&mut self, world: &mut World, verb: &str) {
         let label = format!("{verb} {}", self.selection.label(&world.level));
         if world.level.commit(&label) {
             self.succeed(label);
@@ -44,12 +45,47 @@ impl Editor {
         self.refresh_selection(world);
     }
 
-    /// Selects the light whose marker is at a pixel, or else the object there.
-    pub(super) fn pick(&mut self, world: &mut World, view: &Viewport, pixel: Vec2) {
+    /// The selection with one more node, or without it if it has it.
+    pub(super) fn toggled(&mut self, world: &World, id: NodeId) -> Selection {
+        self.active = Some(id);
+        let others = self.selection.nodes.iter().copied().filter(|other| *other != id);
+        Selection::new(&world.level, others.chain((!self.selection.contains(id)).then_some(id)))
+    }
+
+    /// Hangs the selection from the last one that joined it, or with `frees` from nothing.
+    pub(super) fn reparent(&mut self, world: &mut World, frees: bool) -> Result<()> {
+        let parent = self.active.filter(|id| !frees && self.selection.contains(*id));
+        let children: Vec<_> = self.selection.nodes.iter().copied().filter(|id| Some(*id) != parent).collect();
+        ensure!(
+            frees || parent.is_some() && !children.is_empty(),
+            "select the children, and then with Shift their parent"
+        );
+        self.selected()?;
+        world.level.set_parent(&children, parent)?;
+        self.select(world, Selection::new(&world.level, children));
+        self.commit(world, if frees { "unparent" } else { "parent" });
+        Ok(())
+    }
+
+    /// Makes an undo step of what F2 has changed during a game.
+    pub fn keep_look_edits(&mut self, world: &mut World) {
+        if !self.look_edits.is_empty() {
+            world.level.edit_look(std::mem::take(&mut self.look_edits));
+            world.level.commit("set the look");
+        }
+    }
+
+    /// Selects what has its marker at a pixel, or else the object there.
+    pub(super) fn pick(&mut self, world: &mut World, view: &Viewport, pixel: Vec2, adds: bool) {
         let (from, direction) = view.ray(pixel);
         let light = markers::at(world, view, from, direction).filter(|_| self.is_editing());
         let object = world.cast_ray(from, direction, f32::MAX).map(|hit| world.level.mover(hit.node));
-        self.select(world, Selection::new(&world.level, light.or(object)));
+        let selection = match light.or(object) {
+            Some(id) if adds => self.toggled(world, id),
+            None if adds => return,
+            found => Selection::new(&world.level, found),
+        };
+        self.select(world, selection);
         if !self.selection.is_empty() {
             self.hint(&self.selection.label(&world.level));
         }
@@ -63,11 +99,13 @@ impl Editor {
         Ok(())
     }
 
-    /// The surface in the middle of the view, or a point ahead.
-    fn spot_ahead(world: &mut World) -> (Vec3, bool) {
+    /// The surface in the middle of the view with its normal, or a point ahead.
+    pub(super) fn spot_ahead(&self, world: &mut World) -> (Vec3, Option<Vec3>) {
         let (from, direction) = (world.eye.position, world.eye.forward());
-        let reach = (AHEAD * 8.0).max(from.length() * 2.0);
-        world.cast_ray(from, direction, reach).map_or((from + direction * AHEAD, false), |hit| (hit.position, true))
+        let hit = world.cast_ray(from, direction, (AHEAD * 8.0).max(from.length() * 2.0));
+        let (spot, normal) = (hit.map_or(from + direction * AHEAD, |hit| hit.position), hit.map(|hit| hit.normal));
+        let snap = self.snap().filter(|_| normal.is_none_or(|normal| normal.y > 0.99));
+        (snap.map_or(spot, |step| ((spot / step).round() * step).with_y(spot.y)), normal)
     }
 
     /// Adds a light for the selection or the middle of the view. With no kind, it is the McCandless rig.
@@ -77,7 +115,7 @@ impl Editor {
         let (subject, radius) = match world.bounds(&meshes).filter(|bounds| bounds.extents() != Vec3::ZERO) {
             Some(bounds) => (bounds.center(), bounds.half_extents().length()),
             None => {
-                let (spot, _) = Self::spot_ahead(world);
+                let (spot, _) = self.spot_ahead(world);
                 (spot, (spot.distance(world.eye.position) / 8.0).max(0.01))
             }
         };
@@ -93,12 +131,19 @@ impl Editor {
         self.commit(world, "add");
     }
 
-    pub(super) fn add_object(&mut self, world: &mut World, source: Source, name: &str) -> Result<()> {
+    pub(super) fn add_object(
+        &mut self,
+        world: &mut World,
+        source: Source,
+        name: &str,
+        dress: impl FnOnce(&mut Node),
+    ) -> Result<()> {
         world.stage.upload(&source)?;
-        let (spot, is_on_surface) = Self::spot_ahead(world);
+        let (spot, normal) = self.spot_ahead(world);
         let node = world.level.import(source, name, spot)?;
+        world.level.edit(node, dress);
         world.level.number_names(&[node]);
-        if let Some(bounds) = world.bounds(&[node]).filter(|_| is_on_surface) {
+        if let Some(bounds) = world.bounds(&[node]).filter(|_| normal.is_some()) {
             // A plane must not lie exactly in the floor.
             let clearance = if bounds.extents().y == 0.0 { 0.01 } else { 0.0 };
             world.level.shift(node, Vec3::Y * (spot.y - bounds.mins.y + clearance));
@@ -108,13 +153,10 @@ impl Editor {
         Ok(())
     }
 
-    /// A name is looked for in the working folder, and then beside the level.
     pub(super) fn import(&mut self, world: &mut World, typed: &str) -> Result<()> {
-        let path = typed_path(typed);
-        let beside = world.level.path().map(|level| level.with_file_name(&path));
-        let path = beside.filter(|beside| !path.exists() && beside.exists()).unwrap_or(path);
+        let path = near(world.level.path(), typed, std::path::Path::exists);
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let added = Source::open(&path).and_then(|source| self.add_object(world, source, &name));
+        let added = Source::open(&path).and_then(|source| self.add_object(world, source, &name, |_| {}));
         added.inspect_err(|_| crate::terminal::note_failure())
     }
 
@@ -169,7 +211,7 @@ impl Editor {
             let members = Selection::new(level, groups.iter().flat_map(|group| level.names().members(group)));
             self.select(world, Selection { group: (groups.len() == 1).then(|| first.to_string()), ..members });
         }
-        self.dialog = Some(Dialog::Grab(Grab::new(tool, &world.level, self.selection.tops.clone())));
+        self.dialog = Some(Dialog::Grab(Grab::new(tool, &world.level, self.selection.tops.clone(), self.snap())));
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use fra::Key;
 
 use super::Stroke;
+use super::chooser::Chooser;
 use super::field::Field;
 
 #[derive(Clone, Copy)]
@@ -19,7 +20,7 @@ pub enum Value {
     Heading,
     /// It cannot be changed.
     Fact(String),
-    Text(String),
+    Text(String, Option<Chooser>),
     Numbers {
         values: Vec<f32>,
         step: Step,
@@ -53,7 +54,7 @@ impl Numbers {
     }
 }
 
-type Setter<T> = Box<dyn Fn(&mut T, Entry)>;
+type Setter<T> = Box<dyn Fn(&mut T, Entry) -> Result<()>>;
 
 /// One value of a `T`.
 pub struct Row<T> {
@@ -72,15 +73,33 @@ impl<T> Row<T> {
     }
 
     fn new(label: &'static str, value: Value, set: impl Fn(&mut T, Entry) + 'static) -> Self {
-        Self { label, value, set: Some(Box::new(set)) }
+        Self {
+            label,
+            value,
+            set: Some(Box::new(move |target, entry| {
+                set(target, entry);
+                Ok(())
+            })),
+        }
     }
 
     pub fn text(label: &'static str, text: &str, set: impl Fn(&mut T, &str) + 'static) -> Self {
-        Self::new(label, Value::Text(text.to_owned()), move |target, entry| {
-            if let Entry::Text(text) = entry {
-                set(target, text.trim());
-            }
+        Self::checked_text(label, text, None, move |target, text| {
+            set(target, text);
+            Ok(())
         })
+    }
+
+    /// A text that may be refused. With a chooser, it is the name of a file.
+    pub fn checked_text(
+        label: &'static str,
+        text: &str,
+        chooser: Option<Chooser>,
+        set: impl Fn(&mut T, &str) -> Result<()> + 'static,
+    ) -> Self {
+        let set =
+            move |target: &mut T, entry| if let Entry::Text(text) = entry { set(target, text.trim()) } else { Ok(()) };
+        Self { label, value: Value::Text(text.to_owned(), chooser), set: Some(Box::new(set)) }
     }
 
     pub fn numbers(
@@ -160,11 +179,7 @@ impl Form {
         self.move_by(rows, 0);
         let Some(Row { label, value, set: Some(set) }) = rows.get(self.cursor) else { return Ok(Outcome::Unhandled) };
         let entry = match (&mut self.field, stroke.key) {
-            (Some(field), _) if stroke.is_enter() => {
-                let entry = typed(value, &field.text)?;
-                self.field = None;
-                Some(entry)
-            }
+            (Some(field), _) if stroke.is_enter() => Some(typed(value, &field.text)?),
             (Some(_), Key::Escape) => self.field.take().and(None),
             (Some(field), _) => {
                 field.press(stroke);
@@ -188,10 +203,10 @@ impl Form {
                 None
             }
         };
-        Ok(entry.map_or(Outcome::Handled, |entry| {
-            set(target, entry);
-            Outcome::Set { label, repeats: stroke.repeat }
-        }))
+        let Some(entry) = entry else { return Ok(Outcome::Handled) };
+        set(target, entry)?;
+        self.field = None;
+        Ok(Outcome::Set { label, repeats: stroke.repeat })
     }
 
     pub fn column_of(&self, value: &Value) -> usize {
@@ -202,13 +217,15 @@ impl Form {
     }
 
     fn enter(&mut self, value: &Value) -> Option<Entry> {
-        let text = match value {
-            Value::Text(text) => text.clone(),
-            Value::Numbers { values, .. } => values.iter().map(|value| short(*value, 7)).collect::<Vec<_>>().join(" "),
+        let (text, chooser) = match value {
+            Value::Text(text, chooser) => (text.clone(), chooser.clone()),
+            Value::Numbers { values, .. } => {
+                (values.iter().map(|value| short(*value, 7)).collect::<Vec<_>>().join(" "), None)
+            }
             Value::Choice { .. } => return self.nudged(value, 1.0),
             _ => return Some(Entry::Choice(0)),
         };
-        self.field = Some(Field::selected(text));
+        self.field = Some(Field::selected(text).choosing(chooser));
         None
     }
 
@@ -245,7 +262,11 @@ fn typed(value: &Value, text: &str) -> Result<Entry> {
     if numbers.len() == 1 {
         numbers.resize(values.len(), numbers[0]);
     }
-    ensure!(numbers.len() == values.len(), "expected one number{}", if values.len() > 1 { ", or three" } else { "" });
+    ensure!(
+        numbers.len() == values.len(),
+        "expected one number{}",
+        ["", ", or two", ", or three"][values.len().min(3) - 1]
+    );
     Ok(Entry::Numbers(Numbers(numbers)))
 }
 

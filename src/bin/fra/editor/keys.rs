@@ -1,15 +1,18 @@
-//! Who gets each key and click: a dialog, then a field, then the panel, then the level.
+//! Who gets each key: a dialog, then a field, then the panel, then the level.
 
 use anyhow::Result;
-use fra::glam::Vec2;
-use fra::{Key, MouseButton};
+use fra::Key;
 
+use super::additions::ADDITIONS;
+use super::chooser::Chooser;
 use super::field::Field;
 use super::form::Outcome;
-use super::grab::Tool;
+use super::handles::Tool;
 use super::hierarchy::{Item, Section};
 use super::{Command, Dialog, Editor, Input, Panel, Selection, Stroke, Viewport, properties, settings};
+use crate::level::component::Fields;
 use crate::level::{LampKind, Primitive};
+use crate::paths::SCENES;
 use crate::player::World;
 
 impl Editor {
@@ -28,14 +31,12 @@ impl Editor {
                     .take_if(|dialog| key == Key::KeypadMultiply && matches!(dialog, Dialog::Lights { is_held: true }));
                 Ok(false)
             }
-            Input::Motion(pixels) => Ok(match &mut self.dialog {
-                Some(Dialog::Grab(grab)) => {
-                    grab.drag(pixels, view);
-                    true
-                }
-                _ => false,
-            }),
-            Input::Button { button, pressed, position } => self.click(button, pressed, position, world, view),
+            Input::Motion { position, delta } => Ok(self.move_mouse(position, delta, view)),
+            Input::Button { button, pressed, position, shift } => {
+                self.cursor = position;
+                Ok(self.click(button, pressed, shift, world, view))
+            }
+            Input::Pad(..) => Ok(false),
             Input::Wheel(notches) => Ok(self.scroll(notches)),
             Input::FocusLost => {
                 self.is_steering = false;
@@ -54,7 +55,7 @@ impl Editor {
     }
 
     /// The field that letters go to.
-    fn field(&mut self) -> Option<&mut Field> {
+    pub(super) fn field(&mut self) -> Option<&mut Field> {
         match (&mut self.dialog, self.panel) {
             (Some(Dialog::Import(field) | Dialog::SaveAs { name: field, .. }), _) => Some(field),
             (Some(_), _) | (_, None) => None,
@@ -73,6 +74,9 @@ impl Editor {
             }
         } else if let Some(Dialog::Grab(grab)) = &mut self.dialog {
             grab.type_letter(letter);
+        } else if matches!(letter, '[' | ']') && self.dialog.is_none() && !self.is_playing {
+            self.step = (self.step * if letter == '[' { 0.5 } else { 2.0 }).clamp(1.0 / 128.0, 1024.0);
+            self.hint(&format!("the grid's step is {} m", self.step));
         } else if letter == '/' && self.dialog.is_none() && !self.is_playing {
             // By its letter, as layouts put it in many places.
             (self.panel, self.in_properties, self.hierarchy.is_typing) = (Some(Panel::Hierarchy), false, true);
@@ -96,6 +100,10 @@ impl Editor {
             return self.save(world, stroke.shift, false).map(|()| true);
         }
         let is_typing = self.field().is_some();
+        if stroke.key == Key::Escape && self.is_playing && self.panel.is_none() && world.controls.is_bound(Key::Escape)
+        {
+            return Ok(false);
+        }
         if stroke.key == Key::Escape && (!is_typing || self.panel == Some(Panel::Console)) {
             return Ok(stroke.repeat || self.escape(world));
         }
@@ -104,10 +112,7 @@ impl Editor {
                 self.command = self.console.press(stroke).map(Command::RunLua);
                 true
             }
-            Some(Panel::Settings) => {
-                let outcome = self.settings.press(stroke, &settings::rows(&self.rendering), &mut self.rendering)?;
-                !matches!(outcome, Outcome::Unhandled)
-            }
+            Some(Panel::Settings) => self.press_in_settings(stroke, world)?,
             Some(Panel::Hierarchy) if stroke.key == Key::Tab && !is_typing => {
                 self.in_properties = !self.in_properties && !self.selection.is_empty();
                 true
@@ -135,7 +140,7 @@ impl Editor {
         true
     }
 
-    fn show(&mut self, panel: Option<Panel>) {
+    pub(super) fn show(&mut self, panel: Option<Panel>) {
         (self.panel, self.hierarchy.is_typing) = (panel, false);
         (self.properties.field, self.settings.field) = (None, None);
     }
@@ -161,8 +166,19 @@ impl Editor {
             (true, Some('y' | 'z'), _) => self.redo(world),
             _ if stroke.repeat => return Ok(false),
             (true, Some('d'), _) => self.duplicate(world)?,
+            (true, Some('p'), _) => self.reparent(world, false)?,
             (true, ..) => return Ok(!matches!(stroke.key, Key::ControlLeft | Key::ControlRight)),
             (_, Some('a'), _) if stroke.shift && !self.is_flying() => self.dialog = Some(Dialog::Objects),
+            (_, Some('p'), _) if stroke.alt => self.reparent(world, true)?,
+            (_, Some('n'), _) if stroke.shift => self.shows_grid = !self.shows_grid,
+            (_, Some('n'), _) => {
+                self.is_snapping = !self.is_snapping;
+                self.hint(
+                    &self
+                        .snap()
+                        .map_or("snapping is off".into(), |step| format!("snapping to {step} m, 15° and tenths")),
+                );
+            }
             (_, Some('l'), _) => self.dialog = Some(Dialog::Lights { is_held: false }),
             (_, _, Key::KeypadMultiply) => self.dialog = Some(Dialog::Lights { is_held: true }),
             (_, Some('g'), _) => self.grab(world, Tool::Move, stroke.alt)?,
@@ -171,7 +187,7 @@ impl Editor {
             (_, Some('f'), _) => self.frame_selection(world, view)?,
             (_, _, Key::End) => self.snap_to_ground(world)?,
             (_, _, Key::Delete) => self.delete(world)?,
-            _ if stroke.is_enter() => self.pick(world, view, view.size / 2.0),
+            _ if stroke.is_enter() => self.pick(world, view, view.size / 2.0, stroke.shift),
             _ => return Ok(false),
         }
         Ok(true)
@@ -204,13 +220,10 @@ impl Editor {
     }
 
     /// Selects the cursor's row, or with `toggles`, adds it to the selection or takes it out.
-    fn select_row(&mut self, world: &World, toggles: bool) {
+    pub(super) fn select_row(&mut self, world: &World, toggles: bool) {
         let level = &world.level;
-        let selection = match self.hierarchy.item() {
-            Some(Item::Node(id)) if toggles => {
-                let others = self.selection.nodes.iter().copied().filter(|other| other != id);
-                Selection::new(level, others.chain((!self.selection.contains(*id)).then_some(*id)))
-            }
+        let selection = match self.hierarchy.item().cloned().as_ref() {
+            Some(Item::Node(id)) if toggles => self.toggled(world, *id),
             Some(Item::Node(id)) => Selection::new(level, [*id]),
             Some(Item::Header(Section::Group(name))) => Selection::of_group(level, name),
             Some(Item::Header(_)) => {
@@ -225,8 +238,33 @@ impl Editor {
         self.selection = selection.into();
     }
 
+    fn press_in_settings(&mut self, stroke: &Stroke, world: &mut World) -> Result<bool> {
+        let (mut look, before) = (self.rendering.clone(), self.rendering.fields());
+        let outcome = self.settings.press(stroke, &settings::rows(&self.rendering, world.level.path()), &mut look)?;
+        let changed: Fields = look.fields().into_iter().filter(|(name, value)| before[name] != *value).collect();
+        let assets = &mut world.services.borrow_mut().assets;
+        for (name, value) in &changed {
+            self.rendering.clone().set(name, value)?;
+            match name.as_str() {
+                "color_table" => drop(assets.color_table(&look.color_table)?),
+                "environment_map" => assets.check_map(&look.environment_map)?,
+                _ => {}
+            }
+        }
+        self.rendering = look;
+        if let (Outcome::Set { label, repeats }, false) = (&outcome, changed.is_empty()) {
+            world.level.edit_look(changed.clone());
+            match (self.is_playing, repeats) {
+                (true, _) => self.look_edits.extend(changed),
+                (_, true) => world.level.commit_repeated(&format!("set the look's {label}")),
+                _ => _ = world.level.commit(&format!("set the look's {label}")),
+            }
+        }
+        Ok(!matches!(outcome, Outcome::Unhandled))
+    }
+
     fn press_in_properties(&mut self, stroke: &Stroke, world: &mut World) -> Result<bool> {
-        let rows = properties::rows(&world.level, &self.selection);
+        let rows = properties::rows(world, &self.selection);
         let outcome = self.properties.press(stroke, &rows, &mut world.level)?;
         if let Outcome::Set { label, repeats } = outcome {
             let label = format!("set the {label} of {}", self.selection.label(&world.level));
@@ -250,6 +288,7 @@ impl Editor {
             }
             (Dialog::Restore { .. }, ..) if stroke.key == Key::Escape => self.command = Some(Command::KeepAutosave),
             (Dialog::Restore { .. }, ..) if self.is_scripted => return self.press(stroke, world, view),
+            (Dialog::Create(_), ..) if stroke.key == Key::Escape => self.command = Some(Command::Quit),
             (dialog, ..) if stroke.key == Key::Escape => self.cancel(dialog, world),
             (Dialog::Lights { is_held }, Some(digit @ 1..=5), _) => {
                 self.add_light(world, LampKind::ALL.get(digit - 1).copied());
@@ -258,9 +297,19 @@ impl Editor {
             (Dialog::Lights { .. }, _, Some('l')) => {}
             (Dialog::Objects, Some(digit @ 1..=3), _) => {
                 let shape = Primitive::ALL[digit - 1];
-                self.add_object(world, shape.source()?, shape.name())?;
+                self.add_object(world, shape.source()?, shape.name(), |_| {})?;
             }
-            (Dialog::Objects, Some(4), _) => self.dialog = Some(Dialog::Import(Field::default())),
+            (Dialog::Objects, Some(4), _) => {
+                self.dialog =
+                    Some(Dialog::Import(Field::default().choosing(Some(Chooser::new(world.level.path(), SCENES)))));
+            }
+            (Dialog::Objects, _, Some(key)) if let Some((_, name, _)) = ADDITIONS.iter().find(|it| it.0 == key) => {
+                self.add_special(world, name, view.camera.fov_y)?;
+            }
+            (Dialog::Create(path), ..) if letter == Some('y') || stroke.is_enter() => {
+                self.write(world, &path.clone(), false).inspect_err(|_| self.dialog = Some(dialog))?;
+            }
+            (Dialog::Create(_), _, Some('n')) => self.command = Some(Command::Quit),
             (Dialog::Import(field), ..) if stroke.is_enter() => {
                 self.import(world, &field.text.clone()).inspect_err(|_| self.dialog = Some(dialog))?;
             }
@@ -295,56 +344,5 @@ impl Editor {
         if let Dialog::Grab(_) = dialog {
             world.level.roll_back();
         }
-    }
-
-    fn click(
-        &mut self,
-        button: MouseButton,
-        pressed: bool,
-        pixel: Vec2,
-        world: &mut World,
-        view: &Viewport,
-    ) -> Result<bool> {
-        if self.is_playing {
-            return Ok(pressed && self.panel == Some(Panel::Console));
-        }
-        let grab = self.dialog.take_if(|dialog| pressed && matches!(dialog, Dialog::Grab(_)));
-        match (grab, button) {
-            (Some(Dialog::Grab(mut grab)), MouseButton::Left) => self.finish_grab(&mut grab, world),
-            (Some(grab), _) => self.cancel(&grab, world),
-            (None, MouseButton::Right) => self.is_steering = pressed,
-            (None, MouseButton::Left) if pressed && self.dialog.is_none() && self.is_flying() => {
-                self.pick(world, view, view.size / 2.0);
-            }
-            (None, MouseButton::Left) if pressed && self.dialog.is_none() => self.click_at(pixel, world, view),
-            _ => {}
-        }
-        Ok(true)
-    }
-
-    fn click_at(&mut self, pixel: Vec2, world: &mut World, view: &Viewport) {
-        let (cell, areas) = (view.cell_at(pixel), &self.areas);
-        let (is_in_panel, tree, form) = (areas.panels.iter().any(|panel| panel.contains(cell)), areas.tree, areas.form);
-        self.show(self.panel);
-        if tree.contains(cell) && self.hierarchy.top + usize::from(cell.y - tree.y) < self.hierarchy.rows.len() {
-            (self.hierarchy.cursor, self.in_properties) = (self.hierarchy.top + usize::from(cell.y - tree.y), false);
-            self.select_row(world, false);
-        } else if form.contains(cell) {
-            self.in_properties = self.panel == Some(Panel::Hierarchy);
-            let clicked = if self.in_properties { &mut self.properties } else { &mut self.settings };
-            clicked.cursor = clicked.top + usize::from(cell.y - form.y);
-        } else if !is_in_panel {
-            self.pick(world, view, pixel);
-        }
-    }
-
-    fn scroll(&mut self, notches: f32) -> bool {
-        let rows = (notches * 3.0).round() as isize;
-        match self.panel {
-            Some(Panel::Console) => self.console.scroll_by(rows),
-            Some(Panel::Hierarchy) if !self.is_flying() => self.hierarchy.move_by(-rows),
-            _ => return false,
-        }
-        true
     }
 }

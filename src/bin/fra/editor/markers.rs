@@ -1,11 +1,13 @@
-//! Lines in the picture for what has no shape of its own: lights, and the axis of a grab.
+//! Lines in the picture for what has no shape of its own: lights, components, handles and the grid.
 
 use std::f32::consts::TAU;
 
-use fra::glam::{Affine3A, Vec3};
+use fra::glam::{Affine3A, Vec3, Vec4};
 
+use super::handles::{self, polygon};
 use super::{Dialog, Editor, Viewport};
-use crate::level::{Lamp, LampKind, NodeId};
+use crate::level::component::Values;
+use crate::level::{Component, Lamp, LampKind, NodeId};
 use crate::player::World;
 
 /// A marker's radius, in heights of a line of text.
@@ -13,6 +15,20 @@ const RADIUS: f32 = 0.55;
 /// Linear, like every colour here.
 pub const SELECTED: Vec3 = Vec3::new(1.0, 0.45, 0.03);
 const AXES: [Vec3; 3] = [Vec3::new(1.0, 0.1, 0.1), Vec3::new(0.15, 0.9, 0.1), Vec3::new(0.1, 0.3, 1.0)];
+
+/// By [`Component`].
+const COLORS: [Vec3; 9] = {
+    let (green, violet, blue) = (Vec3::new(0.2, 0.9, 0.3), Vec3::new(0.6, 0.35, 1.0), Vec3::new(0.1, 0.6, 1.0));
+    [green, green, violet, violet, violet, violet, blue, blue, blue]
+};
+/// On each side of its middle.
+const GRID_LINES: i32 = 24;
+
+/// The objects that only a marker shows.
+fn unseen(world: &World) -> impl Iterator<Item = NodeId> {
+    let level = &world.level;
+    level.with_components().map(|(id, _)| id).filter(|id| level.links(*id).mesh.is_none())
+}
 
 fn lamps(world: &World) -> impl Iterator<Item = (NodeId, Lamp)> {
     world.stage.lamps().filter(|id| world.level.contains(*id)).filter_map(|id| Some((id, world.level.node(id).lamp?)))
@@ -22,11 +38,11 @@ fn radius(view: &Viewport, point: Vec3) -> f32 {
     view.pixel_size(point) * view.cell.y * RADIUS
 }
 
-/// The nearest light whose marker a ray passes through.
+/// The nearest object whose marker a ray passes through.
 pub fn at(world: &World, view: &Viewport, from: Vec3, direction: Vec3) -> Option<NodeId> {
-    let hits = lamps(world).filter_map(|(id, _)| {
+    let hits = lamps(world).map(|(id, _)| id).chain(unseen(world)).filter_map(|id| {
         let (position, depth) = (world.level.position(id), (world.level.position(id) - from).dot(direction));
-        (depth > 0.0 && position.distance(from + direction * depth) < radius(view, position) * 1.3)
+        (depth > view.camera.z_near && position.distance(from + direction * depth) < radius(view, position) * 1.3)
             .then_some((id, depth))
     });
     hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
@@ -48,6 +64,32 @@ pub fn draw(editor: &Editor, world: &World, view: &Viewport, mut line: impl FnMu
         let length = size * if is_selected { 9.0 } else { 4.0 };
         shape(&lamp, &world.level.placed(id).world, length, is_selected, |from, to| line(from, to, color));
     }
+    for (id, components) in world.level.with_components().filter(|_| editor.is_editing()) {
+        let (is_selected, has_mesh) =
+            (editor.selection.all.binary_search(&id).is_ok(), world.level.links(id).mesh.is_some());
+        let (to_world, position) = (world.level.placed(id).world, world.level.position(id));
+        // A camera that one looks through would fill the view.
+        let is_around = position.distance(view.camera.position()) < view.camera.z_near;
+        for values in components.iter().filter(|_| !is_around && (is_selected || !has_mesh)) {
+            let color = if is_selected && !has_mesh { SELECTED } else { COLORS[values.component as usize] };
+            let diamond =
+                polygon(position, [facing.x_axis, facing.y_axis].map(|it| it.truncate() * radius(view, position)), 4);
+            let figure = figure(values).into_iter().map(|ends| ends.map(|end| to_world.transform_point3(end)));
+            figure.chain(diamond.filter(|_| !has_mesh)).for_each(|[from, to]| line(from, to, color));
+        }
+    }
+    if editor.is_editing() && editor.dialog.is_none() && !editor.is_flying() {
+        let all = handles::all(&world.level, &editor.selection.tops, view);
+        let hovered = handles::at(&all, view, editor.cursor);
+        for (index, handle) in all.iter().enumerate() {
+            let color = if hovered == Some(index) {
+                Vec3::new(1.0, 1.0, 0.1)
+            } else {
+                handle.axis.map_or(Vec3::ONE, |axis| AXES[axis])
+            };
+            handle.lines.iter().for_each(|[from, to]| line(*from, *to, color));
+        }
+    }
     if let Some(Dialog::Grab(grab)) = &editor.dialog {
         let size = radius(view, grab.pivot);
         for axis in (0..3).filter(|axis| grab.axis.is_none_or(|only| only == *axis)) {
@@ -55,6 +97,73 @@ pub fn draw(editor: &Editor, world: &World, view: &Viewport, mut line: impl FnMu
             let along = Vec3::AXES[axis] * size;
             line(grab.pivot + along * back, grab.pivot + along * ahead, AXES[axis]);
         }
+    }
+}
+
+/// The ground's grid around where the view meets it. From far away, it has only every second line, or fourth.
+pub fn grid(editor: &Editor, view: &Viewport, mut line: impl FnMut(Vec3, Vec3, Vec4)) {
+    let (eye, way) = view.ray(view.size / 2.0);
+    if !editor.shows_grid || !editor.is_editing() {
+        return;
+    }
+    let distance = (eye.y / way.y).abs().min(eye.y.abs() * 4.0);
+    let step = editor.step * (distance / editor.step / GRID_LINES as f32).log2().ceil().max(0.0).exp2();
+    // A little up, so that a floor does not hide it.
+    let middle = (((eye + way * distance) / step).round() * step).with_y(distance * 1e-3 * eye.y.signum());
+    for (index, axis) in (-GRID_LINES..=GRID_LINES).flat_map(|index| [(index, 0), (index, 2)]) {
+        let (through, along) =
+            (middle + Vec3::AXES[2 - axis] * step * index as f32, Vec3::AXES[axis] * step * GRID_LINES as f32);
+        let is_axis = through[2 - axis].abs() < step / 2.0;
+        line(
+            through - along,
+            through + along,
+            if is_axis { AXES[axis].extend(0.7) } else { Vec4::new(0.6, 0.6, 0.6, 0.25) },
+        );
+    }
+}
+
+fn cuboid(size: Vec3) -> Vec<[Vec3; 2]> {
+    let corner = |bits: usize| Vec3::from([0, 1, 2].map(|axis| (bits >> axis & 1) as f32 - 0.5)) * size;
+    (0..8)
+        .flat_map(|bits| {
+            [1, 2, 4].into_iter().filter(move |bit| bits & bit == 0).map(move |bit| [corner(bits), corner(bits | bit)])
+        })
+        .collect()
+}
+
+/// A capsule's or a cylinder's two rings and four sides.
+fn drum(radius: f32, bottom: f32, top: f32) -> Vec<[Vec3; 2]> {
+    let ring = |height: f32, corners| polygon(Vec3::Y * height, [Vec3::X * radius, Vec3::Z * radius], corners);
+    ring(bottom, 24).chain(ring(top, 24)).chain(ring(bottom, 4).map(|[at, _]| [at, at.with_y(top)])).collect()
+}
+
+/// The extent or the direction of a component, in its node's space.
+fn figure(values: Values) -> Vec<[Vec3; 2]> {
+    let arrow = |tip: Vec3, side: Vec3| vec![[Vec3::ZERO, tip], [tip, tip * 0.8 + side], [tip, tip * 0.8 - side]];
+    match values.component {
+        Component::Start => [drum(0.3, 0.0, 1.8), arrow(Vec3::NEG_Z, Vec3::X * 0.15)].concat(),
+        Component::Camera => {
+            let half = (values.number("fov") / 2.0).tan().min(3.0) * 0.5;
+            let frame =
+                polygon(Vec3::NEG_Z * 0.5, [Vec3::new(1.5, 1.0, 0.0) * half, Vec3::new(-1.5, 1.0, 0.0) * half], 4);
+            frame.flat_map(|[from, to]| [[from, to], [Vec3::ZERO, from]]).collect()
+        }
+        Component::Emitter => arrow(Vec3::Y * 0.6, Vec3::X * 0.08),
+        Component::Decal => [cuboid(Vec3::ONE), arrow(Vec3::NEG_Z * 0.5, Vec3::X * 0.08)].concat(),
+        Component::Fog => cuboid(Vec3::ONE),
+        Component::Character => drum(values.number("radius"), 0.0, values.number("height")),
+        Component::Collider => {
+            let (radius, half) = (values.number("radius"), values.number("height") / 2.0);
+            match values.text("shape").as_str() {
+                "box" => cuboid(values.numbers("size").into()),
+                "sphere" => (0..3)
+                    .flat_map(|axis| polygon(Vec3::ZERO, [axis, (axis + 1) % 3].map(|it| Vec3::AXES[it] * radius), 24))
+                    .collect(),
+                "capsule" | "cylinder" => drum(radius, -half, half),
+                _ => Vec::new(),
+            }
+        }
+        Component::Sound | Component::Body => Vec::new(),
     }
 }
 

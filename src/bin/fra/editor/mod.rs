@@ -1,15 +1,20 @@
 //! The keyboard-driven editor. It knows no window and no renderer: input comes in, and cells of text go out.
 
 mod actions;
+mod additions;
 mod capture;
+mod chooser;
+mod component_rows;
 mod console;
 mod field;
 mod form;
 mod grab;
+mod handles;
 mod hierarchy;
 mod input;
 mod keys;
 pub mod markers;
+mod mouse;
 mod properties;
 mod saving;
 mod selection;
@@ -18,11 +23,11 @@ mod state;
 mod typed;
 mod view;
 
+pub use crate::viewport::Viewport;
 pub use capture::{Capture, Lines};
-pub use input::{Input, Stroke, Viewport};
+pub use input::{Input, Stroke};
 use selection::Selection;
-pub use settings::{Rendering, Surroundings};
 pub use state::{Command, Editor};
 use state::{Dialog, Panel};
 pub use typed::Keys;
-pub use view::{Readings, theme};
+pub use view::{Readings, draw_hud, theme};

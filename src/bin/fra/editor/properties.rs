@@ -3,13 +3,19 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use fra::Engine;
+
+use super::chooser::Chooser;
+use super::component_rows;
 use super::form::{Numbers, Row, SHARE, Step};
 use super::selection::Selection;
-use crate::level::{ALPHA_MODES, Lamp, LampKind, Level, MAX_EXTENT, MaterialIndex, Node, Surface};
+use crate::level::{ALPHA_MODES, Lamp, LampKind, Level, MAX_EXTENT, MaterialIndex, Node, Slot, Surface};
+use crate::player::World;
 
 type Rows = Vec<Row<Level>>;
 
-pub fn rows(level: &Level, selection: &Rc<Selection>) -> Rows {
+pub fn rows(world: &World, selection: &Rc<Selection>) -> Rows {
+    let level = &world.level;
     let mut rows = Vec::new();
     if let Some(first) = selection.tops.first() {
         rows.extend(node_rows(level.node(*first), selection));
@@ -19,8 +25,31 @@ pub fn rows(level: &Level, selection: &Rc<Selection>) -> Rows {
     }
     if let Some((material, _)) = selection.materials.get(selection.slot.get()) {
         rows.extend(surface_rows(level.surface(*material), selection));
+        let engine = world.services.borrow().assets.engine.clone();
+        rows.extend(Slot::ALL.map(|slot| slot_row(level, level.surface(*material), slot, selection, engine.clone())));
     }
+    rows.extend(component_rows::rows(level, selection));
     rows
+}
+
+fn slot_row(level: &Level, surface: &Surface, slot: Slot, selection: &Rc<Selection>, engine: Engine) -> Row<Level> {
+    let set = each_surface(selection, move |surface, part: &Option<usize>| {
+        surface.slots.insert(slot, *part);
+        // Without a factor, the picture would not show.
+        if slot == Slot::Emissive && part.is_some() && surface.emissive == [0.0; 3] {
+            surface.emissive = [1.0; 3];
+        }
+    });
+    let (name, chooser) = (level.slot_name(surface, slot), Chooser::new(level.path(), slot.extensions()));
+    Row::checked_text(slot.label(), &name.clone(), Some(chooser), move |level: &mut Level, typed| {
+        if typed != name {
+            let file =
+                Some(component_rows::typed_file(level.path(), typed, slot.extensions())?).filter(|it| !it.is_empty());
+            let part = file.map(|file| level.add_slot_source(slot.source(file.as_ref(), &engine)?)).transpose()?;
+            set(level, &part);
+        }
+        Ok(())
+    })
 }
 
 fn node_rows(node: &Node, selection: &Rc<Selection>) -> Rows {

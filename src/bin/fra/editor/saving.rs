@@ -6,9 +6,10 @@ use std::time::SystemTime;
 use anyhow::{Result, ensure};
 
 use super::capture::Kind;
+use super::chooser::Chooser;
 use super::field::Field;
 use super::{Command, Dialog, Editor};
-use crate::paths::{is_glb, resolved, typed_path};
+use crate::paths::{SCENES, is_glb, near, resolved};
 use crate::player::World;
 use crate::terminal;
 
@@ -21,7 +22,10 @@ impl Editor {
         match world.level.path().map(Path::to_owned) {
             Some(path) if !asks_name && is_glb(&path).is_some() => self.save_to(world, &path, then_quit)?,
             path => {
-                let name = Field::selected(path.as_deref().map_or("level.glb".into(), Path::to_string_lossy));
+                let name = Field::selected(
+                    path.as_deref().and_then(Path::file_name).map_or("level.glb".into(), |it| it.to_string_lossy()),
+                );
+                let name = name.choosing(Some(Chooser::new(path.as_deref(), SCENES)));
                 self.dialog = Some(Dialog::SaveAs { name, then_quit });
             }
         }
@@ -29,7 +33,7 @@ impl Editor {
     }
 
     pub(super) fn save_as(&mut self, world: &mut World, typed: &str, then_quit: bool) -> Result<()> {
-        let mut path = typed_path(typed);
+        let mut path = near(world.level.path(), typed, |beside| beside.parent().is_some_and(Path::is_dir));
         ensure!(path.file_name().is_some() && !path.is_dir(), "the level needs a file's name");
         if path.extension().is_none() {
             path.set_extension("glb");
@@ -70,6 +74,10 @@ impl Editor {
     /// Asks what to do with the edits that were autosaved at `time`.
     pub fn offer_restore(&mut self, time: SystemTime) {
         self.dialog = Some(Dialog::Restore { time });
+    }
+
+    pub fn offer_to_create(&mut self, level: &Path) {
+        self.dialog = Some(Dialog::Create(level.to_owned()));
     }
 
     pub fn withdraw_restore(&mut self) {

@@ -5,6 +5,8 @@ use std::rc::Rc;
 use std::time::{Instant, SystemTime};
 
 use anyhow::Result;
+use fra::glam::Vec2;
+use fra::look::Look;
 use ratatui::layout::Rect;
 
 use super::capture::{Kind, Lines};
@@ -14,8 +16,8 @@ use super::form::Form;
 use super::grab::Grab;
 use super::hierarchy::Hierarchy;
 use super::selection::Selection;
-use super::settings::Rendering;
 use crate::level::NodeId;
+use crate::level::component::Fields;
 use crate::terminal;
 
 /// What the editor cannot do by itself.
@@ -64,6 +66,8 @@ pub(super) enum Dialog {
     Restore {
         time: SystemTime,
     },
+    /// The level that was named does not exist.
+    Create(PathBuf),
     Quit,
     Grab(Grab),
 }
@@ -77,7 +81,17 @@ pub(super) struct Areas {
 }
 
 pub struct Editor {
-    pub rendering: Rendering,
+    pub rendering: Look,
+    /// What F2 has changed of the look during a game. Unlike the game's changes, it stays.
+    pub look_edits: Fields,
+    /// In pixels.
+    pub(super) cursor: Vec2,
+    pub(super) shows_grid: bool,
+    pub(super) is_snapping: bool,
+    /// Of the grid and of snapping, in metres.
+    pub(super) step: f32,
+    /// The last one that joined the selection.
+    pub(super) active: Option<NodeId>,
     pub is_playing: bool,
     /// Whether the keys come from `--keys`, which cannot know of an autosave, and so pass its offer by.
     pub is_scripted: bool,
@@ -101,11 +115,17 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(rendering: Rendering, lines: Lines) -> Self {
+    pub fn new(rendering: Look, lines: Lines) -> Self {
         let mut console = Console::default();
         console.lines = lines;
         Self {
             rendering,
+            look_edits: Fields::new(),
+            cursor: Vec2::NEG_ONE,
+            shows_grid: true,
+            is_snapping: false,
+            step: 0.5,
+            active: None,
             is_playing: false,
             is_scripted: false,
             is_flying: false,
@@ -133,9 +153,8 @@ impl Editor {
         !self.is_playing && (self.is_flying || self.is_steering)
     }
 
-    /// Whether the mouse turns the view, and so has no cursor.
-    pub fn holds_mouse(&self) -> bool {
-        self.is_playing || self.is_flying()
+    pub(super) fn snap(&self) -> Option<f32> {
+        self.is_snapping.then_some(self.step)
     }
 
     /// Whether the level is being worked on, and not only looked at. Clips rest meanwhile.

@@ -1,8 +1,10 @@
 //! `--keys`: key presses written out, such as `F3 / 'crate' Enter g x '2.5' Enter ctrl+s`.
 
-use fra::Key;
+use fra::glam::Vec2;
+use fra::{Key, MouseButton};
 
 use super::{Input, Stroke};
+use crate::player::Control;
 
 /// The inputs of each word. One word is played in each frame.
 #[derive(Clone, Default)]
@@ -42,8 +44,30 @@ fn tap(word: &str) -> Result<Vec<Input>, String> {
             _ => return Err(format!("{modifier} is not shift, ctrl or alt")),
         } = true;
     }
+    if let Some((gesture, place)) = name.split_once('@').filter(|(gesture, _)| !gesture.is_empty()) {
+        return mouse(gesture, place, stroke.shift)
+            .ok_or_else(|| format!("{name} is not move@X,Y, click@X,Y or drag@X,Y,X,Y"));
+    }
+    if let Ok(Control::Pad(pad)) = Control::from_name(name) {
+        return Ok(vec![Input::Pad(pad, 1.0), Input::Pad(pad, 0.0)]);
+    }
     let key = Key::from_name(name).or_else(|| Key::from_name(&format!("Digit{name}")));
     stroke.key = key.or(stroke.symbol.map(|_| Key::Unknown)).ok_or_else(|| format!("there is no key {name}"))?;
     let text = stroke.symbol.filter(|_| !stroke.control && !stroke.alt).map(Input::Text);
     Ok([Some(Input::Press(stroke)), text, Some(Input::Release(stroke.key))].into_iter().flatten().collect())
+}
+
+fn mouse(gesture: &str, place: &str, shift: bool) -> Option<Vec<Input>> {
+    let numbers: Vec<f32> =
+        place.split(',').map(|number| number.parse::<i16>().ok().map(f32::from)).collect::<Option<_>>()?;
+    let button = |pressed, position| Input::Button { button: MouseButton::Left, pressed, position, shift };
+    Some(match (gesture, numbers.as_chunks::<2>()) {
+        ("move", (&[at], [])) => vec![Input::Motion { position: at.into(), delta: Vec2::X }],
+        ("click", (&[at], [])) => vec![button(true, at.into()), button(false, at.into())],
+        ("drag", (&[from, to], [])) => {
+            let motion = Input::Motion { position: to.into(), delta: Vec2::from(to) - Vec2::from(from) };
+            vec![button(true, from.into()), motion, button(false, to.into())]
+        }
+        _ => return None,
+    })
 }

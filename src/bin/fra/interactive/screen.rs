@@ -3,14 +3,17 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use fra::glam::Vec2;
-use fra::{Camera, DrawList, Environment, InstanceId, LineStyle, Renderer};
+use fra::glam::{Vec2, Vec4};
+use fra::look::Look;
+use fra::{Camera, DrawList, InstanceId, LineStyle, Renderer};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Color;
 
 use super::session::Session;
-use crate::editor::{Readings, Rendering, Surroundings, Viewport, markers, theme};
+use crate::editor::{Readings, Viewport, draw_hud, markers, theme};
+use crate::level::Effects;
+use crate::looks;
 
 /// In logical pixels.
 const FONT_SIZE: f32 = 15.0;
@@ -25,7 +28,8 @@ pub struct Screen {
     /// Pixels to a logical pixel.
     pub scale: f32,
     /// What the renderer has.
-    rendering: Rendering,
+    look: Option<Look>,
+    effects: Effects,
     world: u64,
     cells: Buffer,
     outlined: Vec<InstanceId>,
@@ -47,21 +51,10 @@ pub fn viewport(camera: Camera, (width, height): (u32, u32), scale: f32) -> View
 }
 
 impl Screen {
-    /// `renderer` has the settings of `rendering`.
-    pub fn new(mut renderer: Renderer, rendering: &Rendering) -> Result<Self> {
-        renderer.set_environment(&environment(rendering))?;
+    pub fn new(renderer: Renderer) -> Self {
         let readings = Readings { device: renderer.engine().info().name.clone(), ..Readings::default() };
-        let (cells, outlined) = Default::default();
-        Ok(Self {
-            renderer,
-            scale: 1.0,
-            rendering: rendering.clone(),
-            world: 0,
-            cells,
-            outlined,
-            readings,
-            read: (Instant::now(), 0),
-        })
+        let (look, effects, cells, outlined) = Default::default();
+        Self { renderer, scale: 1.0, look, effects, world: 0, cells, outlined, readings, read: (Instant::now(), 0) }
     }
 
     pub fn viewport(&self, camera: Camera) -> Viewport {
@@ -69,21 +62,37 @@ impl Screen {
     }
 
     pub fn draw(&mut self, session: &mut Session, dt: f32) -> Result<()> {
-        let applied = self.apply(&session.editor.rendering);
-        session.editor.check(applied);
+        let services = session.services.clone();
+        let shown = looks::show(
+            &session.editor.rendering,
+            self.look.as_ref(),
+            &mut services.borrow_mut().assets,
+            &mut self.renderer,
+        );
+        session.editor.check(shown);
         self.take_readings(session);
         self.renderer.begin_frame()?;
         let view = self.viewport(session.camera());
+        let (is_exported, has_crosshair) = (session.is_exported(), session.aims_with_mouse());
         let (editor, world) = (&mut session.editor, &mut *session.world.borrow_mut());
         if std::mem::replace(&mut self.world, session.worlds) != session.worlds {
             self.renderer.clear_lights();
+            self.effects.clear(&mut self.renderer)?;
             self.renderer.reset_history();
             world.stage.forget_lights();
         }
         world.stage.sync_lights(&world.level, &mut self.renderer)?;
         // That takes back a change which was refused, and keeps a cap of lights which was raised.
-        self.rendering.settings = self.renderer.settings();
-        editor.rendering.clone_from(&self.rendering);
+        editor.rendering.settings = self.renderer.settings();
+        self.look = Some(editor.rendering.clone());
+        self.effects.sync(&world.level, &mut services.borrow_mut().assets, &mut self.renderer)?;
+        for (object, count) in std::mem::take(&mut world.bursts) {
+            // An emitter holds only so many.
+            self.effects
+                .emitter(object)
+                .into_iter()
+                .for_each(|emitter| drop(self.renderer.emit_particles(emitter, count)));
+        }
 
         self.renderer.set_camera(&view.camera)?;
         self.renderer.set_time_step(dt.min(1.0))?;
@@ -91,36 +100,26 @@ impl Screen {
         self.outlined.clear();
         self.outlined.extend(editor.outlined().iter().flat_map(|node| world.stage.instances(&world.level, *node)));
         self.renderer.set_outline(&self.outlined, markers::SELECTED.extend(1.0).into())?;
-        self.renderer.set_crosshair(editor.holds_mouse());
+        self.renderer.set_crosshair(has_crosshair);
 
         let (list, width) = (self.renderer.draw(), 1.5 * self.scale);
-        markers::draw(editor, world, &view, |from, to, color| {
+        let mut line = |from, to, color: Vec4, on_top| {
             // A marker that is infinitely far away, or one too many, is not worth a message.
-            let _ = list.world_line(
-                from,
-                to,
-                &LineStyle { width, color: color.extend(1.0).into(), on_top: true, ..LineStyle::default() },
-            );
-        });
+            _ = list.world_line(from, to, &LineStyle { width, color: color.into(), on_top, ..LineStyle::default() });
+        };
+        markers::grid(editor, &view, |from, to, color| line(from, to, color, false));
+        markers::draw(editor, world, &view, |from, to, color| line(from, to, color.extend(1.0), true));
+        world.canvas.paint(view.size, list);
         let grid = (view.size / view.cell).as_u16vec2();
         self.cells.resize(Rect::new(0, 0, grid.x, grid.y));
         self.cells.reset();
-        editor.draw(world, &self.readings, &mut self.cells);
+        if is_exported {
+            draw_hud(world, self.cells.area, &mut self.cells)
+        } else {
+            editor.draw(world, &self.readings, &mut self.cells)
+        }
         paint(&self.cells, &view, font_size(view.size, self.scale), list)?;
         Ok(self.renderer.end_frame()?)
-    }
-
-    fn apply(&mut self, rendering: &Rendering) -> Result<()> {
-        if rendering.settings != self.rendering.settings {
-            self.renderer.set_settings(&rendering.settings)?;
-        }
-        if (rendering.surroundings, &rendering.file) != (self.rendering.surroundings, &self.rendering.file) {
-            let is_missing = rendering.surroundings == Surroundings::File && !rendering.file.is_file();
-            anyhow::ensure!(!is_missing, "there is no file {}", rendering.file.display());
-            self.renderer.set_environment(&environment(rendering))?;
-            self.rendering.clone_from(rendering);
-        }
-        Ok(())
     }
 
     fn take_readings(&mut self, session: &Session) {
@@ -135,14 +134,6 @@ impl Screen {
             readings.stages = self.renderer.stages().map(|stage| (stage.name.to_owned(), stage.gpu_ms)).collect();
             self.read = (Instant::now(), 0);
         }
-    }
-}
-
-fn environment(rendering: &Rendering) -> Environment<'_> {
-    match rendering.surroundings {
-        Surroundings::Sky => Environment::Sky,
-        Surroundings::None => Environment::None,
-        Surroundings::File => Environment::File(&rendering.file),
     }
 }
 

@@ -17,15 +17,11 @@ impl Bench {
     fn new(nodes: Vec<Value>) -> Self {
         let file = json!({ "asset": { "version": "2.0" }, "nodes": nodes }).to_string();
         let model = Model::from_memory("test", file.as_bytes(), &LoadOptions::default()).unwrap();
-        let (common, lines) = (Cli::parse_from(["fra"]).interactive.common, Lines::default());
-        let (engine, editor) = (
-            Engine::new(&EngineOptions::default()).unwrap(),
-            Editor::new(rendering(&common, &model, true), lines.clone()),
-        );
-        Self(
-            Session::new(&engine, Source::new(model, None, Opening::of(None)).unwrap(), editor, &common, None).unwrap(),
-            lines,
-        )
+        let (arguments, lines) = (Cli::parse_from(["fra"]).interactive, Lines::default());
+        let services = services(&arguments, &Engine::new(&EngineOptions::default()).unwrap(), &model, None);
+        let (editor, source) =
+            (Editor::new(services.look.clone(), lines.clone()), Source::new(model, None, Opening::of(None)).unwrap());
+        Self(Session::new(services, source, editor, &arguments.common, None).unwrap(), lines)
     }
 
     fn send(&mut self, inputs: &[Input]) {
@@ -69,7 +65,12 @@ fn the_hierarchy_groups_filters_folds_and_takes_clicks() {
     let screen = bench.press("/ 'éT' Tab");
     assert!(screen.contains("Été") && !screen.contains("door") && !screen.contains("bell"), "{screen}");
     bench.press("Escape Home Right");
-    bench.send(&[Input::Button { button: MouseButton::Left, pressed: true, position: Vec2::new(90.0, 3.5 * 18.0) }]);
+    bench.send(&[Input::Button {
+        button: MouseButton::Left,
+        pressed: true,
+        position: Vec2::new(90.0, 3.5 * 18.0),
+        shift: false,
+    }]);
     assert!(bench.press("").contains("╭─ door "));
 }
 
@@ -112,7 +113,7 @@ fn the_console_scrolls_and_settings_change() {
 #[test]
 fn no_keys_and_no_size_of_window_upset_it() {
     let words = "F1 F2 F3 F3 F4 F5 Escape Enter Enter Tab Up Down Down Left Right PageDown Home End Delete Backspace Space \
-        l g r t f x 1 2 3 4 5 / shift+a alt+g ctrl+d ctrl+z ctrl+y ctrl+a '中é' '-1e9' '0'";
+        l g r t f x 1 2 3 4 5 / shift+a alt+g ctrl+d ctrl+z ctrl+y ctrl+a ctrl+p alt+p n e d b c p shift+click@450,270 drag@470,270,500,200 '中é' '-1e9' '0'";
     let (words, mut random) = (Vec::from_iter(words.split_whitespace()), fastrand::Rng::with_seed(7));
     let mut bench = Bench::new(vec![json!({ "children": [1], "scale": [0, -1, 1] }), named("中文", "set")]);
     for _ in 0..4000 {

@@ -214,7 +214,7 @@ impl Autosave {
 }
 
 fn write(level: &Level, folder: &Path) -> Result<()> {
-    let mut document = level.document()?;
+    let mut document = level.document(None)?;
     let mut kept: HashSet<OsString> = [LEVEL.into(), LOCK.into()].into();
     fs::create_dir_all(folder)?;
     for (list, all) in [("buffers", &document.buffers), ("images", &document.images)] {

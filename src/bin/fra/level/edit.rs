@@ -2,18 +2,25 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use fra::glam::{Quat, Vec3};
 use serde_json::Value;
 
+use super::channel::{ClipNodes, clip_nodes};
 use super::disk::OnDisk;
+use super::extras::{PROP, components_of, look_of};
 use super::node::{LevelMaterial, Links, Origin, Part, Skin};
 use super::source::{Outline, Source};
-use super::{Lamp, Level, MaterialIndex, Node, NodeId, Primitive, Surface, Transform, json};
+use super::{Component, Lamp, Level, MaterialIndex, Node, NodeId, Slot, Surface, Transform, json};
 
 impl Level {
     pub fn new(source: Source) -> Result<Self> {
-        let mut level = Self { path: source.file.clone(), on_disk: OnDisk::of(&source, None), ..Self::default() };
+        let mut level = Self {
+            path: source.file.clone(),
+            on_disk: OnDisk::of(&source, None),
+            look: look_of(&source),
+            ..Self::default()
+        };
         let outline = source.parse()?;
         level.add_part(source, &outline, None)?;
         Ok(level)
@@ -31,6 +38,7 @@ impl Level {
         let is_one_plain_node = matches!(source.model.nodes(), [only] if Transform::of(only) == Transform::IDENTITY)
             && source.model.roots().eq([0])
             && source.model.clips().is_empty();
+        let has_cameras = !source.model.cameras().is_empty();
         let holder = (!is_one_plain_node).then(|| self.add(Node::new(name, Transform::IDENTITY)));
         let first = self.nodes.len();
         self.add_part(source, &outline, holder)?;
@@ -39,33 +47,64 @@ impl Level {
         }
         let top = holder.unwrap_or(first);
         self.edit(top, |node| (node.name, node.transform.translation) = (name.to_owned(), position));
+        if has_cameras || self.nodes[first..].iter().any(|node| node.components.has(Component::Start)) {
+            self.set_extra(top, PROP, true.into());
+        }
         Ok(top)
     }
 
-    /// Adds a shape that shares its mesh and material with all others spawned like it.
-    pub fn spawn(&mut self, shape: Primitive) -> Result<NodeId> {
-        if !self.templates.contains_key(&shape) {
-            let template = self.import(shape.source()?, shape.name(), Vec3::ZERO)?;
-            self.delete(&[template])?;
-            self.templates.insert(shape, template);
+    /// Adds a copy of a file's scene, which shares its meshes and materials with all others that have the same `key`.
+    pub fn spawn(&mut self, key: &str, name: &str, load: impl FnOnce() -> Result<Source>) -> Result<NodeId> {
+        if !self.templates.contains_key(key) {
+            let top = self.import(load()?, name, Vec3::ZERO)?;
+            self.templates.insert(key.to_owned(), self.subtrees(&[top]));
+            self.delete(&[top])?;
         }
-        self.make_room();
-        let template = self.templates[&shape];
-        Ok(self.attach(Node { present: true, ..self.nodes[template].clone() }, self.links[template].clone(), None))
+        let template = self.templates[key].clone();
+        Ok(self.copy(&template)[&template[0]])
+    }
+
+    /// Adds what [`Slot::source`] has made, and gives its number among the parts.
+    pub fn add_slot_source(&mut self, source: Source) -> Result<usize> {
+        let outline = source.parse()?;
+        self.add_part(source, &outline, None).map(|()| self.parts.len() - 1)
+    }
+
+    /// What a material has in a slot, by its file's name.
+    pub fn slot_name(&self, surface: &Surface, slot: Slot) -> String {
+        match surface.slots.get(&slot) {
+            Some(part) => part.map(|part| self.parts[part].source.name().into_owned()).unwrap_or_default(),
+            None => surface.loaded_slots.get(&slot).cloned().unwrap_or_default(),
+        }
     }
 
     fn add_part(&mut self, source: Source, outline: &Outline, holder: Option<NodeId>) -> Result<()> {
         let (part, model) = (self.parts.len(), source.model.clone());
+        let components = components_of(&source)?.into();
         let first_node = self.tree.add_model(&model, holder)?;
         let (first_material, first_skin) = (self.materials.len(), self.skins.len());
-        let animated = outline.animated(source.model.nodes().len()).into();
-        self.parts.push(Part { source, first_node, first_skin, holder, animated });
+        let (clips, mut animated) = (clip_nodes(&outline.animations, model.nodes().len()), ClipNodes::new());
+        for (index, moved) in clips.iter().flatten().filter(|(_, it)| it.translation || it.rotation || it.scale) {
+            animated.entry(*index).and_modify(|all| *all = all.or(*moved)).or_insert(*moved);
+        }
+        let image_of = |texture: usize| json::index(&outline.textures[texture]["source"]);
+        let files: Vec<_> = source.storage.images.iter().map(|image| image.uri.clone()).collect();
+        let file_of = |texture: usize| files.get(image_of(texture)?)?.as_deref();
+        self.parts.push(Part {
+            source,
+            first_node,
+            first_skin,
+            holder,
+            clips: clips.into(),
+            animated: animated.into(),
+            components,
+        });
         holder.into_iter().for_each(|holder| self.links[holder].holds = Some(part));
 
         let materials = json::items(&outline.materials);
         let listed = materials.iter().enumerate().map(|(index, material)| (Some(index), material));
         self.materials.extend(listed.chain([(None, &Value::Null)]).map(|(index, material)| {
-            let surface = Surface::read(material);
+            let surface = Surface::read(material).with_loaded_slots(material, file_of);
             LevelMaterial { loaded: surface.clone(), surface, part, index, is_copy: false, owner: None }
         }));
         self.skins.extend(json::items(&outline.skins).iter().enumerate().map(|(index, skin)| Skin {
@@ -80,7 +119,9 @@ impl Level {
             let primitives = node.mesh().into_iter().flat_map(|mesh| model.meshes()[mesh].primitives());
             let state = Node {
                 group: node.group().unwrap_or_default().to_owned(),
+                parent: node.parent().map(|parent| first_node + parent).or(holder),
                 lamp: Lamp::of_node(&model, index),
+                components: self.parts[part].components.get(&index).cloned().unwrap_or_default(),
                 materials: primitives
                     .map(|primitive| first_material + primitive.material().unwrap_or(materials.len()))
                     .collect(),
@@ -97,7 +138,9 @@ impl Level {
                 ..Links::default()
             };
             links.skin.into_iter().for_each(|skin| self.skins[skin].users.push(first_node + index));
+            let is_physical = state.components.is_physical();
             self.push_node(state, links);
+            is_physical.then(|| self.show_in_tree(first_node + index));
         }
         (first_skin..self.skins.len()).for_each(|skin| self.link_joints(skin));
         self.outline_revision += 1;
@@ -120,26 +163,58 @@ impl Level {
         self.outline_revision += 1;
     }
 
-    /// Copies nodes with all that is under them, and gives the copies of the topmost. Clips move no copy.
+    /// Copies nodes with all that is under them, and gives the copies of the topmost.
     pub fn duplicate(&mut self, ids: &[NodeId]) -> Vec<NodeId> {
+        let copies = self.copy(&self.subtrees(ids));
+        self.topmost(ids).iter().map(|id| copies[id]).collect()
+    }
+
+    /// Gives the copy of each. Parents must come before their children.
+    fn copy(&mut self, originals: &[NodeId]) -> HashMap<NodeId, NodeId> {
         self.make_room();
-        let mut copies = HashMap::new();
-        let originals = self.subtrees(ids);
-        for id in &originals {
-            let Links { origin, mesh, is_camera, .. } = self.links[*id];
-            let parent = self.parent(*id).map(|parent| *copies.get(&parent).unwrap_or(&parent));
-            let links = Links { origin, mesh, is_camera, ..Links::default() };
+        let (mut copies, mut sets) = (HashMap::new(), HashMap::new());
+        for id in originals {
+            let Links { origin, mesh, is_camera, copied_with, stays_put, .. } = self.links[*id];
+            let (parent, serial) = (self.parent(*id), self.slots.serials);
+            let copied_parent = parent.and_then(|parent| copies.get(&parent).copied());
+            let (copied_with, stays_put) =
+                (Some(*sets.entry(copied_with).or_insert(serial)), stays_put || copied_parent.is_none());
+            let links = Links { origin, mesh, is_camera, copied_with, stays_put, ..Links::default() };
             self.nodes[*id].materials.iter().for_each(|material| self.materials[*material].owner = None);
-            copies.insert(*id, self.attach(self.nodes[*id].clone(), links, parent));
+            copies.insert(
+                *id,
+                self.attach(Node { present: true, ..self.nodes[*id].clone() }, links, copied_parent.or(parent)),
+            );
         }
         let mut skins = HashMap::new();
-        for id in &originals {
+        for id in originals {
             let Some(skin) = self.links[*id].skin else { continue };
             let skin = *skins.entry(skin).or_insert_with(|| self.copy_skin(skin, &copies).unwrap_or(skin));
             self.links[copies[id]].skin = Some(skin);
             self.skins[skin].users.push(copies[id]);
         }
-        self.topmost(ids).iter().map(|id| copies[id]).collect()
+        copies
+    }
+
+    /// Hangs nodes from another, or from none, and leaves them where they are in the world.
+    pub fn set_parent(&mut self, ids: &[NodeId], parent: Option<NodeId>) -> Result<()> {
+        let (mut tops, to_parent) =
+            (self.topmost(ids), parent.map(|it| self.placed(it).world.inverse()).unwrap_or_default());
+        tops.retain(|id| self.parent(*id) != parent);
+        let moved = self.subtrees(&tops);
+        if let Some(parent) = parent {
+            ensure!(!moved.contains(&parent), "{} cannot be under itself", self.label(parent));
+            ensure!(to_parent.is_finite(), "{} is scaled to nothing", self.label(parent));
+        }
+        if let Some((joint, user)) = self.needed_joint(&moved) {
+            bail!("{} is a joint of {}, which must go with it", self.label(joint), self.label(user));
+        }
+        for id in &tops {
+            let transform = Transform::from_matrix((to_parent * self.placed(*id).world).into());
+            self.edit(*id, |node| (node.parent, node.transform) = (parent, transform));
+        }
+        self.adopt(&tops);
+        Ok(())
     }
 
     /// A skeleton that was copied whole moves the copied meshes.
@@ -155,16 +230,21 @@ impl Level {
     /// Deletes nodes with all that is under them, unless that takes a joint from a mesh that stays.
     pub fn delete(&mut self, ids: &[NodeId]) -> Result<()> {
         let doomed = self.subtrees(ids);
-        let (gone, mut seen) = (doomed.iter().collect::<HashSet<_>>(), HashSet::new());
-        let stays = |id: &&NodeId| (self.nodes[**id].present || self.links[**id].elsewhere) && !gone.contains(id);
-        for joint in &doomed {
-            let skins = self.links[*joint].joint_of.iter().filter(|skin| seen.insert(**skin));
-            if let Some(user) = skins.flat_map(|skin| &self.skins[*skin].users).find(stays) {
-                bail!("{} is a joint of {}, which must be deleted first", self.label(*joint), self.label(*user));
-            }
+        if let Some((joint, user)) = self.needed_joint(&doomed) {
+            bail!("{} is a joint of {}, which must be deleted first", self.label(joint), self.label(user));
         }
         doomed.into_iter().for_each(|id| self.edit(id, |node| node.present = false));
         Ok(())
+    }
+
+    /// One of the nodes that is a joint of a mesh outside them, and that mesh.
+    fn needed_joint(&self, ids: &[NodeId]) -> Option<(NodeId, NodeId)> {
+        let (within, mut seen) = (ids.iter().collect::<HashSet<_>>(), HashSet::new());
+        let stays = |id: &&NodeId| (self.nodes[**id].present || self.links[**id].elsewhere) && !within.contains(id);
+        ids.iter().find_map(|joint| {
+            let skins = self.links[*joint].joint_of.iter().filter(|skin| seen.insert(**skin));
+            Some((*joint, *skins.flat_map(|skin| &self.skins[*skin].users).find(stays)?))
+        })
     }
 
     /// Gives each of the nodes a name that no other has, by a number at its end.

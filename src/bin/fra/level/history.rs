@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::component::Fields;
 use super::surface::Surface;
 use super::{MaterialIndex, Node, NodeId};
 
@@ -12,6 +13,7 @@ pub(super) struct Step {
     pub serial: u64,
     pub nodes: BTreeMap<NodeId, Node>,
     pub surfaces: BTreeMap<MaterialIndex, Surface>,
+    pub look: Option<Fields>,
 }
 
 #[derive(Default)]

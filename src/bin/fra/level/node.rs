@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::channel::ClipNodes;
+use super::component::{Components, Fields};
 use super::{Lamp, Source, Surface, Transform};
 
 /// Its index in the level's tree. It holds for as long as undo can bring the node back. The scene's own nodes have their index in its file.
@@ -18,8 +20,12 @@ pub struct Node {
     pub name: String,
     /// Empty for none.
     pub group: String,
+    pub parent: Option<NodeId>,
     pub transform: Transform,
     pub lamp: Option<Lamp>,
+    pub components: Components,
+    /// Those that have been set, over its file's.
+    pub extras: Option<Arc<Fields>>,
     /// One for each primitive of its mesh.
     pub materials: Vec<MaterialIndex>,
     /// False once it is deleted, and for the nodes of a file's other scenes.
@@ -33,7 +39,20 @@ pub struct Node {
 impl Node {
     pub fn new(name: impl Into<String>, transform: Transform) -> Self {
         let (name, group) = (name.into(), String::new());
-        Self { name, group, transform, lamp: None, materials: Vec::new(), present: true, visible: true, solid: true }
+        let (parent, lamp, components, extras, materials) = Default::default();
+        Self {
+            name,
+            group,
+            parent,
+            transform,
+            lamp,
+            components,
+            extras,
+            materials,
+            present: true,
+            visible: true,
+            solid: true,
+        }
     }
 }
 
@@ -60,6 +79,10 @@ pub struct Links {
     pub(super) holds: Option<usize>,
     /// Whether it belongs only to scenes that are not shown.
     pub(super) elsewhere: bool,
+    /// For a copy: a number that it shares with those that clips move together with it.
+    pub(super) copied_with: Option<Serial>,
+    /// Whether it is the top of a copy, which no clip takes to where its original is.
+    pub(super) stays_put: bool,
 }
 
 /// One of the level's files: the scene first, then each that was added.
@@ -71,8 +94,11 @@ pub struct Part {
     pub(super) first_skin: usize,
     /// The node that its top nodes hang from, if any.
     pub holder: Option<NodeId>,
-    /// The nodes that its clips move, and whether by translation, rotation or scale.
-    pub(super) animated: Arc<BTreeMap<usize, [bool; 3]>>,
+    /// What each of its clips moves, and the nodes that any of them places.
+    pub(super) clips: Arc<[ClipNodes]>,
+    pub(super) animated: Arc<ClipNodes>,
+    /// By the nodes' indices, as they were loaded.
+    pub(super) components: Arc<BTreeMap<usize, Components>>,
 }
 
 #[derive(Clone)]

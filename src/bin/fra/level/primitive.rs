@@ -9,7 +9,7 @@ use super::{Opening, Source};
 use crate::gltf_writer::GltfWriter;
 use crate::shapes;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Primitive {
     /// 1 m across.
     Cube,

@@ -30,7 +30,7 @@ impl Level {
         self.slots.made_since_sweep += 1;
         self.slots.fresh_nodes.push(id);
         self.changes.reused.extend((id < self.nodes.len()).then_some(id));
-        put(&mut self.nodes, id, node);
+        put(&mut self.nodes, id, Node { parent, ..node });
         self.link(id, links);
         self.move_in_tree(id);
         self.show_in_tree(id);
@@ -44,6 +44,7 @@ impl Level {
         put(&mut self.links, id, Links { serial, ..links });
         put(&mut self.poses, id, None);
         self.update_names(id, None);
+        self.list_components(id);
     }
 
     pub(super) fn new_material(&mut self, material: LevelMaterial) -> MaterialIndex {

@@ -3,7 +3,7 @@
 //! That JSON is the loader's own, mended and strict, so nothing here forgives or reads another way.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,7 +14,6 @@ use fra::{LoadOptions, Model, uri};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{channel, json};
 use crate::paths::{Stamp, resolved};
 
 /// Where an autosave's JSON says what it is an autosave of.
@@ -72,7 +71,8 @@ pub(super) struct Stored {
 pub struct Outline {
     pub skins: Value,
     pub materials: Value,
-    animations: Value,
+    pub textures: Value,
+    pub animations: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -156,22 +156,5 @@ impl Source {
 
     pub(super) fn parse<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
         serde_json::from_str(self.model.json()).with_context(|| self.model.name().to_owned())
-    }
-}
-
-impl Outline {
-    /// The nodes that any clip moves, and whether that is by translation, rotation or scale.
-    pub fn animated(&self, node_count: usize) -> BTreeMap<usize, [bool; 3]> {
-        let mut nodes = BTreeMap::<_, [bool; 3]>::new();
-        for channel in json::items(&self.animations).iter().flat_map(|animation| json::items(&animation["channels"])) {
-            let place = |property| ["translation", "rotation", "scale"].iter().position(|path| *path == property);
-            if let Some((node, property)) =
-                channel::node(&channel["target"]).and_then(|(node, it)| Some((node, place(it)?)))
-            {
-                nodes.entry(node).or_default()[property] = true;
-            }
-        }
-        nodes.split_off(&node_count);
-        nodes
     }
 }

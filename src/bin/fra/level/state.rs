@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 
 use fra::NodeTree;
 
+use super::component::Fields;
 use super::disk::OnDisk;
 use super::history::History;
 use super::names::Names;
 use super::node::{Changes, LevelMaterial, Links, MaterialIndex, Node, NodeId, Origin, Part, Skin};
 use super::slots::Slots;
-use super::{Primitive, Surface, Transform};
+use super::{Surface, Transform};
 
 #[derive(Default)]
 pub struct Level {
@@ -27,8 +28,12 @@ pub struct Level {
     pub(super) poses: Vec<Option<Transform>>,
     pub(super) materials: Vec<LevelMaterial>,
     pub(super) skins: Vec<Skin>,
-    /// The deleted nodes that spawned shapes are copied from.
-    pub(super) templates: HashMap<Primitive, NodeId>,
+    pub(super) look: Fields,
+    pub(super) component_nodes: BTreeSet<NodeId>,
+    /// The nodes of files that have other parents than there.
+    pub(super) adopted: BTreeSet<NodeId>,
+    /// The deleted nodes that what is spawned is copied from, parents first, by the name of a shape or of a file's version.
+    pub(super) templates: HashMap<String, Vec<NodeId>>,
     pub(super) slots: Slots,
     pub(super) names: OnceCell<Names>,
     pub(super) history: History,
@@ -75,6 +80,12 @@ impl Level {
     /// Where a node is in its file, unless it is new or a copy.
     pub(super) fn original(&self, id: NodeId) -> Option<Origin> {
         self.links[id].origin.filter(|origin| self.parts[origin.part].first_node + origin.index == id)
+    }
+
+    /// Gives a search for whether a node has left the place that its file gives it, alone or with an ancestor.
+    pub(super) fn find_adopted(&self) -> impl FnMut(NodeId) -> bool {
+        let mut nearest = self.nearest(|id| self.adopted.contains(&id));
+        move |id| !self.adopted.is_empty() && nearest(id).is_some()
     }
 
     pub fn surface(&self, id: MaterialIndex) -> &Surface {
@@ -185,7 +196,27 @@ impl Level {
         self.changes.materials.insert(id);
     }
 
+    /// Tells the tree the parents of nodes. They all leave first, so that no order of them makes a circle on the way.
+    pub(super) fn adopt(&mut self, ids: &[NodeId]) {
+        ids.iter().for_each(|id| drop(self.tree.set_parent(*id, None)));
+        for id in ids {
+            _ = self.tree.set_parent(*id, self.nodes[*id].parent);
+            let in_file = self.original(*id).map(|Origin { part, index }| {
+                let part = &self.parts[part];
+                part.source.model.nodes()[index].parent().map(|parent| part.first_node + parent).or(part.holder)
+            });
+            if in_file.is_some_and(|parent| parent != self.nodes[*id].parent) {
+                self.adopted.insert(*id)
+            } else {
+                self.adopted.remove(id)
+            };
+            self.outline_revision += 1;
+        }
+        self.changes.nodes.extend(self.subtrees(ids));
+    }
+
     pub(super) fn note_change(&mut self, id: NodeId, before: &Node) {
+        self.list_components(id);
         let node = &self.nodes[id];
         let kind = |node: &Node| node.lamp.map(|lamp| lamp.kind);
         let outline = |node: &Node| (node.present, kind(node));

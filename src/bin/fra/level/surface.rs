@@ -1,9 +1,12 @@
 //! The part of a glTF material that can be edited.
 
+use std::collections::BTreeMap;
+
 use fra::{AlphaMode, Material};
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use super::json;
+use super::{Slot, json};
 
 const METALLIC_ROUGHNESS: &str = "pbrMetallicRoughness";
 const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
@@ -25,6 +28,12 @@ pub struct Surface {
     pub double_sided: bool,
     /// Such a material has no metalness, transmission or index of refraction.
     pub specular_glossiness: bool,
+    /// The slots that have been emptied or given a file, which is a part of the level.
+    pub slots: BTreeMap<Slot, Option<usize>>,
+    /// What its own file has in them, in words.
+    pub(super) loaded_slots: BTreeMap<Slot, String>,
+    /// Those of its shader that have been set.
+    pub parameters: BTreeMap<String, Vec<f32>>,
 }
 
 impl Surface {
@@ -48,7 +57,21 @@ impl Surface {
             alpha_mode: alpha_mode.map_or(AlphaMode::Opaque, |(mode, _)| mode),
             double_sided: material["doubleSided"] == true,
             specular_glossiness: glossy.is_some(),
+            slots: BTreeMap::new(),
+            loaded_slots: BTreeMap::new(),
+            parameters: BTreeMap::new(),
         }
+    }
+
+    /// `file_of` gives the URI of a texture's image, if that has a file.
+    pub(super) fn with_loaded_slots<'a>(self, material: &Value, file_of: impl Fn(usize) -> Option<&'a str>) -> Self {
+        let name_in = |slot: Slot| {
+            let filled = Some(slot.within(material)).filter(|it| it.is_object())?;
+            let uri = json::index(&filled["index"]).map_or(filled["uri"].as_str(), |texture| file_of(texture));
+            let name = uri.filter(|uri| !fra::uri::is_data(uri)).and_then(|uri| uri.rsplit('/').next());
+            Some((slot, percent_decode_str(name.unwrap_or("embedded")).decode_utf8_lossy().into_owned()))
+        };
+        Self { loaded_slots: Slot::ALL.into_iter().filter_map(name_in).collect(), ..self }
     }
 
     /// Writes the fields that differ from `material`'s, and gives the extensions that this took.

@@ -10,7 +10,8 @@ impl Level {
         let mut step = std::mem::take(&mut self.history.open);
         step.nodes.retain(|id, node| *node != self.nodes[*id]);
         step.surfaces.retain(|id, surface| *surface != self.materials[*id].surface);
-        if step.nodes.is_empty() && step.surfaces.is_empty() {
+        step.look.take_if(|look| *look == self.look);
+        if step.nodes.is_empty() && step.surfaces.is_empty() && step.look.is_none() {
             return false;
         }
         self.history.serials += 1;
@@ -71,6 +72,7 @@ impl Level {
             tree: self.tree.clone(),
             materials: self.materials.clone(),
             skins: self.skins.clone(),
+            look: self.history.open.look.as_ref().unwrap_or(&self.look).clone(),
             ..Self::default()
         };
         self.history.open.nodes.iter().for_each(|(id, node)| copy.nodes[*id].clone_from(node));
@@ -92,10 +94,14 @@ impl Level {
     }
 
     fn swap(&mut self, step: &mut Step) {
+        let adopted: Vec<_> =
+            step.nodes.iter().filter(|(id, it)| it.parent != self.nodes[**id].parent).map(|(id, _)| *id).collect();
+        step.look.iter_mut().for_each(|look| std::mem::swap(look, &mut self.look));
         for (id, node) in &mut step.nodes {
             std::mem::swap(node, &mut self.nodes[*id]);
             self.note_change(*id, node);
         }
+        self.adopt(&adopted);
         for (id, surface) in &mut step.surfaces {
             std::mem::swap(surface, &mut self.materials[*id].surface);
             self.changes.materials.insert(*id);

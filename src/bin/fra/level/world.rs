@@ -6,6 +6,7 @@ use super::{Level, NodeId, Transform};
 
 /// Among a node's flags.
 const SOLID: u8 = 1;
+const SCENERY: u8 = 2;
 
 /// Where a node is and how it shows, with its ancestors and its animation taken into account.
 #[derive(Clone, Copy)]
@@ -13,6 +14,8 @@ pub struct Placed {
     pub world: Affine3A,
     pub visible: bool,
     pub solid: bool,
+    /// Whether its mesh is its shape, since neither it nor an ancestor has a body, a collider or a character.
+    pub is_scenery: bool,
 }
 
 // A node that was swept away has left the tree, but its id may still be among the changes.
@@ -27,14 +30,16 @@ impl Level {
     }
 
     pub fn placed(&self, id: NodeId) -> Placed {
+        let flags = self.tree.inherited_flags(id).unwrap_or(0);
         Placed {
             world: self.world(Some(id)),
             visible: self.tree.is_seen(id).unwrap_or(false),
-            solid: self.tree.inherited_flags(id).is_ok_and(|flags| flags & SOLID != 0),
+            solid: flags & SOLID != 0,
+            is_scenery: flags & SCENERY != 0,
         }
     }
 
-    pub(super) fn parent_world(&self, id: NodeId) -> Affine3A {
+    pub fn parent_world(&self, id: NodeId) -> Affine3A {
         self.world(self.parent(id))
     }
 
@@ -66,6 +71,8 @@ impl Level {
     pub(super) fn show_in_tree(&mut self, id: NodeId) {
         let node = &self.nodes[id];
         _ = self.tree.set_visible(id, node.present && node.visible);
-        _ = self.tree.set_flags(id, if node.solid { u8::MAX } else { !SOLID });
+        _ = self
+            .tree
+            .set_flags(id, (u8::from(node.solid) * SOLID) | (u8::from(!node.components.is_physical()) * SCENERY));
     }
 }

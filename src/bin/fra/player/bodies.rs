@@ -33,14 +33,7 @@ impl Geometry {
     fn triangles(&self) -> Option<&TriMesh> {
         self.indexed
             .get_or_init(|| {
-                let (mut positions, mut triangles) = (Vec::new(), Vec::new());
-                for primitive in surfaces(&self.model, self.mesh) {
-                    let first = positions.len() as u32;
-                    triangles.extend(
-                        primitive.indices().as_chunks::<3>().0.iter().map(|corners| corners.map(|index| first + index)),
-                    );
-                    positions.extend(primitive.positions().iter().copied().map(Vec3::from));
-                }
+                let (positions, triangles) = triangles_of(&self.model, self.mesh);
                 TriMesh::new(positions, triangles).ok()
             })
             .as_ref()
@@ -64,6 +57,7 @@ pub struct Hit {
     pub position: Vec3,
     /// On the side of the ray.
     pub normal: Vec3,
+    pub is_front: bool,
 }
 
 #[derive(Default)]
@@ -176,17 +170,31 @@ impl Bodies {
         let cast = |body: &Body, reach| {
             let to_mesh = body.to_world.inverse();
             let ray = Ray::new(to_mesh.transform_point3(from), to_mesh.transform_vector3(direction));
-            let hit = body.geometry.triangles()?.cast_local_ray_and_get_normal(&ray, reach, false)?;
-            Some((hit.time_of_impact, to_mesh.matrix3.transpose() * hit.normal))
+            let mesh = body.geometry.triangles()?;
+            let hit = mesh.cast_local_ray_and_get_normal(&ray, reach, false)?;
+            Some((hit.time_of_impact, to_mesh.matrix3.transpose() * hit.normal, !mesh.is_backface(hit.feature)))
         };
         let (index, distance) = self.tree.cast_ray(&Ray::new(from, direction), reach, |index, reach| {
             let body = &self.bodies[index as usize];
-            counts(body.node).then(|| cast(body, reach))?.map(|(distance, _)| distance)
+            counts(body.node).then(|| cast(body, reach))?.map(|(distance, ..)| distance)
         })?;
         let body = &self.bodies[index as usize];
-        let normal = cast(body, reach)?.1.normalize_or(-direction);
+        let (_, normal, is_front) = cast(body, reach)?;
+        let normal = normal.normalize_or(-direction);
         let normal = if normal.dot(direction) > 0.0 { -normal } else { normal };
-        Some(Hit { node: body.node, distance, position: from + direction * distance, normal })
+        Some(Hit { node: body.node, distance, position: from + direction * distance, normal, is_front })
+    }
+
+    /// The nodes that reach into a box, each with which of its GPU instances does.
+    pub fn within<'a>(&'a self, region: &'a Aabb) -> impl Iterator<Item = (NodeId, usize)> {
+        let nodes = self.tree.intersect_aabb(region).map(|index| (self.bodies[index as usize].node, index as usize));
+        nodes.map(|(node, index)| (node, index - self.of_node[node].start))
+    }
+
+    /// The triangles of one of those, and the way from them into the world.
+    pub fn mesh(&self, node: NodeId, copy: usize) -> Option<(&TriMesh, Affine3A)> {
+        let body = self.bodies[self.of_node[node].clone()].get(copy).filter(|body| body.bounds.is_some())?;
+        Some((body.geometry.triangles()?, body.to_world))
     }
 
     /// Calls `visit` with the triangles in a box of each body that `counts`, relative to the box's centre.
@@ -214,6 +222,17 @@ impl Bodies {
             body.geometry.bounds.contains_local_point(point) && body.geometry.triangles().is_some_and(is_inside)
         })
     }
+}
+
+pub fn triangles_of(model: &Model, mesh: usize) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+    let (mut positions, mut triangles) = (Vec::new(), Vec::new());
+    for primitive in surfaces(model, mesh) {
+        let first = positions.len() as u32;
+        triangles
+            .extend(primitive.indices().as_chunks::<3>().0.iter().map(|corners| corners.map(|index| first + index)));
+        positions.extend(primitive.positions().iter().copied().map(Vec3::from));
+    }
+    (positions, triangles)
 }
 
 /// Points and lines stop nothing.

@@ -22,8 +22,12 @@ pub struct Eye {
 impl Eye {
     pub fn of(camera: &Camera) -> Self {
         let world = camera.to_world();
-        let (yaw, pitch, roll) = Quat::from_mat4(&world).to_euler(EulerRot::YXZ);
-        Self { position: world.w_axis.truncate(), yaw, pitch, roll }
+        Self::at(world.w_axis.truncate(), Quat::from_mat4(&world))
+    }
+
+    pub fn at(position: Vec3, rotation: Quat) -> Self {
+        let (yaw, pitch, roll) = rotation.to_euler(EulerRot::YXZ);
+        Self { position, yaw, pitch, roll }
     }
 
     pub fn rotation(&self) -> Quat {

@@ -1,23 +1,42 @@
 //! The running level: what the editor changes, the player walks through, and scripts see as `engine`.
 
 mod bodies;
+mod canvas;
 mod controls;
 mod eye;
+mod first_person;
+mod layers;
+mod physics;
+mod start;
+mod surroundings;
 mod walker;
 
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
+use std::rc::Rc;
 
-use anyhow::Result;
-use fra::Engine;
-use fra::glam::Vec3;
+use anyhow::{Context, Result};
+use fra::Camera;
+use fra::glam::{Vec2, Vec3};
+use fra::look::Look;
 use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::prelude::{Group, Shape};
 
-use crate::level::{Changes, Level, NodeId, Stage};
+use crate::assets::Assets;
+use crate::game::Game;
+use crate::level::{Changes, Component, Level, NodeId, Serial, Stage, Transform};
+use crate::sound::Mixer;
 pub use bodies::{Bodies, Hit};
-pub use controls::{Control, Controls};
+pub use canvas::{Canvas, Item, unit};
+pub use controls::{Control, Controls, Pad, actions_of};
 pub use eye::Eye;
-pub use walker::{TOP_SPEED, Walker};
+use first_person::{EYE_HEIGHT, FirstPerson, feet};
+use layers::Owner;
+pub use layers::PLAYER;
+pub use physics::{Event, Physics, plain_shape};
+use surroundings::{Obstacles, blocks};
+pub use walker::{TOP_SPEED, Wish};
 
 const STATUS_SECONDS: f64 = 4.0;
 
@@ -54,34 +73,105 @@ pub enum Request {
     Quit,
 }
 
+/// What lasts from one level to the next.
+pub struct Services {
+    pub assets: Assets,
+    pub mixer: Mixer,
+    pub game: Option<Game>,
+    pub is_exported: bool,
+    pub is_fullscreen: bool,
+    /// As of the last frame: the window's size in pixels, and the look that it shows.
+    pub window: Vec2,
+    pub look: Look,
+}
+
+impl Services {
+    /// Has the files that have been saved since be loaded again.
+    pub fn refresh(&mut self) {
+        self.assets.refresh();
+        self.mixer.sounds.forget(false);
+    }
+}
+
+/// What a script may change of how its game is seen and steered.
+pub struct Mode {
+    /// If not, the view is the script's, and there is no player.
+    pub is_first_person: bool,
+    pub locks_cursor: bool,
+}
+
+impl Default for Mode {
+    fn default() -> Self {
+        Self { is_first_person: true, locks_cursor: true }
+    }
+}
+
 pub struct World {
     pub level: Level,
     pub stage: Stage,
+    pub services: Rc<RefCell<Services>>,
     pub eye: Eye,
-    pub walker: Walker,
+    pub lens: Camera,
+    pub mode: Mode,
+    pub player: FirstPerson,
     pub controls: Controls,
     pub hud: Hud,
+    pub canvas: Canvas,
+    /// The particles that emitters are to start with the next picture.
+    pub bursts: BTreeMap<Serial, u32>,
     /// Seconds of play.
     pub time: f64,
     pub request: Option<Request>,
+    /// Only while a game runs.
+    physics: Option<Physics>,
     bodies: Bodies,
     /// What the bodies know of, and the stage does not yet.
     unstaged: Changes,
 }
 
 impl World {
-    pub fn new(engine: &Engine, mut level: Level) -> Result<Self> {
-        let mut stage = Stage::new(engine);
+    pub fn new(services: &Rc<RefCell<Services>>, mut level: Level) -> Result<Self> {
+        let (services, mut stage) = (services.clone(), Stage::new(&services.borrow().assets.engine));
         let changes = level.take_changes();
         stage.sync(&level, &changes)?;
-        let (eye, walker, controls, hud, bodies, unstaged) = Default::default();
-        Ok(Self { level, stage, eye, walker, controls, hud, time: 0.0, request: None, bodies, unstaged })
+        let (eye, lens, mode, player, controls, hud, canvas, bursts, time, request, bodies, unstaged) =
+            Default::default();
+        Ok(Self {
+            level,
+            stage,
+            services,
+            eye,
+            lens,
+            mode,
+            player,
+            controls,
+            hud,
+            canvas,
+            bursts,
+            time,
+            request,
+            physics: None,
+            bodies,
+            unstaged,
+        })
+    }
+
+    pub fn camera(&self) -> Camera {
+        self.eye.camera(&self.lens)
+    }
+
+    /// Forgets all of the last game, and with `plays` is ready for the next.
+    pub fn restart(&mut self, plays: bool) {
+        (self.mode, self.player, self.canvas, self.bursts, self.time, self.request) = Default::default();
+        self.hud.clear();
+        self.physics = plays.then(|| Physics::new(&self.level));
     }
 
     fn take_changes(&mut self) {
         let changes = self.level.take_changes();
         self.bodies.note(&changes);
-        self.walker.forget_ground(&changes.reused);
+        self.player.walker.forget_ground(&changes.reused);
+        self.physics.iter_mut().for_each(|physics| physics.note(&changes));
         self.unstaged.add(changes);
     }
 
@@ -104,15 +194,67 @@ impl World {
         self.stage.animate(&mut self.level, dt)
     }
 
-    /// Moves the player on.
-    pub fn walk(&mut self, dt: f32) {
+    /// The physics, with all that has changed in the level.
+    pub fn physics(&mut self) -> Result<(&mut Physics, &Level)> {
         self.refresh_bodies();
-        self.walker.advance(&mut self.eye, &self.level, &self.bodies, &self.controls, dt);
+        let physics = self.physics.as_mut().context("it is for play mode")?;
+        physics.refresh(&self.level, &self.bodies);
+        Ok((physics, &self.level))
+    }
+
+    /// Moves the bodies, the characters and the player on, and gives what has met.
+    pub fn simulate(&mut self, dt: f64) -> Result<Vec<Event>> {
+        self.physics()?;
+        let mut physics = self.physics.take().context("it is for play mode")?;
+        physics.advance(&mut self.level, &self.bodies, self.player.gait.gravity, dt);
+        if self.mode.is_first_person {
+            self.player.advance(
+                &mut self.eye,
+                &physics.obstacles(&self.level, &self.bodies),
+                &self.controls,
+                dt as f32,
+            );
+        }
+        physics.place_player(self.mode.is_first_person.then_some((&self.player.walker, feet(&self.eye))), dt as f32);
+        Ok(std::mem::take(&mut self.physics.insert(physics).contacts.events))
     }
 
     pub fn teleport(&mut self, position: Vec3) {
         self.eye.position = position;
-        self.walker.teleported();
+        self.player.teleported();
+    }
+
+    /// Puts the view where a node is, looking along its -Z. A camera gives it its lens too.
+    pub fn look_through(&mut self, node: NodeId) {
+        let pose = Transform::from_matrix(self.level.placed(node).world.into());
+        let components = &self.level.node(node).components;
+        self.eye = Eye::at(
+            pose.translation + Vec3::Y * if components.has(Component::Start) { EYE_HEIGHT } else { 0.0 },
+            pose.rotation,
+        );
+        self.lens.fov_y = components.get(Component::Camera).map_or(self.lens.fov_y, |camera| camera.number("fov"));
+        self.player.teleported();
+    }
+
+    /// Goes to the level's own start or camera, and gives whether it has one.
+    pub fn go_to(&mut self, component: Component) -> bool {
+        start::own(&self.level, component).map(|node| self.look_through(node)).is_some()
+    }
+
+    /// Puts the player on the level's floor, unless it `may_stay` and has ground under it.
+    pub fn go_to_floor(&mut self, may_stay: bool) {
+        self.refresh_bodies();
+        let counts = |node| blocks(&self.level, node);
+        if may_stay && self.bodies.cast_ray(self.eye.position, Vec3::NEG_Y, f32::MAX, counts).is_some() {
+            return;
+        }
+        let solid: Vec<_> = self.level.ids().filter(|node| counts(*node)).collect();
+        if let Some(floor) =
+            self.bodies.bounds(&solid).and_then(|bounds| start::floor(&self.level, &self.bodies, bounds))
+        {
+            self.teleport(floor + Vec3::Y * EYE_HEIGHT);
+            self.eye.aim(self.eye.yaw, 0.0);
+        }
     }
 
     /// Whether the player touches a node or anything under it.
@@ -120,7 +262,27 @@ impl World {
         self.refresh_bodies();
         let mut nodes = self.level.subtrees(&[node]);
         nodes.sort_unstable();
-        self.walker.touches(&self.eye, &self.bodies, &nodes)
+        let is_met =
+            |it: &Physics| nodes.iter().any(|node| it.contacts.are_together([self.level.links(*node).serial, PLAYER]));
+        self.physics.as_ref().is_some_and(is_met) || self.player.walker.touches(feet(&self.eye), &self.bodies, &nodes)
+    }
+
+    /// What a shape meets first, of the layers that are named or else of all. The player is not among it.
+    pub fn cast_shape(
+        &mut self,
+        shape: &dyn Shape,
+        (from, direction, reach): (Vec3, Vec3, f32),
+        layers: &[String],
+        except: Option<NodeId>,
+        has_triggers: bool,
+    ) -> Result<Option<Hit>> {
+        self.physics()?;
+        let physics = self.physics.as_ref().context("it is for play mode")?;
+        let groups =
+            layers::groups(Group::ALL, if layers.is_empty() { Group::ALL } else { physics.layers.known(layers) });
+        let except = [Some(Owner::PLAYER.node), except];
+        Ok(Obstacles { groups, except, has_triggers, ..physics.obstacles(&self.level, &self.bodies) }
+            .cast(shape, from, direction, reach))
     }
 
     /// The nearest visible surface along a direction of length 1.

@@ -2,6 +2,7 @@
 
 mod api;
 mod files;
+pub mod references;
 mod sandbox;
 mod vars;
 
@@ -14,9 +15,10 @@ use anyhow::Result;
 use mlua::{FromLuaMulti, IntoLuaMulti, LuaString};
 
 use crate::paths::{in_any_case, resolved};
-use crate::player::World;
+use crate::player::{Event, PLAYER, World};
 use crate::terminal;
-use api::Host;
+pub use api::FONTS;
+use api::{Host, id_of};
 use files::Files;
 pub use files::{candidates, script_of};
 use sandbox::Sandbox;
@@ -59,12 +61,13 @@ impl Runner {
             Some(folder) => files::game_folder(folder).to_owned(),
             None => folder_of(world.borrow().level.path().unwrap_or(Path::new("untitled")))?,
         };
+        let game = world.borrow().services.borrow().game.clone();
         let mut runner = Self {
             world: world.clone(),
             script: script.map(Path::to_owned),
             script_folder,
-            vars: stores.of_game(&game_folder),
-            game_folder,
+            vars: stores.of_game(&game_folder, game.as_ref()),
+            game_folder: game.map_or(game_folder, |game| game.folder),
             files: Rc::default(),
             state: None,
             error: None,
@@ -94,6 +97,33 @@ impl Runner {
         self.world.borrow_mut().hud.line = line.map(|line| line.to_string_lossy()).unwrap_or_default();
     }
 
+    /// For a camera that follows what the physics has just moved.
+    pub fn update_late(&mut self, dt: f64) {
+        self.call::<()>("late_update", dt);
+    }
+
+    /// Tells the script what has met.
+    pub fn tell(&mut self, events: Vec<Event>) {
+        for event in events {
+            let objects = match event {
+                Event::Contact { objects, .. } => objects,
+                Event::Trigger { trigger, visitor, .. } => [trigger, visitor],
+            };
+            // An earlier call may have removed one of them.
+            if objects.iter().any(|serial| *serial != PLAYER && self.world.borrow().level.by_serial(*serial).is_none())
+            {
+                continue;
+            }
+            let [first, second] = objects.map(id_of);
+            match event {
+                Event::Contact { speed, position: at, .. } => {
+                    self.call::<()>("on_contact", (first, second, speed, at.x, at.y, at.z))
+                }
+                Event::Trigger { has_entered, .. } => self.call::<()>("on_trigger", (first, second, has_entered)),
+            };
+        }
+    }
+
     /// Runs a line from the console among the script's globals.
     pub fn run_line(&mut self, line: &str) {
         let result = self.state.as_ref().map(|state| state.sandbox.run_line(line));
@@ -121,6 +151,7 @@ impl Runner {
 
     /// Gives whether the new script runs. If not, the old one goes on.
     fn reload(&mut self) -> bool {
+        self.world.borrow().services.borrow_mut().refresh();
         // The top level runs before the old script is shut down, as only that shows whether it is sound.
         let mut loaded = self.load();
         let is_sound = loaded.is_ok();

@@ -1,4 +1,4 @@
-//! The values of `set_var`: one JSON file for each game folder, in the user's data folder.
+//! The values of `set_var`: one JSON file for each game, in the user's data folder.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -11,6 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use mlua::{IntoLua, Lua, Value};
 use serde::{Deserialize, Serialize};
 
+use crate::game::Game;
 use crate::{paths, terminal};
 
 /// How much of a game's progress a crash can cost.
@@ -118,7 +119,7 @@ pub struct Vars {
 
 /// The stores that scripts have open, and those that still have to be written.
 pub struct Stores {
-    open: BTreeMap<PathBuf, Rc<RefCell<Vars>>>,
+    open: BTreeMap<String, Rc<RefCell<Vars>>>,
     flushed: Instant,
 }
 
@@ -127,10 +128,11 @@ impl Stores {
         Self { open: BTreeMap::new(), flushed: Instant::now() }
     }
 
-    /// The store of a game's folder, whose path is canonical.
-    pub fn of_game(&mut self, folder: &Path) -> Rc<RefCell<Vars>> {
+    /// The store of a game's id, or without settings that of its script's folder, whose path is canonical.
+    pub fn of_game(&mut self, folder: &Path, game: Option<&Game>) -> Rc<RefCell<Vars>> {
         self.open.retain(|_, vars| Rc::strong_count(vars) > 1 || vars.borrow().is_failing);
-        self.open.entry(folder.to_owned()).or_insert_with(|| Rc::new(Vars::of_game(folder).into())).clone()
+        let name = game.map_or_else(|| paths::short_name(folder), |game| format!("id-{}", game.id));
+        self.open.entry(name).or_insert_with_key(|name| Rc::new(Vars::of_game(name, folder).into())).clone()
     }
 
     /// Called every frame.
@@ -151,9 +153,15 @@ impl Drop for Stores {
 }
 
 impl Vars {
-    fn of_game(folder: &Path) -> Self {
-        let file = dirs::data_dir().map(|data| data.join("fra/games").join(paths::short_name(folder) + ".json"));
-        let mut vars = file.map(Self::open).unwrap_or_default();
+    /// A game that has just got its id starts with what was stored under its folder. That file stays as it is.
+    fn of_game(name: &str, folder: &Path) -> Self {
+        let [file, of_folder] = [name, &paths::short_name(folder)]
+            .map(|name| dirs::data_dir().map(|it| it.join(format!("fra/games/{name}.json"))));
+        let inherited = of_folder.filter(|it| it.exists() && file.as_ref().is_some_and(|own| !own.exists()));
+        let mut vars = inherited.clone().or(file.clone()).map(Self::open).unwrap_or_default();
+        if inherited.is_some() && vars.file.is_some() {
+            (vars.file, vars.revision) = (file, 1);
+        }
         vars.contents.game = folder.to_string_lossy().into_owned();
         vars
     }

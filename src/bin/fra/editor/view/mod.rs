@@ -10,7 +10,9 @@ use std::time::Duration;
 use indicatif::HumanDuration;
 use ratatui::prelude::*;
 
+use super::additions::ADDITIONS;
 use super::capture::Kind;
+use super::chooser::Chooser;
 use super::field::Field;
 use super::{Dialog, Editor, Panel};
 use crate::player::World;
@@ -41,18 +43,21 @@ impl Editor {
             return;
         }
         let area = Rect { height: screen.height - 1, ..screen };
-        self.draw_hints(Rect { y: area.bottom(), height: 1, ..screen }, cells);
+        self.draw_hints(world.mode.is_first_person, Rect { y: area.bottom(), height: 1, ..screen }, cells);
         if self.is_playing {
             draw_hud(world, area, cells);
         }
         match self.panel {
             Some(Panel::Console) => self.draw_console(area, cells),
-            Some(Panel::Settings) => self.draw_settings(readings, area, cells),
-            Some(Panel::Hierarchy) => self.draw_hierarchy(&world.level, area, cells),
+            Some(Panel::Settings) => self.draw_settings(world, readings, area, cells),
+            Some(Panel::Hierarchy) => self.draw_hierarchy(world, area, cells),
             None => {}
         }
         if let Some(dialog) = &self.dialog {
             draw_dialog(dialog, world, area, cells);
+        }
+        if let Some(chooser) = self.field().and_then(|field| field.chooser.as_ref()) {
+            draw_offers(chooser, area, cells);
         }
         let is_recent = |(kind, _, since): &&(Kind, String, std::time::Instant)| {
             since.elapsed() < MESSAGE_TIME * if matches!(kind, Kind::Error | Kind::Warning) { 3 } else { 1 }
@@ -76,7 +81,10 @@ fn banner(text: &str, color: Color, area: Rect, down: f32, cells: &mut Buffer) {
     rows.into_iter().collect::<Text>().centered().fg(color).bg(BAR).render(place, cells);
 }
 
-fn draw_hud(world: &World, area: Rect, cells: &mut Buffer) {
+pub fn draw_hud(world: &World, area: Rect, cells: &mut Buffer) {
+    if area.width < 20 {
+        return;
+    }
     let (hud, width) = (&world.hud, usize::from(area.width) - 4);
     let data: Vec<_> = hud.data.iter().filter(|text| !text.is_empty()).map(|text| clipped(text, width)).collect();
     let data = Line::from(data.join("   ").fg(YELLOW));
@@ -114,11 +122,16 @@ fn draw_dialog(dialog: &Dialog, world: &World, area: Rect, cells: &mut Buffer) {
             ],
         ),
         Dialog::Objects => {
-            menu(
-                "Add an object",
-                &[("1", "Cube", "1 m"), ("2", "Sphere", "1 m"), ("3", "Plane", "4 m"), ("4", "File", ".gltf or .glb")],
-            );
+            let keys = ADDITIONS.map(|(key, ..)| key.to_uppercase().to_string());
+            let meshes =
+                [("1", "Cube", "1 m"), ("2", "Sphere", "1 m"), ("3", "Plane", "4 m"), ("4", "File", ".gltf or .glb")];
+            let others = keys.iter().zip(ADDITIONS).map(|(key, (_, name, note))| (key.as_str(), name, note));
+            menu("Add an object", &meshes.into_iter().chain(others).collect::<Vec<_>>());
         }
+        Dialog::Create(path) => menu(
+            &format!("There is no {}", clipped(&path.file_name().unwrap_or_default().to_string_lossy(), 30)),
+            &[("Y", "Create it", "with a floor, a sun and a start"), ("N", "Quit", "")],
+        ),
         Dialog::Quit => menu(
             &format!("{} has unsaved changes", clipped(&world.level.name(), 30)),
             &[("S", "Save and quit", ""), ("D", "Discard and quit", ""), ("Esc", "Stay", "")],
@@ -153,4 +166,28 @@ fn draw_dialog(dialog: &Dialog, world: &World, area: Rect, cells: &mut Buffer) {
 fn question(title: &str, field: &Field, area: Rect, cells: &mut Buffer) {
     let inside = panel(frame(title, true), centered(area, 64, 3, 0.3), cells);
     parts::field(field, inside.inner(Margin::new(1, 0)), cells);
+}
+
+/// The files that fit what has been typed, under where a question is.
+fn draw_offers(chooser: &Chooser, area: Rect, cells: &mut Buffer) {
+    let above = centered(area, 64, 3, 0.3);
+    let width = above.width.min(area.width.saturating_sub(2 * panels::FORM_WIDTH)).max(above.width.min(24));
+    let place = Rect::new(
+        area.x + (area.width - width) / 2,
+        above.bottom(),
+        width,
+        chooser.offers.len().clamp(1, 10) as u16 + 2,
+    );
+    let inside = panel(frame("Tab completes", false), place.intersection(area), cells);
+    let top = (chooser.chosen.unwrap_or(0) + 1).saturating_sub(inside.height.into());
+    parts::thumb(top, chooser.offers.len(), inside, cells);
+    if chooser.offers.is_empty() {
+        " no file fits".fg(DIM).render(inside, cells);
+    }
+    for ((index, name), line) in chooser.offers.iter().enumerate().skip(top).zip(inside.rows()) {
+        let text = Line::from(format!(" {}", clipped(name, usize::from(line.width).saturating_sub(2))));
+        text.fg(if name.ends_with('/') { VIOLET } else { TEXT })
+            .bg(if chooser.chosen == Some(index) { CURSOR } else { PANEL })
+            .render(line, cells);
+    }
 }

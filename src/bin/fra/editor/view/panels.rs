@@ -8,9 +8,10 @@ use super::theme::*;
 use crate::editor::hierarchy::{Item, Row, Section};
 use crate::editor::{Editor, properties, settings};
 use crate::level::Level;
+use crate::player::World;
 
 const TREE_WIDTH: u16 = 34;
-const FORM_WIDTH: u16 = 39;
+pub const FORM_WIDTH: u16 = 39;
 
 /// The panels at the left and right edges. In a narrow window they share all of its width.
 fn sides(area: Rect) -> [Rect; 2] {
@@ -53,8 +54,8 @@ impl Editor {
         self.areas.panels.push(area);
     }
 
-    pub(super) fn draw_settings(&mut self, readings: &Readings, area: Rect, cells: &mut Buffer) {
-        let ([left, right], rows) = (sides(area), settings::rows(&self.rendering));
+    pub(super) fn draw_settings(&mut self, world: &World, readings: &Readings, area: Rect, cells: &mut Buffer) {
+        let ([left, right], rows) = (sides(area), settings::rows(&self.rendering, world.level.path()));
         let (left, right) = (
             fitted(Rect { width: right.width, ..left }, rows.len()),
             Rect { x: area.right() - left.width, width: left.width, ..right },
@@ -82,8 +83,8 @@ impl Editor {
         self.areas.panels.extend([left, right]);
     }
 
-    pub(super) fn draw_hierarchy(&mut self, level: &Level, area: Rect, cells: &mut Buffer) {
-        let [left, right] = sides(area);
+    pub(super) fn draw_hierarchy(&mut self, world: &World, area: Rect, cells: &mut Buffer) {
+        let ([left, right], level) = (sides(area), &world.level);
         self.hierarchy.refresh(level);
         let name = clipped(&level.name(), usize::from(left.width).saturating_sub(7));
         let name = if level.is_unsaved() { format!(" {name} * ").fg(RED) } else { format!(" {name} ").fg(TEXT) };
@@ -118,7 +119,7 @@ impl Editor {
         self.areas.tree = list;
         self.areas.panels.push(left);
 
-        let rows = properties::rows(level, &self.selection);
+        let rows = properties::rows(world, &self.selection);
         if !rows.is_empty() {
             let (title, right) = (
                 clipped(&self.selection.label(level), usize::from(right.width).saturating_sub(12)),
@@ -162,7 +163,7 @@ impl Editor {
                     (_, Some(material)) => {
                         "■ ".fg(shade(&level.surface(*material).color.map(|channel| channel.max(0.04))))
                     }
-                    _ if links.is_camera => "◆ ".fg(GREEN),
+                    _ if links.is_camera || !node.components.is_empty() => "◆ ".fg(GREEN),
                     _ => "○ ".fg(DIM),
                 };
                 let color = if self.selection.contains(*id) {

@@ -127,8 +127,8 @@ fn value(value: &Value, column: Option<usize>, width: usize) -> Line<'static> {
     match value {
         Value::Heading => Line::default(),
         Value::Fact(text) => text.clone().fg(DIM).into(),
-        Value::Text(text) if text.is_empty() => "none".fg(BORDER).into(),
-        Value::Text(text) => clipped(text, width).into(),
+        Value::Text(text, _) if text.is_empty() => "none".fg(BORDER).into(),
+        Value::Text(text, _) => clipped(text, width).into(),
         Value::Action(text) => text.clone().fg(YELLOW).into(),
         Value::Choice { name, .. } if column.is_some() => format!("{name} ◂▸").fg(ACCENT).into(),
         Value::Choice { name, .. } => name.clone().into(),

@@ -9,8 +9,8 @@ use crate::level::{channel, json};
 
 pub const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
-/// The extensions of which [`LISTS`] has every index. Only an animation's pointer points at a node.
-const UNDERSTOOD: [&str; 32] = [
+/// The extensions of which [`LISTS`] has every index. Only an animation's pointer and physics point at nodes.
+const UNDERSTOOD: [&str; 36] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_astc",
@@ -19,6 +19,7 @@ const UNDERSTOOD: [&str; 32] = [
     "FB_ngon_encoding",
     "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
+    "KHR_implicit_shapes",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
@@ -38,11 +39,14 @@ const UNDERSTOOD: [&str; 32] = [
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
+    "KHR_physics_rigid_bodies",
     "KHR_texture_basisu",
     "KHR_texture_transform",
     "KHR_xmp",
     "KHR_xmp_json_ld",
     "MSFT_texture_dds",
+    "OMI_physics_body",
+    "OMI_physics_shape",
 ];
 
 pub fn is_understood(extension: &str) -> bool {
@@ -65,8 +69,43 @@ pub const IMAGES: &[&str] = &["images"];
 pub const MATERIALS: &[&str] = &["materials"];
 
 /// Each comes after all that point into it. Nodes, skins and animations are numbered as they are written.
-pub const LISTS: [List; 14] = [
-    List { path: &["meshes"], referrers: &["nodes/*/mesh"] },
+pub const LISTS: [List; 21] = [
+    List {
+        path: &["extensions", "KHR_implicit_shapes", "shapes"],
+        referrers: &["nodes/*/extensions/KHR_physics_rigid_bodies/*/geometry/shape"],
+    },
+    List {
+        path: &["extensions", "KHR_physics_rigid_bodies", "physicsMaterials"],
+        referrers: &["nodes/*/extensions/KHR_physics_rigid_bodies/*/physicsMaterial"],
+    },
+    List {
+        path: &["extensions", "KHR_physics_rigid_bodies", "collisionFilters"],
+        referrers: &["nodes/*/extensions/KHR_physics_rigid_bodies/*/collisionFilter"],
+    },
+    List {
+        path: &["extensions", "KHR_physics_rigid_bodies", "physicsJoints"],
+        referrers: &["nodes/*/extensions/KHR_physics_rigid_bodies/joint/joint"],
+    },
+    List {
+        path: &["extensions", "OMI_physics_shape", "shapes"],
+        referrers: &["nodes/*/extensions/OMI_physics_body/*/shape"],
+    },
+    List {
+        path: &["extensions", "OMI_physics_body", "physicsMaterials"],
+        referrers: &["nodes/*/extensions/OMI_physics_body/*/physicsMaterial"],
+    },
+    List {
+        path: &["extensions", "OMI_physics_body", "collisionFilters"],
+        referrers: &["nodes/*/extensions/OMI_physics_body/*/collisionFilter"],
+    },
+    List {
+        path: &["meshes"],
+        referrers: &[
+            "nodes/*/mesh",
+            "nodes/*/extensions/KHR_physics_rigid_bodies/*/geometry/mesh",
+            "extensions/OMI_physics_shape/shapes/*/*/mesh",
+        ],
+    },
     List { path: &["cameras"], referrers: &["nodes/*/camera"] },
     List { path: LIGHTS, referrers: &["nodes/*/extensions/KHR_lights_punctual/light"] },
     List { path: CREDITS, referrers: &["nodes/*/extras/fra_credits/*", "meshes/*/extras/fra_credits/*"] },

@@ -49,6 +49,7 @@ pub struct Merged {
     pub skins: Vec<Value>,
     pub animations: Vec<Value>,
     pub first_material: usize,
+    pub first_mesh: usize,
     /// Its entry among the credits, and the extensions of its asset: both go to its top node.
     pub credit: Option<(usize, Value)>,
 }
@@ -56,7 +57,7 @@ pub struct Merged {
 impl Merged {
     fn take(root: &mut Value) -> Self {
         let [nodes, skins, animations] = ["nodes", "skins", "animations"].map(|key| json::take_items(root, &[key]));
-        Self { nodes, skins, animations, first_material: 0, credit: None }
+        Self { nodes, skins, animations, first_material: 0, first_mesh: 0, credit: None }
     }
 }
 
@@ -83,6 +84,7 @@ impl<'a> Document<'a> {
         if elsewhere > 0 {
             self.losses.push(format!("{name} loses the nodes that are not in its default scene: {elsewhere}"));
         }
+        json::remove(&mut added, &["extras", "fra_look"]);
         let credit = credit(&mut added, source);
         self.shaders.extend(shaders_of(&mut added, source, true));
 
@@ -96,6 +98,8 @@ impl<'a> Document<'a> {
         for (list, start) in LISTS.iter().zip(starts) {
             if list.path == MATERIALS {
                 merged.first_material = start;
+            } else if list.path == ["meshes"] {
+                merged.first_mesh = start;
             } else if list.path == CREDITS {
                 merged.credit = credit.map(|credit| (start + credit, added["asset"]["extensions"].clone()));
             }

@@ -1,5 +1,6 @@
 //! Saving: the scene's own JSON, with the added files appended and only the edited fields rewritten.
 
+mod components;
 mod lists;
 mod merge;
 mod nodes;
@@ -64,24 +65,27 @@ impl Level {
         Ok(warning.filter(|_| were_clean).map(|warning| format!("it will open with a warning{warning}")))
     }
 
-    /// All of the level but where its buffers and images go.
-    pub(super) fn document(&self) -> Result<Document<'_>> {
+    /// All of the level but where its buffers and images go. Other files are named from `folder`, or by their whole paths.
+    pub(super) fn document(&self, folder: Option<&Path>) -> Result<Document<'_>> {
         let mut in_use = vec![false; self.parts.len()];
         self.ids().filter_map(|id| self.links[id].origin).for_each(|origin| in_use[origin.part] = true);
+        let materials = self.ids().flat_map(|id| &self.nodes[id].materials);
+        materials.flat_map(|it| self.surface(*it).slots.values().flatten()).for_each(|part| in_use[*part] = true);
         let (mut document, scene) = Document::new(&self.parts[0].source)?;
         let mut parts = vec![Some(scene)];
         for (part, in_use) in self.parts.iter().zip(in_use).skip(1) {
             parts.push(in_use.then(|| document.append(&part.source)).transpose()?);
         }
         let extensions = lists::extensions(&mut document.root, |_| true);
-        nodes::write(self, &mut document.root, parts, document.is_opaque);
+        nodes::write(self, &mut document.root, parts, document.is_opaque, folder);
+        components::write_look(self, &mut document.root, folder);
         document.trim();
         document.withdraw_extensions(&extensions);
         Ok(document)
     }
 
     fn encode(&self, target: &Target) -> Result<(Vec<u8>, Vec<String>)> {
-        let mut document = self.document()?;
+        let mut document = self.document(Some(target.folder))?;
         document.store_shaders(target);
         let binary = document.store(target);
         let bytes = if target.is_glb {

@@ -1,14 +1,17 @@
 //! Writes the nodes into the merged JSON, with all that points at them and all that they changed.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::components;
 use super::lists::CREDITED;
 use super::merge::Merged;
 use crate::level::lamp::{LIGHTS, light_index};
 use crate::level::node::Origin;
-use crate::level::{Lamp, LampKind, Level, MaterialIndex, NodeId, Transform, channel, json};
+use crate::level::physics_format::Dialect;
+use crate::level::{Lamp, LampKind, Level, MaterialIndex, NodeId, Slot, Transform, channel, json};
 
 const PUNCTUAL: &str = "KHR_lights_punctual";
 const VISIBILITY: &str = "KHR_node_visibility";
@@ -17,6 +20,7 @@ const AREA_LIGHT: &[&str] = &["extras", "fra_area_light"];
 struct Writer<'a> {
     level: &'a Level,
     root: &'a mut Value,
+    folder: Option<&'a Path>,
     /// None for a file of which nothing is left.
     parts: Vec<Option<Merged>>,
     /// Each node's index in the new file.
@@ -31,7 +35,7 @@ struct Writer<'a> {
 
 /// With `keep_numbers`, an unknown extension may point at the scene's nodes by index. Then deleted ones stay in the
 /// list, in no scene.
-pub fn write(level: &Level, root: &mut Value, parts: Vec<Option<Merged>>, keep_numbers: bool) {
+pub fn write(level: &Level, root: &mut Value, parts: Vec<Option<Merged>>, keep_numbers: bool, folder: Option<&Path>) {
     let scene_nodes = parts[0].as_ref().map_or(0, |scene| scene.nodes.len());
     let is_kept =
         |id: NodeId| level.nodes[id].present || id < scene_nodes && (keep_numbers || level.links[id].elsewhere);
@@ -41,6 +45,7 @@ pub fn write(level: &Level, root: &mut Value, parts: Vec<Option<Merged>>, keep_n
         level,
         lights: json::items(&root["extensions"][PUNCTUAL]["lights"]).to_vec(),
         root,
+        folder,
         parts,
         numbers,
         skins: Vec::new(),
@@ -110,6 +115,17 @@ impl<'a> Writer<'a> {
             links.origin.and_then(|Origin { part, index }| Lamp::of_node(&level.parts[part].source.model, index));
         self.lamp(id, lamp, &mut json);
         self.credit(id, &mut json);
+        let part = links.origin.and_then(|origin| Some((&level.parts[origin.part], self.parts[origin.part].as_ref()?)));
+        if let Some((part, merged)) = part {
+            let moved = |index: usize| {
+                merged
+                    .nodes
+                    .get(index)
+                    .map_or((None, Value::Null), |it| (self.numbers[part.first_node + index], it["mesh"].clone()))
+            };
+            Dialect::ALL.into_iter().for_each(|dialect| dialect.follow_nodes(&mut json, moved));
+        }
+        components::write(level, id, part.map(|(_, merged)| merged), self.folder, self.root, &mut json);
         json
     }
 
@@ -185,10 +201,23 @@ impl<'a> Writer<'a> {
         for (id, material) in self.level.materials.iter().enumerate() {
             let index =
                 if material.is_copy { self.copied_materials.get(&id).copied() } else { self.material_index(id) };
-            for extension in
-                index.map(|index| material.surface.write(&mut self.root["materials"][index])).unwrap_or_default()
-            {
+            let Some(index) = index else { continue };
+            for extension in material.surface.write(&mut self.root["materials"][index]) {
                 json::declare(self.root, "extensionsUsed", extension);
+            }
+            for (slot, part) in &material.surface.slots {
+                let given = part
+                    .and_then(|part| self.parts[part].as_ref())
+                    .map(|it| slot.within(&self.root["materials"][it.first_material]));
+                match given.cloned() {
+                    Some(given) => *json::entry(&mut self.root["materials"][index], slot.path()) = given,
+                    None => drop(json::remove(&mut self.root["materials"][index], slot.path())),
+                }
+            }
+            if let Some(shader) = json::find_mut(&mut self.root["materials"][index], Slot::Shader.path()) {
+                let parameters = material.surface.parameters.iter();
+                parameters
+                    .for_each(|(name, values)| *json::entry(shader, &["parameters", name]) = json::numbers(values));
             }
         }
     }
@@ -225,34 +254,34 @@ impl<'a> Writer<'a> {
     }
 
     fn animations(&mut self) {
-        let mut animations = Vec::new();
-        for (index, (merged, part)) in self.parts.iter_mut().zip(&self.level.parts).enumerate() {
-            let Some(merged) = merged else { continue };
-            for mut animation in merged.animations.drain(..) {
-                let mut channels = json::take_items(&mut animation, &["channels"]);
-                let count = channels.len();
-                channels.retain_mut(|channel| {
-                    let target = &mut channel["target"];
-                    // Any other target is in an extension that only the scene's own file keeps.
-                    let Some((node, _)) = channel::node(target) else {
-                        return index == 0 || channel::pointer(target).is_some();
-                    };
-                    let Some(number) = self.numbers.get(part.first_node.saturating_add(node)).copied().flatten() else {
-                        return false;
-                    };
-                    match channel::item(target, &["nodes"]) {
-                        Some(_) => channel::renumber(target, &["nodes"], |_| number),
-                        None => target["node"] = number.into(),
-                    }
-                    true
-                });
-                if channels.len() < count {
-                    drop_unused_samplers(&mut animation, &mut channels);
-                }
-                if !channels.is_empty() || count == 0 && index == 0 {
-                    json::set_items(&mut animation, &["channels"], channels);
-                    animations.push(animation);
-                }
+        let (level, mut animations, mut copies) = (self.level, Vec::new(), BTreeMap::<_, HashMap<_, _>>::new());
+        for (id, links) in level.ids().map(|id| (id, &level.links[id])) {
+            if let Some((set, origin)) =
+                links.copied_with.zip(links.origin).filter(|(_, it)| !level.parts[it.part].clips.is_empty())
+            {
+                copies.entry((set, origin.part)).or_default().insert(origin.index, id);
+            }
+        }
+        for (index, (merged, part)) in self.parts.iter().zip(&level.parts).enumerate() {
+            for animation in merged.iter().flat_map(|it| &it.animations) {
+                let number_of = |node: usize, _: &str| *self.numbers.get(part.first_node.saturating_add(node))?;
+                // Any other target is in an extension that only the scene's own file keeps.
+                let kept = retargeted(animation, number_of, |target| index == 0 || channel::pointer(target).is_some());
+                animations.extend(kept.or_else(|| {
+                    (index == 0 && json::items(&animation["channels"]).is_empty()).then(|| animation.clone())
+                }));
+            }
+        }
+        // Each set of copies gets clips of its own, which share their keys with the originals'.
+        for ((_, part), nodes) in &copies {
+            let all = self.parts[*part].iter().flat_map(|it| &it.animations).zip(level.parts[*part].clips.iter());
+            for (animation, _) in all.filter(|(_, moved)| nodes.keys().any(|node| moved.contains_key(node))) {
+                let follows = |id: &&NodeId, property: &str| property != "translation" || !level.links[**id].stays_put;
+                animations.extend(retargeted(
+                    animation,
+                    |node, property| self.numbers[*nodes.get(&node).filter(|id| follows(id, property))?],
+                    |_| false,
+                ));
             }
         }
         json::set_items(self.root, &["animations"], animations);
@@ -273,6 +302,34 @@ impl<'a> Writer<'a> {
         }
         json::set_items(self.root, &["scenes"], scenes);
     }
+}
+
+/// An animation with the channels for whose nodes `number_of` has a new index, and those of the others that `stays` picks.
+/// None if that leaves no channel.
+fn retargeted(
+    animation: &Value,
+    number_of: impl Fn(usize, &str) -> Option<usize>,
+    stays: impl Fn(&Value) -> bool,
+) -> Option<Value> {
+    let mut animation = animation.clone();
+    let mut channels = json::take_items(&mut animation, &["channels"]);
+    let count = channels.len();
+    channels.retain_mut(|channel| {
+        let target = &mut channel["target"];
+        let Some((node, property)) = channel::node(target) else { return stays(target) };
+        let Some(number) = number_of(node, property) else { return false };
+        match channel::item(target, &["nodes"]) {
+            Some(_) => channel::renumber(target, &["nodes"], |_| number),
+            None => target["node"] = number.into(),
+        }
+        true
+    });
+    if channels.len() < count {
+        drop_unused_samplers(&mut animation, &mut channels);
+    }
+    let has_channels = !channels.is_empty();
+    json::set_items(&mut animation, &["channels"], channels);
+    has_channels.then_some(animation)
 }
 
 fn drop_unused_samplers(animation: &mut Value, channels: &mut [Value]) {

@@ -11,16 +11,13 @@ use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use fra::uri;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::lists::{BUFFERS, IMAGES, RANGES, VIEWS, range_of};
 use super::merge::{Data, Document};
 use super::trim::ranges;
 use crate::level::json;
-use crate::paths::is_glb;
-
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+use crate::paths::{is_glb, uri_from};
 
 /// Where a level is saved, and as what.
 pub struct Target<'a> {
@@ -48,9 +45,7 @@ impl<'a> Target<'a> {
             return Some(written.clone());
         }
         let file = self.finder.locate(written, data.source.folder().filter(|_| !self.is_glb)?).ok()?;
-        let steps = file.strip_prefix(self.folder).ok()?.iter();
-        let escaped = steps.map(|step| Some(utf8_percent_encode(step.to_str()?, ESCAPED).to_string()));
-        Some(escaped.collect::<Option<Vec<_>>>()?.join("/"))
+        Some(uri_from(Some(self.folder), file.to_str().filter(|_| file.starts_with(self.folder))?))
     }
 }
 

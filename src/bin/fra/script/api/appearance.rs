@@ -1,13 +1,14 @@
-//! Materials, lights and animation clips.
+//! Materials and lights.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use fra::AlphaMode;
 use fra::glam::Vec3;
+use mlua::Variadic;
 
 use super::Api;
 use super::objects::{edit, spawn};
 use super::values::{Real, node, triple, vector, widened};
-use crate::level::{Lamp, LampKind, Node, Surface, Transform};
+use crate::level::{Lamp, LampKind, Node, NodeId, Surface, Transform};
 use crate::player::World;
 
 pub fn register(api: &Api) -> mlua::Result<()> {
@@ -57,19 +58,42 @@ pub fn register(api: &Api) -> mlua::Result<()> {
         let lamp = Lamp { color: [r, g, b].map(share), ..lamp(world, id)? };
         edit(world, id, |node| node.lamp = Some(lamp))
     })?;
+    api.add("set_object_parameter", |world, (id, name, values): (_, String, Variadic<Real>)| {
+        let values: Vec<_> = values.iter().map(|value| value.0).collect();
+        for (node, slot) in with_parameter(world, id, &name)? {
+            let material = world.level.own_materials(node)[slot];
+            world.level.edit_surface(material, |_| {});
+            world.sync();
+            // That refuses a wrong number of values.
+            let drawn = world.stage.material(&world.level, material).context("it has no material")?;
+            world.services.borrow().assets.engine.set_material_parameter(drawn, &name, &values)?;
+            world.level.edit_surface(material, |surface| _ = surface.parameters.insert(name.clone(), values.clone()));
+        }
+        Ok(())
+    })?;
+    api.add("get_object_parameter", |world, (id, name): (_, String)| {
+        let (node, slot) = with_parameter(world, id, &name)?[0];
+        Ok(<(_, _, _, _)>::from(parameter(world, node, slot, &name).unwrap_or_default().map(widened)))
+    })
+}
 
-    api.add("get_animations", |world, ()| {
-        let clips = world.level.parts().iter().flat_map(|part| part.source.model.clips());
-        Ok(clips.map(|clip| clip.name().to_owned()).collect::<Vec<_>>())
-    })?;
-    api.add("play_animation", |world, (name, looping, fade): (String, Option<bool>, Option<Real>)| {
-        let mut parts = world.level.parts().iter().enumerate();
-        let found = parts.find_map(|(index, part)| Some((index, part.source.model.find_clip(&name)?)));
-        let (part, clip) = found.with_context(|| format!("there is no animation '{name}'"))?;
-        world.sync();
-        world.stage.play_clip(part, clip, looping.unwrap_or(true), fade.map_or(0.0, |fade| fade.0))
-    })?;
-    api.add("stop_animation", |world, ()| world.stage.stop_clips(&mut world.level))
+fn parameter(world: &World, node: NodeId, slot: usize, name: &str) -> Option<[f32; 4]> {
+    let material = world.stage.material(&world.level, world.level.node(node).materials[slot])?;
+    world.services.borrow().assets.engine.material_parameter(material, name).ok()
+}
+
+/// The nodes from an object down whose shaders have a parameter, each with which of its materials does.
+fn with_parameter(world: &mut World, id: i64, name: &str) -> Result<Vec<(NodeId, usize)>> {
+    world.sync();
+    let top = node(world, id)?;
+    let slots = world
+        .level
+        .subtrees(&[top])
+        .into_iter()
+        .flat_map(|node| (0..world.level.node(node).materials.len()).map(move |slot| (node, slot)));
+    let found: Vec<_> = slots.filter(|(node, slot)| parameter(world, *node, *slot, name).is_some()).collect();
+    ensure!(!found.is_empty(), "no shader of {} has a parameter '{name}'", world.level.label(top));
+    Ok(found)
 }
 
 fn share(value: Real) -> f32 {

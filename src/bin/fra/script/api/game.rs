@@ -1,12 +1,10 @@
 //! Variables, the HUD, time, and changing or ending the level.
 
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 use mlua::{Either, LuaString, Value, Variadic};
 
-use super::{Api, Host};
-use crate::paths::{in_any_case, is_glb};
+use super::Api;
+use crate::paths::SCENES;
 use crate::player::Request;
 use crate::script::vars::Var;
 use crate::terminal;
@@ -36,9 +34,11 @@ pub fn register(api: &Api) -> mlua::Result<()> {
         Ok(())
     })?;
 
+    api.add("is_exported", |world, ()| Ok(world.services.borrow().is_exported))?;
+    api.add("get_scene_name", |world, ()| Ok(world.level.name().into_owned()))?;
     api.add("get_time", |world, ()| Ok(world.time))?;
     api.add_with_host("load_scene", |host, name: String| {
-        let scene = find_scene(host, Path::new(&name))?;
+        let scene = host.find(&name, SCENES)?.into();
         host.world.borrow_mut().request = Some(Request::Load(scene));
         Ok(())
     })?;
@@ -61,14 +61,4 @@ fn hud_text(index: usize, value: &Value) -> Result<String> {
         1 => format!("HEIGHT {number:.1} m"),
         _ => format!("{}", (number * 100.0).round() / 100.0),
     })
-}
-
-/// A scene beside the present one or in the game's folder, and in no other place.
-fn find_scene(host: &Host, name: &Path) -> Result<PathBuf> {
-    ensure!(is_glb(name).is_some(), "'{}' does not end in .gltf or .glb", name.display());
-    let world = host.world.borrow();
-    let folders = [world.level.path().and_then(Path::parent), Some(&host.game_folder)];
-    let is_inside = |file: &PathBuf| folders.iter().flatten().any(|folder| file.starts_with(folder));
-    let files = folders.iter().flatten().filter_map(|folder| in_any_case(&folder.join(name))?.canonicalize().ok());
-    files.into_iter().find(is_inside).with_context(|| format!("there is no '{}' in the game's folder", name.display()))
 }

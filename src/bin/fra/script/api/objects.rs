@@ -1,12 +1,16 @@
 //! Finding, moving, spawning and removing objects.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, ensure};
 use fra::glam::Vec3;
+use fra::names::composed;
 use mlua::{Either, IntoLuaMulti, Lua, MultiValue};
 
 use super::values::{Real, existing, node, object, triple, vector};
 use super::{Api, Host};
-use crate::level::{Node, NodeId, Primitive};
+use crate::level::{Node, NodeId, Primitive, Source, Transform};
+use crate::paths::{SCENES, Stamp};
 use crate::player::{Hit, World};
 
 /// Removed objects count until their places are reused.
@@ -49,11 +53,29 @@ pub fn register(api: &Api) -> mlua::Result<()> {
     api.add_with_host("spawn_object", |host, (what, x, y, z): (Either<i64, String>, _, _, _)| {
         spawn(host, vector(x, y, z), |world| match what {
             Either::Left(id) => Ok(world.level.duplicate(&[node(world, id)?])[0]),
+            Either::Right(name) if name == "empty" => Ok(world.level.add(Node::new(name, Transform::IDENTITY))),
             Either::Right(name) => {
                 let shape = Primitive::ALL.into_iter().find(|shape| shape.name() == name);
-                world.level.spawn(shape.with_context(|| format!("'{name}' is not cube, sphere or plane"))?)
+                let shape = shape.with_context(|| format!("'{name}' is not cube, sphere, plane or empty"))?;
+                world.level.spawn(&name, &name, || shape.source())
             }
         })
+    })?;
+    api.add_with_host("spawn_model", |host, (name, x, y, z): (String, _, _, _)| {
+        let file = PathBuf::from(host.find(&name, SCENES)?);
+        let (key, name) =
+            (format!("{:?}", (&file, Stamp::of(&file))), file.file_stem().unwrap_or_default().to_string_lossy());
+        spawn(host, vector(x, y, z), |world| {
+            world.level.spawn(&key, &name, || Source::open(&file).and_then(|it| world.stage.upload(&it).map(|()| it)))
+        })
+    })?;
+    api.add("get_object_parent", |world, id| Ok(object(world, world.level.parent(node(world, id)?))))?;
+    api.add("set_object_parent", |world, (id, parent): (_, i64)| {
+        world.level.set_parent(&[node(world, id)?], (parent != 0).then(|| node(world, parent)).transpose()?)
+    })?;
+    api.add("find_child", |world, (id, name): (_, String)| {
+        let mut under = world.level.subtrees(&[node(world, id)?]).into_iter().skip(1);
+        Ok(object(world, under.find(|it| composed(&world.level.node(*it).name) == composed(&name))))
     })?;
     api.add("remove_object", |world, id| world.level.delete(&[node(world, id)?]))?;
 
@@ -89,7 +111,7 @@ pub fn spawn(host: &Host, position: Vec3, add: impl FnOnce(&mut World) -> Result
 }
 
 /// 0, or the object, the distance, the point and the normal.
-struct Cast(Option<(i64, Hit)>);
+pub struct Cast(pub Option<(i64, Hit)>);
 
 impl IntoLuaMulti for Cast {
     fn into_lua_multi(self, lua: &Lua) -> mlua::Result<MultiValue> {

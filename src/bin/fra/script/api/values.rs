@@ -3,20 +3,33 @@
 use anyhow::{Result, ensure};
 use fra::glam::Vec3;
 use mlua::{FromLua, Lua, Value};
+use serde::Deserialize;
 
 use crate::level::{MAX_EXTENT, NodeId, Serial};
-use crate::player::World;
+use crate::player::{PLAYER, World};
+
+pub const PLAYER_ID: i64 = -1;
 
 /// A number that is finite, and small enough for every product of the engine to be.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f32")]
 pub struct Real(pub f32);
+
+impl TryFrom<f32> for Real {
+    type Error = String;
+
+    fn try_from(number: f32) -> Result<Self, String> {
+        if number.abs() <= MAX_EXTENT {
+            Ok(Self(number))
+        } else {
+            Err(format!("{number} is not a number within ±{MAX_EXTENT:e}"))
+        }
+    }
+}
 
 impl FromLua for Real {
     fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
-        match f32::from_lua(value, lua)? {
-            number if number.abs() <= MAX_EXTENT => Ok(Self(number)),
-            number => Err(mlua::Error::runtime(format!("{number} is not a number within ±{MAX_EXTENT:e}"))),
-        }
+        f32::from_lua(value, lua)?.try_into().map_err(mlua::Error::runtime)
     }
 }
 
@@ -35,7 +48,11 @@ pub fn triple(vector: impl Into<[f32; 3]>) -> (f64, f64, f64) {
 
 /// Scripts count objects from 1, and 0 is none.
 pub fn object(world: &World, node: impl Into<Option<NodeId>>) -> i64 {
-    node.into().map_or(0, |node| world.level.links(node).serial as i64 + 1)
+    node.into().map_or(0, |node| id_of(world.level.links(node).serial))
+}
+
+pub fn id_of(serial: Serial) -> i64 {
+    if serial == PLAYER { PLAYER_ID } else { serial as i64 + 1 }
 }
 
 pub fn existing(world: &World, object: i64) -> Option<NodeId> {

@@ -1,0 +1,47 @@
+//! Linux's sound server: PulseAudio, or PipeWire, which speaks the same protocol.
+
+use kira::backend::{Backend, Renderer};
+use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
+use pulseaudio::protocol::{ChannelMap, PlaybackStreamParams, SampleFormat, SampleSpec};
+use pulseaudio::{AsPlaybackSource, Client, ClientError, PlaybackStream};
+
+const SAMPLE_RATE: u32 = 48_000;
+const PAIR_BYTES: usize = 8;
+/// How far the mix runs ahead of what is heard: 40 ms.
+const LATENCY_BYTES: u32 = SAMPLE_RATE / 25 * PAIR_BYTES as u32;
+
+pub struct Device {
+    client: Client,
+    stream: Option<PlaybackStream>,
+}
+
+impl Backend for Device {
+    type Settings = ();
+    type Error = ClientError;
+
+    fn setup((): (), _: usize) -> Result<(Self, u32), ClientError> {
+        Ok((Self { client: Client::from_env(c"Fra")?, stream: None }, SAMPLE_RATE))
+    }
+
+    fn start(&mut self, mut renderer: Renderer) -> Result<(), ClientError> {
+        let parameters = PlaybackStreamParams {
+            sample_spec: SampleSpec { format: SampleFormat::Float32Le, channels: 2, sample_rate: SAMPLE_RATE },
+            channel_map: ChannelMap::stereo(),
+            buffer_attr: BufferAttr { target_length: LATENCY_BYTES, ..Default::default() },
+            flags: StreamFlags { adjust_latency: true, ..Default::default() },
+            ..Default::default()
+        };
+        let mut samples = Vec::new();
+        let fill = move |bytes: &mut [u8]| {
+            samples.resize(bytes.len() / PAIR_BYTES * 2, 0.0);
+            renderer.on_start_processing();
+            renderer.process(&mut samples, 2);
+            let mixed = bytemuck::cast_slice(&samples);
+            bytes[..mixed.len()].copy_from_slice(mixed);
+            mixed.len()
+        };
+        let stream = self.client.create_playback_stream(parameters, fill.as_playback_source());
+        self.stream = Some(pollster::block_on(stream)?);
+        Ok(())
+    }
+}
