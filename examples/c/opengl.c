@@ -27,13 +27,16 @@ static void open_context(void) {
 
 static GLuint import_texture(const FraSharedImage *shared) {
     const GLint dedicated = GL_TRUE;
+    GLubyte driver[GL_UUID_SIZE_EXT] = {0};
+    GL(GETUNSIGNEDBYTEVEXT, glGetUnsignedBytevEXT)(GL_DRIVER_UUID_EXT, driver);
+    require(memcmp(driver, shared->driver_uuid, sizeof driver) == 0, "OpenGL and Vulkan come from different drivers");
     GLuint memory, texture;
     GL(CREATEMEMORYOBJECTSEXT, glCreateMemoryObjectsEXT)(1, &memory);
     GL(MEMORYOBJECTPARAMETERIVEXT, glMemoryObjectParameterivEXT)(memory, GL_DEDICATED_MEMORY_OBJECT_EXT, &dedicated);
     GL(IMPORTMEMORYFDEXT, glImportMemoryFdEXT)(memory, shared->memory_bytes, GL_HANDLE_TYPE_OPAQUE_FD_EXT, (int)shared->memory);
     glCreateTextures(GL_TEXTURE_2D, 1, &texture);
     GL(TEXTURESTORAGEMEM2DEXT, glTextureStorageMem2DEXT)(texture, 1, GL_RGBA8, (int)shared->width, (int)shared->height, memory, 0);
-    require(glGetError() == GL_NO_ERROR, "OpenGL refused the image: it must run on the device and the driver of Fra's UUIDs");
+    require(glGetError() == GL_NO_ERROR, "OpenGL refused the image: it must run on the device of Fra's UUID");
     return texture;
 }
 

@@ -80,7 +80,7 @@ fn the_default_sky_keeps_up_with_a_strong_sun_and_a_chosen_one_is_literal() {
 }
 
 #[test]
-fn the_viewer_plays_the_first_clip() {
+fn the_viewer_plays_the_first_clip_and_those_of_other_nodes() {
     let desk = Desk::new(&cards());
     let [start, later] = [1, 50].map(|frames| {
         let words = format!("--headless --keys x --frames {frames} --size 256x128 --env none --screenshot out.png");
@@ -88,7 +88,7 @@ fn the_viewer_plays_the_first_clip() {
         let picture = desk.picture("out.png").into_rgb8();
         [picture[(96, 56)][0] > 60, picture[(160, 56)][1] > 60]
     });
-    assert_eq!((start, later), ([true, true], [false, true]));
+    assert_eq!((start, later), ([true, true], [false, false]));
 }
 
 #[test]
@@ -258,7 +258,7 @@ fn a_late_or_misspelt_command_is_named() {
         ("--size 48x32 render a.gltf -o a.png", "start with 'fra render'"),
         ("a.gltf info", "start with 'fra info'"),
         ("rendr a.gltf", "\"rendr\" is not a command"),
-        ("a.gltf b.gltf", "\"b.gltf\" is one too many. The commands are: render, bench"),
+        ("a.gltf b.gltf", "\"b.gltf\" is one too many. The commands are: new, export, render"),
     ] {
         let message = refused(fra().args(words.split(' ')), 2);
         assert!(message.contains(advice), "{words}: {message}");

@@ -62,17 +62,16 @@ fn the_overlay_and_a_darker_view_hide_the_highlight_under_them() {
 }
 
 #[test]
-fn opengl_and_another_vulkan_device_get_the_very_picture() {
-    for (example, libraries) in [("opengl", &["-lEGL", "-lOpenGL"][..]), ("vulkan", &["-lvulkan"])] {
-        let program = NativeProgram::build(format!("examples/c/{example}.c"), Linkage::Shared, libraries);
-        let said = run(program
-            .command()
-            .arg(save(program.folder(), &cards()))
-            .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"));
-        assert!(said.starts_with("shared, with") && said.lines().count() == 1, "{said}");
-        let [host, own] = ["host.ppm", "fra.ppm"].map(|name| std::fs::read(program.folder().join(name)).unwrap());
-        assert!(host == own && own[20..].iter().any(|byte| *byte != own[20]), "{example}");
-    }
+fn another_vulkan_device_gets_the_very_picture() {
+    // OpenGL must be of the same Mesa as Vulkan, so `tests/platforms/run.sh opengl` runs its example.
+    let program = NativeProgram::build("examples/c/vulkan.c", Linkage::Shared, &["-lvulkan"]);
+    let said = run(program
+        .command()
+        .arg(save(program.folder(), &cards()))
+        .env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"));
+    assert!(said.starts_with("shared, with") && said.lines().count() == 1, "{said}");
+    let [host, own] = ["host.ppm", "fra.ppm"].map(|name| std::fs::read(program.folder().join(name)).unwrap());
+    assert!(host == own && own[20..].iter().any(|byte| *byte != own[20]));
 }
 
 #[test]

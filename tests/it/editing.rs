@@ -180,7 +180,7 @@ fn references_hold_wherever_the_level_is_saved() {
     game.write("deep/maps/keep", "");
     std::fs::rename(game.path("level.gltf"), game.path("deep/level.gltf")).unwrap();
     image::RgbImage::new(2, 2).save(game.path("deep/maps/a b.png")).unwrap();
-    let keys = "ctrl+s ctrl+shift+s 'above.gltf' Enter ctrl+shift+s 'deep/maps/b.glb' Enter ctrl+shift+s '../game/other/c.gltf' Enter";
+    let keys = "ctrl+s ctrl+shift+s './above.gltf' Enter ctrl+shift+s 'deep/maps/b.glb' Enter ctrl+shift+s '../game/other/c.gltf' Enter";
     game.write("other/keep", "");
     game.run("deep/level.gltf", 0, &["--keys", keys]);
     assert_eq!(game.json("deep/level.gltf"), scene);

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Checks from Linux what can be checked of other systems and drivers. It is too slow for CI.
-#   tests/platforms/run.sh [types] [metal] [shims] [wine] [packages]
+#   tests/platforms/run.sh [types] [metal] [shims] [opengl] [wine] [packages]
 set -euo pipefail
 
 # shellcheck source=scripts/setup.sh
@@ -55,6 +55,16 @@ check_shims() {
     "$root/scripts/registers.sh"
 }
 
+# Memory is shared only within one build of Mesa, so both halves come from Debian's backports.
+check_opengl() (
+    download_backports "$work/mesa" mesa-vulkan-drivers libegl-mesa0 mesa-libgallium || die "this check needs Debian"
+    cd -- "$work"
+    cc "$root/examples/c/opengl.c" -I"$root/include" -L"${fra%/*}" -Wl,-rpath,"${fra%/*}" -lfra -lEGL -lOpenGL -lm -o opengl
+    LD_LIBRARY_PATH=$(echo mesa/tree/usr/lib/*-gnu) VK_DRIVER_FILES=$(echo "$PWD"/mesa/tree/usr/share/vulkan/icd.d/lvp_icd*.json) \
+        ./opengl "$root/examples/models/robot.gltf"
+    cmp host.ppm fra.ppm
+)
+
 # The first example from the Linux archive, with a path on which there is no Rust.
 check_packages() {
     local tree
@@ -82,7 +92,7 @@ require_test_tools
 require_vulkan_for_tests
 work=$(mktemp -d)
 trap 'rm -rf -- "$work"' EXIT
-(($#)) || set -- types metal shims wine packages
+(($#)) || set -- types metal shims opengl wine packages
 for name; do
     [[ $(type -t "check_$name") == function ]] || die "there is no check $name"
     "check_$name"

@@ -75,10 +75,14 @@ pub fn within(folders: &[&Path], name: &str) -> Result<PathBuf> {
     inside.next().with_context(|| format!("there is no '{name:.300}' in the game's folder"))
 }
 
-/// A path that was typed into the editor: beside the level if it is found there, and else from the working folder.
+/// A path that was typed into the editor: beside the level if it is found there, and else, or after `./`, from the working folder.
 pub fn near(level: Option<&Path>, typed: &str, is_found: impl Fn(&Path) -> bool) -> PathBuf {
     let path = typed_path(typed);
-    level.and_then(Path::parent).map(|folder| folder.join(&path)).filter(|beside| is_found(beside)).unwrap_or(path)
+    level
+        .and_then(Path::parent)
+        .map(|folder| folder.join(&path))
+        .filter(|beside| !path.starts_with(".") && is_found(beside))
+        .unwrap_or(path)
 }
 
 /// Whether a name ends in .glb and not in .gltf, in any letter case. None for any other name.

@@ -3,7 +3,8 @@
 use super::{act, copy_example};
 use crate::support::level::{Game, level};
 
-const TURN: &str = r#"local function turn(id, part) return (e.get_object_rotation(e.find_child(id, part or "LeftThigh"))) end "#;
+const TURN: &str =
+    r#"local function turn(id, part) return (e.get_object_rotation(e.find_child(id, part or "LeftThigh"))) end "#;
 
 fn with_robot() -> Game {
     let game = Game::new(&level());
@@ -65,7 +66,10 @@ fn a_missing_broken_or_outside_asset_is_an_error_with_its_line_and_the_game_goes
     let (printed, errors) = game.fail("level.gltf", 30, &[]);
     assert_eq!((&*printed, errors.lines().count()), ("alive\n", cases.len()), "{errors}");
     for (index, (line, ((_, extension), name))) in errors.lines().zip(cases).enumerate() {
-        assert!(line.contains(&format!("level.lua:{}: ", index + 2)) && line.contains(&format!("{name}.{extension}")), "{line}");
+        assert!(
+            line.contains(&format!("level.lua:{}: ", index + 2)) && line.contains(&format!("{name}.{extension}")),
+            "{line}"
+        );
         assert_eq!(line.contains("there is no"), name != "broken", "{line}");
     }
 }

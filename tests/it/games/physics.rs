@@ -75,8 +75,12 @@ fn a_character_walks_steps_jumps_pushes_and_is_stopped() {
         e.move_character(who, 0, 0, 6); wait(0.3); near(height(who), 0.92); assert(e.get_character_ground(who) == 0)
         near(select(2, e.get_camera_position()), 1.7)
         -- The first-person player is stopped by a character too.
-        e.set_camera_mode("first_person"); e.set_camera_position(9, 1.7, 12); e.set_key_down("w", true); wait(2)
-        near(select(3, e.get_camera_position()), 9.62)"#,
+        e.set_camera_mode("first_person"); e.set_camera_position(9, 1.7, 12); e.set_key_down("w", true)
+        local least = 9
+        for _ = 1, 120 do
+            local x, _, z = e.get_camera_position(); least = math.min(least, math.sqrt((x - 9) ^ 2 + (z - 9) ^ 2)); wait(0)
+        end
+        near(least, 0.62)"#,
     );
 }
 
@@ -91,7 +95,10 @@ fn exported(name: &str) -> Value {
         { "name": "slab", "translation": [9, 0, 9], "scale": [3, 1, 3], "extensions": { name: { "collider": geometry(0) } } },
         { "name": "zone", "translation": [9, 2, 9], "extensions": { name: { "trigger": geometry(0) } } },
     ]));
-    level["nodes"].as_array_mut().unwrap().push(json!({ "name": "shape", "extensions": { name: { "collider": geometry(0) } } }));
+    level["nodes"]
+        .as_array_mut()
+        .unwrap()
+        .push(json!({ "name": "shape", "extensions": { name: { "collider": geometry(0) } } }));
     level["extensions"] = json!({ shapes: { "shapes": [{ "type": "box", "box": { "size": [2, 2, 2] } }] } });
     level["extensionsUsed"] = json!([name, shapes]);
     level
@@ -137,6 +144,11 @@ fn the_player_starts_at_the_start_or_on_the_floor_and_never_in_a_prop() {
     game.edit("shift+a 4 'prop.gltf' Enter ctrl+s");
     act(&game, on_floor);
 
-    let game = Game::new(&level_with(json!([{ "translation": [7, 0, -4], "rotation": [0, 1, 0, 0], "extras": { "fra_start": true } }])));
-    act(&game, "local x, y, z = e.get_camera_position(); near(x, 7); near(y, 1.65); near(z, -4); near(select(3, e.get_camera_direction()), 1)");
+    let game = Game::new(&level_with(
+        json!([{ "translation": [7, 0, -4], "rotation": [0, 1, 0, 0], "extras": { "fra_start": true } }]),
+    ));
+    act(
+        &game,
+        "local x, y, z = e.get_camera_position(); near(x, 7); near(y, 1.65); near(z, -4); near(select(3, e.get_camera_direction()), 1)",
+    );
 }

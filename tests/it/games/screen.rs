@@ -33,7 +33,12 @@ fn rectangles_images_text_the_look_and_effects_show_in_both_renderers() {
         let at = |x, y| picture.get_pixel(x, y).0;
         assert_eq!([at(10, 10), at(28, 3), at(80, 30)], [[255, 0, 0], [250, 190, 70], [0; 3]]);
         assert!((115..160).any(|x| at(x, 14)[2] > 200) && (50..105).all(|x| at(x, 14) == [0; 3]));
-        assert!(at(25, 67)[1] > 200 && at(25, 67)[0] < 50 && at(129, 56)[2] > 200, "{renderer}: {:?} {:?}", at(25, 67), at(129, 56));
+        assert!(
+            at(25, 67)[1] > 200 && at(25, 67)[0] < 50 && at(129, 56)[2] > 200,
+            "{renderer}: {:?} {:?}",
+            at(25, 67),
+            at(129, 56)
+        );
     }
 }
 
@@ -50,7 +55,10 @@ fn buttons_take_the_mouse_the_keys_and_a_gamepad_and_a_bound_escape_is_the_games
     );
     let keys = "x Enter Up Enter click@100,120 click@10,10 pad_up pad_south move@60,160 Enter Escape pad_start";
     let (printed, _) = game.run("level.gltf", 1, &["--play", "--size", "640x360", "--keys", keys]);
-    assert_eq!(printed, "one\t0.0\t0.0\nthree\t0.0\t0.0\ntwo\t200.0\t240.0\none\t20.0\t20.0\nthree\t120.0\t320.0\nmenu\t1.0\nmenu\t1.0\n");
+    assert_eq!(
+        printed,
+        "one\t0.0\t0.0\nthree\t0.0\t0.0\ntwo\t200.0\t240.0\none\t20.0\t20.0\nthree\t120.0\t320.0\nmenu\t1.0\nmenu\t1.0\n"
+    );
 }
 
 #[test]
@@ -91,8 +99,14 @@ fn a_reload_leaves_no_second_body_or_loop_behind() {
     game.write("scripts/level.lua", start);
     let log = std::fs::File::create(game.path("log")).unwrap();
     let mut command = game.command(crate::support::program::fra(), "level.gltf");
-    let _running = crate::support::display::Running(command.args(["--headless", "--frames", "10000000"]).stdout(log).spawn().unwrap());
-    let wait_for = |text| crate::support::display::wait_for(text, || std::fs::read_to_string(game.path("log")).unwrap().contains(text).then_some(()));
+    let _running = crate::support::display::Running(
+        command.args(["--headless", "--frames", "10000000"]).stdout(log).spawn().unwrap(),
+    );
+    let wait_for = |text| {
+        crate::support::display::wait_for(text, || {
+            std::fs::read_to_string(game.path("log")).unwrap().contains(text).then_some(())
+        })
+    };
     wait_for("begun");
     let check = r#"wait(1); local cubes = e.find_objects_by_prefix("cube"); assert(#cubes == 1); near(height(cubes[1]), 0.5)
         near(e.get_object_position(cubes[1]), 9); assert(not e.is_sound_playing(e.get_var("voice")))"#;

@@ -110,6 +110,7 @@
 #define GOOD_fra_renderer_set_environment_from_memory__byte_count file_size("sky.hdr")
 #define GOOD_fra_custom_stage_set_push_constants__byte_count 4
 #define GOOD_fra_renderer_read_rgba8__count SIZE * SIZE * 4
+#define GOOD_fra_renderer_read_signal__count SIZE * SIZE * 4
 #define GOOD_fra_renderer_read_radiance__count SIZE * SIZE * 4
 
 #define ADJUST_FraInstance(it) (it)->mesh = w->mesh
@@ -138,6 +139,7 @@
 #define BEFORE_fra_renderer_begin_frame OK(fra_renderer_end_frame(w->renderer))
 #define BEFORE_fra_renderer_present OK(fra_renderer_end_scene(w->renderer))
 #define BEFORE_fra_renderer_read_rgba8 BEFORE_fra_renderer_begin_frame
+#define BEFORE_fra_renderer_read_signal BEFORE_fra_renderer_begin_frame
 #define BEFORE_fra_renderer_read_radiance BEFORE_fra_renderer_begin_frame
 #define BEFORE_fra_renderer_read_signal BEFORE_fra_renderer_begin_frame
 #define BEFORE_fra_renderer_copy_to_shared \

@@ -26,8 +26,7 @@ impl Chooser {
     /// Lists what fits a text, in any letter case.
     pub fn list(&mut self, text: &str) {
         let (folder, start) = text.split_at(text.rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
-        let entries =
-            near(self.level.as_deref(), if folder.is_empty() { "." } else { folder }, Path::is_dir).read_dir();
+        let entries = near(self.level.as_deref(), folder, Path::is_dir).join(".").read_dir();
         let start = folded(start);
         let offers = entries.into_iter().flatten().flatten().filter_map(|entry| {
             let name = entry.file_name().into_string().ok().filter(|it| folded(it).starts_with(&start))?;

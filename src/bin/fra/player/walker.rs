@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use fra::glam::{Affine3A, Vec3};
-use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
-use rapier3d::parry::query::{ShapeCastOptions, distance};
+use rapier3d::control::{CharacterLength, KinematicCharacterController};
+use rapier3d::parry::query::{ShapeCastHit, ShapeCastOptions, distance};
 use rapier3d::prelude::*;
 
 use super::bodies::Bodies;
@@ -50,13 +50,14 @@ impl Build {
         Aabb::from_half_extents(self.center(feet), Vec3::new(self.radius, self.height / 2.0, self.radius) + margin)
     }
 
-    fn controller(&self, snaps: bool, steps: bool) -> KinematicCharacterController {
-        let [max_height, min_width, offset, snap] = [self.step, 0.1, SKIN, 0.2].map(CharacterLength::Absolute);
+    fn controller(&self, snaps: bool) -> KinematicCharacterController {
+        let [offset, snap] = [SKIN, 0.2].map(CharacterLength::Absolute);
         KinematicCharacterController {
             up: Vec3::Y,
             offset,
             slide: true,
-            autostep: steps.then_some(CharacterAutostep { max_height, min_width, include_dynamic_bodies: false }),
+            // Its own stops at a step that it comes to slowly.
+            autostep: None,
             max_slope_climb_angle: self.slope,
             min_slope_slide_angle: self.slope,
             snap_to_ground: snaps.then_some(snap),
@@ -95,6 +96,16 @@ pub struct Walker {
     grace: f32,
 }
 
+/// A cast that stops a skin short of what it hits, and is free to leave what it touches.
+fn within(reach: f32) -> ShapeCastOptions {
+    ShapeCastOptions {
+        max_time_of_impact: reach,
+        target_distance: SKIN,
+        stop_at_penetration: false,
+        compute_impact_geometry_on_penetration: true,
+    }
+}
+
 impl Walker {
     pub fn new(build: Build) -> Self {
         Self { build, ..Self::default() }
@@ -121,10 +132,7 @@ impl Walker {
                 feet,
                 carry,
             );
-            (
-                self.slide(&others, &self.build.controller(false, true), Vec3::ZERO, carry, dt),
-                f32::atan2(facing.x, facing.z),
-            )
+            (self.slide(&others, &self.build.controller(false), Vec3::ZERO, carry, dt), f32::atan2(facing.x, facing.z))
         })
     }
 
@@ -132,18 +140,25 @@ impl Walker {
     pub fn step(&mut self, feet: Vec3, wish: Wish, gravity: f32, obstacles: &Obstacles, dt: f32) -> Vec3 {
         let motion = self.steer(wish, gravity, dt);
         let (around, is_grounded) = (self.surroundings(obstacles, feet, motion), self.ground.is_some());
-        let controller = self.build.controller(is_grounded, is_grounded);
+        let controller = self.build.controller(is_grounded);
         // With no motion, the controller pushes the capsule out of whatever has moved into it.
         let pushed = self.slide(&around, &controller, Vec3::ZERO, Vec3::ZERO, dt);
         self.bumps.clear();
         let mut offset = pushed + self.slide(&around, &controller, pushed, motion, dt);
+        let (way, length) = motion.with_y(0.0).normalize_and_length();
+        if is_grounded && length > 0.0 && (offset - pushed).dot(way) < length * 0.99 {
+            offset = self
+                .climb(&around, pushed, way, length)
+                .filter(|over| (over - offset).dot(way) > 1e-4)
+                .unwrap_or(offset);
+        }
         self.bumps.iter_mut().for_each(|bump| bump.position += self.build.center(feet));
         if self.bumps.iter().any(|bump| bump.normal.y < -0.5) {
             self.velocity.y = self.velocity.y.min(0.0);
         }
         self.ground = None;
         if self.velocity.y <= 0.0
-            && let Some((owner, gap)) = self.floor(&around, offset)
+            && let Some((owner, gap)) = self.floor(&around, offset, is_grounded)
         {
             offset.y -= gap;
             self.bumps.push(Bump { owner, position: feet + offset, normal: Vec3::Y, speed: -self.velocity.y });
@@ -204,20 +219,41 @@ impl Walker {
         if moved.translation.is_finite() { moved.translation } else { Vec3::ZERO }
     }
 
-    /// What the capsule can stand on, and how far below. The controller's own answer counts steep walls too.
-    fn floor(&self, around: &Surroundings, at: Vec3) -> Option<(Owner, f32)> {
-        let options = ShapeCastOptions {
-            max_time_of_impact: TOUCH,
-            target_distance: SKIN,
-            stop_at_penetration: false,
-            compute_impact_geometry_on_penetration: true,
+    /// Where the capsule gets by going up, along and down again, if that is onto a step.
+    fn climb(&self, around: &Surroundings, from: Vec3, way: Vec3, length: f32) -> Option<Vec3> {
+        let cast = |from, way, reach| {
+            around.queries().cast_shape(&Pose::from_translation(from), way, &self.build.capsule(), within(reach))
         };
-        // A slimmer foot does not catch on a wall that the capsule leans against.
-        let foot = Ball::new(self.build.radius - SKIN);
-        let pose = Pose::from_translation(at - Vec3::Y * (self.build.height / 2.0 - foot.radius));
-        let (handle, hit) = around.queries().cast_shape(&pose, Vec3::NEG_Y, &foot, options)?;
-        let gap = if hit.normal1.y > 0.999 { hit.time_of_impact } else { 0.0 };
-        (hit.normal1.y >= self.build.slope.cos()).then(|| (Owner::of(&around.colliders[handle]), gap))
+        let free = |from, way, reach| cast(from, way, reach).map_or(reach, |(_, hit)| hit.time_of_impact);
+        let rise = free(from, Vec3::Y, self.build.step + SKIN);
+        let over = from + Vec3::Y * rise + way * free(from + Vec3::Y * rise, way, length);
+        let (_, hit) = cast(over, Vec3::NEG_Y, rise)?;
+        let is_low = hit.witness1.y - (from.y - self.build.height / 2.0) <= self.build.step;
+        (is_low && self.is_floor(around, &hit)).then(|| over - Vec3::Y * hit.time_of_impact)
+    }
+
+    /// Whether a hit is on a floor, or on the edge of one.
+    fn is_floor(&self, around: &Surroundings, hit: &ShapeCastHit) -> bool {
+        let inside =
+            Ray::new(hit.witness1 - hit.normal1.with_y(0.0).normalize_or_zero() * 0.01 + Vec3::Y * 0.05, Vec3::NEG_Y);
+        let top = || around.queries().cast_ray_and_get_normal(&inside, 0.07, true).map(|(_, it)| it.normal.y);
+        hit.normal1.y >= self.build.slope.cos()
+            || hit.normal1.y > 0.0 && top().is_some_and(|up| up >= self.build.slope.cos())
+    }
+
+    /// What the capsule can stand on, and how far below. The controller's own answer counts steep walls too.
+    fn floor(&self, around: &Surroundings, at: Vec3, had_ground: bool) -> Option<(Owner, f32)> {
+        // A slimmer foot does not catch on a wall that the capsule leans against. On the edge of a step, it would miss.
+        let mut hits = [self.build.radius - SKIN, self.build.radius]
+            .into_iter()
+            .take(1 + usize::from(had_ground))
+            .filter_map(|radius| {
+                let pose = Pose::from_translation(at - Vec3::Y * (self.build.height / 2.0 - radius));
+                around.queries().cast_shape(&pose, Vec3::NEG_Y, &Ball::new(radius), within(TOUCH))
+            });
+        let (handle, hit) =
+            hits.find(|(_, hit)| hit.normal1.y >= self.build.slope.cos() || had_ground && self.is_floor(around, hit))?;
+        Some((Owner::of(&around.colliders[handle]), if hit.normal1.y > 0.999 { hit.time_of_impact } else { 0.0 }))
     }
 
     /// Whether it touches the mesh of one of the nodes, which are sorted, or is inside one.

@@ -80,6 +80,14 @@ impl<'a> Writer<'a> {
         ids.into_iter().filter(stays).filter_map(|id| self.numbers[id]).map(Value::from).collect()
     }
 
+    /// Those that the file lists keep its order, also after they have been away.
+    fn children(&self, parent: Option<NodeId>, listed: &Value) -> Vec<NodeId> {
+        let places: HashMap<_, _> = json::items(listed).iter().filter_map(json::index).zip(0_usize..).collect();
+        let mut children = Vec::from_iter(self.level.children(parent));
+        children.sort_by_cached_key(|id| places.get(id).copied().unwrap_or(usize::MAX));
+        children
+    }
+
     fn node(&mut self, id: NodeId) -> Value {
         let level = self.level;
         let (node, links) = (&level.nodes[id], &level.links[id]);
@@ -101,6 +109,9 @@ impl<'a> Writer<'a> {
         let children = match links.elsewhere {
             // As the file has them, which may include one that the scene shows as a root.
             true => self.listed(json::items(&json["children"]).iter().filter_map(json::index), false),
+            false if id < level.parts[0].source.model.nodes().len() => {
+                self.listed(self.children(Some(id), &json["children"]), !node.present)
+            }
             false => self.listed(level.children(Some(id)), !node.present),
         };
         json::set_items(&mut json, &["children"], children);
@@ -296,8 +307,11 @@ impl<'a> Writer<'a> {
         let shown = json::index(&self.root["scene"]).unwrap_or(0);
         for (index, scene) in scenes.iter_mut().enumerate() {
             let own = json::items(&scene["nodes"]).iter().filter_map(json::index).filter(|id| *id < scene_nodes);
-            let nodes =
-                if index == shown { self.listed(self.level.children(None), false) } else { self.listed(own, false) };
+            let nodes = if index == shown {
+                self.listed(self.children(None, &scene["nodes"]), false)
+            } else {
+                self.listed(own, false)
+            };
             json::set_items(scene, &["nodes"], nodes);
         }
         json::set_items(self.root, &["scenes"], scenes);
