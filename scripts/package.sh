@@ -28,7 +28,8 @@ for system; do
     cmake --build "$packages/build-$system" >&2
     cmake --install "$packages/build-$system" --prefix "$tree" --strip >&2
     "$strip" "$tree"/bin/*
-    "$strip" --strip-debug "$tree/lib/libfra.a"
+    # MinGW's strip refuses an archive that has split debug information, and Rust's for Windows may.
+    [[ $system == windows ]] || strip --strip-debug "$tree/lib/libfra.a"
     cp -r -- "$root"/{README.md,CHANGELOG.md,docs,examples} "$tree/share/doc/fra"
 
     case $system in

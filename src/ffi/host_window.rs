@@ -85,9 +85,10 @@ pub(super) unsafe fn read_host_window(name: &str, pointer: *const HostWindowDesc
     let id =
         id.ok_or_else(|| error!(InvalidArgument, "{name}: window_id is {}, which is no X11 window", desc.window_id));
     let (display, window) = match desc.system {
-        WindowSystem::Xlib => {
-            (XlibDisplayHandle::new(Some(display?), 0).into(), XlibWindowHandle::new(id?.get().into()).into())
-        }
+        WindowSystem::Xlib => (
+            XlibDisplayHandle::new(Some(display?), 0).into(),
+            XlibWindowHandle::new(id?.get() as std::ffi::c_ulong).into(),
+        ),
         WindowSystem::Xcb => (XcbDisplayHandle::new(Some(display?), 0).into(), XcbWindowHandle::new(id?).into()),
         WindowSystem::Wayland => (WaylandDisplayHandle::new(display?).into(), WaylandWindowHandle::new(window?).into()),
         WindowSystem::Win32 => {

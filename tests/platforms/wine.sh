@@ -63,10 +63,10 @@ for name in from_c from_c_static from_cpp; do [[ $(wine "user/$name.exe") == *' 
 
 say "the programs of 0.1 run"
 cp -- "$root"/tests/frozen/0.1/{fra.h,program.c,program.cpp} .
-cp -- "$CARGO_TARGET_DIR"/release/build/fra-*/out/stages/1.0/cel.spv --update --target-directory . 2>/dev/null || true
-build program.c old_c && wine old_c.exe "$root/tests/platforms/cards.gltf"
+cp -- "$(find "$CARGO_TARGET_DIR/$windows" -path '*/stages/1.0/cel.spv' -print -quit)" .
+build program.c old_c && wine old_c.exe "$root/tests/cards.gltf"
 rm fra.h
-build program.cpp old_cpp && wine old_cpp.exe "$root/tests/platforms/cards.gltf" cel.spv linux.png
+build program.cpp old_cpp && wine old_cpp.exe "$root/tests/cards.gltf" cel.spv linux.png
 
 say "a host's own window is drawn into, and other threads may call Fra's"
 build "$root/tests/platforms/win32_host.c" host -lgdi32 && wine host.exe

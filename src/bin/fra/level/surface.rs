@@ -64,10 +64,10 @@ impl Surface {
     }
 
     /// `file_of` gives the URI of a texture's image, if that has a file.
-    pub(super) fn with_loaded_slots<'a>(self, material: &Value, file_of: impl Fn(usize) -> Option<&'a str>) -> Self {
+    pub(super) fn with_loaded_slots<'a>(self, material: &'a Value, file_of: impl Fn(usize) -> Option<&'a str>) -> Self {
         let name_in = |slot: Slot| {
             let filled = Some(slot.within(material)).filter(|it| it.is_object())?;
-            let uri = json::index(&filled["index"]).map_or(filled["uri"].as_str(), |texture| file_of(texture));
+            let uri = json::index(&filled["index"]).map_or(filled["uri"].as_str(), &file_of);
             let name = uri.filter(|uri| !fra::uri::is_data(uri)).and_then(|uri| uri.rsplit('/').next());
             Some((slot, percent_decode_str(name.unwrap_or("embedded")).decode_utf8_lossy().into_owned()))
         };

@@ -10,16 +10,19 @@ const PAIR_BYTES: usize = 8;
 /// How far the mix runs ahead of what is heard: 40 ms.
 const LATENCY_BYTES: u32 = SAMPLE_RATE / 25 * PAIR_BYTES as u32;
 
+#[derive(Default)]
+pub struct Settings;
+
 pub struct Device {
     client: Client,
     stream: Option<PlaybackStream>,
 }
 
 impl Backend for Device {
-    type Settings = ();
+    type Settings = Settings;
     type Error = ClientError;
 
-    fn setup((): (), _: usize) -> Result<(Self, u32), ClientError> {
+    fn setup(_: Settings, _: usize) -> Result<(Self, u32), ClientError> {
         Ok((Self { client: Client::from_env(c"Fra")?, stream: None }, SAMPLE_RATE))
     }
 

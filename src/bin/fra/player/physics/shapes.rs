@@ -78,8 +78,11 @@ pub fn motion(level: &Level, object: NodeId) -> String {
     level.node(object).components.get(Component::Body).map_or("static".into(), |body| body.text("motion"))
 }
 
+/// A part and its mesh, whether the shape is its hull, and the bits of its scale.
+type Key = ((usize, usize), bool, [u32; 3]);
+
 #[derive(Default)]
-pub struct Shapes(HashMap<((usize, usize), bool, [u32; 3]), Option<SharedShape>>);
+pub struct Shapes(HashMap<Key, Option<SharedShape>>);
 
 impl Shapes {
     /// A mesh has no inside, so one that falls is its hull.
