@@ -15,7 +15,7 @@ trap 'rm -rf -- "$XDG_DATA_HOME"' EXIT
 # picture NAME FRAMES ARGUMENT...
 picture() {
     local file=docs/images/editor-$1.png
-    "$fra" examples/game/ascent.gltf --headless --frames "$2" --size 960x540 --screenshot "$file" "${@:3}"
+    "$fra" "${level:-examples/game/ascent.gltf}" --headless --frames "$2" --size 960x540 --screenshot "$file" "${@:3}"
     convert "$file" -alpha off -dither None -colors 256 "PNG8:$file"
 }
 
@@ -23,4 +23,4 @@ picture hierarchy 0 --keys "/ 'sliders' Enter Escape g y '0.5' Enter Tab PageDow
 picture lights 0 --keys "/ 'step_03' Enter Escape Escape l 5 l"
 picture settings 0 --keys "F2 PageDown Up Up"
 picture console 0 --keys "l 1 ctrl+z F5 F1 'engine.get_camera_position()' Enter 'engine.remove_object(0)' Enter 'engine.set_gravity(4)'"
-picture game 420 --script examples/game/scripts/ascent.lua
+level=examples/courier picture game 1 --play --keys x

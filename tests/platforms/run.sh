@@ -41,14 +41,17 @@ check_metal() {
 
 # Every listed pipeline is compiled while statistics are asked for, and the gallery has every feature.
 check_shims() {
-    local device name driver chip
+    local device name driver chip pictures
+    # Ray casts on the CPU read meshes back from the GPU, and a shim copies nothing.
+    mapfile -t pictures < <(basename -s .jpg "$root"/docs/images/gallery/*.jpg | grep -vx rays)
     run_cargo build --release --locked --bins --example gallery
     require_shims
     for device in "${shimmed_devices[@]}"; do
         read -r name driver chip <<<"$device"
         say "running every feature on $name"
         {
-            FRA_PIPELINE_STATISTICS=1 on_shim "$driver" "$chip" "$CARGO_TARGET_DIR/release/examples/gallery" --validate "$work/blank" &&
+            FRA_PIPELINE_STATISTICS=1 on_shim "$driver" "$chip" \
+                "$CARGO_TARGET_DIR/release/examples/gallery" --validate "$work/blank" "${pictures[@]}" &&
                 on_shim "$driver" "$chip" "$fra" render builtin:showcase --renderer rt --frames 2 --validate -o "$work/blank.png"
         } &>"$work/log" || { grep -v '^statistics' "$work/log" | tail -n 20 >&2 && die "$name failed"; }
     done
@@ -73,7 +76,8 @@ check_packages() {
     (
         cd -- "${tree[0]}" && PATH=/usr/bin:/bin
         cc share/doc/fra/examples/c/first.c -Iinclude -Llib -Wl,-rpath,lib -lfra -o first
-        ./first share/doc/fra/examples/models/robot.gltf && [[ -s first.ppm ]]
+        ./first share/doc/fra/examples/models/robot.gltf
+        [[ -s first.ppm ]]
         bin/fra render share/doc/fra/examples/models/robot.gltf --size 64x64 --frames 1 -o robot.png
     )
 }

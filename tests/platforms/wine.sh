@@ -12,7 +12,8 @@ cd -- "$2"
 require_wine
 # This ends the programs of Fra's own prefix, and no others.
 trap 'wineserver --kill || true' EXIT
-python3 -m zipfile --extract "$archive" . && mv fra-*-windows-* fra
+python3 -m zipfile --extract "$archive" .
+mv fra-*-windows-* fra
 WINEPATH=$(winepath --windows "$PWD/fra/bin")
 export WINEPATH
 mkdir -p 'jeu é/scripts' glm
@@ -33,7 +34,7 @@ await() {
 build() {
     local compiler=("$mingw-gcc")
     [[ $1 != *.cpp ]] || compiler=("$mingw-g++" -std=c++20 -static)
-    "${compiler[@]}" -Wall -Wextra -Werror "$1" -Ifra/include -Iglm fra/lib/libfra.dll.a "${@:3}" -o "$2.exe"
+    "${compiler[@]}" -Wall -Wextra -Werror "$1" -Ifra/include -isystem glm fra/lib/libfra.dll.a "${@:3}" -o "$2.exe"
 }
 
 # same_pictures A B: alike but for noise, which differs from run to run.
@@ -55,7 +56,9 @@ same_pictures 'jeu é/é.png' linux.png
 
 say "the first example runs, and CMake finds both libraries for C and C++"
 cp -- "$level" robot.gltf
-build fra/share/doc/fra/examples/c/first.c first && wine first.exe robot.gltf && [[ -s first.ppm ]]
+build fra/share/doc/fra/examples/c/first.c first
+wine first.exe robot.gltf
+[[ -s first.ppm ]]
 cmake -S "$root/tests/packages" -B user --toolchain "$root/cmake/mingw.cmake" -DCMAKE_PREFIX_PATH="$PWD/fra" \
     -DCMAKE_DISABLE_FIND_PACKAGE_glm=ON -DCMAKE_CXX_FLAGS="-I$PWD/glm -static" >/dev/null
 cmake --build user >/dev/null
@@ -64,13 +67,17 @@ for name in from_c from_c_static from_cpp; do [[ $(wine "user/$name.exe") == *' 
 say "the programs of 0.1 run"
 cp -- "$root"/tests/frozen/0.1/{fra.h,program.c,program.cpp} .
 cp -- "$(find "$CARGO_TARGET_DIR/$windows" -path '*/stages/1.0/cel.spv' -print -quit)" .
-build program.c old_c && wine old_c.exe "$root/tests/cards.gltf"
+build program.c old_c
+wine old_c.exe "$root/tests/cards.gltf"
 rm fra.h
-build program.cpp old_cpp && wine old_cpp.exe "$root/tests/cards.gltf" cel.spv linux.png
+build program.cpp old_cpp
+wine old_cpp.exe "$root/tests/cards.gltf" cel.spv linux.png
 
 say "a host's own window is drawn into, and other threads may call Fra's"
-build "$root/tests/platforms/win32_host.c" host -lgdi32 && wine host.exe
-build "$root/tests/native/window_threads.cpp" threads && wine threads.exe
+build "$root/tests/platforms/win32_host.c" host -lgdi32
+wine host.exe
+build "$root/tests/native/window_threads.cpp" threads
+wine threads.exe
 
 say "the editor takes keys, follows a resize and saves, and a saved script is reloaded"
 script='jeu é/scripts/Été.lua'

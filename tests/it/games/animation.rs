@@ -35,13 +35,15 @@ fn spawned_copies_play_their_own_clips_and_layers() {
 
 #[test]
 fn two_characters_of_a_saved_level_both_move_and_each_has_its_walk() {
-    let game = with_robot();
-    game.edit("shift+a 4 'models/Röbot.gltf' Enter shift+a 4 'models/Röbot.gltf' Enter ctrl+s");
     let script = r#"local a, b = table.unpack(e.find_objects_by_prefix("Röbot"))
         wait(0.25); near(turn(a), 0.016, 0.002); near(turn(b), 0.016, 0.002)
         e.play_object_animation(b, "Walk"); wait(0.25); near(turn(b), 0.36); near(turn(a), 0)
         e.play_object_animation(a, "Walk"); wait(0.25); near(turn(a), 0.36); near(turn(b), -0.09)"#;
-    act(&game, &[TURN, script].concat());
+    for second in ["shift+a 4 'models/Röbot.gltf' Enter", "ctrl+d g x '2' Enter"] {
+        let game = with_robot();
+        game.edit(&format!("shift+a 4 'models/Röbot.gltf' Enter {second} ctrl+s"));
+        act(&game, &[TURN, script].concat());
+    }
 }
 
 #[test]

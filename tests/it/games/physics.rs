@@ -30,6 +30,17 @@ fn bodies_fall_rest_ride_and_report_what_they_meet() {
 }
 
 #[test]
+fn a_body_is_one_piece_with_the_meshes_under_it_as_those_come_and_go() {
+    act(
+        &Game::new(&level()),
+        r#"local top, leg = e.spawn_object("cube", 8, 3, 8), e.spawn_object("cube", 8, 2, 8)
+        e.set_object_parent(leg, top); e.set_component(top, "body", {})
+        wait(3); near(height(top), 1.5); near(height(leg), 0.5)
+        e.remove_object(leg); wait(2); near(height(top), 0.5)"#,
+    );
+}
+
+#[test]
 fn triggers_layers_and_casts_choose_what_counts() {
     act(
         &Game::new(&level()),

@@ -7,6 +7,7 @@ mod chooser;
 mod component_rows;
 mod console;
 mod field;
+mod figures;
 mod form;
 mod grab;
 mod handles;

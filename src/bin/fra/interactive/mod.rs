@@ -2,6 +2,7 @@
 
 mod files;
 mod gamepads;
+mod play;
 mod screen;
 mod session;
 #[cfg(test)]

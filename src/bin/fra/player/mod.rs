@@ -5,8 +5,10 @@ mod canvas;
 mod controls;
 mod eye;
 mod first_person;
+mod hud;
 mod layers;
 mod physics;
+mod services;
 mod start;
 mod surroundings;
 mod walker;
@@ -18,79 +20,28 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use fra::Camera;
-use fra::glam::{Vec2, Vec3};
-use fra::look::Look;
+use fra::glam::Vec3;
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::prelude::{Group, Shape};
 
-use crate::assets::Assets;
-use crate::game::Game;
 use crate::level::{Changes, Component, Level, NodeId, Serial, Stage, Transform};
-use crate::sound::Mixer;
 pub use bodies::{Bodies, Hit};
 pub use canvas::{Canvas, Item, unit};
 pub use controls::{Control, Controls, Pad, actions_of};
 pub use eye::Eye;
 use first_person::{EYE_HEIGHT, FirstPerson, feet};
+use hud::Hud;
 use layers::Owner;
 pub use layers::PLAYER;
 pub use physics::{Event, Physics, plain_shape};
+pub use services::Services;
 use surroundings::{Obstacles, blocks};
 pub use walker::{TOP_SPEED, Wish};
-
-const STATUS_SECONDS: f64 = 4.0;
-
-/// What a game shows over the picture.
-#[derive(Default)]
-pub struct Hud {
-    /// From `set_hud_data`: the score, the height, and anything more.
-    pub data: Vec<String>,
-    /// From `print_status`, with the time at which it was given.
-    status: Option<(String, f64)>,
-    /// From `get_status_line`.
-    pub line: String,
-    /// Whether a status that is still showing is printed again.
-    pub prints_repeats: bool,
-}
-
-impl Hud {
-    pub fn status(&self, now: f64) -> Option<&String> {
-        self.status.as_ref().filter(|(_, since)| now - since < STATUS_SECONDS).map(|(text, _)| text)
-    }
-
-    pub fn set_status(&mut self, text: String, now: f64) {
-        self.status = Some((text, now));
-    }
-
-    pub fn clear(&mut self) {
-        *self = Self { prints_repeats: self.prints_repeats, ..Self::default() };
-    }
-}
 
 /// What a script has asked for, to be done once it has returned.
 pub enum Request {
     Load(PathBuf),
     Quit,
-}
-
-/// What lasts from one level to the next.
-pub struct Services {
-    pub assets: Assets,
-    pub mixer: Mixer,
-    pub game: Option<Game>,
-    pub is_exported: bool,
-    pub is_fullscreen: bool,
-    /// As of the last frame: the window's size in pixels, and the look that it shows.
-    pub window: Vec2,
-    pub look: Look,
-}
-
-impl Services {
-    /// Has the files that have been saved since be loaded again.
-    pub fn refresh(&mut self) {
-        self.assets.refresh();
-        self.mixer.sounds.forget(false);
-    }
 }
 
 /// What a script may change of how its game is seen and steered.

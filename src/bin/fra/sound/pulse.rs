@@ -1,11 +1,14 @@
 //! Linux's sound server: PulseAudio, or PipeWire, which speaks the same protocol.
 
+use std::os::unix::net::UnixStream;
+
 use kira::backend::{Backend, Renderer};
 use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
 use pulseaudio::protocol::{ChannelMap, PlaybackStreamParams, SampleFormat, SampleSpec};
 use pulseaudio::{AsPlaybackSource, Client, ClientError, PlaybackStream};
 
 const SAMPLE_RATE: u32 = 48_000;
+const COOKIE_BYTES: usize = 256;
 const PAIR_BYTES: usize = 8;
 /// How far the mix runs ahead of what is heard: 40 ms.
 const LATENCY_BYTES: u32 = SAMPLE_RATE / 25 * PAIR_BYTES as u32;
@@ -23,7 +26,12 @@ impl Backend for Device {
     type Error = ClientError;
 
     fn setup(_: Settings, _: usize) -> Result<(Self, u32), ClientError> {
-        Ok((Self { client: Client::from_env(c"Fra")?, stream: None }, SAMPLE_RATE))
+        let socket = UnixStream::connect(pulseaudio::socket_path_from_env().ok_or(ClientError::ServerUnavailable)?)?;
+        // A server that needs no cookie still refuses one of another length, which `Client::from_env` would send.
+        let cookie = pulseaudio::cookie_path_from_env()
+            .and_then(|file| std::fs::read(file).ok())
+            .unwrap_or(vec![0; COOKIE_BYTES]);
+        Ok((Self { client: Client::new_unix(c"Fra", socket, Some(cookie))?, stream: None }, SAMPLE_RATE))
     }
 
     fn start(&mut self, mut renderer: Renderer) -> Result<(), ClientError> {

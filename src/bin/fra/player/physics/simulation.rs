@@ -63,6 +63,9 @@ impl Physics {
             if !self.world.bodies.is_empty() {
                 self.targets.extend(self.scenery.update(level, bodies, &mut self.world, node));
             }
+            if !level.contains(node) {
+                stale.extend(leader_of(node).filter(|leader| self.actors.contains_key(leader)));
+            }
             if !level.contains(node) || level.placed(node).is_scenery {
                 continue;
             }
