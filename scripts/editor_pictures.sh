@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the pictures of docs/editor.md and docs/scripting.md. Build first, with ./go.sh.
+# Makes the pictures of docs/editor.md, docs/scripting.md and docs/first-game.md. Build first, with ./go.sh.
 set -euo pipefail
 
 # shellcheck source=scripts/setup.sh
@@ -24,3 +24,6 @@ picture lights 0 --keys "/ 'step_03' Enter Escape Escape l 5 l"
 picture settings 0 --keys "F2 PageDown Up Up"
 picture console 0 --keys "l 1 ctrl+z F5 F1 'engine.get_camera_position()' Enter 'engine.remove_object(0)' Enter 'engine.set_gravity(4)'"
 level=examples/courier picture game 1 --play --keys x
+"$fra" new "$XDG_DATA_HOME/skittles" >/dev/null
+level=$XDG_DATA_HOME/skittles picture first-game 0 \
+    --keys "shift+a t g z '-4' Enter shift+a e g z '-4' Enter shift+a b ctrl+d g y '1' Enter ctrl+d g y '1' Enter ctrl+s"

@@ -215,7 +215,7 @@ def write_levels() -> None:
         light("pad_light", 1, [2, 1, -8.5]),
         thing("exit", [2, 1, -8.5], scale=[1.4, 2, 1.4], extensions=TRIGGER),
     ]
-    write_level("depot", depot, {"environment": "none", "white_temperature": 5500})
+    write_level("depot", depot, {"environment": "none", "exposure": 0.55, "white_temperature": 5500})
 
 
 write_sounds()

@@ -297,11 +297,14 @@ impl CompactedSizes {
         }
     }
 
-    /// In bytes, once the commands that asked have run.
+    /// In bytes, once the commands that asked have run. A driver that has no answer by then gives none, and is not waited for.
     pub fn read(&self) -> Result<Vec<u64>> {
-        let (mut sizes, flags) = (vec![0; self.count], vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT);
+        let (mut sizes, flags) = (vec![0; self.count], vk::QueryResultFlags::TYPE_64);
         // SAFETY: these queries have been written.
         let read = unsafe { self.device.raw.get_query_pool_results(self.pool, 0, &mut sizes, flags) };
+        if read == Err(vk::Result::NOT_READY) {
+            return Ok(Vec::new());
+        }
         self.device.watch(read.doing("reading compacted sizes"))?;
         Ok(sizes)
     }

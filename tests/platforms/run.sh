@@ -42,8 +42,8 @@ check_metal() {
 # Every listed pipeline is compiled while statistics are asked for, and the gallery has every feature.
 check_shims() {
     local device name driver chip pictures
-    # Ray casts on the CPU read meshes back from the GPU, and a shim copies nothing.
-    mapfile -t pictures < <(basename -s .jpg "$root"/docs/images/gallery/*.jpg | grep -vx rays)
+    # These two need answers from the GPU, and a shim runs nothing.
+    mapfile -t pictures < <(basename -s .jpg "$root"/docs/images/gallery/*.jpg | grep -vxE 'rays|picking')
     run_cargo build --release --locked --bins --example gallery
     require_shims
     for device in "${shimmed_devices[@]}"; do

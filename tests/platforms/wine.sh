@@ -64,6 +64,13 @@ cmake -S "$root/tests/packages" -B user --toolchain "$root/cmake/mingw.cmake" -D
 cmake --build user >/dev/null
 for name in from_c from_c_static from_cpp; do [[ $(wine "user/$name.exe") == *' 0 255 0'* ]]; done
 
+say "LuaJIT finds the DLL in its tree"
+cargo info --quiet luajit-src@210.6.1+f9140a6 >/dev/null
+cp -r -- "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/luajit-src-210.6.1*/luajit2 luajit
+make -sC luajit/src HOST_CC=cc CROSS="$mingw-" TARGET_SYS=Windows CCOPT=-O0 &>log
+WINEPATH='' LUA_PATH='fra/share/lua/5.1/?.lua;fra/share/lua/5.1/?/init.lua' wine luajit/src/luajit.exe \
+    -e 'assert(require("fra").Model.Load("robot.gltf"))'
+
 say "the programs of 0.1 run"
 cp -- "$root"/tests/frozen/0.1/{fra.h,program.c,program.cpp} .
 cp -- "$(find "$CARGO_TARGET_DIR/$windows" -path '*/stages/1.0/cel.spv' -print -quit)" .
@@ -102,3 +109,8 @@ say "an exported game plays"
 "$fra" export "$root/examples/courier" -o shipped --target windows --archive "$archive" >/dev/null
 wine 'shipped\Courier.exe' --size 320x180 &>log &
 await "the game's window" xdotool search --onlyvisible --name '^Courier$'
+game=$!
+# The last button of its menu quits.
+has_quit() { xdotool search --onlyvisible --name '^Courier$' windowfocus key Up sleep 1 key Return sleep 1 key Down; ! kill -0 "$game"; }
+await 'its menu' has_quit
+wait "$game"

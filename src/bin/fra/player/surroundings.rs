@@ -88,7 +88,8 @@ impl Obstacles<'_> {
             Some(Hit {
                 node: Owner::of(&around.colliders[handle]).node,
                 distance: length * step as f32 + hit.time_of_impact,
-                position: hit.witness1 + region.center(),
+                // A shape that starts deep within something has no one point of contact.
+                position: Some(hit.witness1 + region.center()).filter(|it| it.is_finite()).unwrap_or(start),
                 normal: hit.normal1.normalize_or(-direction),
                 is_front: true,
             })
