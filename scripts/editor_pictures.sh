@@ -15,7 +15,8 @@ trap 'rm -rf -- "$XDG_DATA_HOME"' EXIT
 # picture NAME FRAMES ARGUMENT...
 picture() {
     local file=docs/images/editor-$1.png
-    "$fra" "${level:-examples/game/ascent.gltf}" --headless --frames "$2" --size 960x540 --screenshot "$file" "${@:3}"
+    "$fra" "${level:-examples/game/ascent.gltf}" --headless --frames "$2" --size 960x540 --screenshot "$file" "${@:3}" ||
+        [[ $1 == console ]] # That one shows an error.
     convert "$file" -alpha off -dither None -colors 256 "PNG8:$file"
 }
 

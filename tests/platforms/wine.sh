@@ -77,6 +77,8 @@ cp -- "$(find "$CARGO_TARGET_DIR/$windows" -path '*/stages/1.0/cel.spv' -print -
 build program.c old_c
 wine old_c.exe "$root/tests/cards.gltf"
 rm fra.h
+# Wine lists no layers.
+sed -i 's/SetValidation(true)/SetValidation(false)/' program.cpp
 build program.cpp old_cpp
 wine old_cpp.exe "$root/tests/cards.gltf" cel.spv linux.png
 
