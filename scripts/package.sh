@@ -12,7 +12,7 @@ require 'program:cmake cmake cmake cmake cmake
          program:make make make make make
          program:zip zip zip zip zip'
 version=$(sed -n 's/^version = "\(.*\)"/\1/p' "$root/Cargo.toml")
-packages=$CARGO_TARGET_DIR/packages
+folder=$CARGO_TARGET_DIR/packages
 (($#)) || set -- linux windows
 
 for system; do
@@ -22,18 +22,18 @@ for system; do
     windows) require_mingw && options+=(--toolchain "$root/cmake/mingw.cmake") strip=$mingw-strip ;;
     *) die "$system is not linux or windows" ;;
     esac
-    tree=$packages/$name
+    tree=$folder/$name
     rm -rf -- "$tree" "$tree".{zip,tar.gz}
-    cmake -S "$root" -B "$packages/build-$system" "${options[@]}" >&2
-    cmake --build "$packages/build-$system" >&2
-    cmake --install "$packages/build-$system" --prefix "$tree" --strip >&2
+    cmake -S "$root" -B "$folder/build-$system" "${options[@]}" >&2
+    cmake --build "$folder/build-$system" >&2
+    cmake --install "$folder/build-$system" --prefix "$tree" --strip >&2
     "$strip" "$tree"/bin/*
     # MinGW's strip refuses an archive that has split debug information, and Rust's for Windows may.
     [[ $system == windows ]] || strip --strip-debug "$tree/lib/libfra.a"
     cp -r -- "$root"/{README.md,CHANGELOG.md,docs,examples} "$tree/share/doc/fra"
 
     case $system in
-    linux) tar -C "$packages" --owner 0 --group 0 -czf "$tree.tar.gz" "$name" && echo "$tree.tar.gz" ;;
-    windows) (cd -- "$packages" && zip -qr "$name.zip" "$name") && echo "$tree.zip" ;;
+    linux) tar -C "$folder" --owner 0 --group 0 -czf "$tree.tar.gz" "$name" && echo "$tree.tar.gz" ;;
+    windows) (cd -- "$folder" && zip -qr "$name.zip" "$name") && echo "$tree.zip" ;;
     esac
 done

@@ -4,6 +4,7 @@
 
 shims=$cache/shims
 # Each is a name, a driver and what that calls the chip.
+# shellcheck disable=SC2034 # for the scripts that load this one
 shimmed_devices=('Polaris radeon polaris10' 'Steam_Deck radeon vangogh' 'RDNA_3 radeon navi31' 'Iris_Xe intel tgl' 'Arc intel dg2')
 
 # build_intel_shim OUTPUT, in Mesa's source. Debian packages only AMD's.

@@ -142,10 +142,10 @@ def walls(paint: str, width: float, depth: float, height: float) -> list[Json]:
 
 
 def write_level(name: str, nodes: list[Json], look: Json) -> None:
-    data = cube()
+    data, bright = cube(), {"KHR_materials_emissive_strength": {"emissiveStrength": 3}}
     materials = [
         {"name": paint, "pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": 0.8, **given}}
-        | ({"emissiveFactor": GLOWS[paint], "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 3}}} if paint in GLOWS else {})
+        | ({"emissiveFactor": GLOWS[paint], "extensions": bright} if paint in GLOWS else {})
         for paint, given in PAINTS.items()
     ]
     lights = [{"type": "point", "color": [1, 0.85, 0.6], "intensity": 22}, {"type": "point", "color": GREEN, "intensity": 5}]

@@ -19,7 +19,7 @@ check_types() {
 require_spirv_cross() {
     local sources
     [[ ! -x $cache/spirv-cross ]] || return 0
-    (cd -- "$work" && cargo info --quiet spirv-cross-sys@0.7.4 >/dev/null)
+    (cd -- "$scratch" && cargo info --quiet spirv-cross-sys@0.7.4 >/dev/null)
     sources=("${CARGO_HOME:-$HOME/.cargo}"/registry/src/*/spirv-cross-sys-0.7.4*/native/SPIRV-Cross)
     (cd -- "${sources[0]}" && c++ -w -std=c++14 main.cpp spirv_{cfg,cpp,cross,cross_parsed_ir,cross_util,glsl,hlsl,msl,parser,reflect}.cpp \
         -o "$cache/spirv-cross")
@@ -51,17 +51,17 @@ check_shims() {
         say "running every feature on $name"
         {
             FRA_PIPELINE_STATISTICS=1 on_shim "$driver" "$chip" \
-                "$CARGO_TARGET_DIR/release/examples/gallery" --validate "$work/blank" "${pictures[@]}" &&
-                on_shim "$driver" "$chip" "$fra" render builtin:showcase --renderer rt --frames 2 --validate -o "$work/blank.png"
-        } &>"$work/log" || { grep -v '^statistics' "$work/log" | tail -n 20 >&2 && die "$name failed"; }
+                "$CARGO_TARGET_DIR/release/examples/gallery" --validate "$scratch/blank" "${pictures[@]}" &&
+                on_shim "$driver" "$chip" "$fra" render builtin:showcase --renderer rt --frames 2 --validate -o "$scratch/blank.png"
+        } &>"$scratch/log" || { grep -v '^statistics' "$scratch/log" | tail -n 20 >&2 && die "$name failed"; }
     done
     "$root/scripts/registers.sh"
 }
 
 # Memory is shared only within one build of Mesa, so both halves come from Debian's backports.
 check_opengl() (
-    download_backports "$work/mesa" mesa-vulkan-drivers libegl-mesa0 mesa-libgallium || die "this check needs Debian"
-    cd -- "$work"
+    download_backports "$scratch/mesa" mesa-vulkan-drivers libegl-mesa0 mesa-libgallium || die "this check needs Debian"
+    cd -- "$scratch"
     cc "$root/examples/c/opengl.c" -I"$root/include" -L"${fra%/*}" -Wl,-rpath,"${fra%/*}" -lfra -lEGL -lOpenGL -lm -o opengl
     LD_LIBRARY_PATH=$(echo mesa/tree/usr/lib/*-gnu) VK_DRIVER_FILES=$(echo "$PWD"/mesa/tree/usr/share/vulkan/icd.d/lvp_icd*.json) \
         ./opengl "$root/examples/models/robot.gltf"
@@ -71,8 +71,8 @@ check_opengl() (
 # The first example from the Linux archive, with a path on which there is no Rust.
 check_packages() {
     local tree
-    tar -xf "$("$root/scripts/package.sh" linux)" -C "$work"
-    tree=("$work"/fra-*-linux-*)
+    tar -xf "$("$root/scripts/package.sh" linux)" -C "$scratch"
+    tree=("$scratch"/fra-*-linux-*)
     (
         cd -- "${tree[0]}" && PATH=/usr/bin:/bin
         cc share/doc/fra/examples/c/first.c -Iinclude -Llib -Wl,-rpath,lib -lfra -o first
@@ -87,15 +87,15 @@ check_wine() {
     archive=$("$root/scripts/package.sh" windows)
     run_cargo build --release --locked
     require_python PIL=pillow
-    xvfb-run --auto-servernum --server-args '-screen 0 1280x720x24' "$root/tests/platforms/wine.sh" "$archive" "$work"
+    xvfb-run --auto-servernum --server-args '-screen 0 1280x720x24' "$root/tests/platforms/wine.sh" "$archive" "$scratch"
 }
 
 require_build_tools
 require_test_tools
 [[ -x $fra ]] || run_cargo build --release --locked
 require_vulkan_for_tests
-work=$(mktemp -d)
-trap 'rm -rf -- "$work"' EXIT
+scratch=$(mktemp -d)
+trap 'rm -rf -- "$scratch"' EXIT
 (($#)) || set -- types metal shims opengl wine packages
 for name; do
     [[ $(type -t "check_$name") == function ]] || die "there is no check $name"

@@ -148,6 +148,15 @@ fn the_player_starts_at_the_start_or_on_the_floor_and_never_in_a_prop() {
     let game = Game::new(&bare);
     let on_floor = "wait(0.5); near(select(2, e.get_camera_position()), 1.7, 0.25); assert(e.get_player_ground() ~= 0)";
     act(&game, on_floor);
+    let mut afar = level();
+    afar["nodes"][4]["translation"] = json!([100, 5, 100]);
+    assert_eq!(
+        Game::new(&afar).run("level.gltf", 0, &["--play", "--keys", "x x F1 'engine.get_player_ground()' Enter"]).0,
+        "1\n"
+    );
+    let mut solid = exported("OMI_physics_body");
+    solid["scenes"][0]["nodes"] = json!([6]);
+    act(&Game::new(&solid), "wait(0.5); assert(e.get_player_ground() == e.find_object('slab'))");
     let mut prop = level();
     prop["nodes"][4]["translation"] = json!([500, 500, 500]);
     prop["scenes"][0]["nodes"] = json!([1, 4]);
@@ -161,5 +170,15 @@ fn the_player_starts_at_the_start_or_on_the_floor_and_never_in_a_prop() {
     act(
         &game,
         "local x, y, z = e.get_camera_position(); near(x, 7); near(y, 1.65); near(z, -4); near(select(3, e.get_camera_direction()), 1)",
+    );
+}
+
+#[test]
+fn a_body_goes_on_moving_among_the_last_few_meshes() {
+    act(
+        &Game::new(&level()),
+        r#"for _, name in ipairs { "floor", "crate_a", "goal_pad" } do e.remove_object(e.find_object(name)) end
+        local box = e.find_object("crate_b"); e.set_component(box, "body", { gravity = 0, velocity = { 0, 1, 0 } })
+        wait(3); assert(e.raycast(3, 20, 0, 0, -1, 0) == box); near(height(box), 5.5)"#,
     );
 }

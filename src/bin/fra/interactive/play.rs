@@ -65,19 +65,19 @@ impl Session {
             let (seen, has_camera) = (scene_camera(world, &common)?, has_camera(world, &common));
             let lens = if has_camera { seen } else { Camera::default() };
             world.lens = Camera { z_near: lens.z_near.clamp(0.01, 0.1), ..for_moving(lens) };
+            world.restart(true);
             let has_flown = play.edited.is_none() && world.eye != self.first_eye;
             if has_camera || play.edited.is_some() {
                 world.eye = Eye::of(&seen);
             }
-            if !(common.camera.is_some()
-                || world.go_to(Component::Start)
-                || has_camera
-                || world.go_to(Component::Camera))
-            {
-                world.go_to_floor(has_flown);
+            if common.camera.is_none() && !world.go_to(Component::Start) {
+                let is_at_camera = has_camera || world.go_to(Component::Camera);
+                // A script may yet put ground under a camera.
+                if !is_at_camera || script.is_none() {
+                    world.go_to_floor(has_flown || is_at_camera)?;
+                }
             }
             world.eye.aim(world.eye.yaw, world.eye.pitch);
-            world.restart(true);
             let actions = self.services.borrow().game.as_ref().map(|game| actions_of(&game.actions));
             world.controls =
                 world.controls.restarted(self.editor.check(actions.transpose()).flatten().unwrap_or_default());

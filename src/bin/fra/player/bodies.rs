@@ -105,8 +105,12 @@ impl Bodies {
     fn update_tree(&mut self, changed: &[usize]) {
         self.moves_since_build += changed.len();
         if self.moves_since_build >= self.bodies.len().max(FEWEST_MOVES) {
-            let leaves = self.bodies.iter().enumerate().filter_map(|(index, body)| Some((index, body.bounds?)));
+            let mut leaves =
+                Vec::from_iter(self.bodies.iter().enumerate().filter_map(|(index, body)| Some((index, body.bounds?))));
+            // Parry takes the leaves of a tree of one or two for numbers 0 and 1.
+            let few = if leaves.len() <= 2 { std::mem::take(&mut leaves) } else { Vec::new() };
             (self.tree, self.moves_since_build) = (Bvh::from_iter(BvhBuildStrategy::Binned, leaves), 0);
+            few.into_iter().for_each(|(index, bounds)| self.tree.insert(bounds, index as u32));
             return;
         }
         for index in changed {

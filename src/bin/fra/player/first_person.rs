@@ -5,7 +5,7 @@ use fra::glam::Vec3;
 
 use super::controls::{Control, Controls, Pad};
 use super::eye::Eye;
-use super::surroundings::{Obstacles, blocks};
+use super::surroundings::Obstacles;
 use super::walker::{SKIN, Walker, Wish};
 
 /// Above the feet.
@@ -51,8 +51,7 @@ impl FirstPerson {
     pub fn advance(&mut self, eye: &mut Eye, obstacles: &Obstacles, controls: &Controls, dt: f32) {
         if !std::mem::replace(&mut self.settled, true) {
             // A camera may hang lower than a person's eyes, which would bury the legs.
-            let counts = |node| blocks(obstacles.level, node);
-            if let Some(floor) = obstacles.bodies.cast_ray(eye.position, Vec3::NEG_Y, EYE_HEIGHT + SKIN, counts) {
+            if let Some(floor) = obstacles.cast_ray(eye.position, Vec3::NEG_Y, EYE_HEIGHT + SKIN) {
                 eye.position.y = floor.position.y + EYE_HEIGHT + SKIN;
             }
         }

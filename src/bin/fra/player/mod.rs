@@ -35,7 +35,7 @@ use layers::Owner;
 pub use layers::PLAYER;
 pub use physics::{Event, Physics, plain_shape};
 pub use services::Services;
-use surroundings::{Obstacles, blocks};
+use surroundings::Obstacles;
 pub use walker::{TOP_SPEED, Wish};
 
 /// What a script has asked for, to be done once it has returned.
@@ -193,19 +193,15 @@ impl World {
     }
 
     /// Puts the player on the level's floor, unless it `may_stay` and has ground under it.
-    pub fn go_to_floor(&mut self, may_stay: bool) {
-        self.refresh_bodies();
-        let counts = |node| blocks(&self.level, node);
-        if may_stay && self.bodies.cast_ray(self.eye.position, Vec3::NEG_Y, f32::MAX, counts).is_some() {
-            return;
-        }
-        let solid: Vec<_> = self.level.ids().filter(|node| counts(*node)).collect();
-        if let Some(floor) =
-            self.bodies.bounds(&solid).and_then(|bounds| start::floor(&self.level, &self.bodies, bounds))
-        {
+    pub fn go_to_floor(&mut self, may_stay: bool) -> Result<()> {
+        self.physics()?;
+        let obstacles = self.physics.as_ref().context("it is for play mode")?.obstacles(&self.level, &self.bodies);
+        let stays = may_stay && obstacles.cast_ray(self.eye.position, Vec3::NEG_Y, f32::MAX).is_some();
+        if !stays && let Some(floor) = start::floor(&obstacles) {
             self.teleport(floor + Vec3::Y * EYE_HEIGHT);
             self.eye.aim(self.eye.yaw, 0.0);
         }
+        Ok(())
     }
 
     /// Whether the player touches a node or anything under it.

@@ -71,6 +71,25 @@ impl Obstacles<'_> {
         Surroundings { colliders, tree, no_bodies: RigidBodySet::new() }
     }
 
+    /// The nearest surface of scenery or of a solid collider, along a direction of length 1.
+    pub fn cast_ray(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<Hit> {
+        let of_scenery = self.bodies.cast_ray(from, direction, reach, |node| blocks(self.level, node));
+        let counts = |_, it: &Collider| !Owner::of(it).is_scenery && !self.except.contains(&Some(Owner::of(it).node));
+        let filter = QueryFilter::new().exclude_sensors().groups(self.groups).predicate(&counts);
+        let nearer = self.physics.cast_ray_and_get_normal(
+            &Ray::new(from, direction),
+            of_scenery.map_or(reach, |it| it.distance),
+            false,
+            filter,
+        );
+        let Some((handle, hit)) = nearer else { return of_scenery };
+        let (collider, distance) = (&self.physics.colliders[handle], hit.time_of_impact);
+        let is_inside = || collider.shape().contains_point(collider.position(), from);
+        let is_front = !collider.shape().as_trimesh().map_or_else(is_inside, |mesh| mesh.is_backface(hit.feature));
+        let normal = hit.normal * -hit.normal.dot(direction).signum();
+        Some(Hit { node: Owner::of(collider).node, distance, position: from + direction * distance, normal, is_front })
+    }
+
     /// What a shape meets first on its way along a direction of length 1.
     pub fn cast(&self, shape: &dyn Shape, from: Vec3, direction: Vec3, reach: f32) -> Option<Hit> {
         let steps = (reach / SHORTEST_STEP).ceil().clamp(1.0, MOST_STEPS);
