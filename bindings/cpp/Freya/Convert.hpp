@@ -83,7 +83,7 @@ void Read(T& value, const C& c) {
         Mirror<T>::Pair(value, c, [](auto& to, const auto& from) { Read(to, from); });
     else if constexpr (Glm<T>)
         std::copy(std::begin(c), std::end(c), glm::value_ptr(value));
-    else if constexpr (std::is_array_v<C>)
+    else if constexpr (std::is_array_v<C> && !std::is_same_v<T, std::string>)
         std::copy(std::begin(c), std::end(c), value.begin());
     else if constexpr (kIsHandle<T>)
         value.value = c;
@@ -100,7 +100,7 @@ void Write(const T& value, C& c) {
         Mirror<T>::Pair(value, c, [](const auto& from, auto& to) { Write(from, to); });
     else if constexpr (Glm<T>)
         std::copy_n(glm::value_ptr(value), std::size(c), c);
-    else if constexpr (std::is_array_v<C>)
+    else if constexpr (std::is_array_v<C> && !std::is_same_v<T, std::string>)
         std::copy(value.begin(), value.end(), c);
     else if constexpr (kIsHandle<T>)
         c = value.value;
