@@ -87,7 +87,7 @@ async function check(original, folder) {
     `l 1 shift+a 1 F1 '${group}' Enter F1 / '§roots' Enter g x '2' Enter ctrl+s`,
     `Tab PageDown PageDown Up Up Up Right Tab ctrl+d ${saveAs("other/doubled.gltf")}`,
     `/ '§roots' Enter Delete ${saveAs("other/copied.glb")}`,
-    `shift+a 4 'source/${name}' Enter ${saveAs("merged.gltf")}`,
+    `shift+a 4 'source/${name}' Enter ${saveAs("./merged.gltf")}`,
   ];
   run([own, "--headless", "--frames", "0", "--keys", keys.join(" ")], folder);
 
