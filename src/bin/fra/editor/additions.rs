@@ -53,11 +53,7 @@ impl Editor {
             _ => (on, None),
         };
         // A level has one start, so the old one gives way.
-        let starts = world
-            .level
-            .with_components()
-            .filter(|(id, it)| name == "Start" && it.has(Component::Start) && !world.level.is_in_prop(*id));
-        let id = match starts.map(|(id, _)| id).min() {
+        let id = match world.level.own_object_with(Component::Start).filter(|_| name == "Start") {
             Some(old) => {
                 world.level.set_position(old, spot);
                 world.level.edit(old, |node| node.transform.rotation = transform.rotation);

@@ -10,6 +10,7 @@ use fra::{Quality, RenderSettings, RendererKind, ShownLight, ToneMapping};
 use super::chooser::Chooser;
 use super::component_rows::{shown_file, typed_file};
 use super::form::{Row, Step};
+use crate::level::component::{COLOR_TABLES, ENVIRONMENT_MAPS};
 
 const QUALITIES: [Quality; 6] =
     [Quality::Off, Quality::Low, Quality::Medium, Quality::High, Quality::Ultra, Quality::Auto];
@@ -144,7 +145,7 @@ pub fn rows(rendering: &Look, level: Option<&Path>) -> Vec<Row<Look>> {
         number("saturation", Step::Add(0.05), 0.0..=4.0, |settings| &mut settings.saturation),
         number("contrast", Step::Add(0.05), 0.1..=4.0, |settings| &mut settings.contrast),
         number("bloom", Step::Add(0.01), 0.0..=1.0, |settings| &mut settings.bloom_intensity),
-        file_row("colour table", &rendering.color_table, level, &["cube"], |look, file| look.color_table = file),
+        file_row("colour table", &rendering.color_table, level, COLOR_TABLES, |look, file| look.color_table = file),
     ]);
     rows
 }
@@ -184,7 +185,7 @@ fn environment_rows(look: &Look, level: Option<&Path>) -> [Row<Look>; 3] {
     [
         Row::heading("Environment"),
         Row::choice("source", names, index, |look: &mut Look, index| look.surroundings = SOURCES[index]),
-        file_row("file", &look.environment_map, level, &["hdr", "exr"], |look, file| {
+        file_row("file", &look.environment_map, level, ENVIRONMENT_MAPS, |look, file| {
             look.surroundings = if file.is_empty() { Surroundings::Sky } else { Surroundings::Map };
             look.environment_map = file;
         }),

@@ -9,6 +9,8 @@ use serde_json::{Map, Value};
 use super::json;
 
 pub const PICTURES: &[&str] = &["png", "jpg", "jpeg", "webp", "ktx2", "dds"];
+pub const ENVIRONMENT_MAPS: &[&str] = &["hdr", "exr"];
+pub const COLOR_TABLES: &[&str] = &["cube"];
 pub const SOUNDS: &[&str] = &["wav", "ogg", "mp3"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -169,10 +171,10 @@ impl Kind {
         let numbers = |count: usize, least: f32, most: f32| {
             let given = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
             let is_within = |number: &Value| number.as_f64().is_some_and(|it| (least..=most).contains(&(it as f32)));
-            let what = if count == 1 { "a number".to_owned() } else { format!("{count} numbers") };
             ensure!(
                 (given.len() == count || value.is_number()) && given.iter().all(is_within),
-                "expected {what} from {least} to {most}"
+                "expected {} from {least} to {most}",
+                if count == 1 { "a number".to_owned() } else { format!("{count} numbers") }
             );
             Ok(())
         };
@@ -185,6 +187,11 @@ impl Kind {
             _ => Ok(()),
         }
     }
+}
+
+/// The names in a list with commas.
+pub fn split_names(list: &str) -> Vec<String> {
+    list.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()
 }
 
 /// The fields of one component that are set. A file may have others, which are kept.
@@ -221,7 +228,7 @@ impl<'a> Values<'a> {
     }
 
     pub fn names(self, field: &str) -> Vec<String> {
-        self.text(field).split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()
+        split_names(&self.text(field))
     }
 
     /// What is wrong with the first field that is faulty.

@@ -133,8 +133,13 @@ impl Level {
         all.filter(|file| !file.is_empty() && !fra::uri::is_data(file)).collect()
     }
 
+    /// The first of the level's own objects that has a component.
+    pub fn own_object_with(&self, component: Component) -> Option<NodeId> {
+        self.with_components().find(|(node, it)| it.has(component) && !self.is_in_prop(*node)).map(|(node, _)| node)
+    }
+
     /// Whether a node came with a file that was added to the level.
-    pub fn is_in_prop(&self, id: NodeId) -> bool {
+    fn is_in_prop(&self, id: NodeId) -> bool {
         std::iter::once(id).chain(self.ancestors(id)).any(|id| self.extras(id).contains_key(PROP))
     }
 }

@@ -189,7 +189,7 @@ impl World {
 
     /// Goes to the level's own start or camera, and gives whether it has one.
     pub fn go_to(&mut self, component: Component) -> bool {
-        start::own(&self.level, component).map(|node| self.look_through(node)).is_some()
+        self.level.own_object_with(component).map(|node| self.look_through(node)).is_some()
     }
 
     /// Puts the player on the level's floor, unless it `may_stay` and has ground under it.

@@ -5,7 +5,6 @@ use rapier3d::parry::bounding_volume::BoundingVolume;
 
 use super::surroundings::{Obstacles, blocks};
 use super::walker::Build;
-use crate::level::{Component, Level, NodeId};
 
 /// How many places are tried, in a spiral from the middle, and how many floors over each other at each.
 const PLACES: usize = 400;
@@ -15,11 +14,6 @@ const COMPARED: usize = 16;
 /// In metres.
 const WIDEST_PILLAR: f32 = 20.0;
 const GOLDEN_ANGLE: f32 = 2.399_963;
-
-/// The first of the level's own objects that has a component.
-pub fn own(level: &Level, component: Component) -> Option<NodeId> {
-    level.with_components().find(|(node, it)| it.has(component) && !level.is_in_prop(*node)).map(|(node, _)| node)
-}
 
 /// The lowest floor with room to stand, as near the middle as there is one.
 pub fn floor(obstacles: &Obstacles) -> Option<Vec3> {

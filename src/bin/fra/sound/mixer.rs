@@ -223,8 +223,8 @@ impl Mixer {
     /// Starts, changes and stops the sounds that are components.
     fn play_objects(&mut self, level: &Level) {
         let mut before = std::mem::take(&mut self.of_objects);
-        for (node, components) in level.with_components().filter(|(node, _)| level.placed(*node).visible) {
-            let Some(sound) = components.get(Component::Sound) else { continue };
+        for (node, components) in level.with_components() {
+            let Some(sound) = components.get(Component::Sound).filter(|_| level.placed(node).visible) else { continue };
             let serial = level.links(node).serial;
             let (old, mut voice) = before.remove(&serial).unwrap_or_default();
             if old != *components {

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::game::{EXPORTED_DATA, Game, SETTINGS};
-use crate::level::component::{PICTURES, SOUNDS};
+use crate::level::component::{COLOR_TABLES, ENVIRONMENT_MAPS, PICTURES, SOUNDS};
 use crate::level::{Level, Source};
 use crate::paths::{SCENES, has_extension, in_any_case, within};
 use crate::player::actions_of;
 use crate::script::{FONTS, references};
 
 /// What a script can name. Drafts and sources of other kinds stay behind.
-const LOADABLE: [&[&str]; 5] = [SCENES, PICTURES, SOUNDS, FONTS, &["hdr", "exr", "cube"]];
+const LOADABLE: [&[&str]; 6] = [SCENES, PICTURES, SOUNDS, FONTS, ENVIRONMENT_MAPS, COLOR_TABLES];
 const NOTICES: [&str; 5] = ["licen", "copying", "credits", "notice", "ofl"];
 const MOST_FAULTS: usize = 20;
 
@@ -43,7 +43,6 @@ pub fn gather(game: &Game) -> Result<BTreeSet<PathBuf>> {
     list(&game.folder, &mut files)?;
     files.retain(|file| file.canonicalize().is_ok_and(|it| it.starts_with(&game.folder)));
     let short = |file: &Path| file.strip_prefix(&game.folder).unwrap_or(file).display().to_string();
-    let mut note = |found: Result<PathBuf>| found.map_err(|error| faults.push(format!("{error:#}"))).ok();
     let mut referenced: Vec<_> = [Some(&game.level), game.script.as_ref(), game.icon.as_ref()]
         .into_iter()
         .flatten()
@@ -54,9 +53,8 @@ pub fn gather(game: &Game) -> Result<BTreeSet<PathBuf>> {
     let scenes: Vec<_> = files.iter().filter(|file| has_extension(file, SCENES)).collect();
     for scene in &scenes {
         let named = Source::open(scene).and_then(Level::new).map(|level| level.referenced_files());
-        for file in
-            named.unwrap_or_else(|error| (Vec::new(), referenced.push(Err(error))).0).into_iter().map(PathBuf::from)
-        {
+        let Ok(named) = named.map_err(|error| referenced.push(Err(error))) else { continue };
+        for file in named.into_iter().map(PathBuf::from) {
             let cause = if !file.is_file() { "does not exist" } else { "is outside the game's folder" };
             let fault = format!("{} refers to {}, which {cause}", short(scene), short(&file));
             referenced.push(Some(file).filter(|it| it.is_file() && it.starts_with(&game.folder)).context(fault));
@@ -65,7 +63,8 @@ pub fn gather(game: &Game) -> Result<BTreeSet<PathBuf>> {
     let folders: BTreeSet<_> = scenes.iter().filter_map(|scene| scene.parent()).chain([&*game.folder]).collect();
     let folders = Vec::from_iter(folders);
     for script in files.iter().filter(|file| has_extension(file, &["lua"])) {
-        for it in references::literals(script).unwrap_or_else(|error| (Vec::new(), referenced.push(Err(error))).0) {
+        let Ok(literals) = references::literals(script).map_err(|error| referenced.push(Err(error))) else { continue };
+        for it in literals {
             let found = if it.is_module {
                 let above = script.ancestors().skip(1).take_while(|folder| folder.starts_with(&game.folder));
                 above.map(|folder| references::module(folder, &it.text)).reduce(Result::or)
@@ -75,7 +74,12 @@ pub fn gather(game: &Game) -> Result<BTreeSet<PathBuf>> {
             referenced.extend(found.map(|found| found.with_context(|| format!("{}:{}", short(script), it.line))));
         }
     }
-    files.extend(referenced.into_iter().filter_map(&mut note).collect::<Vec<_>>());
+    for found in referenced {
+        match found {
+            Ok(file) => _ = files.insert(file),
+            Err(error) => faults.push(format!("{error:#}")),
+        }
+    }
     faults.iter().skip(1).take(MOST_FAULTS).for_each(|fault| crate::terminal::report("error", fault));
     ensure!(faults.is_empty(), "nothing was exported: {}", faults[0]);
     Ok(files)

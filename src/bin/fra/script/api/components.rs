@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::tables::{Json, Options};
 use super::values::node;
 use super::{Api, Host};
-use crate::level::component::{Fields, Kind};
+use crate::level::component::{COLOR_TABLES, ENVIRONMENT_MAPS, Fields, Kind};
 use crate::level::{Component, LOOK_FILES};
 
 const MOST_PARTICLES: i64 = 1 << 24;
@@ -88,7 +88,7 @@ fn component(name: &str) -> Result<Component> {
 }
 
 fn set_look(host: &Host, mut fields: Fields) -> Result<()> {
-    for (name, extensions) in LOOK_FILES.into_iter().zip([&["hdr", "exr"][..], &["cube"]]) {
+    for (name, extensions) in LOOK_FILES.into_iter().zip([ENVIRONMENT_MAPS, COLOR_TABLES]) {
         if let Some(Value::String(file)) = fields.get_mut(name).filter(|it| **it != "") {
             *file = host.find(file, extensions)?;
         }

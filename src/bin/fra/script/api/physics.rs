@@ -8,6 +8,7 @@ use super::Api;
 use super::objects::Cast;
 use super::tables::Options;
 use super::values::{PLAYER_ID, Real, existing, node, object, triple, vector};
+use crate::level::component::split_names;
 use crate::player::{TOP_SPEED, Wish, World, plain_shape};
 
 /// In metres and radians a second. Past it, no step of the physics means anything.
@@ -103,8 +104,7 @@ pub fn register(api: &Api) -> mlua::Result<()> {
                 vector(dx, dy, dz).try_normalize().context("the direction has no length")?,
                 reach.0.max(0.0),
             );
-            let layers: Vec<_> =
-                it.layers.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect();
+            let layers = split_names(&it.layers);
             let hit =
                 world.cast_shape(&*shape, way, &layers, it.ignore.and_then(|id| existing(world, id)), it.triggers)?;
             Ok(Cast(hit.map(|hit| (object(world, hit.node), hit))))
